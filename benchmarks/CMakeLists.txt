@@ -1,0 +1,7 @@
+add_executable(plain_loops plain_loops.cpp)
+target_link_libraries(plain_loops PRIVATE semtune semtune_core OpenMP::OpenMP_CXX)
+# The baseline gets all that a compiler can do by itself, contraction included.
+target_compile_options(plain_loops PRIVATE -O3 -march=native -ffp-contract=fast)
+
+add_executable(latency latency.cpp)
+target_link_libraries(latency PRIVATE semtune semtune_core)

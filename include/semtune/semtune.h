@@ -1,0 +1,113 @@
+/* semtune: run-time tuned kernels for spectral-element solvers. The C interface.
+ *
+ * A call that fails returns a status other than SEMTUNE_SUCCESS, changes nothing, and leaves its
+ * reason in semtune_last_error(). No call aborts, exits or lets an exception out. */
+#ifndef SEMTUNE_SEMTUNE_H
+#define SEMTUNE_SEMTUNE_H
+
+/* NOLINTBEGIN(modernize-*, performance-enum-size): this header is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#define SEMTUNE_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum semtune_status {
+  SEMTUNE_SUCCESS = 0,
+  SEMTUNE_BAD_ARGUMENT = 1,   /* an argument, option or variable has no valid value */
+  SEMTUNE_BAD_PIN = 2,        /* the pin is malformed, or cannot run on this device at this lx */
+  SEMTUNE_CACHE_MISS = 3,     /* mode is load-only, and nothing is stored */
+  SEMTUNE_NO_DEVICE = 4,      /* the back end that was asked for has no device here */
+  SEMTUNE_NO_MEMORY = 5,      /* on the host or the device */
+  SEMTUNE_COMPILE_FAILED = 6, /* there is no usable compiler, or it refused the source */
+  SEMTUNE_VERIFY_FAILED = 7,  /* no candidate agreed with the reference */
+  SEMTUNE_RUNTIME_ERROR = 8,  /* a call to the GPU runtime or the system failed */
+  SEMTUNE_INTERNAL_ERROR = 9
+} semtune_status;
+
+typedef struct semtune_options semtune_options;
+typedef struct semtune_plan semtune_plan;
+
+/* "major.minor.patch" */
+SEMTUNE_API const char* semtune_version(void);
+
+/* Why this thread's latest failed call failed. Valid until its next failure. Never NULL. */
+SEMTUNE_API const char* semtune_last_error(void);
+
+/* Options */
+
+SEMTUNE_API semtune_status semtune_options_create(semtune_options** options);
+SEMTUNE_API void semtune_options_destroy(semtune_options* options);
+
+/* A value that is set beats the environment, which beats the default. */
+SEMTUNE_API semtune_status semtune_options_set(semtune_options* options, const char* name,
+                                               const char* value);
+
+/* The caller's own basis, copied from host memory. derivative[i + lx*l] is the derivative of
+ * polynomial l at node i. `nodes` may be NULL, unless the operator needs them. */
+SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, int lx,
+                                                     const double* derivative,
+                                                     const double* weights, const double* nodes);
+
+/* Writes the basis "gll" or "gauss" to those of the three host arrays that are not NULL. */
+SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,
+                                             double* weights, double* nodes);
+
+/* Plans */
+
+/* Finds the fastest kernel for lx points a direction: from the cache, or else by tuning. The plan
+ * belongs to the device and context that are current. `options` may be NULL. */
+SEMTUNE_API semtune_status semtune_tune_or_load(int lx, const semtune_options* options,
+                                                semtune_plan** plan);
+SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);
+
+/* Launches the kernel on `stream`, a hipStream_t or cudaStream_t, and does nothing else. It may be
+ * captured into a graph, and called from several threads. On the CPU it is synchronous and ignores
+ * `stream`. Inputs may overlap each other; an output may overlap nothing. */
+SEMTUNE_API semtune_status semtune_apply(const semtune_plan* plan, int64_t elements,
+                                         void* const* outputs, int n_outputs,
+                                         const void* const* inputs, int n_inputs, void* stream);
+
+/* These strings live as long as the plan. They are NULL if the plan is. */
+SEMTUNE_API const char* semtune_plan_json(const semtune_plan* plan);
+SEMTUNE_API const char* semtune_plan_backend(const semtune_plan* plan);   /* hip, cuda or cpu */
+SEMTUNE_API const char* semtune_plan_precision(const semtune_plan* plan); /* f64 or f32 */
+SEMTUNE_API const char* semtune_plan_strategy(const semtune_plan* plan);  /* an exact pin */
+
+/* The size of a reduction's last output; 0 for any other operator. */
+SEMTUNE_API size_t semtune_plan_workspace_bytes(const semtune_plan* plan);
+
+/* Memory of the plan's back end, for programs that are to run on any. It outlives the plan, and any
+ * plan of the same device serves for it. The copies follow the default stream's work, and block. */
+
+SEMTUNE_API semtune_status semtune_allocate(const semtune_plan* plan, size_t bytes, void** memory);
+SEMTUNE_API semtune_status semtune_free(const semtune_plan* plan, void* memory);
+SEMTUNE_API semtune_status semtune_copy_to_device(const semtune_plan* plan, void* device,
+                                                  const void* host, size_t bytes);
+SEMTUNE_API semtune_status semtune_copy_to_host(const semtune_plan* plan, void* host,
+                                                const void* device, size_t bytes);
+SEMTUNE_API semtune_status semtune_synchronize(const semtune_plan* plan, void* stream);
+
+/* Messages */
+
+typedef enum semtune_log_level {
+  SEMTUNE_LOG_WARN = 1,
+  SEMTUNE_LOG_INFO = 2,
+  SEMTUNE_LOG_DEBUG = 3
+} semtune_log_level;
+
+typedef void (*semtune_log_callback)(semtune_log_level level, const char* message, void* user_data);
+
+/* Takes the messages that the option `log` lets through, in place of standard error; NULL puts
+ * them back. It is called from any thread, one call at a time, and must not call semtune. */
+SEMTUNE_API void semtune_set_log_callback(semtune_log_callback callback, void* user_data);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, performance-enum-size) */
+
+#endif

@@ -1,0 +1,253 @@
+// semtune: run-time tuned kernels for spectral-element solvers. A C++17 wrapper of semtune.h.
+#ifndef SEMTUNE_SEMTUNE_HPP
+#define SEMTUNE_SEMTUNE_HPP
+
+#include <semtune/semtune.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace semtune {
+
+class Error : public std::runtime_error {
+ public:
+  Error(semtune_status status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+  [[nodiscard]] semtune_status status() const noexcept { return status_; }
+
+ private:
+  semtune_status status_;
+};
+
+enum class Precision : std::uint8_t { f64, f32 };
+enum class Basis : std::uint8_t { gll, gauss };
+enum class Backend : std::uint8_t { automatic, hip, cuda, cpu };
+enum class Mode : std::uint8_t { automatic, load_only, retune, no_tune };
+enum class Effort : std::uint8_t { normal, quick, exhaustive };
+enum class LogLevel : std::uint8_t { warn, off, info, debug };
+
+namespace detail {
+
+inline void check(semtune_status status) {
+  if (status != SEMTUNE_SUCCESS) throw Error(status, semtune_last_error());
+}
+
+template <class Enum>
+const char* keyword(Enum value, std::initializer_list<const char*> keywords) {
+  const auto index = static_cast<std::size_t>(value);
+  return index < keywords.size() ? keywords.begin()[index] : "";
+}
+
+inline const char* keyword(Basis value) { return keyword(value, {"gll", "gauss"}); }
+
+}  // namespace detail
+
+inline std::string version() { return semtune_version(); }
+
+// derivative[i + lx*l] is the derivative of polynomial l at node i.
+struct BasisData {
+  std::vector<double> derivative, weights, nodes;
+};
+
+inline BasisData basis_data(Basis basis, int lx) {
+  detail::check(semtune_get_basis(detail::keyword(basis), lx, nullptr, nullptr, nullptr));
+  const auto n = static_cast<std::size_t>(lx);
+  BasisData data{std::vector<double>(n * n), std::vector<double>(n), std::vector<double>(n)};
+  detail::check(semtune_get_basis(detail::keyword(basis), lx, data.derivative.data(),
+                                  data.weights.data(), data.nodes.data()));
+  return data;
+}
+
+class Options {
+ public:
+  Options() {
+    semtune_options* created = nullptr;
+    detail::check(semtune_options_create(&created));
+    handle_.reset(created);
+  }
+
+  Options& set(const std::string& name, const std::string& value) {
+    detail::check(semtune_options_set(get(), name.c_str(), value.c_str()));
+    return *this;
+  }
+
+  Options& op(const std::string& name) { return set("operator", name); }
+  Options& elements(std::int64_t count) { return set("elements", std::to_string(count)); }
+  Options& strategy(const std::string& pin) { return set("strategy", pin); }
+  Options& cache_dir(const std::string& folder) { return set("cache_dir", folder); }
+  Options& reproducible(bool on) { return set("reproducible", on ? "on" : "off"); }
+  Options& basis(Basis value) { return set("basis", detail::keyword(value)); }
+  Options& precision(Precision value) {
+    return set("precision", detail::keyword(value, {"f64", "f32"}));
+  }
+  Options& backend(Backend value) {
+    return set("backend", detail::keyword(value, {"auto", "hip", "cuda", "cpu"}));
+  }
+  Options& mode(Mode value) {
+    return set("mode", detail::keyword(value, {"auto", "load-only", "retune", "no-tune"}));
+  }
+  Options& effort(Effort value) {
+    return set("effort", detail::keyword(value, {"normal", "quick", "exhaustive"}));
+  }
+  Options& log(LogLevel value) {
+    return set("log", detail::keyword(value, {"warn", "off", "info", "debug"}));
+  }
+
+  // The caller's own basis. Its nodes may be empty, unless the operator needs them.
+  Options& basis(const BasisData& own) {
+    const std::size_t lx = own.weights.size();
+    if (own.derivative.size() != lx * lx || (!own.nodes.empty() && own.nodes.size() != lx)) {
+      throw Error(SEMTUNE_BAD_ARGUMENT, "a basis has lx weights, lx*lx derivatives and lx nodes");
+    }
+    detail::check(semtune_options_set_basis(get(), static_cast<int>(lx), own.derivative.data(),
+                                            own.weights.data(),
+                                            own.nodes.empty() ? nullptr : own.nodes.data()));
+    return *this;
+  }
+
+  [[nodiscard]] semtune_options* get() const noexcept { return handle_.get(); }
+
+ private:
+  std::unique_ptr<semtune_options, void (*)(semtune_options*)> handle_{nullptr,
+                                                                       semtune_options_destroy};
+};
+
+template <class T>
+class Array;
+
+// An array given to Plan::apply. It remembers whether it holds floats or doubles.
+template <class Void>
+struct Argument {
+  template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
+  Argument(T* values) : pointer(values) {
+    using Value = std::remove_const_t<T>;
+    static_assert(std::is_same_v<Value, double> || std::is_same_v<Value, float> ||
+                      std::is_void_v<Value> || std::is_same_v<Value, unsigned char> ||
+                      std::is_same_v<Value, std::byte>,
+                  "an array holds doubles, floats or bytes");
+    if constexpr (std::is_floating_point_v<Value>) real_bytes = sizeof(Value);
+  }
+  template <class T>
+  Argument(Array<T>& array) : Argument(array.data()) {}
+  template <class T>
+  Argument(const Array<T>& array) : Argument(array.data()) {}
+
+  Void* pointer;
+  std::size_t real_bytes = 0;
+};
+
+// A tuned kernel. Copies share it.
+class Plan {
+ public:
+  // Takes the handle over.
+  explicit Plan(semtune_plan* handle)
+      : handle_(handle, semtune_plan_destroy),
+        single_(text(semtune_plan_precision(handle)) == "f32") {}
+
+  void apply(std::int64_t elements, std::initializer_list<Argument<void>> outputs,
+             std::initializer_list<Argument<const void>> inputs, void* stream = nullptr) const {
+    // A reduction's result is a double in either precision, and its workspace has no type.
+    const bool reduction = workspace_bytes() > 0;
+    const auto out = pointers(outputs, "output", single_ && !reduction, reduction ? 1 : max_arrays);
+    const auto in = pointers(inputs, "input", single_, max_arrays);
+    detail::check(semtune_apply(get(), elements, out.data(), static_cast<int>(outputs.size()),
+                                in.data(), static_cast<int>(inputs.size()), stream));
+  }
+
+  void synchronize(void* stream = nullptr) const {
+    detail::check(semtune_synchronize(get(), stream));
+  }
+
+  [[nodiscard]] std::string json() const { return text(semtune_plan_json(get())); }
+  [[nodiscard]] std::string backend() const { return text(semtune_plan_backend(get())); }
+  [[nodiscard]] std::string strategy() const { return text(semtune_plan_strategy(get())); }
+  [[nodiscard]] Precision precision() const { return single_ ? Precision::f32 : Precision::f64; }
+  [[nodiscard]] std::size_t workspace_bytes() const { return semtune_plan_workspace_bytes(get()); }
+  [[nodiscard]] const semtune_plan* get() const noexcept { return handle_.get(); }
+
+ private:
+  static constexpr std::size_t max_arrays = 32;
+
+  static std::string text(const char* value) { return value != nullptr ? value : ""; }
+
+  template <class Void>
+  static std::array<Void*, max_arrays> pointers(std::initializer_list<Argument<Void>> arguments,
+                                                const char* role, bool single, std::size_t typed) {
+    std::array<Void*, max_arrays> result{};
+    std::size_t n = 0;
+    for (const auto& argument : arguments) {
+      if (n == max_arrays) break;  // semtune_apply refuses the count
+      if (n < typed && argument.real_bytes == (single ? sizeof(double) : sizeof(float))) {
+        throw Error(SEMTUNE_BAD_ARGUMENT,
+                    role + (" " + std::to_string(n)) +
+                        (single ? " holds double, but the plan takes float (f32)"
+                                : " holds float, but the plan takes double (f64)"));
+      }
+      result[n++] = argument.pointer;
+    }
+    return result;
+  }
+
+  std::shared_ptr<semtune_plan> handle_;
+  bool single_;
+};
+
+inline Plan tune_or_load(int lx, const Options& options = {}) {
+  semtune_plan* plan = nullptr;
+  detail::check(semtune_tune_or_load(lx, options.get(), &plan));
+  return Plan(plan);
+}
+
+// Values in the memory of a plan's back end.
+template <class T>
+class Array {
+ public:
+  Array(Plan plan, const std::vector<T>& values)
+      : memory_(nullptr, Free{std::move(plan)}), size_(values.size()) {
+    void* allocated = nullptr;
+    detail::check(semtune_allocate(handle(), size_ * sizeof(T), &allocated));
+    memory_.reset(static_cast<T*>(allocated));
+    assign(values);
+  }
+  Array(Plan plan, std::size_t size, T value = {})
+      : Array(std::move(plan), std::vector<T>(size, value)) {}
+
+  void assign(const std::vector<T>& values) {
+    if (values.size() != size_) throw Error(SEMTUNE_BAD_ARGUMENT, "the sizes differ");
+    detail::check(semtune_copy_to_device(handle(), data(), values.data(), size_ * sizeof(T)));
+  }
+
+  [[nodiscard]] std::vector<T> to_host() const {
+    std::vector<T> values(size_);
+    detail::check(semtune_copy_to_host(handle(), values.data(), data(), size_ * sizeof(T)));
+    return values;
+  }
+
+  [[nodiscard]] T* data() noexcept { return memory_.get(); }
+  [[nodiscard]] const T* data() const noexcept { return memory_.get(); }
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+
+ private:
+  struct Free {
+    Plan plan;
+    void operator()(T* memory) const noexcept { semtune_free(plan.get(), memory); }
+  };
+
+  [[nodiscard]] const semtune_plan* handle() const { return memory_.get_deleter().plan.get(); }
+
+  std::unique_ptr<T, Free> memory_;
+  std::size_t size_;
+};
+
+}  // namespace semtune
+
+#endif

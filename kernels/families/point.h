@@ -1,0 +1,32 @@
+// What an operator's pointwise function takes and gives. Users' operators are written against it.
+#pragma once
+
+#include "platform/base.h"
+
+namespace kernel {
+
+// Where the point lies in its element.
+struct Node {
+  int i, j, k;
+  real w3;
+#if defined(SEMTUNE_NODES)
+  real r, s, t;
+#endif
+};
+
+// A differentiated input: its value, and its derivatives along r, s and t.
+struct Field {
+  real value, r, s, t;
+};
+
+// An output's terms, which start at zero: the fluxes r, s and t get the transposed derivatives,
+// and `direct` is added as it is.
+struct Output {
+  real direct, r, s, t;
+};
+
+SEMTUNE_INLINE real dot(real a0, real a1, real a2, real b0, real b1, real b2) {
+  return fma(a2, b2, fma(a1, b1, a0 * b0));
+}
+
+}  // namespace kernel

@@ -1,0 +1,54 @@
+// What every kernel starts from. The SEMTUNE_* values are written ahead of this file for each
+// candidate (src/space/source.cpp). A knob that the family lacks is undefined, which #if reads as
+// 0. No system header: those that hipRTC has vary by release.
+#pragma once
+
+#if defined(SEMTUNE_CPU)
+#define SEMTUNE_INLINE inline __attribute__((always_inline))
+#define SEMTUNE_TABLE constexpr
+#define SEMTUNE_UNROLL _Pragma("GCC unroll 64")
+#define SEMTUNE_ROLLED _Pragma("GCC unroll 1")
+#if defined(__clang__)
+#define SEMTUNE_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define SEMTUNE_VECTORISE _Pragma("GCC ivdep")
+#endif
+#else
+#define SEMTUNE_INLINE __device__ inline __attribute__((always_inline))
+#define SEMTUNE_TABLE __device__ constexpr
+#define SEMTUNE_UNROLL _Pragma("unroll")
+#define SEMTUNE_ROLLED _Pragma("unroll 1")
+#endif
+
+// These enclose an operator's source, whose functions need no __device__. NVRTC has an option.
+#if defined(SEMTUNE_AMD)
+#define SEMTUNE_BEGIN_DEVICE_CODE _Pragma("clang force_cuda_host_device begin")
+#define SEMTUNE_END_DEVICE_CODE _Pragma("clang force_cuda_host_device end")
+#else
+#define SEMTUNE_BEGIN_DEVICE_CODE
+#define SEMTUNE_END_DEVICE_CODE
+#endif
+
+namespace kernel {
+
+using real = SEMTUNE_REAL;
+using int64 = long long;
+constexpr int wave_size = SEMTUNE_WAVE_SIZE;
+constexpr int outputs = SEMTUNE_OUTPUTS;
+constexpr int inputs = SEMTUNE_INPUTS;
+
+// The one argument of every kernel: a prefix of KernelArguments in src/device/arguments.hpp.
+struct Arguments {
+  int64 count;
+  int compute_units;
+  int stage;
+  real* output[outputs];
+  const real* input[inputs];
+};
+
+// The GPU compilers declare these themselves.
+#if defined(SEMTUNE_CPU)
+#include "platform/host_math.h"
+#endif
+
+}  // namespace kernel

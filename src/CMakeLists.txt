@@ -1,0 +1,60 @@
+function(sources_in variable)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  if(NOT SEMTUNE_HIP)
+    list(FILTER files EXCLUDE REGEX "/(hip|hiprtc|comgr|code_object)\\.cpp$")
+  endif()
+  if(NOT SEMTUNE_CUDA)
+    list(FILTER files EXCLUDE REGEX "/(cuda|nvrtc)\\.cpp$")
+  endif()
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
+add_custom_command(
+  OUTPUT kernel_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=kernel_files.cpp -P ${embed}
+  DEPENDS ${kernels} ${embed}
+  VERBATIM)
+
+# Everything behind the two front ends. The library exports none of it.
+sources_in(core model runtime sem space jit device measure cache verify tuner)
+add_library(semtune_core STATIC ${core} kernel_files.cpp)
+target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(
+  semtune_core
+  PUBLIC SEMTUNE_VERSION="${PROJECT_VERSION}" SEMTUNE_WITH_HIP=$<BOOL:${SEMTUNE_HIP}>
+         SEMTUNE_WITH_CUDA=$<BOOL:${SEMTUNE_CUDA}>
+  PRIVATE SEMTUNE_WORKER_FROM_LIB="${SEMTUNE_WORKER_FROM_LIB}"
+          SEMTUNE_WORKER_FROM_BIN="${SEMTUNE_WORKER_FROM_BIN}"
+          SEMTUNE_CUDA_LIB_DIR="$<$<BOOL:${SEMTUNE_CUDA}>:${CUDA_INCLUDE_DIR}/../lib64>")
+target_link_libraries(
+  semtune_core
+  PUBLIC spdlog::spdlog nlohmann_json::nlohmann_json semtune_vendor_headers
+  PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
+
+sources_in(api api)
+add_library(semtune SHARED ${api})
+add_library(semtune::semtune ALIAS semtune)
+target_link_libraries(semtune PRIVATE semtune_core)
+target_include_directories(semtune INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(semtune PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map
+                                    LINKER:-z,nodelete)
+set_target_properties(semtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+sources_in(worker jit/worker)
+add_executable(semtune_worker ${worker})
+target_link_libraries(semtune_worker PRIVATE semtune_core)
+set_target_properties(semtune_worker PROPERTIES OUTPUT_NAME semtune-worker
+                                                RUNTIME_OUTPUT_DIRECTORY ${SEMTUNE_BUILD_LIBEXEC})
+
+sources_in(cli cli)
+add_executable(semtune_cli ${cli})
+target_link_libraries(semtune_cli PRIVATE semtune_core CLI11::CLI11)
+set_target_properties(semtune_cli PROPERTIES OUTPUT_NAME semtune)
+
+add_dependencies(semtune semtune_worker)
+add_dependencies(semtune_cli semtune_worker)

@@ -1,0 +1,38 @@
+// What the calls of the C interface share.
+#pragma once
+
+#include <semtune/semtune.h>
+
+#include "model/options.hpp"
+#include "tuner/plan.hpp"
+
+struct semtune_options {
+  semtune::core::Options options;
+};
+
+struct semtune_plan {
+  semtune::core::Plan plan;
+};
+
+namespace semtune::core {
+
+// Makes the exception that is being handled this thread's last error.
+semtune_status report_exception() noexcept;
+
+template <class Call>
+semtune_status guarded(const Call& call) noexcept {
+  try {
+    call();
+    return SEMTUNE_SUCCESS;
+  } catch (...) {
+    return report_exception();
+  }
+}
+
+template <class T>
+T* required(T* pointer, const char* name) {
+  if (pointer == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "{} is null", name);
+  return pointer;
+}
+
+}  // namespace semtune::core

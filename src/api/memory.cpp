@@ -1,0 +1,46 @@
+#include "api/boundary.hpp"
+
+using namespace semtune::core;
+
+namespace {
+
+const Device& device_of(const semtune_plan* plan) { return required(plan, "plan")->plan.device(); }
+
+void copy(const semtune_plan* plan, void* to, const void* from, size_t bytes, Direction direction) {
+  const Device& device = device_of(plan);
+  if (bytes == 0) return;
+  device.copy(required(to, "the destination"), required(from, "the source"), bytes, direction,
+              nullptr);
+  device.synchronize(nullptr);
+}
+
+}  // namespace
+
+semtune_status semtune_allocate(const semtune_plan* plan, size_t bytes, void** memory) {
+  return guarded([&] {
+    const Device& device = device_of(plan);
+    required(memory, "memory");
+    *memory = bytes > 0 ? device.allocate(bytes) : nullptr;
+  });
+}
+
+semtune_status semtune_free(const semtune_plan* plan, void* memory) {
+  return guarded([&] {
+    const Device& device = device_of(plan);
+    if (memory != nullptr) device.free(memory);
+  });
+}
+
+semtune_status semtune_copy_to_device(const semtune_plan* plan, void* device, const void* host,
+                                      size_t bytes) {
+  return guarded([&] { copy(plan, device, host, bytes, Direction::to_device); });
+}
+
+semtune_status semtune_copy_to_host(const semtune_plan* plan, void* host, const void* device,
+                                    size_t bytes) {
+  return guarded([&] { copy(plan, host, device, bytes, Direction::to_host); });
+}
+
+semtune_status semtune_synchronize(const semtune_plan* plan, void* stream) {
+  return guarded([&] { device_of(plan).synchronize(stream); });
+}

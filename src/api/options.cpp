@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include "api/boundary.hpp"
+#include "sem/basis.hpp"
+#include "sem/operators.hpp"
+
+using namespace semtune::core;
+
+semtune_status semtune_options_create(semtune_options** options) {
+  return guarded([&] {
+    required(options, "options");
+    *options = new semtune_options;
+  });
+}
+
+void semtune_options_destroy(semtune_options* options) { delete options; }
+
+semtune_status semtune_options_set(semtune_options* options, const char* name, const char* value) {
+  return guarded([&] {
+    required(options, "options");
+    required(value, "value");
+    // The table of options knows neither the operators nor the families.
+    const Option& option = option_named(required(name, "name"));
+    if (option.name == "operator") operator_named(value);
+    if (option.name == "strategy") parse_pins(value);
+    options->options.set(name, value);
+  });
+}
+
+semtune_status semtune_options_set_basis(semtune_options* options, int lx, const double* derivative,
+                                         const double* weights, const double* nodes) {
+  return guarded([&] {
+    required(options, "options");
+    required(derivative, "derivative");
+    required(weights, "weights");
+    check_lx(lx);
+    Basis basis{.name = "own",
+                .derivative = {derivative, derivative + std::ptrdiff_t{lx} * lx},
+                .weights = {weights, weights + lx}};
+    if (nodes != nullptr) basis.nodes.assign(nodes, nodes + lx);
+    options->options.set_basis(basis);
+  });
+}
+
+semtune_status semtune_get_basis(const char* name, int lx, double* derivative, double* weights,
+                                 double* nodes) {
+  return guarded([&] {
+    const Basis basis = make_basis(parse_keyword<BasisKind>(required(name, "name")), lx);
+    if (derivative != nullptr) std::ranges::copy(basis.derivative, derivative);
+    if (weights != nullptr) std::ranges::copy(basis.weights, weights);
+    if (nodes != nullptr) std::ranges::copy(basis.nodes, nodes);
+  });
+}

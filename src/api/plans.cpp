@@ -1,0 +1,40 @@
+#include "api/boundary.hpp"
+#include "tuner/tuner.hpp"
+
+using namespace semtune::core;
+
+semtune_status semtune_tune_or_load(int lx, const semtune_options* options, semtune_plan** plan) {
+  return guarded([&] {
+    required(plan, "plan");
+    const Settings settings = options != nullptr ? options->options.resolve() : Options().resolve();
+    Job job(lx, settings, Log(settings.log));
+    *plan = new semtune_plan{tune_or_load(job)};
+  });
+}
+
+void semtune_plan_destroy(semtune_plan* plan) { delete plan; }
+
+semtune_status semtune_apply(const semtune_plan* plan, int64_t elements, void* const* outputs,
+                             int n_outputs, const void* const* inputs, int n_inputs, void* stream) {
+  return guarded([&] {
+    required(plan, "plan")->plan.apply(elements, outputs, n_outputs, inputs, n_inputs, stream);
+  });
+}
+
+const char* semtune_plan_json(const semtune_plan* plan) {
+  return plan != nullptr ? plan->plan.json().c_str() : nullptr;
+}
+
+const char* semtune_plan_backend(const semtune_plan* plan) {
+  return plan != nullptr ? plan->plan.entry().key.backend.c_str() : nullptr;
+}
+
+const char* semtune_plan_precision(const semtune_plan* plan) {
+  return plan != nullptr ? plan->plan.entry().key.precision.c_str() : nullptr;
+}
+
+const char* semtune_plan_strategy(const semtune_plan* plan) {
+  return plan != nullptr ? plan->plan.entry().strategy.c_str() : nullptr;
+}
+
+size_t semtune_plan_workspace_bytes(const semtune_plan* /*plan*/) { return 0; }

@@ -1,0 +1,24 @@
+// A binary as it is stored: a line with the format, the length and the checksum of the rest; a line
+// of JSON about the code; then the code.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/kernel.hpp"
+#include "model/target.hpp"
+
+namespace semtune::core {
+
+constexpr std::size_t max_binary_bytes = std::size_t{64} << 20U;
+
+std::string binary_bytes(const Binary& binary);
+
+// Throws unless the bytes are whole.
+Binary parse_binary(std::string_view bytes);
+
+// From its inputs alone, since two compiles of one source can differ. `compiler` has its options.
+std::string binary_name(const std::string& source_hash, const std::string& arch,
+                        const std::string& compiler);
+
+}  // namespace semtune::core

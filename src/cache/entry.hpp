@@ -1,0 +1,75 @@
+// One stored decision. cache_schema/ describes its file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cache/key.hpp"
+
+namespace semtune::core {
+
+constexpr int schema_version = 1;
+constexpr std::size_t max_entry_bytes = std::size_t{4} << 20U;
+
+enum class Outcome : std::uint8_t { winner, tie, slower, spills, wrong, failed };
+inline Words words(Outcome /*type*/) {
+  return {"winner", "tie", "slower", "spills", "wrong", "failed"};
+}
+
+// What became of one candidate.
+struct Trial {
+  std::string strategy;
+  Outcome outcome = Outcome::failed;
+  std::string reason;
+  Resources resources;
+  int shared_bytes = 0;
+  int samples = 0;  // 0 if it was not timed
+  double time_us = 0;
+  double spread = 0;
+};
+
+struct Timing {
+  Effort effort = Effort::normal;
+  std::int64_t elements = 0;
+  std::int64_t bytes = 0;  // that one launch must move
+  double time_us = 0;
+  double ceiling_us = 0;
+  double noise = 0;
+  double spent_ms = 0;
+};
+
+struct Entry {
+  Key key;
+  std::string strategy;
+  std::string binary;
+  LaunchShape launch;
+  std::optional<Timing> timing;  // a pinned or default strategy has none
+  std::vector<Trial> trials;
+  std::string compiler;
+  std::string written_by;
+
+  [[nodiscard]] std::optional<Effort> effort() const {
+    return timing ? std::optional(timing->effort) : std::nullopt;
+  }
+};
+
+class NewerSchema : public Error {
+ public:
+  using Error::Error;
+};
+
+std::string entry_text(const Entry& entry);
+
+// Checks every value. Throws NewerSchema for a later format, and another exception for damage.
+Entry parse_entry(std::string_view text);
+
+// Relative to a cache's folder. Without an effort, the entry of a strategy that was not timed.
+std::string entry_path(const Key& key, std::optional<Effort> effort);
+
+// "runtime_version is 60342134, not 50221153", for each field in which `stored` is not `wanted`.
+std::vector<std::string> differences(const Key& stored, const Key& wanted);
+
+}  // namespace semtune::core

@@ -1,0 +1,69 @@
+#include "cache/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <random>
+
+#include "model/error.hpp"
+#include "runtime/file.hpp"
+
+namespace semtune::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+void make_folders(const fs::path& folder) {
+  fs::path made;
+  if (access(folder.c_str(), F_OK) == 0) return;
+  for (const fs::path& part : folder) {
+    made /= part;
+    if (access(made.c_str(), F_OK) != 0 && mkdir(made.c_str(), 0775) != 0 && errno != EEXIST) {
+      fail_with_errno("create " + made.string());
+    }
+  }
+}
+
+}  // namespace
+
+void write_whole(const fs::path& path, std::string_view bytes) {
+  make_folders(path.parent_path());
+  // Random, since hosts that share the folder share process numbers too.
+  std::random_device random;
+  const fs::path temporary =
+      path.parent_path() / fmt::format(".{:08x}{:08x}.tmp", random(), random());
+  const File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0664), path);
+  try {
+    file.write(bytes);
+    file.sync();
+    if (std::rename(temporary.c_str(), path.c_str()) != 0)
+      fail_with_errno("write " + path.string());
+  } catch (const Error&) {
+    unlink(temporary.c_str());
+    throw;
+  }
+}
+
+std::optional<std::string> read_if_present(const fs::path& path, std::size_t limit) {
+  // Without O_NONBLOCK, a named pipe in the file's place would block for good.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0 && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  return File(descriptor, path).read(limit);
+}
+
+void check_not_world_writable(const fs::path& root, const fs::path& relative) {
+  const auto check = [](const fs::path& path) {
+    if ((fs::status(path).permissions() & fs::perms::others_write) != fs::perms::none) {
+      fail(SEMTUNE_BAD_ARGUMENT, "anyone may write to {}, so no code is loaded from it (chmod o-w)",
+           path.string());
+    }
+  };
+  fs::path path = root;
+  check(path);
+  for (const fs::path& part : relative) check(path /= part);
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,22 @@
+// How the cache touches the file system. Many processes, on many hosts, may share one.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace semtune::core {
+
+// Writes under a unique name, syncs and renames, so that a reader sees all or nothing. Makes the
+// folders. Nothing is world-writable, whatever the umask.
+void write_whole(const std::filesystem::path& path, std::string_view bytes);
+
+// Nothing if there is no such file. Any other failure throws.
+std::optional<std::string> read_if_present(const std::filesystem::path& path, std::size_t limit);
+
+// Throws if anyone may write to the file, or to a folder from `root` down to it.
+void check_not_world_writable(const std::filesystem::path& root,
+                              const std::filesystem::path& relative);
+
+}  // namespace semtune::core

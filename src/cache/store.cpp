@@ -1,0 +1,154 @@
+#include "cache/store.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "cache/binary_file.hpp"
+#include "cache/files.hpp"
+
+namespace semtune::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path binary_path(const Target& target, const std::string& name) {
+  return fmt::format("v{}/{}/bin/{}.bin", schema_version,
+                     folder_name(target.arch, target.wave_size), name);
+}
+
+// Sorted, and empty if the folder cannot be read.
+std::vector<fs::path> children(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    paths.push_back(at->path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+bool has_newer_schema(const fs::path& file) {
+  try {
+    if (const auto text = read_if_present(file, max_entry_bytes)) parse_entry(*text);
+  } catch (const std::exception& error) {
+    return dynamic_cast<const NewerSchema*>(&error) != nullptr;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<std::optional<Effort>> efforts_serving(std::optional<Effort> wanted) {
+  if (!wanted) return {std::nullopt};
+  std::vector<std::optional<Effort>> efforts{Effort::exhaustive, Effort::normal, Effort::quick};
+  efforts.erase(std::ranges::find(efforts, wanted) + 1, efforts.end());
+  return efforts;
+}
+
+Store::Store(const Settings& settings, Log log)
+    : writable_(settings.cache_dir), log_(std::move(log)) {
+  if (!writable_.empty()) roots_.push_back(writable_);
+}
+
+std::optional<StoredEntry> Store::read(const fs::path& file) const {
+  try {
+    if (const auto text = read_if_present(file, max_entry_bytes)) {
+      return StoredEntry{parse_entry(*text), file};
+    }
+  } catch (const std::exception& error) {
+    log_.warn(fmt::format("ignoring {}: {}", file.string(), error.what()));
+  }
+  return std::nullopt;
+}
+
+std::optional<StoredEntry> Store::find(const Key& key, std::optional<Effort> effort) const {
+  for (const std::optional<Effort> serving : efforts_serving(effort)) {
+    for (const fs::path& root : roots_) {
+      auto stored = read(root / entry_path(key, serving));
+      if (!stored) continue;
+      if (stored->entry.key == key && stored->entry.effort() == serving) return stored;
+      log_.warn(fmt::format("ignoring {}: it is not what its name says", stored->file.string()));
+    }
+  }
+  return std::nullopt;
+}
+
+bool Store::write(const fs::path& relative, std::string_view bytes) const {
+  if (writable_.empty()) return false;
+  try {
+    write_whole(writable_ / relative, bytes);
+    return true;
+  } catch (const std::exception& error) {
+    // By the system's reason alone, so that one cause is one warning however many files it hits.
+    const std::string_view message = error.what();
+    log_.warn(fmt::format("cannot write to the cache {}, so results will not be kept:{}",
+                          writable_.string(), message.substr(message.rfind(':') + 1)));
+    return false;
+  }
+}
+
+fs::path Store::save(const Entry& entry) const {
+  const fs::path relative = entry_path(entry.key, entry.effort());
+  const bool saved = !writable_.empty() && !has_newer_schema(writable_ / relative) &&
+                     write(relative, entry_text(entry));
+  return saved ? writable_ / relative : fs::path();
+}
+
+std::optional<Binary> Store::find_binary(const Target& target, const std::string& name) const {
+  const fs::path relative = binary_path(target, name);
+  for (const fs::path& root : roots_) {
+    std::string subject = (root / relative).string();
+    try {
+      const auto bytes = read_if_present(root / relative, max_binary_bytes);
+      if (!bytes) continue;
+      Binary binary = parse_binary(*bytes);
+      if (binary_name(binary.source_hash, target.arch, binary.compiler) != name) {
+        fail(SEMTUNE_BAD_ARGUMENT, "it is not what its name says");
+      }
+      subject = "binaries";  // one warning for a folder, not one for each file in it
+      check_not_world_writable(root, relative);
+      return binary;
+    } catch (const std::exception& error) {
+      log_.warn(fmt::format("ignoring {}: {}", subject, error.what()));
+    }
+  }
+  return std::nullopt;
+}
+
+bool Store::save_binary(const Target& target, const Binary& binary) const {
+  const std::string name = binary_name(binary.source_hash, target.arch, binary.compiler);
+  return write(binary_path(target, name), binary_bytes(binary));
+}
+
+std::vector<StoredEntry> Store::list(const std::string& prefix) const {
+  std::vector<StoredEntry> entries;
+  for (const fs::path& root : roots_) {
+    for (const fs::path& folder : children(root / fmt::format("v{}", schema_version))) {
+      for (const fs::path& file : children(folder)) {
+        if (file.extension() != ".json" || !file.filename().string().starts_with(prefix)) continue;
+        if (auto stored = read(file)) entries.push_back(std::move(*stored));
+      }
+    }
+  }
+  return entries;
+}
+
+std::string Store::explain_miss(const Key& key, std::optional<Effort> effort) const {
+  if (roots_.empty()) return "there is no cache";
+  const auto serving = efforts_serving(effort);
+  std::optional<std::vector<std::string>> nearest;
+  for (const auto& [entry, file] : list(name_prefix(key))) {
+    std::vector<std::string> fields = differences(entry.key, key);
+    if (effort && entry.timing && std::ranges::find(serving, entry.effort()) == serving.end()) {
+      fields.push_back(
+          fmt::format("effort is {}, not {}", name_of(entry.timing->effort), name_of(*effort)));
+    }
+    if (fields.empty()) fields.push_back(fmt::format("{} is unusable", file.string()));
+    if (!nearest || fields.size() < nearest->size()) nearest = fields;
+  }
+  if (nearest) return "in the nearest entry " + join(*nearest, "; ");
+  return fmt::format("{} has no entry for this operator, precision and lx",
+                     join({roots_.begin(), roots_.end()}, " or "));
+}
+
+}  // namespace semtune::core

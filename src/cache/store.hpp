@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cache/entry.hpp"
+#include "model/log.hpp"
+#include "model/options.hpp"
+
+namespace semtune::core {
+
+struct StoredEntry {
+  Entry entry;
+  std::filesystem::path file;
+};
+
+// The efforts that serve a request, the highest first.
+std::vector<std::optional<Effort>> efforts_serving(std::optional<Effort> wanted);
+
+// The caches on disk. Nothing here throws: a file that cannot be read is a miss, one that cannot be
+// written is not kept, and either gets a warning.
+class Store {
+ public:
+  Store(const Settings& settings, Log log);
+
+  // The entry of the highest effort that is at least the one asked for. Without an effort, the
+  // entry of a strategy that was not timed.
+  [[nodiscard]] std::optional<StoredEntry> find(const Key& key, std::optional<Effort> effort) const;
+
+  // Returns its file, or an empty path if it was not written.
+  std::filesystem::path save(const Entry& entry) const;
+
+  [[nodiscard]] std::optional<Binary> find_binary(const Target& target,
+                                                  const std::string& name) const;
+  // Returns whether it was written.
+  bool save_binary(const Target& target, const Binary& binary) const;
+
+  // Every entry whose file's name starts so. Unlike the above, this lists folders.
+  [[nodiscard]] std::vector<StoredEntry> list(const std::string& prefix = {}) const;
+
+  // Says how the nearest entry differs from the one that is wanted.
+  [[nodiscard]] std::string explain_miss(const Key& key, std::optional<Effort> effort) const;
+
+  // In the order of search.
+  [[nodiscard]] const std::vector<std::filesystem::path>& roots() const { return roots_; }
+
+ private:
+  [[nodiscard]] std::optional<StoredEntry> read(const std::filesystem::path& file) const;
+  bool write(const std::filesystem::path& relative, std::string_view bytes) const;
+
+  std::filesystem::path writable_;
+  std::vector<std::filesystem::path> roots_;
+  Log log_;
+};
+
+}  // namespace semtune::core

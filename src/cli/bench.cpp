@@ -1,0 +1,79 @@
+#include "tuner/bench.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <numeric>
+
+#include "cli/commands.hpp"
+
+namespace semtune::cli {
+namespace {
+
+using namespace core;
+
+std::int64_t parse_points(const std::string& text) {
+  constexpr std::int64_t most = std::int64_t{1} << 40U;
+  const std::int64_t points = parse_integer(text).value_or(0);
+  if (points < 1 || points > most) {
+    fail(SEMTUNE_BAD_ARGUMENT, "--points is '{}', but must be a whole number from 1 to {}", text,
+         most);
+  }
+  return points;
+}
+
+std::int64_t elements_to_time(const Job& job, std::optional<std::int64_t> points) {
+  if (!points && job.settings.elements) {
+    return elements_for_points(job.problem, parse_points(std::to_string(*job.settings.elements)) *
+                                                job.problem.element_points());
+  }
+  return elements_for_points(job.problem,
+                             points.value_or(job.target().is_gpu() ? 1 << 24 : 1 << 22));
+}
+
+void print_means(const Rows& rows) {
+  std::map<std::string, std::vector<double>> groups;
+  for (const Json& row : rows) {
+    const std::string name = fmt::format("{} {}", row["operator"].get<std::string>(),
+                                         row["precision"].get<std::string>());
+    groups[name].push_back(std::log(row["fraction"].get<double>()));
+  }
+  for (const auto& [name, logs] : groups) {
+    if (logs.size() < 2) continue;
+    const double mean = std::reduce(logs.begin(), logs.end()) / static_cast<double>(logs.size());
+    std::cout << fmt::format("{}: geometric mean {:.3f} of the ceiling, worst {:.3f}\n", name,
+                             std::exp(mean), std::exp(std::ranges::min(logs)));
+  }
+}
+
+}  // namespace
+
+int run_bench(const Flags& flags) {
+  const auto points =
+      flags.points.empty() ? std::nullopt : std::optional(parse_points(flags.points));
+  Rows rows;
+  const int status = for_each_task(flags, [&](const Task& task, Progress& progress) {
+    Job job(task.lx, task.settings, progress.log());
+    const Benchmark result = bench(job, elements_to_time(job, points));
+    const double fraction = result.ceiling_us / result.time_us;
+    rows.push_back(row_for(job.problem,
+                           {{"backend", name_of(job.target().backend)},
+                            {"device", job.device->info().model},
+                            {"elements", result.elements},
+                            {"strategy", result.strategy},
+                            {"time_us", result.time_us},
+                            {"bytes", result.bytes},
+                            {"gb_per_s", 1e-3 * static_cast<double>(result.bytes) / result.time_us},
+                            {"ceiling_us", result.ceiling_us},
+                            {"fraction", fraction}}));
+    progress.finish(fmt::format("{:.3f} of the ceiling", fraction));
+  });
+  print_rows(rows,
+             {"operator", "precision", "lx", "elements", "time_us", "gb_per_s", "ceiling_us",
+              "fraction", "strategy"},
+             flags.json);
+  if (!flags.json) print_means(rows);
+  return status;
+}
+
+}  // namespace semtune::cli

@@ -1,0 +1,39 @@
+#include "cli/commands.hpp"
+
+#include <iostream>
+
+#include "sem/operators.hpp"
+
+namespace semtune::cli {
+
+using namespace core;
+
+int for_each_task(const Flags& flags, const std::function<void(const Task&, Progress&)>& work) {
+  const std::vector<Task> tasks = tasks_of(flags);
+  int status = exit_done;
+  for (std::size_t n = 0; n < tasks.size(); ++n) {
+    const std::string count = tasks.size() > 1 ? fmt::format("[{}/{}] ", n + 1, tasks.size()) : "";
+    try {
+      Progress progress(count + make_problem(tasks[n].lx, tasks[n].settings).title(),
+                        tasks[n].settings.log);
+      work(tasks[n], progress);
+    } catch (const Error& error) {
+      report_error(error.what());
+      status = exit_failed;
+      if (error.status() == SEMTUNE_NO_DEVICE) break;
+    }
+  }
+  return status;
+}
+
+Json row_for(const Problem& problem, const Json& fields) {
+  Json row{{"operator", problem.op.name},
+           {"precision", name_of(problem.precision)},
+           {"lx", problem.lx()}};
+  row.update(fields);
+  return row;
+}
+
+void report_error(std::string_view message) { std::cerr << "semtune: error: " << message << '\n'; }
+
+}  // namespace semtune::cli

@@ -1,0 +1,31 @@
+// Each command prints its results and returns the exit status.
+#pragma once
+
+#include <functional>
+
+#include "cli/progress.hpp"
+#include "cli/request.hpp"
+#include "cli/table.hpp"
+#include "model/problem.hpp"
+
+namespace semtune::cli {
+
+constexpr int exit_done = 0;
+constexpr int exit_failed = 1;
+constexpr int exit_usage = 2;
+
+int run_tune(const Flags& flags);
+int run_bench(const Flags& flags);
+int run_verify(const Flags& flags);
+int run_show(const Flags& flags);
+int run_info(const Flags& flags);
+
+// Does the work for each problem. One that fails is reported, and does not stop the others.
+int for_each_task(const Flags& flags, const std::function<void(const Task&, Progress&)>& work);
+
+// A row that starts with `operator`, `precision` and `lx`.
+core::Json row_for(const core::Problem& problem, const core::Json& fields);
+
+void report_error(std::string_view message);
+
+}  // namespace semtune::cli

@@ -1,0 +1,89 @@
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "device/device.hpp"
+#include "jit/compiler.hpp"
+#include "sem/operators.hpp"
+#include "space/pin.hpp"
+
+namespace semtune::cli {
+namespace {
+
+using namespace core;
+
+Json describe_device(Backend backend) {
+  Json row{{"kind", "device"}, {"backend", name_of(backend)}, {"available", false}};
+  try {
+    const DeviceInfo info = open_device(backend)->info();
+    row.update({{"arch", info.target.arch},
+                {"wave_size", info.target.wave_size},
+                {"target_id", info.target_id},
+                {"device", info.model},
+                {"compute_units", info.compute_units},
+                {"runtime_version", info.runtime_version}});
+    const std::string compiler = Compiler(info).name();
+    row.update({{"compiler", compiler.substr(0, compiler.find(" -"))}, {"available", true}});
+  } catch (const Error& error) {
+    row["note"] = error.what();
+  }
+  return row;
+}
+
+Rows describe_operators(bool json) {
+  const auto names = [&](const std::vector<Array>& arrays) {
+    return json ? Json(names_of(arrays)) : Json(join(names_of(arrays), " "));
+  };
+  Rows rows;
+  for (const Operator& op : built_in_operators()) {
+    rows.push_back({{"kind", "operator"},
+                    {"operator", op.name},
+                    {"outputs", names(op.outputs)},
+                    {"inputs", names(op.inputs)}});
+  }
+  return rows;
+}
+
+Rows describe_knobs() {
+  Rows rows;
+  for (const Family& family : families()) {
+    for (const Knob& knob : family.knobs) {
+      rows.push_back({{"kind", "knob"},
+                      {"family", family.name},
+                      {"knob", knob.name},
+                      {"default", knob.keywords.empty() ? std::to_string(knob.fallback)
+                                                        : knob.keywords.at(knob.fallback)},
+                      {"values", values_of(knob)}});
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+int run_info(const Flags& flags) {
+  const Settings settings = common_settings(flags);
+  const Rows library{
+      {{"kind", "library"},
+       {"version", SEMTUNE_VERSION},
+       {"cache_dir", settings.cache_dir.empty() ? "none" : settings.cache_dir.string()}}};
+  Rows devices;
+  for (const Backend backend : built_backends()) devices.push_back(describe_device(backend));
+
+  const std::vector<std::pair<Rows, Words>> tables{
+      {library, {"version", "cache_dir"}},
+      {devices, {"backend", "arch", "wave_size", "compute_units", "device", "compiler", "note"}},
+      {describe_operators(flags.json), {"operator", "outputs", "inputs"}},
+      {describe_knobs(), {"family", "knob", "default", "values"}}};
+  Rows all;
+  for (const auto& [rows, columns] : tables) {
+    if (!flags.json) {
+      if (!all.empty()) std::cout << '\n';
+      print_rows(rows, columns, false);
+    }
+    all.insert(all.end(), rows.begin(), rows.end());
+  }
+  if (flags.json) print_rows(all, {}, true);
+  return exit_done;
+}
+
+}  // namespace semtune::cli

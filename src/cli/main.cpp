@@ -1,0 +1,93 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.hpp"
+
+namespace semtune::cli {
+namespace {
+
+using namespace core;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", SEMTUNE_VERSION);
+    app_.require_subcommand(1);
+    const Words all = names_of(option_table());
+    const Words search{"operator", "precision",    "basis",     "strategy",
+                       "effort",   "reproducible", "cache_dir", "log"};
+    Words on_device = search;
+    on_device.emplace_back("backend");
+
+    add("tune", "Tune each problem, or load it, and store the result", run_tune, all);
+    add_text(add("bench", "Time each winner against the streaming ceiling", run_bench, all),
+             "--points", flags_.points,
+             "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
+    add("verify", "Check every candidate and stored winner against the reference", run_verify,
+        on_device);
+    add("show", "List the stored results", run_show, {"operator", "precision", "cache_dir", "log"})
+        ->add_flag("--candidates", flags_.candidates, "with every candidate, and why it lost");
+    add("info", "List the devices, the operators and the knobs", run_info, {"cache_dir"});
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? exit_done : exit_usage;
+    }
+    const int status = command_(flags_);
+    if (!std::cout.flush()) fail_with_errno("write the results");
+    return status;
+  }
+
+ private:
+  using Command = int (*)(const Flags&);
+
+  static CLI::Option* add_text(CLI::App* app, const std::string& name, std::string& text,
+                               const std::string& help) {
+    return app->add_option(name, text, help)->check([](const std::string& value) {
+      return trim(value).empty() ? "the value is empty" : "";
+    });
+  }
+
+  CLI::App* add(const std::string& name, const std::string& help, Command command,
+                const Words& options) {
+    CLI::App* app = app_.add_subcommand(name, help);
+    app->callback([this, command] { command_ = command; });
+    app->add_flag("--json", flags_.json, "print one JSON array in place of a table");
+    if (std::ranges::find(options, "operator") != options.end()) {
+      add_text(app, "--lx", flags_.lx, "points a direction: 8, 4,6,8 or 2-16");
+    }
+    for (const std::string& option_name : options) {
+      const Option& option = option_named(option_name);
+      std::string flag = "--" + option.name;
+      std::ranges::replace(flag, '_', '-');
+      const bool list = option.name == "operator" || option.name == "precision";
+      app->add_option_function<std::string>(
+          flag,
+          [this, option_name](const std::string& value) { flags_.options[option_name] = value; },
+          fmt::format("{}: {}{}", option.meaning, option.values, list ? "; a list, or all" : ""));
+    }
+    return app;
+  }
+
+  CLI::App app_{"Tunes the GPU and CPU kernels of spectral-element solvers.", "semtune"};
+  Flags flags_;
+  Command command_ = nullptr;
+};
+
+}  // namespace
+}  // namespace semtune::cli
+
+int main(int argc, char** argv) try {
+  return semtune::cli::CommandLine().run(argc, argv);
+} catch (const semtune::core::Error& error) {
+  semtune::cli::report_error(error.what());
+  const bool usage = error.status() == SEMTUNE_BAD_ARGUMENT || error.status() == SEMTUNE_BAD_PIN;
+  return usage ? semtune::cli::exit_usage : semtune::cli::exit_failed;
+} catch (const std::exception& error) {
+  semtune::cli::report_error(error.what());
+  return semtune::cli::exit_failed;
+}

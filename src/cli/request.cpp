@@ -1,0 +1,75 @@
+#include "cli/request.hpp"
+
+#include <algorithm>
+
+#include "sem/operators.hpp"
+#include "space/pin.hpp"
+
+namespace semtune::cli {
+namespace {
+
+using namespace core;
+
+constexpr std::string_view usual_lx = "8";
+
+template <class Value>
+void add_once(std::vector<Value>& list, const Value& value) {
+  if (std::ranges::find(list, value) == list.end()) list.push_back(value);
+}
+
+Words listed(const Flags& flags, const std::string& option, const Words& all) {
+  const auto given = flags.options.find(option);
+  if (given == flags.options.end()) return {all.front()};
+  if (keyword_of(given->second) == "all") return all;
+  Words list;
+  for (const std::string& item : split(keyword_of(given->second), ',')) add_once(list, item);
+  if (list.empty())
+    fail(SEMTUNE_BAD_ARGUMENT, "--{} lists nothing: give all, or some of {}", option, join(all));
+  return list;
+}
+
+}  // namespace
+
+std::vector<int> parse_lx_list(std::string_view text) {
+  std::vector<int> list;
+  for (const std::string& item : split(text, ',')) {
+    const auto dash = item.find('-', 1);
+    const auto first = parse_integer(item.substr(0, dash));
+    const auto last = dash == std::string::npos ? first : parse_integer(item.substr(dash + 1));
+    if (!first || !last || *first > *last) {
+      fail(SEMTUNE_BAD_ARGUMENT, "--lx takes 8, 4,6,8 or 2-16, not '{}'", item);
+    }
+    check_lx(*first);
+    check_lx(*last);
+    for (auto lx = *first; lx <= *last; ++lx) add_once(list, static_cast<int>(lx));
+  }
+  if (list.empty()) fail(SEMTUNE_BAD_ARGUMENT, "--lx lists nothing");
+  return list;
+}
+
+Settings common_settings(const Flags& flags) {
+  Options options;
+  for (const auto& [name, value] : flags.options) {
+    if (name != "operator" && name != "precision") options.set(name, value);
+  }
+  return options.resolve();
+}
+
+std::vector<Task> tasks_of(const Flags& flags) {
+  Settings settings = common_settings(flags);
+  for (const Pin& pin : parse_pins(settings.strategy)) {
+    if (!pin.op.empty()) operator_named(pin.op);
+  }
+  const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
+  std::vector<Task> tasks;
+  for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {
+    settings.op = operator_named(op).name;
+    for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
+      settings.precision = parse_keyword<Precision>(precision);
+      for (const int lx : sizes) tasks.push_back({lx, settings});
+    }
+  }
+  return tasks;
+}
+
+}  // namespace semtune::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/json.hpp"
+
+namespace semtune::cli {
+
+using Rows = std::vector<core::Json>;
+
+// To standard output: every field as one JSON array, or these columns as a table. A column that no
+// row has is left out.
+void print_rows(const Rows& rows, const std::vector<std::string>& columns, bool json);
+
+}  // namespace semtune::cli

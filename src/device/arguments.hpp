@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "model/operator.hpp"
+
+namespace semtune::core {
+
+// A kernel's one argument. `Arguments` in kernels/platform/base.h is a prefix of it.
+struct KernelArguments {
+  std::int64_t count;
+  std::int32_t compute_units;
+  std::int32_t stage;
+  std::array<void*, max_arrays> arrays;
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,80 @@
+#include "device/bindings.hpp"
+#include "device/gpu.hpp"
+#include "runtime/cuda_calls.hpp"
+
+namespace semtune::core {
+namespace {
+
+struct CudaBinding : CudaCalls {
+  using Place = CUcontext;
+
+  // The driver API keeps no last error.
+  static void forget(Status /*status*/) {}
+
+  void check(Status status, const char* action) const {
+    if (status == success) return;
+    const char* name = nullptr;
+    error_name(status, &name);
+    fail(status == out_of_memory ? SEMTUNE_NO_MEMORY : SEMTUNE_RUNTIME_ERROR, "CUDA cannot {}: {}",
+         action, name != nullptr ? name : std::to_string(status));
+  }
+
+  [[nodiscard]] Place current() const {
+    CUcontext context = nullptr;
+    check(get_context(&context), "name the current context");
+    return context;
+  }
+
+  [[nodiscard]] Status enter(Place context) const { return set_context(context); }
+
+  unsigned prepare(Function function, const LaunchShape& shape) const {
+    check(set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                 shape.shared_bytes),
+          "reserve shared memory");
+    return shape.shared_bytes;
+  }
+};
+
+DeviceInfo describe(const CudaBinding& api, CUdevice device) {
+  const auto attribute = [&](CUdevice_attribute which) {
+    int value = 0;
+    api.check(api.device_attribute(&value, which, device), "describe the device");
+    return value;
+  };
+  std::array<char, 256> name{};
+  api.check(api.device_name(name.data(), name.size() - 1, device), "name the device");
+  const std::string arch =
+      fmt::format("sm_{}{}", attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+                  attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+  DeviceInfo info{.target = target_named(arch),
+                  .target_id = arch,
+                  .model = name.data(),
+                  .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+                  .last_level_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+                  .runtime_library = api.library.path()};
+  api.check(api.driver_version(&info.runtime_version), "give its version");
+  return info;
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_cuda(const SharedLibrary& driver) {
+  const CudaBinding api{{driver}};
+  const CUresult status = api.initialize(0);
+  if (status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY) return nullptr;
+  api.check(status, "start");
+
+  CUcontext context = api.current();
+  CUdevice device = 0;
+  if (context != nullptr) {
+    api.check(api.context_device(&device), "name the current device");
+  } else {
+    // The context that the CUDA runtime would make. Like the runtime we never release it, since
+    // the caller's memory may live in it.
+    api.check(api.get_device(&device, 0), "open device 0");
+    api.check(api.retain_primary_context(&context, device), "make a context");
+  }
+  return std::make_unique<GpuDevice<CudaBinding>>(api, context, describe(api, device));
+}
+
+}  // namespace semtune::core

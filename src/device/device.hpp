@@ -1,0 +1,67 @@
+// A GPU or the CPU. Every call throws an Error on failure, and leaves the caller's current device
+// and context as they were.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "device/arguments.hpp"
+#include "model/kernel.hpp"
+#include "model/target.hpp"
+
+namespace semtune::core {
+
+// What a device hands out. It is never copied, and must not outlive the device.
+class Resource {
+ public:
+  Resource() = default;
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  virtual ~Resource() = default;
+};
+
+// A binary, loaded.
+class Module : public Resource {
+ public:
+  virtual void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const = 0;
+};
+
+// A private stream with a timer.
+class Queue : public Resource {
+ public:
+  [[nodiscard]] virtual void* stream() const = 0;
+  // Notes the time at which the work so far ends.
+  virtual void mark() = 0;
+  // Waits, and gives the microseconds between neighbouring marks since the last call.
+  virtual std::vector<double> intervals() = 0;
+};
+
+enum class Direction : std::uint8_t { to_device, to_host, on_device };
+
+class Device : public Resource {
+ public:
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+
+  [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
+  virtual void free(void* memory) const = 0;
+  // These two are done once the stream is synchronised.
+  virtual void copy(void* to, const void* from, std::size_t bytes, Direction direction,
+                    void* stream) const = 0;
+  virtual void fill(void* memory, std::uint8_t byte, std::size_t bytes, void* stream) const = 0;
+  virtual void synchronize(void* stream) const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<Module> load(const Binary& binary,
+                                                     const LaunchShape& shape) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Queue> make_queue() const = 0;
+};
+
+// The back end's current device. Throws SEMTUNE_NO_DEVICE if it has none.
+std::unique_ptr<Device> open_device(Backend backend);
+
+// The back ends of this build, in the order that `auto` tries them.
+std::vector<Backend> built_backends();
+
+}  // namespace semtune::core

@@ -1,0 +1,200 @@
+// The one GPU back end. A Binding is a vendor's table of calls (runtime/), with the few things in
+// which HIP and CUDA differ:
+//   Place, current(), enter(place)   the device or context that calls go to
+//   check(status, action)            throws; forget(status) drops a failure in a destructor
+//   prepare(function, shape)         returns the dynamic shared memory to launch with
+#pragma once
+
+#include <bit>
+#include <utility>
+
+#include "device/device.hpp"
+
+namespace semtune::core {
+
+template <class Binding>
+class GpuDevice final : public Device {
+ public:
+  GpuDevice(Binding binding, Binding::Place place, DeviceInfo info)
+      : api_(std::move(binding)), place_(place), info_(std::move(info)) {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+  [[nodiscard]] std::size_t free_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    call("query memory", api_.memory_info, &free, &total);
+    return free;
+  }
+
+  [[nodiscard]] void* allocate(std::size_t bytes) const override {
+    Pointer memory{};
+    call("allocate memory", api_.allocate, &memory, bytes);
+    return std::bit_cast<void*>(memory);
+  }
+
+  void free(void* memory) const override { call("free memory", api_.free, pointer(memory)); }
+
+  void copy(void* to, const void* from, std::size_t bytes, Direction direction,
+            void* stream) const override {
+    const auto on = static_cast<Stream>(stream);
+    if (direction == Direction::to_device) {
+      call("copy", api_.copy_to_device, pointer(to), const_cast<void*>(from), bytes, on);
+    } else if (direction == Direction::to_host) {
+      call("copy", api_.copy_to_host, to, pointer(from), bytes, on);
+    } else {
+      call("copy", api_.copy_on_device, pointer(to), pointer(from), bytes, on);
+    }
+  }
+
+  void fill(void* memory, std::uint8_t byte, std::size_t bytes, void* stream) const override {
+    call("fill memory", api_.fill, pointer(memory), byte, bytes, static_cast<Stream>(stream));
+  }
+
+  void synchronize(void* stream) const override {
+    call("finish a stream", api_.synchronize_stream, static_cast<Stream>(stream));
+  }
+
+  [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary,
+                                             const LaunchShape& shape) const override {
+    return std::make_unique<GpuModule>(*this, binary, shape);
+  }
+
+  [[nodiscard]] std::unique_ptr<Queue> make_queue() const override {
+    return std::make_unique<GpuQueue>(*this);
+  }
+
+ private:
+  using Pointer = Binding::Pointer;
+  using Stream = Binding::Stream;
+  using Event = Binding::Event;
+
+  static Pointer pointer(const void* memory) { return std::bit_cast<Pointer>(memory); }
+
+  // Makes this device current for a while.
+  class Visit {
+   public:
+    explicit Visit(const GpuDevice& device) : device_(device), home_(device.api_.current()) {
+      if (away()) device_.api_.check(device_.api_.enter(device_.place_), "select the device");
+    }
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit() {
+      if (away()) device_.api_.forget(device_.api_.enter(home_));
+    }
+
+   private:
+    [[nodiscard]] bool away() const { return home_ != device_.place_; }
+    const GpuDevice& device_;
+    Binding::Place home_;
+  };
+
+  // Some calls would spoil a stream capture that the caller has under way, unless this thread's
+  // capture mode is relaxed for them.
+  template <class Function, class... Args>
+  void call(const char* action, Function function, Args... args) const {
+    const Visit visit(*this);
+    auto mode = Binding::relaxed_capture;
+    api_.check(api_.exchange_capture_mode(&mode), "set the capture mode");
+    const auto status = function(args...);
+    api_.forget(api_.exchange_capture_mode(&mode));
+    api_.check(status, action);
+  }
+
+  // A failure here has nobody to go to; at exit the runtime is often gone already.
+  template <class Handle>
+  auto owned(Handle handle, Binding::Status (*destroy)(Handle)) const {
+    return Owned<Handle>(handle, {this, destroy});
+  }
+  template <class Handle>
+  struct Destroy {
+    const GpuDevice* device;
+    Binding::Status (*destroy)(Handle);
+    void operator()(Handle handle) const noexcept try {
+      device->call("release", destroy, handle);
+    } catch (const std::exception&) {
+      return;
+    }
+  };
+  template <class Handle>
+  using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<Handle>>;
+
+  class GpuModule final : public Module {
+   public:
+    GpuModule(const GpuDevice& device, const Binary& binary, const LaunchShape& shape)
+        : device_(device), code_(binary.code), threads_(shape.threads) {
+      const Binding& api = device.api_;
+      typename Binding::Module loaded{};
+      device.call("load a kernel", api.load_module, &loaded, code_.data());
+      module_ = device.owned(loaded, api.unload_module);
+      device.call("find a kernel", api.get_function, &function_, loaded, "semtune_kernel");
+      const Visit visit(device);
+      dynamic_shared_bytes_ = api.prepare(function_, shape);
+    }
+
+    void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const override {
+      const Visit visit(device_);
+      void* parameter = const_cast<KernelArguments*>(&arguments);
+      device_.api_.check(device_.api_.launch(function_, static_cast<unsigned>(blocks), 1, 1,
+                                             threads_, 1, 1, dynamic_shared_bytes_,
+                                             static_cast<Stream>(stream), &parameter, nullptr),
+                         "launch a kernel");
+    }
+
+   private:
+    const GpuDevice& device_;
+    std::string code_;  // HIP keeps pointers into the image
+    Owned<typename Binding::Module> module_;
+    Binding::Function function_{};
+    unsigned threads_;
+    unsigned dynamic_shared_bytes_ = 0;
+  };
+
+  class GpuQueue final : public Queue {
+   public:
+    explicit GpuQueue(const GpuDevice& device) : device_(device) {
+      Stream created{};
+      device.call("create a stream", device.api_.create_stream, &created,
+                  Binding::non_blocking_stream);
+      stream_ = device.owned(created, device.api_.destroy_stream);
+    }
+
+    [[nodiscard]] void* stream() const override { return stream_.get(); }
+
+    void mark() override {
+      const Binding& api = device_.api_;
+      if (marks_ == events_.size()) {
+        Event created{};
+        device_.call("create an event", api.create_event, &created, 0U);
+        events_.push_back(device_.owned(created, api.destroy_event));
+      }
+      device_.call("record an event", api.record_event, events_[marks_].get(), stream_.get());
+      ++marks_;
+    }
+
+    std::vector<double> intervals() override {
+      const std::size_t marks = std::exchange(marks_, 0);
+      device_.synchronize(stream());
+      std::vector<double> microseconds;
+      for (std::size_t n = 1; n < marks; ++n) {
+        float milliseconds = 0;
+        device_.call("read the timer", device_.api_.elapsed_time, &milliseconds,
+                     events_[n - 1].get(), events_[n].get());
+        microseconds.push_back(1000.0 * milliseconds);
+      }
+      return microseconds;
+    }
+
+   private:
+    const GpuDevice& device_;
+    Owned<Stream> stream_;
+    std::vector<Owned<Event>> events_;
+    std::size_t marks_ = 0;
+  };
+
+  Binding api_;
+  Binding::Place place_;
+  DeviceInfo info_;
+};
+
+}  // namespace semtune::core

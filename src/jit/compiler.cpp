@@ -1,0 +1,94 @@
+#include "jit/compiler.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <future>
+#include <vector>
+
+#include "runtime/file.hpp"
+#include "runtime/process.hpp"
+
+namespace semtune::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The file of this code, library or program. Taken at load time: the loader's name for it can be
+// relative to a folder that the caller later leaves.
+const fs::path own_file = []() noexcept {
+  Dl_info info{};
+  void* module = nullptr;
+  dladdr1(reinterpret_cast<void*>(&run_in_parallel), &info, &module, RTLD_DL_LINKMAP);
+  const char* name = static_cast<link_map*>(module)->l_name;
+  std::error_code ignored;
+  return fs::canonical(*name != '\0' ? name : "/proc/self/exe", ignored);
+}();
+
+fs::path find_worker() {
+  const fs::path from_library = own_file.parent_path() / SEMTUNE_WORKER_FROM_LIB;
+  const fs::path from_program = own_file.parent_path() / SEMTUNE_WORKER_FROM_BIN;
+  for (const fs::path& path : {from_library, from_program}) {
+    if (std::error_code ignored; fs::exists(path, ignored)) return path;
+  }
+  fail(SEMTUNE_COMPILE_FAILED, "the installation lacks {}",
+       from_library.lexically_normal().string());
+}
+
+}  // namespace
+
+Compiler::Compiler(const DeviceInfo& device)
+    : request_{.arch = device.target.arch,
+               .runtime_library = device.runtime_library,
+               .runtime_version = device.runtime_version},
+      name_(ask(Task::identify, {}).payload) {}
+
+Binary Compiler::compile(const Source& source) const {
+  Reply reply = ask(Task::compile, source);
+  return {std::move(reply.payload), hash_of(source), name_, reply.resources};
+}
+
+std::string Compiler::disassemble(const Binary& binary) const {
+  return ask(Task::disassemble, binary.code).payload;
+}
+
+Reply Compiler::ask(Task task, const std::string& payload) const {
+  Request request = request_;
+  request.task = task;
+  request.payload = payload;
+  const TemporaryFolder folder;
+  const Finished worker = run_process({find_worker()}, encode(request),
+                                      {{"TMPDIR", folder.path()},
+                                       {"AMD_COMGR_CACHE", "0"},
+                                       {"CUDA_CACHE_DISABLE", "1"},
+                                       // They would change the code, but not its key.
+                                       {"HIPRTC_COMPILE_OPTIONS_APPEND", ""},
+                                       {"HIPRTC_LINK_OPTIONS_APPEND", ""}});
+  Reply reply;
+  try {
+    reply = decode_reply(worker.output);
+  } catch (const std::exception&) {
+    fail(SEMTUNE_COMPILE_FAILED, "the compiler for {} {} without an answer: {}", request.arch,
+         worker.ending(), trim(worker.errors));
+  }
+  if (reply.status != SEMTUNE_SUCCESS) throw Error(reply.status, reply.payload);
+  return reply;
+}
+
+void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& job) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t n = next++; n < count; n = next++) job(n);
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t n = 1; n < std::min<std::size_t>(count, available_cores()); ++n) {
+    others.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& other : others) other.get();
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,40 @@
+// Compiles in worker processes. hipRTC holds a global lock, ends the process on some inputs and
+// keeps a cache that breaks on NFS. Workers cure all three, and keep LLVM out of the solver.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "jit/protocol.hpp"
+#include "model/target.hpp"
+
+namespace semtune::core {
+
+// Its calls may be made from several threads at once. They throw SEMTUNE_COMPILE_FAILED with the
+// compiler's own message.
+class Compiler {
+ public:
+  // Checks that a compiler is there and knows the target. On a login node, `device` has only that.
+  explicit Compiler(const DeviceInfo& device);
+
+  // Its release and options.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  [[nodiscard]] Binary compile(const Source& source) const;
+
+  // One instruction a line. AMD only.
+  [[nodiscard]] std::string disassemble(const Binary& binary) const;
+
+ private:
+  [[nodiscard]] Reply ask(Task task, const std::string& payload) const;
+
+  Request request_;
+  std::string name_;
+};
+
+// Runs job(0) to job(count - 1), as many at a time as the affinity mask has cores, and passes on
+// the first exception.
+void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& job);
+
+}  // namespace semtune::core

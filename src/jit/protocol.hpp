@@ -1,0 +1,37 @@
+// What the library and its worker say to each other: one request on standard input and one reply on
+// standard output, in CBOR.
+#pragma once
+
+#include <semtune/semtune.h>
+
+#include <cstdint>
+#include <string>
+
+#include "model/kernel.hpp"
+
+namespace semtune::core {
+
+enum class Task : std::uint8_t { identify, compile, disassemble };
+
+struct Request {
+  Task task = Task::identify;
+  std::string arch;
+  std::string runtime_library;  // empty where there is no device
+  int runtime_version = 0;
+  std::string payload;  // a source, or the code to disassemble
+};
+
+struct Reply {
+  semtune_status status = SEMTUNE_SUCCESS;
+  std::string payload;  // the compiler's name, the code, the disassembly, or why it failed
+  Resources resources;
+};
+
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+
+// These throw on anything but a whole message.
+Request decode_request(const std::string& bytes);
+Reply decode_reply(const std::string& bytes);
+
+}  // namespace semtune::core

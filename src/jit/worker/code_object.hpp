@@ -1,0 +1,20 @@
+// Reads an AMD code object, which is an ELF file.
+#pragma once
+
+#include <string_view>
+
+#include "model/kernel.hpp"
+
+namespace semtune::core {
+
+struct KernelMetadata {
+  Resources resources;
+  int wave_size = 0;
+};
+
+KernelMetadata metadata_of(std::string_view code_object);
+
+// The section .text.
+std::string_view machine_code_of(std::string_view code_object);
+
+}  // namespace semtune::core

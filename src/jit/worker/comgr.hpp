@@ -1,0 +1,17 @@
+// AMD's code object manager: the one that this hipRTC uses.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/shared_library.hpp"
+
+namespace semtune::core {
+
+bool comgr_knows(const SharedLibrary& hiprtc, const std::string& arch);
+
+// One instruction a line.
+std::string disassemble(const SharedLibrary& hiprtc, const std::string& arch,
+                        std::string_view machine_code);
+
+}  // namespace semtune::core

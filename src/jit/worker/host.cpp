@@ -1,0 +1,67 @@
+#include "jit/worker/toolchains.hpp"
+#include "runtime/file.hpp"
+#include "runtime/process.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr std::size_t max_code_bytes = std::size_t{64} << 20U;
+
+struct HostCompiler {
+  std::string program;
+  std::string version;
+};
+
+HostCompiler find_compiler() {
+  const std::string named = environment("SEMTUNE_CXX");
+  std::vector<std::string> reasons;
+  for (const std::string& program : named.empty() ? Words{"c++", "g++", "clang++"} : Words{named}) {
+    try {
+      const Finished asked = run_process({program, "--version"}, {}, {{"LC_ALL", "C"}});
+      const std::vector<std::string> lines = split(asked.output, '\n');
+      if (asked.exit_status == 0 && !lines.empty()) return {program, lines.front()};
+      reasons.push_back(
+          fmt::format("'{} --version' {} and gave no version", program, asked.ending()));
+    } catch (const Error& error) {
+      reasons.emplace_back(error.what());
+    }
+  }
+  fail(SEMTUNE_COMPILE_FAILED,
+       "no usable C++ compiler for the CPU's kernels ({}): install g++ or clang++, or name one in "
+       "SEMTUNE_CXX",
+       join(reasons, "; "));
+}
+
+// Not -march=native: the binary must run on every CPU that shares its folder of the cache.
+Words instruction_flags(const Target& target) {
+  if (target.arch == "x86-64-v3") return {"-march=x86-64", "-mavx2", "-mfma", "-mtune=native"};
+  if (target.arch == "x86-64-v4") {
+    return {"-march=x86-64", "-mavx512f", "-mavx512vl", "-mavx512dq", "-mfma", "-mtune=native"};
+  }
+  return {};
+}
+
+}  // namespace
+
+Reply serve_host_compiler(const Request& request, const Target& target) {
+  const HostCompiler compiler = find_compiler();
+  Words command = instruction_flags(target);
+  command.insert(command.end(),
+                 {"-std=c++17", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
+                  "-fno-exceptions", "-fvisibility=hidden", "-fPIC", "-shared", "-w"});
+  if (request.task == Task::identify) return identity(compiler.version, command);
+  if (request.task == Task::disassemble) fail(SEMTUNE_COMPILE_FAILED, "no disassembler for CPUs");
+
+  const TemporaryFolder folder;
+  const std::string output = folder.path() / "kernel.so";
+  command.insert(command.begin(), compiler.program);
+  command.insert(command.end(), {"-o", output, "-x", "c++", "-"});
+  const Finished compiled = run_process(command, request.payload);
+  if (compiled.exit_status != 0) {
+    fail(SEMTUNE_COMPILE_FAILED, "{} {}\n{}", compiler.program, compiled.ending(),
+         trim(compiled.errors));
+  }
+  return {.payload = open_to_read(output).read(max_code_bytes)};
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,72 @@
+#include <nvrtc.h>
+
+#include <algorithm>
+
+#include "jit/worker/rtc.hpp"
+#include "jit/worker/toolchains.hpp"
+#include "runtime/vendor_libraries.hpp"
+
+namespace semtune::core {
+namespace {
+
+struct NvrtcCalls {
+  using Program = nvrtcProgram;
+  static constexpr nvrtcResult success = NVRTC_SUCCESS;
+
+  SharedLibrary library;
+  SEMTUNE_BIND(create, nvrtcCreateProgram);
+  SEMTUNE_BIND(compile, nvrtcCompileProgram);
+  SEMTUNE_BIND(log_size, nvrtcGetProgramLogSize);
+  SEMTUNE_BIND(log, nvrtcGetProgramLog);
+  SEMTUNE_BIND(code_size, nvrtcGetCUBINSize);
+  SEMTUNE_BIND(code, nvrtcGetCUBIN);
+  SEMTUNE_BIND(error_name, nvrtcGetErrorString);
+  SEMTUNE_BIND(version, nvrtcVersion);
+  SEMTUNE_BIND(arch_count, nvrtcGetNumSupportedArchs);
+  SEMTUNE_BIND(archs, nvrtcGetSupportedArchs);
+};
+
+void check_target(const NvrtcCalls& rtc, const Target& target, const std::string& name) {
+  int count = 0;
+  rtc.arch_count(&count);
+  std::vector<int> numbers(count);
+  rtc.archs(numbers.data());
+  std::vector<std::string> known;
+  known.reserve(numbers.size());
+  for (const int number : numbers) known.push_back(fmt::format("sm_{}", number));
+  if (std::ranges::find(known, target.arch) == known.end()) {
+    fail(SEMTUNE_BAD_ARGUMENT, "unknown target '{}': {} knows {}", target.arch, name, join(known));
+  }
+}
+
+// From ptxas's report on the kernel: "56 bytes stack frame", "Used 80 registers".
+int figure_before(std::string_view log, std::string_view unit) {
+  const auto end = log.find(unit, log.find("Function properties for semtune_kernel"));
+  if (end == std::string_view::npos) return 0;
+  const auto begin = log.rfind(' ', end - 1);
+  return static_cast<int>(parse_integer(log.substr(begin, end - begin)).value_or(0));
+}
+
+}  // namespace
+
+Reply serve_nvrtc(const Request& request, const Target& target) {
+  const NvrtcCalls rtc{find_nvrtc(request.runtime_version)};
+  int major = 0;
+  int minor = 0;
+  rtc.version(&major, &minor);
+  const std::string name = fmt::format("NVRTC {}.{}", major, minor);
+  check_target(rtc, target, name);
+  if (request.task == Task::disassemble) fail(SEMTUNE_COMPILE_FAILED, "NVRTC has no disassembler");
+
+  std::vector<std::string> options{"-arch=" + target.arch, "--std=c++17",        "--fmad=false",
+                                   "-default-device",      "--ptxas-options=-v", "-w"};
+  // Its own cache starts the driver in every worker, and a hit has no report.
+  if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("-no-cache");
+  if (request.task == Task::identify) return identity(name, options);
+  const Compiled compiled = compile_with(rtc, request.payload, options);
+  return {.payload = compiled.code,
+          .resources = {.registers = figure_before(compiled.log, " registers"),
+                        .scratch_bytes = figure_before(compiled.log, " bytes stack frame")}};
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,46 @@
+// hipRTC and NVRTC match call for call, so one function drives both.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace semtune::core {
+
+struct Compiled {
+  std::string code;
+  std::string log;
+};
+
+// The worker ends after one program, so that is never destroyed.
+template <class Calls>
+Compiled compile_with(const Calls& rtc, const std::string& source,
+                      const std::vector<std::string>& options) {
+  const auto check = [&](auto status, std::string_view log = {}) {
+    if (status != Calls::success) {
+      fail(SEMTUNE_COMPILE_FAILED, "{}\n{}", rtc.error_name(status), trim(log));
+    }
+  };
+  typename Calls::Program program{};
+  check(rtc.create(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
+  const auto fetch = [&](auto get_size, auto get) {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::string bytes(size, '\0');
+    if (size > 0) check(get(program, bytes.data()));
+    return bytes;
+  };
+
+  std::vector<const char*> arguments;
+  arguments.reserve(options.size());
+  for (const std::string& option : options) arguments.push_back(option.c_str());
+  const auto status = rtc.compile(program, static_cast<int>(arguments.size()), arguments.data());
+  std::string log = fetch(rtc.log_size, rtc.log);
+  std::erase(log, '\0');
+  check(status, log);
+  return {fetch(rtc.code_size, rtc.code), log};
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "measure/stopwatch.hpp"
+
+namespace semtune::core {
+
+// A smaller difference is a tie, however well it is measured.
+constexpr double tie_margin = 0.005;
+
+struct Standing {
+  double time = 0;    // the median, in microseconds
+  double spread = 0;  // of its samples, relative to that
+  double behind = 0;  // the fastest, as a fraction
+  int samples = 0;
+  bool tied = false;  // it cannot be told from the fastest
+};
+
+struct RaceResult {
+  std::size_t winner = 0;  // the first of those that are tied
+  std::vector<Standing> standings;
+};
+
+// Finds the fastest of entrants 0 to count - 1. Rounds interleave them and only samples of one
+// round are compared, so drift cancels. An entrant is dropped once it is clearly behind, and those
+// that remain are timed afresh, so that early luck does not count.
+RaceResult race(const Stopwatch& stopwatch, std::size_t count, const Calibration& calibration,
+                const Budget& budget);
+
+}  // namespace semtune::core

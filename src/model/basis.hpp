@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace semtune::core {
+
+constexpr int min_lx = 2;
+constexpr int max_lx = 24;
+
+struct Basis {
+  std::string name;                // gll, gauss or own
+  std::vector<double> derivative;  // column-major
+  std::vector<double> weights;
+  std::vector<double> nodes;  // a caller's own basis may have none
+
+  [[nodiscard]] int lx() const { return static_cast<int>(weights.size()); }
+  [[nodiscard]] double d(int i, int l) const { return derivative[i + weights.size() * l]; }
+};
+
+}  // namespace semtune::core

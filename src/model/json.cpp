@@ -1,0 +1,20 @@
+#include "model/json.hpp"
+
+#include "model/error.hpp"
+
+namespace semtune::core {
+
+Json parse_json(std::string_view text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > max_json_depth) {
+      fail(SEMTUNE_BAD_ARGUMENT, "it nests deeper than {} levels", max_json_depth);
+    }
+    return true;
+  });
+}
+
+std::string json_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+namespace semtune::core {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int max_json_depth = 32;
+
+// Throws if the text is not JSON, or nests deeper than max_json_depth.
+Json parse_json(std::string_view text);
+
+// Bytes that are not UTF-8, as a path or a compiler's message may have, are replaced.
+std::string json_text(const Json& value, int indent = -1);
+
+}  // namespace semtune::core

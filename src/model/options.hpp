@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/basis.hpp"
+#include "model/keywords.hpp"
+
+namespace semtune::core {
+
+// Every option's value for one call.
+struct Settings {
+  std::string op = "ax_helm";
+  Precision precision = Precision::f64;
+  std::optional<std::int64_t> elements;
+  BasisKind basis = BasisKind::gll;
+  std::optional<Basis> own_basis;
+  Backend backend = Backend::automatic;
+  std::string strategy;
+  Mode mode = Mode::automatic;
+  Effort effort = Effort::normal;
+  Switch reproducible = Switch::off;
+  std::filesystem::path cache_dir;  // empty for none
+  LogLevel log = LogLevel::warn;
+};
+
+struct Option {
+  std::string name;
+  std::string variable;  // empty if the environment cannot set it
+  std::string values;
+  std::string meaning;
+  std::function<void(Settings&, std::string_view)> assign;
+};
+
+// The one table behind semtune_options_set, the command line and the environment.
+const std::vector<Option>& option_table();
+
+// Throws if there is none of that name.
+const Option& option_named(std::string_view name);
+
+// The values that a caller has set.
+class Options {
+ public:
+  // Throws, and changes nothing, if the name or the value is not valid.
+  void set(std::string_view name, std::string_view value);
+  void set_basis(Basis basis);
+
+  // Fills the rest in from the environment and the defaults.
+  [[nodiscard]] Settings resolve() const;
+
+ private:
+  std::map<std::string, std::string> values_;
+  std::optional<Basis> own_basis_;
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace semtune::core {
+
+std::string_view trim(std::string_view text);
+
+// Trimmed and in lower case, whatever the locale.
+std::string keyword_of(std::string_view text);
+
+// The trimmed parts that are not empty.
+std::vector<std::string> split(std::string_view text, char separator);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+// Letters, digits and underscores, at most 64, and no digit first.
+bool is_identifier(std::string_view text);
+
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// Empty if the variable is unset or blank.
+std::string environment(const std::string& name);
+
+// XXH3, as 16 hexadecimal digits.
+std::string hash_of(std::string_view bytes);
+
+template <class Range>
+std::vector<std::string> names_of(const Range& items) {
+  std::vector<std::string> names;
+  names.reserve(std::size(items));
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+}  // namespace semtune::core

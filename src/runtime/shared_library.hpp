@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+// Binds a call by its name after macro expansion, with the type that the vendor's header gives it:
+// the headers rename calls whose layouts have changed (cuMemAlloc_v2, hipGetDevicePropertiesR0600).
+#define SEMTUNE_QUOTE(name) #name
+#define SEMTUNE_BIND(member, call) \
+  decltype(&(call)) member = library.symbol<decltype(&(call))>(SEMTUNE_QUOTE(call))
+
+namespace semtune::core {
+
+// A vendor's library. It stays loaded for good, since GPU runtimes do not survive being unloaded.
+class SharedLibrary {
+ public:
+  // Throws with the loader's reason.
+  static SharedLibrary open(const std::string& name);
+  // The first that loads.
+  static std::optional<SharedLibrary> find(const std::vector<std::string>& names);
+  // The first that the process has loaded already.
+  static std::optional<SharedLibrary> loaded(const std::vector<std::string>& names);
+
+  [[nodiscard]] bool has(const char* name) const;
+  [[nodiscard]] std::filesystem::path path() const;
+
+  template <class Function>
+  Function symbol(const char* name) const {
+    return reinterpret_cast<Function>(address(name));
+  }
+
+ private:
+  explicit SharedLibrary(void* handle) : handle_(handle) {}
+  static std::optional<SharedLibrary> first(const std::vector<std::string>& names, int flags);
+  [[nodiscard]] void* address(const char* name) const;
+
+  void* handle_;
+};
+
+}  // namespace semtune::core

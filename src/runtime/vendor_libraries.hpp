@@ -1,0 +1,24 @@
+// Where the vendors' libraries are looked for.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/keywords.hpp"
+#include "runtime/shared_library.hpp"
+
+namespace semtune::core {
+
+// The HIP runtime or the CUDA driver, if the process has loaded it or a variable names it.
+std::optional<SharedLibrary> runtime_in_use(Backend backend);
+
+// The same, or else one that is installed.
+std::optional<SharedLibrary> find_runtime(Backend backend);
+
+// The hipRTC of the same ROCm as `runtime`, which may be empty. Throws if there is none.
+SharedLibrary find_hiprtc(const std::string& runtime);
+
+// The newest NVRTC whose output this driver loads; any for version 0. Throws if there is none.
+SharedLibrary find_nvrtc(int driver_version);
+
+}  // namespace semtune::core

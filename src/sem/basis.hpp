@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/basis.hpp"
+#include "model/keywords.hpp"
+
+namespace semtune::core {
+
+// Correct to the last bit or so, and exactly symmetric.
+Basis make_basis(BasisKind kind, int lx);
+
+}  // namespace semtune::core

@@ -1,0 +1,53 @@
+#include "sem/geometry.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+namespace semtune::core {
+
+Geometry geometry_of_tangents(const Basis& basis, const std::array<Triple, 3>& tangents) {
+  const auto& [t1, t2, t3] = tangents;
+  const std::array cofactors{cross(t2, t3), cross(t3, t1), cross(t1, t2)};
+  const Values jacobian = inner(t1, cofactors[0]);
+  const Values w3 = volume_weights(basis);
+
+  Geometry geometry{{"jacinv", 1.0 / jacobian}, {"B", w3 * jacobian}};
+  for (int a = 0; a < 3; ++a) {
+    for (int b = 0; b < 3; ++b) {
+      geometry[fmt::format("d{}d{}", "rst"[a], "xyz"[b])] = cofactors[a][b];
+      if (b < a) continue;
+      geometry[fmt::format("g{}{}", a + 1, b + 1)] =
+          w3 * inner(cofactors[a], cofactors[b]) / jacobian;
+    }
+  }
+  return geometry;
+}
+
+Geometry geometry_of(const Basis& basis, const Triple& coordinates) {
+  std::array<Triple, 3> tangents;
+  for (int m = 0; m < 3; ++m) {
+    const Triple derivatives = gradient(basis, coordinates[m]);
+    for (int a = 0; a < 3; ++a) tangents[a][m] = derivatives[a];
+  }
+  return geometry_of_tangents(basis, tangents);
+}
+
+double Random::between(double low, double high) {
+  return low + (high - low) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
+}
+
+Triple random_element(const Basis& basis, Random& random) {
+  const Triple rst = reference_coordinates(basis);
+  Triple xyz;
+  for (int m = 0; m < 3; ++m) {
+    // The terms are small enough to keep the Jacobian positive.
+    xyz[m] = random.between(1.0, 1.5) * rst[m];
+    for (int a = 0; a < 3; ++a) {
+      xyz[m] += random.between(-0.12, 0.12) * rst[a];
+      xyz[m] += random.between(-0.05, 0.05) * rst[a] * rst[(a + 1) % 3];
+      xyz[m] += random.between(-0.03, 0.03) * rst[a] * rst[a];
+    }
+  }
+  return xyz;
+}
+
+}  // namespace semtune::core

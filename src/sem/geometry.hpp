@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <random>
+#include <string>
+
+#include "sem/tensor.hpp"
+
+namespace semtune::core {
+
+// An element's geometric arrays, under the names that operators give their inputs: g11 to g23,
+// drdx to dtdz (which hold J·∂r/∂x and so on), jacinv and B.
+using Geometry = std::map<std::string, Values>;
+
+// From the tangents along r, s and t, each as its x, y and z.
+Geometry geometry_of_tangents(const Basis& basis, const std::array<Triple, 3>& tangents);
+
+// From the points' x, y and z.
+Geometry geometry_of(const Basis& basis, const Triple& coordinates);
+
+// The same numbers with every standard library, which the distributions do not promise.
+class Random {
+ public:
+  explicit Random(unsigned seed) : engine_(seed) {}
+  double between(double low, double high);
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+// The points of a sheared and curved element. A box would hide errors in g12, g13 and g23.
+Triple random_element(const Basis& basis, Random& random);
+
+}  // namespace semtune::core

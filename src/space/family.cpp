@@ -1,0 +1,47 @@
+#include "space/family.hpp"
+
+#include <algorithm>
+
+#include "space/gpu_limits.hpp"
+
+namespace semtune::core {
+
+const std::vector<Family>& families() {
+  static const std::vector<Family> table = {pencil_family(), kstep_family(), one_d_family(),
+                                            simd_family()};
+  return table;
+}
+
+const Family& family_named(std::string_view name) {
+  const auto found = std::ranges::find(families(), name, &Family::name);
+  if (found == families().end()) {
+    fail(SEMTUNE_BAD_PIN, "unknown family '{}': the families are {}", name,
+         join(names_of(families())));
+  }
+  return *found;
+}
+
+Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs) {
+  Strategy strategy{.family = std::string(family), .knobs = knobs};
+  for (const Knob& knob : family_named(family).knobs) {
+    strategy.knobs.try_emplace(knob.name, knob.fallback);
+  }
+  return strategy;
+}
+
+LaunchShape launch_shape(const Problem& problem, const Target& target, const Strategy& strategy) {
+  const Family& family = family_named(strategy.family);
+  if (family.on_gpu != target.is_gpu()) {
+    fail(SEMTUNE_BAD_PIN, "the family {} runs only on {}", family.name,
+         family.on_gpu ? "a GPU" : "the CPU");
+  }
+  const LaunchShape shape = family.shape(problem, target, strategy);
+  if (target.is_gpu()) check_gpu_limits(target, strategy, shape);
+  return shape;
+}
+
+bool gives_common_bits(const Strategy& strategy) {
+  return !strategy.knobs.contains("evenodd") || strategy["evenodd"] == 0;
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,39 @@
+// The text of strategies and pins: `ax_helm/8:pencil,eb=2; kstep,exact`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "space/family.hpp"
+
+namespace semtune::core {
+
+struct Pin {
+  std::string op;  // empty for every operator
+  int lx = 0;      // 0 for every lx
+  Strategy fixed;  // only the knobs that are named
+  bool exact = false;
+
+  // With its other knobs at their defaults.
+  [[nodiscard]] Strategy completed() const { return make_strategy(fixed.family, fixed.knobs); }
+};
+
+// Throws SEMTUNE_BAD_PIN, with what would be valid, if the text is malformed.
+std::vector<Pin> parse_pins(std::string_view text);
+
+// The narrowest of those that concern the problem.
+std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem);
+
+// Without its scope, and spelled one way.
+std::string to_text(const Pin& pin);
+
+// The exact pin of a strategy. Knobs at their defaults are left out, but for the first.
+std::string to_text(const Strategy& strategy);
+Strategy parse_strategy(std::string_view text);
+
+// "0 to 32", "block or wave"
+std::string values_of(const Knob& knob);
+
+}  // namespace semtune::core

@@ -1,0 +1,26 @@
+// Puts a kernel's source together from the embedded files of kernels/.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "model/problem.hpp"
+#include "model/target.hpp"
+
+namespace semtune::core {
+
+// By path under kernels/. Defined in a file that the build writes.
+const std::map<std::string_view, std::string_view>& kernel_files();
+
+Source assemble_source(const Problem& problem, const Target& target, const Strategy& strategy,
+                       const LaunchShape& shape);
+
+// The same for every lx, so that one binary serves them all.
+Source assemble_ceiling_source(const Problem& problem, const Target& target,
+                               const Strategy& strategy, const LaunchShape& shape);
+
+// Changes with the platform, the families, and this operator's source and declaration.
+std::string kernels_hash(const Operator& op);
+
+}  // namespace semtune::core

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "tuner/job.hpp"
+
+namespace semtune::core {
+
+struct Benchmark {
+  std::string strategy;
+  std::int64_t elements = 0;
+  std::int64_t bytes = 0;
+  double time_us = 0;
+  double ceiling_us = 0;
+};
+
+// Times what tune_or_load gives for this many elements, in the same rounds as the plain streaming
+// kernels. The fastest of those is the ceiling.
+Benchmark bench(Job& job, std::int64_t elements);
+
+}  // namespace semtune::core

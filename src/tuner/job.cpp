@@ -1,0 +1,47 @@
+#include "tuner/job.hpp"
+
+#include <algorithm>
+
+#include "sem/operators.hpp"
+#include "space/source.hpp"
+
+namespace semtune::core {
+
+Restriction restriction_for(const Problem& problem, const Settings& settings, const Log& /*log*/) {
+  const std::vector<Pin> pins = parse_pins(settings.strategy);
+  return {.pin = pin_for(pins, problem), .reproducible = settings.reproducible == Switch::on};
+}
+
+Job::Job(int lx, Settings chosen, Log messages)
+    : settings(std::move(chosen)),
+      log(std::move(messages)),
+      problem(make_problem(lx, settings)),
+      restriction(restriction_for(problem, settings, log)),
+      device(open_device(settings.backend)),
+      store(settings, log),
+      builder(device->info(), store, log),
+      key_(make_key(device->info(), problem, kernels_hash(problem.op))) {
+  key_.pin = restriction.pin ? to_text(*restriction.pin) : "";
+  key_.reproducible = restriction.reproducible;
+}
+
+Key Job::key(int size_class) const {
+  Key key = key_;
+  key.size_class = size_class;
+  return key;
+}
+
+std::vector<Strategy> Job::strategies() const {
+  return strategies_for(problem, target(), settings.effort, restriction);
+}
+
+Kernel Job::load(const Binary& binary, const LaunchShape& shape) const {
+  return {*device, binary, shape, problem.footprints()};
+}
+
+const Sample& Job::sample() {
+  if (!sample_) sample_ = make_element_sample(problem);
+  return *sample_;
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,190 @@
+#include "tuner/search.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "cache/binary_file.hpp"
+#include "measure/race.hpp"
+#include "tuner/track.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr std::size_t max_reason_bytes = 2000;
+
+// The candidates, what has become of each, and the kernels of those that are still in the running.
+class Field {
+ public:
+  Field(Job& job, std::vector<Built> built) : job_(job), built_(std::move(built)) {
+    for (std::size_t n = 0; n < built_.size(); ++n) {
+      const auto& [candidate, binary, failure, kept] = built_[n];
+      trials_.push_back({.strategy = to_text(candidate.strategy),
+                         .resources = binary.resources,
+                         .shared_bytes = candidate.shape.shared_bytes});
+      if (!failure.empty()) lose(n, Outcome::failed, failure);
+    }
+    if (std::ranges::none_of(built_, &Built::ok)) require_binary(job.problem, built_.front());
+  }
+
+  void verify() {
+    Rig rig(*job_.device, job_.problem, job_.sample(), job_.sample().period());
+    for (std::size_t n = 0; n < built_.size(); ++n) {
+      job_.log.progress("verifying", n, built_.size());
+      if (!built_[n].ok()) continue;
+      try {
+        Kernel kernel = job_.load(built_[n].binary, built_[n].candidate.shape);
+        if (passes(n, rig.check(kernel))) running_.push_back({n, std::move(kernel)});
+      } catch (const Error& error) {
+        // A refused launch costs one candidate. A fault has cost the context, and this throws.
+        job_.device->synchronize(rig.queue().stream());
+        if (error.status() == SEMTUNE_NO_MEMORY) throw;
+        lose(n, Outcome::failed, error.what());
+      }
+    }
+    job_.log.progress("verifying", built_.size(), built_.size());
+    require_survivor();
+  }
+
+  // Against the one that spills least, which therefore stays.
+  void drop_heavy_spills() {
+    const auto scratch = [&](const Runner& r) { return trials_[r.number].resources.scratch_bytes; };
+    const int limit = 256 + 2 * scratch(*std::ranges::min_element(running_, {}, scratch));
+    std::erase_if(running_, [&](const Runner& runner) {
+      if (scratch(runner) <= limit) return false;
+      lose(runner.number, Outcome::spills,
+           fmt::format("{} bytes of scratch a thread", scratch(runner)));
+      return true;
+    });
+  }
+
+  Decision race_at(int size_class, const Built& ceiling_binary) {
+    const Kernel ceiling = load_ceiling(job_, ceiling_binary);
+    const std::int64_t elements = elements_for_points(job_.problem, std::int64_t{1} << size_class);
+    Track track(job_, elements);
+    for (const Runner& runner : running_) track.enter(runner.kernel);
+
+    job_.log.progress("timing", 0, running_.size());
+    const auto start = std::chrono::steady_clock::now();
+    const Budget budget = budget_for(job_.target(), job_.settings.effort);
+    const Calibration calibration = calibrate(track.stopwatch(), 0, budget);
+    const RaceResult result = race(track.stopwatch(), running_.size(), calibration, budget);
+    const std::vector<double> pair = time_together(
+        track.stopwatch(), {result.winner, track.enter_ceiling(ceiling)}, calibration.launches, 5);
+    const std::chrono::duration<double, std::milli> spent =
+        std::chrono::steady_clock::now() - start;
+    job_.log.progress("timing", running_.size(), running_.size());
+
+    const std::size_t winner = choose(result, track.rig());
+    Decision decision = decide(running_[winner].number, job_.key(size_class));
+    // By its ratio to the winner in the same rounds, since the device may have drifted since.
+    decision.entry.timing = {.effort = job_.settings.effort,
+                             .elements = elements,
+                             .bytes = track.bytes(),
+                             .time_us = result.standings[winner].time,
+                             .ceiling_us = result.standings[result.winner].time * pair[1] / pair[0],
+                             .noise = calibration.noise,
+                             .spent_ms = spent.count()};
+    return decision;
+  }
+
+  Decision decide(std::size_t n, const Key& key) {
+    trials_[n].outcome = Outcome::winner;
+    trials_[n].reason.clear();
+    const Binary& binary = built_[n].binary;
+    return {.entry = {.key = key,
+                      .strategy = trials_[n].strategy,
+                      .binary = binary_name(binary.source_hash, key.arch, binary.compiler),
+                      .launch = built_[n].candidate.shape,
+                      .trials = trials_,
+                      .compiler = binary.compiler,
+                      .written_by = SEMTUNE_VERSION},
+            .binary = binary};
+  }
+
+ private:
+  struct Runner {
+    std::size_t number;
+    Kernel kernel;
+  };
+
+  // The race's winner if it is right at the timed size too, else the fastest that is.
+  std::size_t choose(const RaceResult& result, Rig& rig) {
+    std::vector<std::size_t> order;
+    for (std::size_t n = 0; n < running_.size(); ++n) {
+      const Standing& standing = result.standings[n];
+      Trial& trial = trials_[running_[n].number];
+      trial.outcome = standing.tied ? Outcome::tie : Outcome::slower;
+      trial.reason = standing.tied
+                         ? "level with the winner, and later in the order of preference"
+                         : fmt::format("{:.1f}% behind the fastest", 100 * standing.behind);
+      trial.samples = standing.samples;
+      trial.time_us = standing.time;
+      trial.spread = standing.spread;
+      order.push_back(n);
+    }
+    std::ranges::stable_sort(order, {}, [&](std::size_t n) {
+      return result.standings[n].tied ? 0 : result.standings[n].time;
+    });
+    for (const std::size_t n : order) {
+      if (passes(running_[n].number, rig.check(running_[n].kernel))) return n;
+    }
+    fail_verification();
+  }
+
+  bool passes(std::size_t n, const Verdict& verdict) {
+    if (!verdict.ok()) lose(n, Outcome::wrong, verdict.fault);
+    return verdict.ok();
+  }
+
+  void lose(std::size_t n, Outcome outcome, const std::string& reason) {
+    trials_[n].outcome = outcome;
+    trials_[n].reason = reason.substr(0, max_reason_bytes);
+    const std::string message = fmt::format("{}: {} is out ({}): {}", job_.problem.title(),
+                                            trials_[n].strategy, name_of(outcome), reason);
+    if (outcome == Outcome::wrong) {
+      job_.log.warn(message);
+    } else {
+      job_.log.info(message);
+    }
+  }
+
+  void require_survivor() const {
+    if (running_.empty()) fail_verification();
+  }
+
+  [[noreturn]] void fail_verification() const {
+    const auto wrong = std::ranges::find(trials_, Outcome::wrong, &Trial::outcome);
+    const Trial& example = wrong != trials_.end() ? *wrong : trials_.front();
+    fail(wrong != trials_.end() ? SEMTUNE_VERIFY_FAILED : SEMTUNE_RUNTIME_ERROR,
+         "no kernel for {} passed verification; with {}, {}", job_.problem.title(),
+         example.strategy, example.reason);
+  }
+
+  Job& job_;
+  std::vector<Built> built_;
+  std::vector<Trial> trials_;
+  std::vector<Runner> running_;
+};
+
+}  // namespace
+
+Decision search(Job& job, int size_class) {
+  std::vector<Candidate> candidates = make_candidates(job.problem, job.target(), job.strategies());
+  candidates.push_back(ceiling_candidates(job.problem, job.target()).front());
+  std::vector<Built> built = job.builder.build(candidates);
+  const Built ceiling = built.back();
+  built.pop_back();
+
+  Field field(job, std::move(built));
+  field.verify();
+  field.drop_heavy_spills();
+  return field.race_at(size_class, ceiling);
+}
+
+Decision adopt(Job& job, const Strategy& strategy, const Key& key) {
+  Field field(job, job.builder.build({make_candidate(job.problem, job.target(), strategy)}));
+  field.verify();
+  return field.decide(0, key);
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,22 @@
+// From candidates to a decision: verify, calibrate, race, choose.
+#pragma once
+
+#include <filesystem>
+
+#include "tuner/job.hpp"
+
+namespace semtune::core {
+
+struct Decision {
+  Entry entry;
+  Binary binary;
+  std::filesystem::path file;  // empty if it is in no cache
+};
+
+// Throws SEMTUNE_NO_MEMORY if the class does not fit.
+Decision search(Job& job, int size_class);
+
+// One strategy, verified and not timed.
+Decision adopt(Job& job, const Strategy& strategy, const Key& key);
+
+}  // namespace semtune::core

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tuner/job.hpp"
+
+namespace semtune::core {
+
+struct Finding {
+  std::string strategy;
+  std::string entry;  // the file, for a stored winner
+  Verdict verdict;
+};
+
+// Runs every candidate, and every stored winner from its stored binary, against the reference.
+// Those that keep the common order of sums must also agree bit for bit.
+std::vector<Finding> survey(Job& job);
+
+}  // namespace semtune::core

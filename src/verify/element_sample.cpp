@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+
+#include "sem/basis.hpp"
+#include "sem/geometry.hpp"
+#include "verify/reals.hpp"
+#include "verify/sample.hpp"
+
+namespace semtune::core {
+namespace {
+
+// More than two of the largest block, which has 1,024 threads.
+std::int64_t period_for(const Problem& problem) {
+  const auto is_prime = [](int n) {
+    for (int factor = 2; factor * factor <= n; ++factor) {
+      if (n % factor == 0) return false;
+    }
+    return true;
+  };
+  int period = std::max(5, 2048 / problem.plane_points() + 1);
+  while (!is_prime(period)) ++period;
+  return period;
+}
+
+class ElementSample final : public Sample {
+ public:
+  explicit ElementSample(const Problem& problem)
+      : problem_(problem), period_(period_for(problem)), contents_(problem.op.outputs.size()) {
+    const std::vector<std::vector<double>> inputs = make_inputs();
+    for (const auto& input : inputs) contents_.push_back(bytes_of(input, problem.precision));
+
+    const std::vector<Footprint> footprints = problem.footprints();
+    const std::size_t outputs = problem.op.outputs.size();
+    expected_.assign(outputs, std::vector<double>(period_ * problem.element_points()));
+    for (std::int64_t element = 0; element < period_; ++element) {
+      const auto first = [&](std::size_t array) {
+        return footprints[array].offset(element) / problem.real_bytes();
+      };
+      std::vector<double*> out(outputs);
+      std::vector<const double*> in(inputs.size());
+      for (std::size_t n = 0; n < out.size(); ++n) out[n] = &expected_[n][first(n)];
+      for (std::size_t n = 0; n < in.size(); ++n) in[n] = &inputs[n][first(outputs + n)];
+      problem.op.reference(problem.basis, out, in);
+    }
+  }
+
+  [[nodiscard]] std::int64_t period() const override { return period_; }
+  [[nodiscard]] const std::string& contents(std::size_t array) const override {
+    return contents_[array];
+  }
+
+  [[nodiscard]] Verdict judge(std::int64_t elements,
+                              const std::vector<std::string_view>& outputs) const override {
+    const double tolerance = 32 * problem_.lx() * problem_.epsilon();
+    Verdict verdict;
+    for (std::size_t n = 0; n < outputs.size(); ++n) {
+      for (std::int64_t element = 0; element < elements; ++element) {
+        const double error = error_in(outputs[n], expected_[n], element);
+        if (error <= tolerance) {
+          verdict.error = std::max(verdict.error, error);
+          continue;
+        }
+        const std::string& name = problem_.op.outputs[n].name;
+        return {
+            .fault =
+                std::isnan(error)
+                    ? fmt::format("{} is not finite, or not written, in element {}", name, element)
+                    : fmt::format("{} is off by {:.2g} in element {}, where {:.2g} is allowed",
+                                  name, error, element, tolerance),
+            .error = error};
+      }
+    }
+    return verdict;
+  }
+
+ private:
+  // Inputs that are named as geometric arrays get a curved element's. Fields have either sign, and
+  // other coefficients are positive, so that an operator may divide by them or take their roots.
+  [[nodiscard]] std::vector<std::vector<double>> make_inputs() const {
+    const Basis shape = make_basis(BasisKind::gll, problem_.lx());
+    const std::vector<Array>& arrays = problem_.op.inputs;
+    std::vector<std::vector<double>> inputs(arrays.size());
+    Random random(problem_.lx());
+    for (std::int64_t element = 0; element < period_; ++element) {
+      const Geometry geometry = geometry_of(shape, random_element(shape, random));
+      for (int n = 0; n < std::ssize(arrays); ++n) {
+        const Array& array = arrays[n];
+        if (array.extent == Extent::uniform && element > 0) continue;
+        const std::size_t count =
+            array.extent == Extent::point ? problem_.element_points() : array.values;
+        const auto named = geometry.find(array.name);
+        const bool geometric = named != geometry.end() && named->second.size() == count;
+        for (std::size_t q = 0; q < count; ++q) {
+          const double any =
+              n < problem_.op.fields ? random.between(-1, 1) : random.between(0.5, 1.5);
+          inputs[n].push_back(rounded(geometric ? named->second[q] : any, problem_.precision));
+        }
+      }
+    }
+    return inputs;
+  }
+
+  // Relative to the element's largest reference value. NaN if a value is not finite.
+  [[nodiscard]] double error_in(std::string_view output, const std::vector<double>& expected,
+                                std::int64_t element) const {
+    const std::size_t points = problem_.element_points();
+    const double* const reference = &expected[element % period_ * points];
+    double largest = 0;
+    double error = 0;
+    for (std::size_t q = 0; q < points; ++q) {
+      const double miss = real_at(output, element * points + q, problem_.precision) - reference[q];
+      if (!std::isfinite(miss)) return std::nan("");
+      error = std::max(error, std::abs(miss));
+      largest = std::max(largest, std::abs(reference[q]));
+    }
+    return error == 0 ? 0 : error / largest;
+  }
+
+  Problem problem_;
+  std::int64_t period_;
+  std::vector<std::string> contents_;
+  std::vector<std::vector<double>> expected_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sample> make_element_sample(const Problem& problem) {
+  return std::make_unique<ElementSample>(problem);
+}
+
+}  // namespace semtune::core
