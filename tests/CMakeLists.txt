@@ -1,0 +1,1 @@
+add_subdirectory(hip_on_cpu)

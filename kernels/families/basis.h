@@ -1,7 +1,7 @@
 // The derivative matrix, compiled in, and its product with a line of values.
 #pragma once
 
-#include "platform/base.h"
+#include "platform/pair.h"
 
 namespace kernel {
 

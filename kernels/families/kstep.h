@@ -3,7 +3,6 @@
 #pragma once
 
 #include "families/column.h"
-#include "platform/pair.h"
 
 namespace kernel {
 

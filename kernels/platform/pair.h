@@ -27,6 +27,7 @@ SEMTUNE_INLINE Pair multiply_add(Pair a, Pair b, Pair c) {
 }
 #endif
 
+SEMTUNE_INLINE Pair multiply(Pair a, Pair b) { return a * b; }
 SEMTUNE_INLINE Pair multiply(real a, Pair b) { return Pair{a, a} * b; }
 SEMTUNE_INLINE Pair multiply_add(real a, Pair b, Pair c) { return multiply_add(Pair{a, a}, b, c); }
 

@@ -16,6 +16,7 @@ constexpr int exit_usage = 2;
 
 int run_tune(const Flags& flags);
 int run_bench(const Flags& flags);
+int run_compile(const Flags& flags);
 int run_verify(const Flags& flags);
 int run_show(const Flags& flags);
 int run_info(const Flags& flags);

@@ -24,6 +24,11 @@ class CommandLine {
     add_text(add("bench", "Time each winner against the streaming ceiling", run_bench, all),
              "--points", flags_.points,
              "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
+    CLI::App* compile =
+        add("compile", "Build every candidate into the cache, with no GPU", run_compile, search);
+    add_text(compile, "--arch", flags_.arch, "a target such as gfx90a or sm_90, or a list")
+        ->required();
+    add_text(compile, "--disassembly", flags_.disassembly, "a folder for each AMD kernel's code");
     add("verify", "Check every candidate and stored winner against the reference", run_verify,
         on_device);
     add("show", "List the stored results", run_show, {"operator", "precision", "cache_dir", "log"})

@@ -8,7 +8,7 @@ namespace semtune::core {
 
 const std::vector<Family>& families() {
   static const std::vector<Family> table = {pencil_family(), kstep_family(), one_d_family(),
-                                            simd_family()};
+                                            matrix_family(), simd_family()};
   return table;
 }
 
@@ -41,6 +41,7 @@ LaunchShape launch_shape(const Problem& problem, const Target& target, const Str
 }
 
 bool gives_common_bits(const Strategy& strategy) {
+  if (strategy.family == "matrix") return false;
   return !strategy.knobs.contains("evenodd") || strategy["evenodd"] == 0;
 }
 

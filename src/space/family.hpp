@@ -33,6 +33,7 @@ struct Family {
 Family pencil_family();
 Family kstep_family();
 Family one_d_family();
+Family matrix_family();
 Family simd_family();
 
 // In the order of preference that settles ties.

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What the scripts share: the distribution's packages, and the build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${SEMTUNE_BUILD_DIR:-$root/build}
+
+build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libcli11-dev libxxhash-dev)
+# A ROCm under /opt has its own headers, and the distribution's older ones would get in their way.
+if [[ $(uname -m) == x86_64 && ! -e ${ROCM_PATH:-/opt/rocm}/include/hip/hiprtc.h ]]; then
+  build_packages+=(libamdhip64-dev libamd-comgr-dev)
+fi
+
+# Progress goes to standard error, so that standard output has only the command's results.
+say() { echo "semtune: $*" >&2; }
+
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    say "this needs what Debian calls: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "installing ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  # A list that cannot be refreshed may still serve.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
+    say "could not install ${missing[*]}; going on, in case they are here in another form"
+}
+
+# configure FOLDER [CMAKE OPTION]...
+configure() {
+  local generator=()
+  if [[ ! -e $1/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
+  cmake -S "$root" -B "$1" "${generator[@]}" "${@:2}" >&2
+}
+
+# compile FOLDER [TARGET]...
+compile() {
+  local targets=("${@:2}")
+  cmake --build "$1" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+}

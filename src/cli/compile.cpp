@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "cache/files.hpp"
+#include "cli/commands.hpp"
+#include "jit/instructions.hpp"
+#include "sem/operators.hpp"
+#include "tuner/prebuild.hpp"
+
+namespace semtune::cli {
+namespace {
+
+using namespace core;
+
+Json row_of(const Problem& problem, const Target& target, const Prebuilt& result) {
+  const Built& built = result.built;
+  Json row = row_for(problem, {{"arch", target.arch},
+                               {"wave_size", target.wave_size},
+                               {"strategy", to_text(built.candidate.strategy)},
+                               {"registers", built.binary.resources.registers},
+                               {"scratch_bytes", built.binary.resources.scratch_bytes},
+                               {"shared_bytes", built.candidate.shape.shared_bytes},
+                               {"threads", built.candidate.shape.threads}});
+  if (result.disassembly.empty()) return row;
+  const InstructionCounts counts = count_instructions(result.disassembly);
+  row.update({{"barriers", counts.barriers},
+              {"mfma", counts.mfma},
+              {"dpp", counts.dpp},
+              {"packed", counts.packed},
+              {"lds", counts.lds},
+              {"global_loads", counts.global_loads},
+              {"scalar_base_loads", counts.scalar_base_loads}});
+  return row;
+}
+
+std::string write_disassembly(const std::filesystem::path& folder, const Problem& problem,
+                              const Target& target, const Prebuilt& result) {
+  std::string name = fmt::format("{} {} {}.s", target.arch, problem.title(),
+                                 to_text(result.built.candidate.strategy));
+  std::ranges::replace(name, ' ', '-');
+  const auto file = std::filesystem::absolute(folder / name);
+  write_whole(file, result.disassembly);
+  return file;
+}
+
+// Checked with the compiler before any work, so that a misspelt one is one message.
+std::vector<Target> targets_of(const Flags& flags) {
+  std::vector<Target> targets;
+  for (const std::string& name : split(flags.arch, ',')) {
+    targets.push_back(target_named(name));
+    const Compiler checked({.target = targets.back()});
+    if (!flags.disassembly.empty() && targets.back().backend != Backend::hip) {
+      fail(SEMTUNE_BAD_ARGUMENT, "--disassembly serves AMD targets only, not {}", name);
+    }
+  }
+  if (targets.empty()) fail(SEMTUNE_BAD_ARGUMENT, "--arch lists nothing");
+  return targets;
+}
+
+}  // namespace
+
+int run_compile(const Flags& flags) {
+  Rows rows;
+  int status = exit_done;
+  for (const Target& target : targets_of(flags)) {
+    status |= for_each_task(flags, [&](const Task& task, Progress& progress) {
+      const Problem problem = make_problem(task.lx, task.settings);
+      const std::vector<Prebuilt> results =
+          prebuild(problem, target, task.settings, progress.log());
+      for (const Prebuilt& result : results) {
+        if (!result.built.ok()) continue;
+        rows.push_back(row_of(problem, target, result));
+        if (flags.disassembly.empty()) continue;
+        rows.back()["disassembly"] = write_disassembly(flags.disassembly, problem, target, result);
+      }
+      for (const Prebuilt& result : results) require_binary(problem, result.built);
+      progress.finish(fmt::format("{} built for {}", results.size(), target.arch));
+    });
+  }
+  print_rows(rows,
+             {"arch", "operator", "precision", "lx", "registers", "scratch_bytes", "shared_bytes",
+              "barriers", "mfma", "dpp", "packed", "scalar_base_loads", "strategy"},
+             flags.json);
+  return status;
+}
+
+}  // namespace semtune::cli

@@ -1,0 +1,26 @@
+#include "jit/instructions.hpp"
+
+#include "model/text.hpp"
+
+namespace semtune::core {
+
+InstructionCounts count_instructions(std::string_view disassembly) {
+  InstructionCounts counts;
+  for (const std::string& line : split(disassembly, '\n')) {
+    const std::string name = line.substr(0, line.find(' '));
+    // gfx12 splits a barrier into a signal and a wait.
+    if (name == "s_barrier" || name == "s_barrier_signal") ++counts.barriers;
+    if (name.starts_with("v_mfma")) ++counts.mfma;
+    if (name.ends_with("_dpp")) ++counts.dpp;
+    if (name.starts_with("v_pk_") && name.ends_with("_f32")) ++counts.packed;
+    // The permutes use the crossbar of the LDS, but not its memory.
+    if (name.starts_with("ds_") && name.find("permute") == std::string::npos) ++counts.lds;
+    if (name.starts_with("global_load")) {
+      ++counts.global_loads;
+      if (line.find(", s[") != std::string::npos) ++counts.scalar_base_loads;
+    }
+  }
+  return counts;
+}
+
+}  // namespace semtune::core

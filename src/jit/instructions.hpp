@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+namespace semtune::core {
+
+// What shows, in an AMD kernel's code, that a mechanism has engaged.
+struct InstructionCounts {
+  int barriers = 0;
+  int mfma = 0;
+  int dpp = 0;
+  int packed = 0;  // f32 arithmetic on pairs
+  int lds = 0;     // accesses to shared memory
+  int global_loads = 0;
+  int scalar_base_loads = 0;
+};
+
+InstructionCounts count_instructions(std::string_view disassembly);
+
+}  // namespace semtune::core

@@ -1,0 +1,21 @@
+// What a test can ask of the stand-in runtime beyond HIP. These variables set it up:
+//   HIP_ON_CPU_ARCH     the target id; gfx90a:sramecc+:xnack- if unset
+//   HIP_ON_CPU_DEVICES  their number; 1 if unset
+//   HIP_ON_CPU_MEMORY   bytes; 1 GiB if unset
+//   HIP_ON_CPU_ORDER    forward, backward or shuffled
+//   HIP_ON_CPU_VERSION  what hipRuntimeGetVersion says
+//   HIP_ON_CPU_EDIT     "where|old|new": in a source that has `where`, the last `old` is replaced
+#pragma once
+
+namespace hip_on_cpu {
+
+struct Control {
+  long calls = 0;
+  long fail_at = -1;  // the call of this number fails
+  int live_objects = 0;
+  int live_modules = 0;
+};
+
+}  // namespace hip_on_cpu
+
+extern "C" hip_on_cpu::Control* hip_on_cpu_control();
