@@ -35,6 +35,9 @@ target_link_libraries(
   PUBLIC spdlog::spdlog nlohmann_json::nlohmann_json semtune_vendor_headers
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 
+target_precompile_headers(semtune_core PRIVATE <algorithm> <filesystem> <functional> <map>
+                          <nlohmann/json.hpp> <spdlog/fmt/fmt.h>)
+
 sources_in(api api)
 add_library(semtune SHARED ${api})
 add_library(semtune::semtune ALIAS semtune)

@@ -80,12 +80,12 @@ class Stage {
 
   void compare() {
     const Runner& leader = *std::ranges::min_element(runners_, {}, [&](const Runner& runner) {
-      return interquartile_mean(differences(runner.logs, levels_));
+      return inlier_mean(differences(runner.logs, levels_));
     });
     std::vector<double> spreads;
     for (Runner& runner : runners_) {
       const std::vector<double> gaps = differences(runner.logs, leader.logs);
-      runner.gap = interquartile_mean(gaps);
+      runner.gap = inlier_mean(gaps);
       spreads.push_back(deviation(gaps));
     }
     // A few samples can agree by chance, so no spread counts as less than the usual one.

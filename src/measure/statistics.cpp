@@ -11,11 +11,11 @@ double median(std::vector<double> samples) {
   return std::midpoint(samples[(samples.size() - 1) / 2], samples[samples.size() / 2]);
 }
 
-double interquartile_mean(std::vector<double> samples) {
-  std::ranges::sort(samples);
-  const auto cut = std::ssize(samples) / 4;
-  return std::accumulate(samples.begin() + cut, samples.end() - cut, 0.0) /
-         static_cast<double>(std::ssize(samples) - 2 * cut);
+double inlier_mean(std::vector<double> samples) {
+  const double centre = median(samples);
+  const double reach = 3 * deviation(samples);
+  std::erase_if(samples, [&](double sample) { return std::abs(sample - centre) > reach; });
+  return std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
 }
 
 double deviation(std::vector<double> samples) {

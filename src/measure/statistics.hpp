@@ -7,8 +7,8 @@ namespace semtune::core {
 
 double median(std::vector<double> samples);
 
-// The mean of the middle half: nearly as robust as the median, and less noisy.
-double interquartile_mean(std::vector<double> samples);
+// The mean of those within three deviations of the median: as robust, and less noisy.
+double inlier_mean(std::vector<double> samples);
 
 // The median absolute deviation, scaled to match the standard deviation of a normal distribution.
 double deviation(std::vector<double> samples);

@@ -1,0 +1,126 @@
+#include <thread>
+
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+void refused(semtune_status status, const std::string& words) {
+  CHECK(status == SEMTUNE_BAD_ARGUMENT);
+  CHECK_THAT(semtune_last_error(), CONTAINS(words));
+}
+
+}  // namespace
+
+TEST_CASE("Bad arguments to tune_or_load change nothing") {
+  const Sandbox box;
+  semtune_plan* plan = nullptr;
+  refused(semtune_tune_or_load(1, nullptr, &plan), "lx is 1, but must be from 2 to 24");
+  refused(semtune_tune_or_load(25, nullptr, &plan), "lx is 25");
+  refused(semtune_tune_or_load(8, nullptr, nullptr), "plan is null");
+  refused(semtune_tune_or_load(8, Options().basis(basis_data(Basis::gll, 4)).get(), &plan),
+          "the basis that was set has 4 points");
+  CHECK(plan == nullptr);
+  CHECK_FALSE(fs::exists(box.cache()));
+}
+
+TEST_CASE("A refused option leaves the earlier value") {
+  const Sandbox box;
+  const Options options = options_of({{"precision", "f32"}, {"mode", "no-tune"}});
+  refused(semtune_options_set(options.get(), "precision", "f16"), "not one of f64, f32");
+  refused(semtune_options_set(options.get(), "operator", "ax"), "the operators are ax_helm");
+  refused(semtune_options_set(options.get(), nullptr, "f64"), "name is null");
+  refused(semtune_options_set(options.get(), "precision", nullptr), "value is null");
+  refused(semtune_options_set(nullptr, "precision", "f64"), "options is null");
+  refused(semtune_options_create(nullptr), "options is null");
+  const std::array<double, 4> numbers{1, 2, NAN, 4};
+  refused(semtune_options_set_basis(options.get(), 2, numbers.data(), numbers.data(), nullptr),
+          "not finite");
+  CHECK(semtune_options_set(options.get(), "strategy", "fast") == SEMTUNE_BAD_PIN);
+  CHECK(tune_or_load(2, options).precision() == Precision::f32);
+}
+
+TEST_EVERYWHERE("Bad arguments to apply change nothing", bad_apply) {
+  const Plan plan = tune_or_load(2, Options().mode(Mode::no_tune));
+  Array<double> w(plan, 16, 7.0);
+  const Array<double> x(plan, 16, 1.0);
+  void* output = w.data();
+  std::vector<const void*> inputs(8, x.data());
+  const auto apply = [&](std::int64_t elements, int n_outputs = 1, int n_inputs = 8) {
+    return semtune_apply(plan.get(), elements, &output, n_outputs, inputs.data(), n_inputs,
+                         nullptr);
+  };
+  refused(apply(-1), "the element count is -1");
+  refused(apply(INT64_MAX), "the element count is");
+  refused(apply(1, 2), "the number of outputs is 2, but ax_helm takes 1: w");
+  refused(apply(1, 1, 7), "takes 8: u, h1, g11, g22, g33, g12, g13, g23");
+  refused(semtune_apply(nullptr, 1, &output, 1, inputs.data(), 8, nullptr), "plan is null");
+  refused(semtune_apply(plan.get(), 1, &output, 1, nullptr, 8, nullptr), "inputs is null");
+  inputs[1] = w.data() + 8;
+  refused(apply(2), "the output w overlaps h1");
+  inputs[1] = reinterpret_cast<const char*>(x.data()) + 4;
+  refused(apply(1), "h1 is not aligned");
+  inputs[1] = nullptr;
+  refused(apply(1), "the array h1 is null");
+  CHECK(apply(0) == SEMTUNE_SUCCESS);
+  CHECK(w.to_host() == std::vector(16, 7.0));
+}
+
+TEST_CASE("The last error belongs to its thread") {
+  refused(semtune_get_basis("chebyshev", 4, nullptr, nullptr, nullptr), "gll, gauss");
+  std::string theirs = "unread";
+  std::jthread([&] { theirs = semtune_last_error(); }).join();
+  CHECK(theirs.empty());
+}
+
+TEST_CASE("Null handles are harmless") {
+  semtune_plan_destroy(nullptr);
+  semtune_options_destroy(nullptr);
+  CHECK(semtune_plan_json(nullptr) == nullptr);
+  CHECK(semtune_plan_backend(nullptr) == nullptr);
+  CHECK(semtune_plan_workspace_bytes(nullptr) == 0);
+  refused(semtune_synchronize(nullptr, nullptr), "plan is null");
+}
+
+TEST_CASE("The wrapper refuses arrays of the other precision") {
+  const Sandbox box;
+  const Plan plan = tune_or_load(2, Options().mode(Mode::no_tune));
+  Array<double> w(plan, 8);
+  const Array<double> x(plan, 8);
+  const Array<float> f(plan, 16);
+  check_fails(SEMTUNE_BAD_ARGUMENT, "input 2 holds float, but the plan takes double",
+              [&] { plan.apply(1, {w}, {x, x, f, x, x, x, x, x}); });
+  check_fails(SEMTUNE_NO_MEMORY, "cannot allocate", [&] {
+    void* memory = nullptr;
+    detail::check(semtune_allocate(plan.get(), SIZE_MAX, &memory));
+  });
+}
+
+TEST_EVERYWHERE("Threads may tune and apply at once, on any element count", threads) {
+  constexpr std::size_t count = 4;
+  constexpr std::size_t points = std::size_t{40} * 27;
+  std::vector<double> field(points);
+  for (std::size_t q = 0; q < points; ++q) field[q] = std::sin(q);
+  std::vector<std::vector<double>> results(count);
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(count);
+    for (std::size_t n = 0; n < count; ++n) {
+      threads.emplace_back([&, n] {
+        const Plan plan = tune_or_load(3, Options().mode(Mode::no_tune));
+        const Array<double> u(plan, field);
+        Array<double> w(plan, points, 7.0);
+        for (int turn = 0; turn < 20; ++turn) plan.apply(1 + 13 * n, {w}, {u, u, u, u, u, u, u, u});
+        results[n] = w.to_host();
+      });
+    }
+  }
+  for (std::size_t n = 0; n < count; ++n) {
+    std::vector<double> expected = results.back();
+    std::fill(expected.begin() + (1 + 13 * n) * 27, expected.end(), 7.0);
+    CHECK(results[n] == expected);
+  }
+  CHECK(std::ranges::count(results.back(), 7.0) == 0);
+}
+
+}  // namespace semtune::test

@@ -1,0 +1,70 @@
+#include "device/kernel.hpp"
+
+#include "support/sandbox.hpp"
+#include "tuner/job.hpp"
+#include "verify/rig.hpp"
+
+namespace semtune::core {
+
+TEST_CASE("A launch covers at most 2 GiB of an array, and 2^30 threads") {
+  CHECK(batch_elements({.threads = 64}, {{4096, 1}, {8, 0}}) == 1 << 19);
+  CHECK(batch_elements({.threads = 1024}, {{32, 1}}) == 1 << 20);
+}
+
+TEST_CASE("Work over 2 GiB is split into launches that join up") {
+  const test::Sandbox box;
+  Job job(2, test::settings_of({}), Log());
+  // Claims a megabyte an element, and notes each launch's count and offset where the last can see.
+  Candidate probe = make_candidate(job.problem, job.target(), make_strategy("simd"));
+  probe.source = R"(struct A { long count; int units, stage; long* log; char* array; };
+      extern "C" __attribute__((visibility("default"))) void semtune_kernel(A* a, long begin, long) {
+        if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (long)a->array >> 20; } })";
+  const Kernel kernel(*job.device, job.builder.build({probe}).front().binary, probe.shape,
+                      {{8, 0}, {1 << 20, 1}});
+  std::array<long, 7> log{};
+  kernel.launch(5000, std::array<void*, 2>{log.data(), nullptr}, nullptr);
+  CHECK(log == std::array<long, 7>{6, 2048, 0, 2048, 2048, 904, 4096});
+}
+
+TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
+  test::Sandbox box;
+  NEEDS_GPU(box);
+  Job job(4, test::settings_of({{"precision", "f32"}}), Log());
+  const Sample& sample = job.sample();
+  const std::int64_t period = sample.period();
+  const std::int64_t elements = ((1 << 25) / period + 2) * period;
+  const std::size_t bytes = elements * 256;
+  SKIP_UNLESS(job.device->free_bytes() > 3 * bytes, "the GPU is too small");
+
+  // One input serves as all eight, and repeats; so the last period must equal the first.
+  const Device& device = *job.device;
+  auto* in = static_cast<char*>(device.allocate(bytes));
+  auto* out = static_cast<char*>(device.allocate(bytes));
+  const std::string& field = sample.contents(1);
+  device.copy(in, field.data(), field.size(), Direction::to_device, nullptr);
+  for (std::size_t done = field.size(); done < bytes; done *= 2) {
+    device.copy(in + done, in, std::min(done, bytes - done), Direction::on_device, nullptr);
+  }
+  for (const char* text : {"1d", "kstep,eb=7", "pencil,eb=8", "pencil,eb=3,address=offset"}) {
+    const Built built =
+        job.builder.build({make_candidate(job.problem, job.target(), parse_strategy(text))})[0];
+    device.fill(out, 0xff, bytes, nullptr);
+    job.load(built.binary, built.candidate.shape)
+        .launch(elements, std::array<void*, 9>{out, in, in, in, in, in, in, in, in}, nullptr);
+    const auto period_at = [&](std::size_t offset) {
+      std::string values(field.size(), 0);
+      device.copy(values.data(), out + offset / values.size() * values.size(), values.size(),
+                  Direction::to_host, nullptr);
+      device.synchronize(nullptr);
+      return hash_of(values);
+    };
+    CHECK(period_at(0) != hash_of(std::string(field.size(), '\xff')));
+    for (const std::size_t offset : {std::size_t{1} << 31U, std::size_t{1} << 32U, bytes - 1}) {
+      CHECK(period_at(offset) == period_at(0));
+    }
+  }
+  device.free(in);
+  device.free(out);
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,83 @@
+// What the real hipRTC makes of the kernels. ROCm 6 is named by SEMTUNE_TEST_HIPRTC_6.
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+bool use_compiler_for(Sandbox& box, const std::string& arch) {
+  if (SEMTUNE_WITH_HIP == 0) return false;
+  if (arch == "gfx908" || arch == "gfx90a" || arch == "gfx1030") return true;
+  const std::string library = core::environment("SEMTUNE_TEST_HIPRTC_6");
+  box.set("SEMTUNE_HIPRTC_LIBRARY", library);
+  return !library.empty();
+}
+
+Json code_of(const std::string& arch, const std::string& strategy,
+             const std::string& precision = "f64", const std::string& lx = "8") {
+  return rows_of({"compile", "--arch", arch, "--lx", lx, "--precision", precision, "--strategy",
+                  strategy + ",exact"})
+      .at(0);
+}
+
+void check_mechanisms(const std::string& arch) {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  CHECK(code_of(arch, "kstep,eb=4")["barriers"] == 16);
+  CHECK(code_of(arch, "kstep,eb=4,barrier=wave")["barriers"] == 1);
+  for (const std::string family : {"kstep,eb=4", "pencil,eb=4", "1d", "matrix"}) {
+    INFO(family);
+    const Json offset = code_of(arch, family + ",address=offset");
+    CHECK(offset["scalar_base_loads"] >= 0.9 * offset["global_loads"].get<double>() - 4);
+    CHECK(offset["scalar_base_loads"] > code_of(arch, family)["scalar_base_loads"]);
+  }
+  CHECK(code_of(arch, "matrix")["mfma"] > 0);
+  CHECK(code_of(arch, "matrix,tile=4")["mfma"] > 0);
+  CHECK(code_of(arch, "matrix", "f32")["mfma"] > 0);
+  CHECK(code_of(arch, "kstep")["mfma"] == 0);
+  for (const std::string family : {"kstep", "pencil"}) {
+    const Json row = rows_of({"compile", "--arch", arch, "--precision", "f32", "--strategy",
+                              family + ",packed=1,exact", "--disassembly", box.path("code")})[0];
+    CHECK_THAT(read_file(row["disassembly"].get<std::string>()), CONTAINS("v_pk_fma_f32"));
+    CHECK(row["packed"] >= 100);
+  }
+}
+
+void check_no_scratch(const std::string& arch) {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  int blocked = 0;
+  for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4-12", "--precision", "all",
+                                  "--strategy", "kstep,occupancy=0"})) {
+    INFO(row.dump());
+    CHECK(row["scratch_bytes"] == 0);
+    if (!row["strategy"].get<std::string>().starts_with("kstep,eb=1,")) ++blocked;
+  }
+  CHECK(blocked >= 2 * 2 * 9);
+}
+
+void check_every_lx(const std::string& arch) {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  CHECK(rows_of({"compile", "--arch", arch, "--lx", "2-24", "--precision", "all", "--strategy",
+                 "kstep,exact"})
+            .size() == 46);
+  CHECK(rows_of({"compile", "--arch", arch, "--lx", "5", "--precision", "all", "--effort", "quick"})
+            .size() == 12);
+}
+
+}  // namespace
+
+TEST_CASE("Each mechanism engages on gfx90a") { check_mechanisms("gfx90a"); }
+TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }
+
+TEST_CASE("Blocked kstep has no scratch on gfx90a", "[thorough]") { check_no_scratch("gfx90a"); }
+TEST_CASE("Blocked kstep has no scratch on gfx942", "[thorough]") { check_no_scratch("gfx942"); }
+
+TEST_CASE("Every lx builds for gfx908", "[thorough]") { check_every_lx("gfx908"); }
+TEST_CASE("Every lx builds for gfx90a", "[thorough]") { check_every_lx("gfx90a"); }
+TEST_CASE("Every lx builds for gfx942", "[thorough]") { check_every_lx("gfx942"); }
+TEST_CASE("Every lx builds for gfx1030", "[thorough]") { check_every_lx("gfx1030"); }
+TEST_CASE("Every lx builds for gfx1100", "[thorough]") { check_every_lx("gfx1100"); }
+TEST_CASE("Every lx builds for gfx1201", "[thorough]") { check_every_lx("gfx1201"); }
+
+}  // namespace semtune::test

@@ -1,0 +1,65 @@
+#include "jit/compiler.hpp"
+
+#include <set>
+
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+void check_every_family_builds(const std::string& arch, const std::set<std::string>& families) {
+  std::set<std::string> built;
+  for (const Json& row :
+       rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision", "all"})) {
+    built.insert(core::split(row["strategy"].get<std::string>(), ',').front());
+    CHECK(row["registers"] > 0);
+    CHECK(row["wave_size"] == (arch == "gfx90a" ? 64 : 32));
+  }
+  CHECK(built == families);
+}
+
+}  // namespace
+
+TEST_CASE("The real hipRTC builds every family") {
+  SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
+  const Sandbox box;
+  check_every_family_builds("gfx90a", {"1d", "kstep", "matrix", "pencil"});
+  check_every_family_builds("gfx1030", {"1d", "kstep", "pencil"});
+}
+
+TEST_CASE("NVRTC builds every family") {
+  SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
+  const Sandbox box;
+  check_every_family_builds("sm_90", {"1d", "kstep", "matrix", "pencil"});
+}
+
+TEST_CASE("A target that the real hipRTC does not know is an error, and the caller lives") {
+  SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
+  check_fails(SEMTUNE_BAD_ARGUMENT, "unknown target 'gfx9ff'",
+              [] { core::Compiler({.target = core::target_named("gfx9ff")}); });
+}
+
+TEST_CASE("A crash of the compiler is an error, and the caller lives") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const core::Compiler compiler({.target = core::target_named("gfx90a")});
+  check_fails(SEMTUNE_COMPILE_FAILED, "was ended by signal",
+              [&] { static_cast<void>(compiler.compile("CRASH_THE_COMPILER")); });
+}
+
+TEST_CASE("No usable compiler is an error that names it") {
+  Sandbox box;
+  box.set("SEMTUNE_CXX", GENERATE("no-such-compiler", "false"));
+  check_fails(SEMTUNE_COMPILE_FAILED, "no usable C++ compiler", [] { tune_or_load(4); });
+  CHECK_FALSE(fs::exists(box.cache()));
+}
+
+TEST_CASE("Compiling leaves nothing in TMPDIR, and survives one that is missing") {
+  Sandbox box;
+  fs::create_directory(box.path("a b"));
+  box.set("TMPDIR", box.path(GENERATE("a b", "missing")));
+  CHECK(tune_or_load(2, Options().mode(Mode::no_tune)).backend() == "cpu");
+  CHECK(fs::is_empty(box.path("a b")));
+}
+
+}  // namespace semtune::test

@@ -1,0 +1,108 @@
+#include "measure/race.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "sem/geometry.hpp"
+#include "support/catch.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr Budget budget{.warm_up = 15e3, .sample = 150, .race = 90e3};
+constexpr int seeds = 200;
+
+// A device with these true times, in microseconds.
+struct Simulation {
+  std::vector<double> times;
+  double noise = 0;
+  double drift = 0;     // slow swings of the clock
+  double outliers = 0;  // the share of samples that take two to six times as long
+  double cold = 0;      // how much slower the first 10 ms are
+  Random random{0};
+  double now = 0;
+  std::vector<int> launches = std::vector<int>(times.size());
+
+  double sample(std::size_t entrant, int count) {
+    const double normal = std::sqrt(-2 * std::log(1 - random.between(0, 1))) *
+                          std::cos(random.between(0, 2 * std::numbers::pi));
+    double time = times[entrant] * std::exp(noise * normal) * (1 + drift * std::sin(now / 40e3));
+    if (random.between(0, 1) < outliers) time *= random.between(2, 6);
+    if (now < 10e3) time *= 1 + cold;
+    now += time * count;
+    launches[entrant] += count;
+    return time;
+  }
+
+  Stopwatch stopwatch() {
+    return [this](const std::vector<std::size_t>& order, int count) {
+      std::vector<double> results(order.size());
+      std::ranges::transform(order, results.begin(), [&](auto n) { return sample(n, count); });
+      return results;
+    };
+  }
+
+  RaceResult run(unsigned seed) {
+    random = Random(seed);
+    now = 0;
+    return race(stopwatch(), times.size(), calibrate(stopwatch(), 0, budget), budget);
+  }
+
+  int wins_of(std::size_t entrant) {
+    int wins = 0;
+    for (int seed = 0; seed < seeds; ++seed) wins += run(seed).winner == entrant ? 1 : 0;
+    return wins;
+  }
+};
+
+// The fastest comes late in the order of preference, and is 5% ahead of the first.
+std::vector<double> field() {
+  std::vector<double> times(32);
+  for (std::size_t n = 0; n < times.size(); ++n) times[n] = 210 + 4.0 * static_cast<double>(n);
+  times[20] = 200;
+  return times;
+}
+
+}  // namespace
+
+TEST_CASE("The race finds the fastest under 8% noise, drift and outliers") {
+  CHECK(Simulation{.times = field(), .noise = 0.08}.wins_of(20) >= 0.98 * seeds);
+  CHECK(Simulation{.times = field(), .noise = 0.002, .drift = 0.2}.wins_of(20) == seeds);
+  CHECK(Simulation{.times = field(), .noise = 0.002, .outliers = 0.05}.wins_of(20) == seeds);
+  CHECK(Simulation{.times = field(), .noise = 0.08, .drift = 0.2, .outliers = 0.05}.wins_of(20) >=
+        0.95 * seeds);
+}
+
+TEST_CASE("A tie goes to the first in the order of preference") {
+  Simulation level{.times = {300, 200, 200, 200}, .noise = 0.08, .drift = 0.2, .outliers = 0.05};
+  CHECK(level.wins_of(1) >= 0.95 * seeds);
+
+  Simulation close{.times = {200.6, 200, 203}, .noise = 0.001};
+  CHECK(close.wins_of(0) == seeds);
+  const RaceResult result = close.run(1);
+  CHECK(result.standings[1].tied);
+  CHECK_FALSE(result.standings[2].tied);
+  CHECK_THAT(result.standings[2].behind, WithinAbs(0.015, 0.002));
+}
+
+TEST_CASE("On a quiet device one percent is no tie") {
+  CHECK(Simulation{.times = {202, 200}, .noise = 0.002}.wins_of(1) == seeds);
+}
+
+TEST_CASE("A candidate nine times slower costs two launches") {
+  Simulation device{.times = {200, 1800, 201}, .noise = 0.01};
+  device.run(1);
+  CHECK(device.launches[1] == 2);
+}
+
+TEST_CASE("Calibration outlasts a cold start, and measures the noise") {
+  Simulation device{.times = {10, 10}, .noise = 0.05, .cold = 1};
+  const Calibration calibration = calibrate(device.stopwatch(), 0, budget);
+  CHECK(calibration.launches >= 13);
+  CHECK(calibration.launches <= 18);
+  CHECK_THAT(calibration.noise, WithinAbs(0.05, 0.025));
+  CHECK(Simulation{.times = {200, 204}, .noise = 0.002, .cold = 1}.wins_of(0) == seeds);
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,88 @@
+#include "space/candidates.hpp"
+
+#include <set>
+
+#include "sem/operators.hpp"
+#include "support/sandbox.hpp"
+
+namespace semtune::core {
+namespace {
+
+std::set<std::string> families_of(const std::vector<Strategy>& strategies) {
+  std::set<std::string> names;
+  for (const Strategy& strategy : strategies) names.insert(strategy.family);
+  return names;
+}
+
+}  // namespace
+
+TEST_CASE("Every problem has the default, and at most 32 distinct candidates that print as pins") {
+  const Target target =
+      target_named(GENERATE("gfx908", "gfx90a", "gfx1100", "sm_75", "sm_90", "x86-64-v3"));
+  const Precision precision = GENERATE(Precision::f64, Precision::f32);
+  for (int lx = min_lx; lx <= max_lx; ++lx) {
+    const Problem problem = make_problem(lx, {.precision = precision});
+    INFO(problem.title() << " on " << target.arch);
+    const std::vector<Strategy> strategies = strategies_for(problem, target, Effort::normal);
+    std::set<std::string> texts;
+    for (const Strategy& strategy : strategies) {
+      texts.insert(to_text(strategy));
+      CHECK(parse_strategy(to_text(strategy)) == strategy);
+    }
+    CHECK(texts.size() == strategies.size());
+    CHECK(texts.size() <= 32);
+    CHECK(texts.contains(to_text(default_strategy(problem, target))));
+  }
+}
+
+TEST_CASE("Every effort tries every family that the chip has") {
+  const Effort effort = GENERATE(Effort::quick, Effort::normal, Effort::exhaustive);
+  const auto on = [&](const char* arch) {
+    return families_of(strategies_for(make_problem(8, {}), target_named(arch), effort));
+  };
+  CHECK(on("gfx90a") == std::set<std::string>{"1d", "kstep", "matrix", "pencil"});
+  CHECK(on("sm_90") == std::set<std::string>{"1d", "kstep", "matrix", "pencil"});
+  CHECK(on("gfx1030") == std::set<std::string>{"1d", "kstep", "pencil"});
+}
+
+TEST_CASE("kstep's blocks are sized to the wave") {
+  const auto sizes = [](const char* arch) {
+    std::set<int> found;
+    for (const Strategy& s :
+         strategies_for(make_problem(4, {}), target_named(arch), Effort::normal)) {
+      if (s.family == "kstep") found.insert(s["eb"]);
+    }
+    return found;
+  };
+  CHECK(sizes("gfx90a") == std::set{1, 16, 32});
+  CHECK(sizes("gfx1030") == std::set{1, 8, 16});
+}
+
+TEST_CASE("A pin fixes what it names, and leaves the rest to the search") {
+  const auto strategies = strategies_for(make_problem(8, {}), target_named("gfx90a"),
+                                         Effort::normal, {.pin = parse_pins("kstep,eb=3").front()});
+  CHECK(strategies.size() > 1);
+  for (const Strategy& strategy : strategies) CHECK(to_text(strategy).starts_with("kstep,eb=3,"));
+}
+
+TEST_CASE("reproducible=on leaves out what rounds differently") {
+  const Problem problem = make_problem(8, {});
+  const Target target = target_named("gfx90a");
+  const auto strategies =
+      strategies_for(problem, target, Effort::exhaustive, {.reproducible = true});
+  CHECK(families_of(strategies) == std::set<std::string>{"1d", "kstep", "pencil"});
+  for (const Strategy& strategy : strategies) CHECK_THAT(to_text(strategy), !CONTAINS("evenodd"));
+  test::check_fails(SEMTUNE_BAD_PIN, "reproducible=on", [&] {
+    strategies_for(problem, target, Effort::normal, {parse_pins("pencil,evenodd=1").front(), true});
+  });
+}
+
+TEST_CASE("evenodd is not tried on a matrix without the symmetry") {
+  Problem problem = make_problem(8, {});
+  problem.basis.derivative[3] += 1e-9;
+  for (const Strategy& strategy : strategies_for(problem, target_named("sm_90"), Effort::normal)) {
+    CHECK_THAT(to_text(strategy), !CONTAINS("evenodd"));
+  }
+}
+
+}  // namespace semtune::core

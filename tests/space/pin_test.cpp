@@ -1,0 +1,91 @@
+#include "space/pin.hpp"
+
+#include "sem/operators.hpp"
+#include "space/candidates.hpp"
+#include "support/sandbox.hpp"
+
+namespace semtune::core {
+namespace {
+
+std::string pin_at(int lx, std::string_view text) {
+  const auto pin = pin_for(parse_pins(text), make_problem(lx, {}));
+  return pin ? to_text(*pin) : "none";
+}
+
+}  // namespace
+
+TEST_CASE("A pin reads the same however it is typed") {
+  CHECK(pin_at(8, "kstep,eb=4,barrier=wave") == "kstep,eb=4,barrier=wave");
+  CHECK(pin_at(8, " KStep , Barrier = WAVE,eb=4 ;\r\n") == "kstep,eb=4,barrier=wave");
+  CHECK(pin_at(8, "kstep,exact,pad=off") == "kstep,eb=1,exact");
+  CHECK(pin_at(8, " ") == "none");
+}
+
+TEST_CASE("The narrowest pin wins") {
+  const char* pins = "ax_helm/8:pencil,eb=2; 1d; ax_helm:kstep; opgrad:matrix";
+  CHECK(pin_at(8, pins) == "pencil,eb=2");
+  CHECK(pin_at(6, pins) == "kstep");
+  CHECK(pin_at(6, "ax_helm/8:pencil; 1d") == "1d");
+  CHECK(pin_at(6, "opgrad:1d") == "none");
+}
+
+TEST_CASE("A malformed pin says what would be valid") {
+  const auto refused = [](const char* text, const char* words) {
+    test::check_fails(SEMTUNE_BAD_PIN, words, [&] { parse_pins(text); });
+  };
+  refused("kstp", "the families are pencil, kstep, 1d");
+  refused("kstep,chunk=4", "its knobs are eb, pad, barrier");
+  refused("kstep,eb=0", "must be 1 to 1024");
+  refused("kstep,eb=4294967297", "must be 1 to 1024");
+  refused("kstep,eb", "must be 1 to 1024");
+  refused("kstep,barrier=1", "must be block or wave");
+  refused("kstep,eb=1,eb=2", "eb is given twice");
+  refused("ax_helm/25:kstep", "from 2 to 24");
+  refused("kstep;1d", "the same scope");
+  refused(":kstep", "not an operator's name");
+}
+
+TEST_CASE("A pin that cannot run says why") {
+  const auto refused = [](const char* arch, int lx, const char* text, const char* words) {
+    test::check_fails(SEMTUNE_BAD_PIN, words, [&] {
+      strategies_for(make_problem(lx, {}), target_named(arch), Effort::normal,
+                     {.pin = parse_pins(text).front()});
+    });
+  };
+  refused("gfx90a", 6, "kstep,barrier=wave", "lx squared (36) to divide the wave size (64)");
+  refused("gfx1030", 8, "kstep,barrier=wave", "the wave size (32)");
+  refused("gfx90a", 8, "kstep,eb=17", "1088 threads");
+  refused("gfx90a", 16, "pencil", "the limit is 65536");
+  refused("gfx90a", 8, "pencil,packed=1", "needs f32");
+  refused("gfx90a", 8, "kstep,occupancy=9", "from 0 to 8");
+  refused("gfx908", 8, "matrix", "no matrix cores for f64");
+  refused("gfx90a", 13, "matrix", "from 4 to 12");
+  refused("sm_90", 8, "simd", "only on the CPU");
+  refused("x86-64-v3", 8, "kstep", "only on a GPU");
+}
+
+// Printed pins leave out the knobs that have these values, so none of them may ever change.
+TEST_CASE("The knobs' defaults are those of the first release") {
+  const std::map<std::string, std::map<std::string, int>> released{
+      {"pencil",
+       {{"eb", 1},
+        {"evenodd", 0},
+        {"ahead", 0},
+        {"prefetch", 0},
+        {"relay", 0},
+        {"wide", 0},
+        {"evict", 0},
+        {"packed", 0},
+        {"occupancy", 0},
+        {"address", 0}}},
+      {"kstep",
+       {{"eb", 1}, {"pad", 0}, {"barrier", 0}, {"packed", 0}, {"occupancy", 0}, {"address", 0}}},
+      {"1d", {{"chunk", 256}, {"occupancy", 0}, {"address", 0}}},
+      {"matrix", {{"waves", 4}, {"tile", 0}, {"occupancy", 0}, {"address", 0}}},
+      {"simd", {{"width", 0}, {"evenodd", 0}, {"prefetch", 0}}}};
+  for (const auto& [family, knobs] : released) {
+    for (const auto& [knob, value] : knobs) CHECK(make_strategy(family)[knob] == value);
+  }
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,49 @@
+#include "support/element.hpp"
+
+#include "sem/basis.hpp"
+#include "sem/operators.hpp"
+
+namespace semtune::test {
+namespace {
+
+template <class Real>
+std::vector<Values> run_in(const Plan& plan, const core::Geometry& named, std::size_t points) {
+  const core::Operator& op = core::operator_named(json_of(plan)["operator"].get<std::string>());
+  std::vector<Array<Real>> arrays;
+  std::vector<void*> pointers;
+  for (std::size_t n = 0; n < op.outputs.size(); ++n) arrays.emplace_back(plan, points, NAN);
+  for (const core::Array& input : op.inputs) {
+    const Values& values = named.at(input.name);
+    arrays.emplace_back(plan, std::vector<Real>(std::begin(values), std::end(values)));
+  }
+  pointers.reserve(arrays.size());
+  for (Array<Real>& array : arrays) pointers.push_back(array.data());
+  const auto outputs = static_cast<int>(op.outputs.size());
+  REQUIRE(semtune_apply(plan.get(), 1, pointers.data(), outputs, &pointers[outputs],
+                        static_cast<int>(op.inputs.size()), nullptr) == SEMTUNE_SUCCESS);
+  std::vector<Values> results(outputs, Values(points));
+  for (int n = 0; n < outputs; ++n) std::ranges::copy(arrays[n].to_host(), std::begin(results[n]));
+  return results;
+}
+
+}  // namespace
+
+Element Element::curved(int lx) {
+  const core::Basis basis = core::make_basis(core::BasisKind::gll, lx);
+  const auto [r, s, t] = core::reference_coordinates(basis);
+  return {basis,
+          {r + 0.1 * s * t + 0.05 * s * s, s + 0.2 * r * t + 0.1 * r, t + 0.15 * r * s - 0.1 * s}};
+}
+
+Element::Element(const core::Basis& on, const Triple& points)
+    : basis(on), x(points[0]), y(points[1]), z(points[2]), arrays(core::geometry_of(on, points)) {
+  arrays["h1"] = constant(1);
+}
+
+std::vector<Values> Element::run(const Plan& plan, core::Geometry given) const {
+  given.insert(arrays.begin(), arrays.end());
+  return plan.precision() == Precision::f64 ? run_in<double>(plan, given, x.size())
+                                            : run_in<float>(plan, given, x.size());
+}
+
+}  // namespace semtune::test
