@@ -29,6 +29,7 @@ include(cmake/Install.cmake)
 
 if(SEMTUNE_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
 endif()

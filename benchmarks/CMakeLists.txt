@@ -5,3 +5,9 @@ target_compile_options(plain_loops PRIVATE -O3 -march=native -ffp-contract=fast)
 
 add_executable(latency latency.cpp)
 target_link_libraries(latency PRIVATE semtune semtune_core)
+
+find_package(CUDAToolkit QUIET)
+if(TARGET CUDA::cublas)
+  add_executable(against_cublas cublas.cpp)
+  target_link_libraries(against_cublas PRIVATE semtune semtune_core CUDA::cublas CUDA::cudart)
+endif()

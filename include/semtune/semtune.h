@@ -56,10 +56,60 @@ SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, i
 SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,
                                              double* weights, double* nodes);
 
+/* Your own element operators. docs/operators.md describes the source. */
+
+typedef struct semtune_operator semtune_operator;
+
+typedef enum semtune_operator_flag {
+  SEMTUNE_INDEPENDENT = 1,    /* the function takes one field to one output, and serves each */
+  SEMTUNE_ILL_CONDITIONED = 2 /* kernels are held to the square root of the precision's epsilon */
+} semtune_operator_flag;
+
+typedef enum semtune_terms {
+  SEMTUNE_DIRECT = 1,
+  SEMTUNE_FLUX = 2,
+  SEMTUNE_FLUX_AND_DIRECT = 3
+} semtune_terms;
+
+typedef enum semtune_input_kind {
+  SEMTUNE_FIELD = 0, /* a value a point, which is differentiated; these come first */
+  SEMTUNE_PER_POINT = 1,
+  SEMTUNE_PER_ELEMENT = 2,
+  SEMTUNE_UNIFORM = 3
+} semtune_input_kind;
+
+/* Works out one element, in doubles in host memory whatever the plan's precision and back end. */
+typedef void (*semtune_reference)(int lx, const double* derivative, const double* weights,
+                                  double* const* outputs, const double* const* inputs,
+                                  void* user_data);
+
+/* `source` defines the function `pointwise`. `flags` is 0, or a sum of semtune_operator_flag. */
+SEMTUNE_API semtune_status semtune_operator_create(const char* name, const char* source, int flags,
+                                                   semtune_operator** op);
+SEMTUNE_API void semtune_operator_destroy(semtune_operator* op);
+
+/* In the order of the function's parameters and of apply's arrays. `terms` is a semtune_terms and
+ * `kind` a semtune_input_kind. `values` counts those of an element, or in all; a point has 1. */
+SEMTUNE_API semtune_status semtune_operator_add_output(semtune_operator* op, const char* name,
+                                                       int terms);
+SEMTUNE_API semtune_status semtune_operator_add_input(semtune_operator* op, const char* name,
+                                                      int kind, int values);
+
+/* Without one, kernels are checked against plain loops around the same function. It is called only
+ * within semtune_tune_or_load, in the calling thread. */
+SEMTUNE_API semtune_status semtune_operator_set_reference(semtune_operator* op,
+                                                          semtune_reference reference,
+                                                          void* user_data);
+
+/* Copies the operator. It takes the place of the option `operator`. */
+SEMTUNE_API semtune_status semtune_options_set_operator(semtune_options* options,
+                                                        const semtune_operator* op);
+
 /* Plans */
 
 /* Finds the fastest kernel for lx points a direction: from the cache, or else by tuning. The plan
- * belongs to the device and context that are current. `options` may be NULL. */
+ * belongs to the device and context that are current. lx is 0 for a vector kernel, and `options`
+ * may be NULL. */
 SEMTUNE_API semtune_status semtune_tune_or_load(int lx, const semtune_options* options,
                                                 semtune_plan** plan);
 SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);

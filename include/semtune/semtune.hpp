@@ -67,6 +67,46 @@ inline BasisData basis_data(Basis basis, int lx) {
   return data;
 }
 
+enum class Terms : std::uint8_t { direct = SEMTUNE_DIRECT, flux, flux_and_direct };
+
+// An element operator of your own. Declare its arrays in the order of its function's parameters.
+class Operator {
+ public:
+  Operator(const std::string& name, const std::string& source, int flags = 0) {
+    semtune_operator* created = nullptr;
+    detail::check(semtune_operator_create(name.c_str(), source.c_str(), flags, &created));
+    handle_.reset(created);
+  }
+
+  Operator& output(const std::string& name, Terms terms) {
+    detail::check(semtune_operator_add_output(get(), name.c_str(), static_cast<int>(terms)));
+    return *this;
+  }
+  Operator& field(const std::string& name) { return input(name, SEMTUNE_FIELD, 1); }
+  Operator& per_point(const std::string& name) { return input(name, SEMTUNE_PER_POINT, 1); }
+  Operator& per_element(const std::string& name, int values = 1) {
+    return input(name, SEMTUNE_PER_ELEMENT, values);
+  }
+  Operator& uniform(const std::string& name, int values = 1) {
+    return input(name, SEMTUNE_UNIFORM, values);
+  }
+  Operator& reference(semtune_reference function, void* user_data = nullptr) {
+    detail::check(semtune_operator_set_reference(get(), function, user_data));
+    return *this;
+  }
+
+  [[nodiscard]] semtune_operator* get() const noexcept { return handle_.get(); }
+
+ private:
+  Operator& input(const std::string& name, semtune_input_kind kind, int values) {
+    detail::check(semtune_operator_add_input(get(), name.c_str(), kind, values));
+    return *this;
+  }
+
+  std::unique_ptr<semtune_operator, void (*)(semtune_operator*)> handle_{nullptr,
+                                                                         semtune_operator_destroy};
+};
+
 class Options {
  public:
   Options() {
@@ -81,6 +121,11 @@ class Options {
   }
 
   Options& op(const std::string& name) { return set("operator", name); }
+  Options& op(const Operator& own) {
+    detail::check(semtune_options_set_operator(get(), own.get()));
+    return *this;
+  }
+  Options& cluster(int width) { return set("cluster", std::to_string(width)); }
   Options& elements(std::int64_t count) { return set("elements", std::to_string(count)); }
   Options& strategy(const std::string& pin) { return set("strategy", pin); }
   Options& cache_dir(const std::string& folder) { return set("cache_dir", folder); }

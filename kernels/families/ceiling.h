@@ -2,34 +2,42 @@
 // nothing else. Its `count` is in points, and its arrays are aligned.
 #pragma once
 
+#include "families/runs.h"
 #include "platform/memory.h"
-#if defined(SEMTUNE_CPU)
-#include "platform/vector.h"
-#else
-#include "platform/block.h"
-#endif
 
 namespace kernel {
 
 constexpr int run_length = SEMTUNE_KNOB_BYTES / sizeof(real);
 
 template <int Length>
-struct alignas(Length * sizeof(real)) Values {
-  real value[Length];
-};
-
-template <int Length>
 SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
-  Values<Length> sum{};
+  using Values = Run<real, Length>;
+  Values sum{};
+  if constexpr (SEMTUNE_IN_PLACE == 1)
+    sum = *reinterpret_cast<const Values*>(arguments.output[0] + first);
   SEMTUNE_UNROLL
   for (int n = 0; n < inputs; ++n) {
-    if (((SEMTUNE_POINT_INPUTS >> n) & 1) == 0) continue;
-    const auto term = *reinterpret_cast<const Values<Length>*>(arguments.input[n] + first);
+    if (!per_point(n)) continue;
+    const Values term = *reinterpret_cast<const Values*>(arguments.input[n] + first);
     SEMTUNE_UNROLL
     for (int q = 0; q < Length; ++q) sum.value[q] += term.value[q];
   }
+  if constexpr (SEMTUNE_POINT_OUTPUTS != 0) {
+    SEMTUNE_UNROLL
+    for (real* output : arguments.output) *reinterpret_cast<Values*>(output + first) = sum;
+    return;
+  }
+  // A cluster writes once. A reduction never does, but the compiler cannot know that.
+  const real all =
+      tree<Length>([&](int q) { return sum.value[q]; }, [](real a, real b) { return a + b; });
+  if (all == real(1e30)) *arguments.output[0] = all;
+#if SEMTUNE_CLUSTER > 0
   SEMTUNE_UNROLL
-  for (real* output : arguments.output) *reinterpret_cast<Values<Length>*>(output + first) = sum;
+  for (int q = 0; q < Length; q += SEMTUNE_CLUSTER) {
+    if ((first + q) % SEMTUNE_CLUSTER == 0)
+      arguments.output[0][(first + q) / SEMTUNE_CLUSTER] = all;
+  }
+#endif
 }
 
 SEMTUNE_INLINE void stream_run(const Arguments& arguments, int64 run) {
@@ -50,7 +58,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
       constexpr int ahead = 128;
       SEMTUNE_UNROLL
       for (int n = 0; n < inputs; ++n) {
-        if (((SEMTUNE_POINT_INPUTS >> n) & 1) == 0) continue;
+        if (!per_point(n)) continue;
         prefetch(arguments.input[n] + run * run_length + ahead, run_length, 0, 1);
       }
     }

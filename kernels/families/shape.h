@@ -2,10 +2,11 @@
 #pragma once
 
 #include "families/basis.h"
+#include "families/indices.h"
 #include "families/point.h"
 #include "platform/memory.h"
 
-// The operator's source, which defines kernel::pointwise.
+// The operator's source, which defines kernel::op::pointwise.
 #include "operator.h"
 
 namespace kernel {
@@ -21,33 +22,12 @@ constexpr int flux_slots = any_flux ? outputs : 0;
 // Storage for the gradient of field n is used again for the fluxes of output n.
 constexpr int slots = at_least_one(fields > flux_slots ? fields : flux_slots);
 
-constexpr bool bit(unsigned mask, int n) { return ((mask >> n) & 1U) != 0; }
 constexpr bool has_flux(int output) { return bit(SEMTUNE_FLUX_OUTPUTS, output); }
 constexpr bool has_direct(int output) { return bit(SEMTUNE_DIRECT_OUTPUTS, output); }
-constexpr bool per_point(int input) { return bit(SEMTUNE_POINT_INPUTS, input); }
 constexpr bool per_element(int input) { return bit(SEMTUNE_ELEMENT_INPUTS, input); }
 constexpr int values_of(int input) {
   constexpr int values[] = {SEMTUNE_INPUT_VALUES};
   return values[input];
-}
-
-template <int... N>
-struct Indices {};
-template <int First, int End, int... N>
-struct Count : Count<First, End - 1, End - 1, N...> {};
-template <int First, int... N>
-struct Count<First, First, N...> : Indices<N...> {};
-
-template <int N>
-struct Index {
-  static constexpr int value = N;
-};
-
-// A loop that is always unrolled. NVRTC ignores the pragma on a large body, and then keeps the
-// arrays that the loop indexes in memory.
-template <int... N, class Body>
-SEMTUNE_INLINE void for_each_index(Indices<N...> /*indices*/, const Body& body) {
-  (body(Index<N>{}), ...);
 }
 
 // The per-point coefficients at one point, by input number.
@@ -108,7 +88,7 @@ class Evaluator : Table<Input>... {
 #if SEMTUNE_INDEPENDENT
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      pointwise(node, point.output[n], point.field[n], Table<Input>::argument(coefficients)...);
+      op::pointwise(node, point.output[n], point.field[n], Table<Input>::argument(coefficients)...);
     }
 #else
     call(node, coefficients, point, Count<0, outputs>{}, Count<0, fields>{});
@@ -120,8 +100,8 @@ class Evaluator : Table<Input>... {
   SEMTUNE_INLINE void call(const Node& node, [[maybe_unused]] const Coefficients& coefficients,
                            Point& point, Indices<Out...> /*outputs*/,
                            Indices<In...> /*fields*/) const {
-    pointwise(node, point.output[Out]..., point.field[In]...,
-              Table<Input>::argument(coefficients)...);
+    op::pointwise(node, point.output[Out]..., point.field[In]...,
+                  Table<Input>::argument(coefficients)...);
   }
 };
 

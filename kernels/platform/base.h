@@ -41,6 +41,7 @@ constexpr int inputs = SEMTUNE_INPUTS;
 struct Arguments {
   int64 count;
   int compute_units;
+  int blocks;  // of the first stage
   int stage;
   real* output[outputs];
   const real* input[inputs];

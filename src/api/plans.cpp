@@ -37,4 +37,6 @@ const char* semtune_plan_strategy(const semtune_plan* plan) {
   return plan != nullptr ? plan->plan.entry().strategy.c_str() : nullptr;
 }
 
-size_t semtune_plan_workspace_bytes(const semtune_plan* /*plan*/) { return 0; }
+size_t semtune_plan_workspace_bytes(const semtune_plan* plan) {
+  return plan != nullptr ? plan->plan.workspace_bytes() : 0;
+}

@@ -23,6 +23,7 @@ void visit(Visitor& field, Key& key) {
   field("lx", key.lx);
   field("basis", key.basis);
   field("basis_hash", key.basis_hash);
+  field("cluster", key.cluster);
   field("size_class", key.size_class);
   field("pin", key.pin);
   field("reproducible", key.reproducible);
@@ -34,6 +35,8 @@ void visit(Visitor& field, LaunchShape& launch) {
   field("threads", launch.threads);
   field("elements_per_block", launch.elements_per_block);
   field("shared_bytes", launch.shared_bytes);
+  field("launches", launch.launches);
+  field("blocks_per_unit", launch.blocks_per_unit);
 }
 
 template <class Visitor>

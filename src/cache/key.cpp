@@ -20,6 +20,7 @@ Key make_key(const DeviceInfo& device, const Problem& problem, const std::string
           .lx = problem.lx(),
           .basis = basis.name,
           .basis_hash = hash_of(numbers),
+          .cluster = problem.cluster,
           .kernels_hash = kernels_hash};
 }
 

@@ -21,6 +21,7 @@ struct Key {
   int lx = 0;
   std::string basis;
   std::string basis_hash;
+  int cluster = 0;
   int size_class = 0;  // 0 for a strategy that was not timed
   std::string pin;
   bool reproducible = false;

@@ -15,7 +15,7 @@ class CommandLine {
     app_.set_version_flag("--version", SEMTUNE_VERSION);
     app_.require_subcommand(1);
     const Words all = names_of(option_table());
-    const Words search{"operator", "precision",    "basis",     "strategy",
+    const Words search{"operator", "precision",    "basis",     "cluster", "strategy",
                        "effort",   "reproducible", "cache_dir", "log"};
     Words on_device = search;
     on_device.emplace_back("backend");

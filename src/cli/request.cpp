@@ -39,8 +39,10 @@ std::vector<int> parse_lx_list(std::string_view text) {
     if (!first || !last || *first > *last) {
       fail(SEMTUNE_BAD_ARGUMENT, "--lx takes 8, 4,6,8 or 2-16, not '{}'", item);
     }
-    check_lx(*first);
-    check_lx(*last);
+    if (*first != 0 || *last != 0) {
+      check_lx(*first);
+      check_lx(*last);
+    }
     for (auto lx = *first; lx <= *last; ++lx) add_once(list, static_cast<int>(lx));
   }
   if (list.empty()) fail(SEMTUNE_BAD_ARGUMENT, "--lx lists nothing");
@@ -66,7 +68,11 @@ std::vector<Task> tasks_of(const Flags& flags) {
     settings.op = operator_named(op).name;
     for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
       settings.precision = parse_keyword<Precision>(precision);
-      for (const int lx : sizes) tasks.push_back({lx, settings});
+      const bool vector = operator_named(op).kind != Kind::element;
+      for (const int lx : vector ? std::vector{0} : sizes) {
+        if (!vector) check_lx(lx);
+        tasks.push_back({lx, settings});
+      }
     }
   }
   return tasks;

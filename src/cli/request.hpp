@@ -25,7 +25,7 @@ struct Task {
   core::Settings settings;
 };
 
-// `8`, `4,6,8` or `2-16`: in order, and each once.
+// `8`, `4,6,8` or `2-16`: in order, and each once. `0` is that of the vector kernels.
 std::vector<int> parse_lx_list(std::string_view text);
 
 // The options that all of a command's problems share.

@@ -11,6 +11,7 @@ namespace semtune::core {
 struct KernelArguments {
   std::int64_t count;
   std::int32_t compute_units;
+  std::int32_t blocks;
   std::int32_t stage;
   std::array<void*, max_arrays> arrays;
 };

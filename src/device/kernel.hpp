@@ -21,6 +21,11 @@ class Kernel {
   [[nodiscard]] const std::vector<Footprint>& footprints() const { return footprints_; }
 
  private:
+  void reduce(KernelArguments& arguments, std::int64_t values, void* stream) const;
+  [[nodiscard]] std::int64_t blocks_for(std::int64_t elements) const {
+    return (elements + shape_.elements_per_block - 1) / shape_.elements_per_block;
+  }
+
   std::unique_ptr<Module> module_;
   LaunchShape shape_;
   std::vector<Footprint> footprints_;

@@ -30,10 +30,16 @@ struct Footprint {
   }
 };
 
+constexpr int fixed_reduction_blocks = 1024;
+constexpr int max_reduction_blocks = 8192;
+
 struct LaunchShape {
   int threads = 1;
   int elements_per_block = 1;
   int shared_bytes = 0;
+  // For reductions only, whose blocks share all the values out.
+  int launches = 0;
+  int blocks_per_unit = 0;  // 0 for fixed_reduction_blocks, whatever the device
 
   bool operator==(const LaunchShape&) const = default;
 };

@@ -43,6 +43,13 @@ void assign_elements(Settings& settings, std::string_view value) {
   }
 }
 
+void assign_cluster(Settings& settings, std::string_view value) {
+  const std::int64_t width = parse_integer(value).value_or(0);
+  if (width < 2 || 64 % width != 0)
+    fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not one of 2, 4, 8, 16, 32, 64", value);
+  settings.cluster = static_cast<int>(width);
+}
+
 void assign(const Option& option, const std::string& origin, std::string_view value,
             Settings& settings) {
   if (value.size() > max_value_bytes) {
@@ -65,6 +72,7 @@ const std::vector<Option>& option_table() {
       {"elements", "", "a count", "the expected element count, which selects the size class",
        assign_elements},
       keyword_option("basis", "", &Settings::basis, "the nodes of the derivative matrix"),
+      {"cluster", "", "16, 2, 4, 8, 32, 64", "the values in a cluster", assign_cluster},
       keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),
       {"strategy", "SEMTUNE_STRATEGY", "a pin", "restricts the search, or fixes its result",
        [](Settings& settings, std::string_view value) { settings.strategy = value; }},
@@ -98,6 +106,7 @@ void Options::set(std::string_view name, std::string_view value) {
   assign(option, option.name, value, trial);
   values_[option.name] = value;
   if (option.name == "basis") own_basis_.reset();
+  if (option.name == "operator") own_operator_.reset();
 }
 
 void Options::set_basis(Basis basis) {
@@ -116,6 +125,7 @@ Settings Options::resolve() const {
   Settings settings;
   settings.cache_dir = default_cache_dir();
   settings.own_basis = own_basis_;
+  settings.own_operator = own_operator_;
   for (const Option& option : option_table()) {
     if (const auto set = values_.find(option.name); set != values_.end()) {
       assign(option, option.name, set->second, settings);

@@ -11,16 +11,19 @@
 
 #include "model/basis.hpp"
 #include "model/keywords.hpp"
+#include "model/operator.hpp"
 
 namespace semtune::core {
 
 // Every option's value for one call.
 struct Settings {
   std::string op = "ax_helm";
+  std::optional<Operator> own_operator;
   Precision precision = Precision::f64;
   std::optional<std::int64_t> elements;
   BasisKind basis = BasisKind::gll;
   std::optional<Basis> own_basis;
+  int cluster = 16;
   Backend backend = Backend::automatic;
   std::string strategy;
   Mode mode = Mode::automatic;
@@ -50,6 +53,7 @@ class Options {
   // Throws, and changes nothing, if the name or the value is not valid.
   void set(std::string_view name, std::string_view value);
   void set_basis(Basis basis);
+  void set_operator(Operator op) { own_operator_ = std::move(op); }
 
   // Fills the rest in from the environment and the defaults.
   [[nodiscard]] Settings resolve() const;
@@ -57,6 +61,7 @@ class Options {
  private:
   std::map<std::string, std::string> values_;
   std::optional<Basis> own_basis_;
+  std::optional<Operator> own_operator_;
 };
 
 }  // namespace semtune::core

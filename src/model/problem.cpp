@@ -5,19 +5,28 @@
 
 namespace semtune::core {
 
+int Problem::value_bytes(const Array& array) const {
+  if (array.content == Content::reals) return real_bytes();
+  return array.content == Content::bytes ? 1 : 8;
+}
+
 std::vector<Footprint> Problem::footprints() const {
   std::vector<Footprint> result;
   for (const Array& array : op.arrays()) {
     const int values = array.extent == Extent::point ? element_points() : array.values;
-    result.push_back({.bytes = std::int64_t{values} * real_bytes(),
-                      .elements = array.extent == Extent::uniform ? 0 : 1,
-                      .value_bytes = real_bytes()});
+    const int elements = array.extent == Extent::cluster ? cluster : 1;
+    result.push_back({.bytes = std::int64_t{values} * value_bytes(array),
+                      .elements = array.extent == Extent::uniform ? 0 : elements,
+                      .value_bytes = value_bytes(array)});
   }
   return result;
 }
 
 std::string Problem::title() const {
-  return fmt::format("{} {} lx {}", op.name, name_of(precision), lx());
+  std::string text = fmt::format("{} {}", op.name, name_of(precision));
+  if (lx() > 0) text += fmt::format(" lx {}", lx());
+  if (cluster > 0) text += fmt::format(" cluster {}", cluster);
+  return text;
 }
 
 void check_lx(std::int64_t lx) {

@@ -15,18 +15,20 @@ namespace semtune::core {
 struct Problem {
   Operator op;
   Precision precision = Precision::f64;
-  Basis basis;
+  Basis basis;      // empty for a vector kernel, whose lx is 0
+  int cluster = 0;  // a clustered operator's width
 
   [[nodiscard]] int lx() const { return basis.lx(); }
   [[nodiscard]] int plane_points() const { return lx() * lx(); }
-  [[nodiscard]] int element_points() const { return lx() * lx() * lx(); }
+  [[nodiscard]] int element_points() const { return lx() > 0 ? lx() * lx() * lx() : 1; }
   [[nodiscard]] int real_bytes() const { return precision == Precision::f64 ? 8 : 4; }
   [[nodiscard]] double epsilon() const { return precision == Precision::f64 ? 0x1p-52 : 0x1p-23; }
 
+  [[nodiscard]] int value_bytes(const Array& array) const;
   // One for each of op.arrays().
   [[nodiscard]] std::vector<Footprint> footprints() const;
 
-  // "ax_helm f64 lx 8"
+  // "ax_helm f64 lx 8", "dot f32"
   [[nodiscard]] std::string title() const;
 };
 

@@ -31,6 +31,29 @@ Geometry geometry_of(const Basis& basis, const Triple& coordinates) {
   return geometry_of_tangents(basis, tangents);
 }
 
+Geometry geometry_of_corners(const Basis& basis, const double* vertices) {
+  const Triple rst = reference_coordinates(basis);
+  std::array<Triple, 3> tangents;
+  for (Triple& tangent : tangents) tangent.fill(Values(rst[0].size()));
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    const auto sign = [&](unsigned a) { return ((corner >> a) & 1U) != 0 ? 1.0 : -1.0; };
+    const auto hat = [&](unsigned a) -> Values { return (1.0 + sign(a) * rst[a]) / 2.0; };
+    for (unsigned a = 0; a < 3; ++a) {
+      const Values slope = sign(a) / 2 * hat((a + 1) % 3) * hat((a + 2) % 3);
+      for (unsigned m = 0; m < 3; ++m) tangents[a][m] += vertices[8 * m + corner] * slope;
+    }
+  }
+  return geometry_of_tangents(basis, tangents);
+}
+
+Values corners_of(int lx, const Triple& coordinates) {
+  Values vertices(24);
+  for (int n = 0; n < 24; ++n) {
+    vertices[n] = coordinates[n / 8][(lx - 1) * (n % 2 + lx * (n / 2 % 2 + lx * (n / 4 % 2)))];
+  }
+  return vertices;
+}
+
 double Random::between(double low, double high) {
   return low + (high - low) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
 }

@@ -18,6 +18,12 @@ Geometry geometry_of_tangents(const Basis& basis, const std::array<Triple, 3>& t
 // From the points' x, y and z.
 Geometry geometry_of(const Basis& basis, const Triple& coordinates);
 
+// Of a straight-sided element: from the x of its eight corners, r fastest, then their y and z.
+Geometry geometry_of_corners(const Basis& basis, const double* vertices);
+
+// Those 24 values, for an element on GLL nodes.
+Values corners_of(int lx, const Triple& coordinates);
+
 // The same numbers with every standard library, which the distributions do not promise.
 class Random {
  public:

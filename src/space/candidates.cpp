@@ -31,8 +31,10 @@ Strategies proposals_of(const Family& family, const Problem& problem, const Targ
   if (pin && pin->exact) return {pin->completed()};
   Strategies list = family.proposals(problem, target, effort == Effort::exhaustive);
   for (Strategy& strategy : list) {
-    const bool even_odd_barred = restriction.reproducible || !allows_even_odd(problem);
-    if (even_odd_barred && strategy.knobs.contains("evenodd")) strategy.knobs["evenodd"] = 0;
+    if (strategy.knobs.contains("evenodd") &&
+        (restriction.reproducible || !allows_even_odd(problem))) {
+      strategy.knobs["evenodd"] = 0;
+    }
     if (!pin) continue;
     for (const auto& [knob, value] : pin->fixed.knobs) strategy.knobs[knob] = value;
   }
@@ -54,8 +56,9 @@ void trim_to(std::size_t limit, std::vector<Strategies>& lists) {
 
 }  // namespace
 
-Strategy default_strategy(const Problem& /*problem*/, const Target& target) {
-  return make_strategy(target.is_gpu() ? "kstep" : "simd");
+Strategy default_strategy(const Problem& problem, const Target& target) {
+  if (problem.op.kind == Kind::element) return make_strategy(target.is_gpu() ? "kstep" : "simd");
+  return make_strategy(std::ranges::find(families(), problem.op.kind, &Family::kind)->name);
 }
 
 Candidate make_candidate(const Problem& problem, const Target& target, const Strategy& strategy) {
@@ -69,7 +72,7 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
   std::string refusal;
   for (const Family& family : families()) {
     const bool wanted = restriction.pin ? restriction.pin->fixed.family == family.name
-                                        : family.on_gpu == target.is_gpu();
+                                        : family.kind == problem.op.kind && family.runs_on(target);
     if (!wanted) continue;
     Strategies& list = lists.emplace_back();
     for (const Strategy& strategy : proposals_of(family, problem, target, effort, restriction)) {
@@ -93,6 +96,12 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
     fail(SEMTUNE_BAD_ARGUMENT, "{} does not fit {}: {}", problem.title(), target.arch, refusal);
   }
   return all;
+}
+
+Candidate plain_candidate(const Problem& problem, const Target& target) {
+  const Strategy strategy{.family = "plain"};
+  const LaunchShape shape{.threads = target.is_gpu() ? 64 : 1};
+  return {strategy, shape, assemble_source(problem, target, strategy, shape)};
 }
 
 std::vector<Candidate> ceiling_candidates(const Problem& problem, const Target& target) {

@@ -31,6 +31,9 @@ Candidate make_candidate(const Problem& problem, const Target& target, const Str
 std::vector<Strategy> strategies_for(const Problem& problem, const Target& target, Effort effort,
                                      const Restriction& restriction = {});
 
+// An element operator's function alone, on one element.
+Candidate plain_candidate(const Problem& problem, const Target& target);
+
 // Plain streaming kernels with the problem's reads and writes; the usual best comes first. They
 // count in points.
 std::vector<Candidate> ceiling_candidates(const Problem& problem, const Target& target);

@@ -7,8 +7,9 @@
 namespace semtune::core {
 
 const std::vector<Family>& families() {
-  static const std::vector<Family> table = {pencil_family(), kstep_family(), one_d_family(),
-                                            matrix_family(), simd_family()};
+  static const std::vector<Family> table = {pencil_family(), kstep_family(),  one_d_family(),
+                                            matrix_family(), simd_family(),   stream_family(),
+                                            reduce_family(), cluster_family()};
   return table;
 }
 
@@ -31,9 +32,12 @@ Strategy make_strategy(std::string_view family, const std::map<std::string, int>
 
 LaunchShape launch_shape(const Problem& problem, const Target& target, const Strategy& strategy) {
   const Family& family = family_named(strategy.family);
-  if (family.on_gpu != target.is_gpu()) {
+  if (family.kind != problem.op.kind) {
+    fail(SEMTUNE_BAD_PIN, "the family {} runs another kind of operator", family.name);
+  }
+  if (!family.runs_on(target)) {
     fail(SEMTUNE_BAD_PIN, "the family {} runs only on {}", family.name,
-         family.on_gpu ? "a GPU" : "the CPU");
+         target.is_gpu() ? "the CPU" : "a GPU");
   }
   const LaunchShape shape = family.shape(problem, target, strategy);
   if (target.is_gpu()) check_gpu_limits(target, strategy, shape);
@@ -42,6 +46,11 @@ LaunchShape launch_shape(const Problem& problem, const Target& target, const Str
 
 bool gives_common_bits(const Strategy& strategy) {
   if (strategy.family == "matrix") return false;
+  if (strategy.family == "reduce") {
+    const Strategy usual = make_strategy("reduce");
+    return std::ranges::all_of(Words{"block", "values", "grid"},
+                               [&](const auto& knob) { return strategy[knob] == usual[knob]; });
+  }
   return !strategy.knobs.contains("evenodd") || strategy["evenodd"] == 0;
 }
 

@@ -16,18 +16,26 @@ struct Knob {
   int fallback = 0;
   int least = 0;
   int most = 1;
+  bool power_of_two = false;
   Words keywords;  // the spelling of each value, for a knob that is not a number
 };
 
+enum class Habitat : std::uint8_t { gpu, cpu, both };
+
 struct Family {
   std::string name;
-  bool on_gpu = true;
+  Kind kind = Kind::element;
+  Habitat habitat = Habitat::gpu;
   int share = 1;            // of the candidates, when there are more than the effort allows
   std::vector<Knob> knobs;  // the first is always printed
   // Throws SEMTUNE_BAD_PIN, with the reason, for a strategy that cannot run.
   LaunchShape (*shape)(const Problem&, const Target&, const Strategy&);
   // Best guess first. The list may repeat itself, and hold strategies that cannot run.
   std::vector<Strategy> (*proposals)(const Problem&, const Target&, bool exhaustive);
+
+  [[nodiscard]] bool runs_on(const Target& target) const {
+    return habitat != (target.is_gpu() ? Habitat::cpu : Habitat::gpu);
+  }
 };
 
 Family pencil_family();
@@ -35,6 +43,9 @@ Family kstep_family();
 Family one_d_family();
 Family matrix_family();
 Family simd_family();
+Family stream_family();
+Family reduce_family();
+Family cluster_family();
 
 // In the order of preference that settles ties.
 const std::vector<Family>& families();

@@ -32,7 +32,8 @@ void check_gpu_limits(const Target& target, const Strategy& strategy, const Laun
     fail(SEMTUNE_BAD_PIN, "a block would need {} bytes of shared memory, and the limit is {}",
          shape.shared_bytes, target.max_shared_bytes);
   }
-  if (strategy["occupancy"] > most_occupancy(target, shape)) {
+  if (strategy.knobs.contains("occupancy") &&
+      strategy["occupancy"] > most_occupancy(target, shape)) {
     fail(SEMTUNE_BAD_PIN, "occupancy can be from 0 to {} for this block",
          most_occupancy(target, shape));
   }

@@ -1,6 +1,7 @@
 #include "space/pin.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 namespace semtune::core {
@@ -12,7 +13,8 @@ int parse_value(const Knob& knob, std::string_view text) {
   }
   auto number = parse_integer(text);
   if (knob.most == 1 && (text == "on" || text == "off")) number = text == "on" ? 1 : 0;
-  if (!knob.keywords.empty() || !number || *number < knob.least || *number > knob.most) {
+  if (!knob.keywords.empty() || !number || *number < knob.least || *number > knob.most ||
+      (knob.power_of_two && !std::has_single_bit(static_cast<unsigned>(*number)))) {
     fail(SEMTUNE_BAD_PIN, "{} is '{}', but must be {}", knob.name, text, values_of(knob));
   }
   return static_cast<int>(*number);
@@ -64,6 +66,11 @@ Pin parse_clause(std::string_view text) {
   return pin;
 }
 
+// An unscoped pin concerns the operators of its family's kind.
+auto scope_of(const Pin& pin) {
+  return std::tuple(pin.op, pin.lx, pin.op.empty() ? family_named(pin.fixed.family).kind : Kind{});
+}
+
 std::string spell(const Strategy& strategy, bool exact) {
   const Family& family = family_named(strategy.family);
   std::string text = family.name;
@@ -84,8 +91,7 @@ std::vector<Pin> parse_pins(std::string_view text) {
   for (const std::string& clause : split(keyword_of(text), ';')) {
     try {
       const Pin pin = parse_clause(clause);
-      if (std::ranges::any_of(pins,
-                              [&](const Pin& p) { return p.op == pin.op && p.lx == pin.lx; })) {
+      if (std::ranges::any_of(pins, [&](const Pin& p) { return scope_of(p) == scope_of(pin); })) {
         fail(SEMTUNE_BAD_PIN, "an earlier pin has the same scope");
       }
       pins.push_back(pin);
@@ -99,7 +105,8 @@ std::vector<Pin> parse_pins(std::string_view text) {
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem) {
   std::optional<Pin> narrowest;
   for (const Pin& pin : pins) {
-    if (!pin.op.empty() && pin.op != problem.op.name) continue;
+    const bool same_kind = family_named(pin.fixed.family).kind == problem.op.kind;
+    if (pin.op.empty() ? !same_kind : pin.op != problem.op.name) continue;
     if (pin.lx != 0 && pin.lx != problem.lx()) continue;
     if (!narrowest || std::tie(pin.op, pin.lx) > std::tie(narrowest->op, narrowest->lx)) {
       narrowest = pin;
@@ -118,6 +125,7 @@ Strategy parse_strategy(std::string_view text) { return parse_clause(text).compl
 
 std::string values_of(const Knob& knob) {
   if (!knob.keywords.empty()) return join(knob.keywords, " or ");
+  if (knob.power_of_two) return fmt::format("a power of two from {} to {}", knob.least, knob.most);
   return fmt::format("{} {} {}", knob.least, knob.most - knob.least == 1 ? "or" : "to", knob.most);
 }
 

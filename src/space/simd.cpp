@@ -52,7 +52,7 @@ std::vector<Strategy> proposals(const Problem& problem, const Target& target, bo
 
 Family simd_family() {
   return {.name = "simd",
-          .on_gpu = false,
+          .habitat = Habitat::cpu,
           .knobs = {{.name = "width", .most = 16}, {.name = "evenodd"}, {.name = "prefetch"}},
           .shape = shape,
           .proposals = proposals};

@@ -43,10 +43,14 @@ std::string operator_defines(const Operator& op) {
          define("DIRECT_OUTPUTS", mask_of(op.outputs, &Array::direct)) +
          define("POINT_INPUTS", inputs_of(Extent::point)) +
          define("ELEMENT_INPUTS", inputs_of(Extent::element)) +
-         define("INPUT_VALUES", join(values));
+         define("INPUT_VALUES", join(values)) +
+         define("POINT_OUTPUTS", op.outputs.front().extent == Extent::point ? 1 : 0) +
+         define("IN_PLACE", op.outputs.front().in_place ? 1 : 0) +
+         define("BYTEWISE", op.outputs.front().content == Content::bytes ? 1 : 0);
 }
 
 std::string basis_defines(const Basis& basis) {
+  if (basis.lx() == 0) return {};
   return define("LX", basis.lx()) + define("DERIVATIVE", literals(basis.derivative)) +
          define("WEIGHTS", literals(basis.weights)) +
          (basis.nodes.empty() ? "" : define("NODES", literals(basis.nodes)));
@@ -59,7 +63,8 @@ std::string common_defines(const Problem& problem, const Target& target, const S
                      define("WAVE_SIZE", target.wave_size) +
                      define("REAL", problem.precision == Precision::f64 ? "double" : "float") +
                      define("REAL_BYTES", problem.real_bytes()) + define("THREADS", shape.threads) +
-                     define("SHARED_BYTES", shape.shared_bytes) + operator_defines(problem.op);
+                     define("SHARED_BYTES", shape.shared_bytes) +
+                     define("CLUSTER", problem.cluster) + operator_defines(problem.op);
   for (const auto& [knob, value] : strategy.knobs) {
     std::string name = "KNOB_" + knob;
     for (char& c : name) c = std::toupper(c, std::locale::classic());
@@ -69,6 +74,7 @@ std::string common_defines(const Problem& problem, const Target& target, const S
 }
 
 // Resolves the kernels' own includes, each once, so that what is hashed is all that is compiled.
+// It does not follow #if, so a file must first be included outside any.
 // The #line marks keep the compiler's messages pointing at the real files.
 class Expansion {
  public:
@@ -77,7 +83,8 @@ class Expansion {
   std::string of_file(std::string_view path) {
     if (!seen_.insert(path).second) return {};
     if (path == "operator.h") {
-      return "namespace kernel {\nSEMTUNE_BEGIN_DEVICE_CODE\n" + of_operator() +
+      // In a namespace of its own, so that no name of a user's can clash with one of ours.
+      return "namespace kernel::op {\nSEMTUNE_BEGIN_DEVICE_CODE\n" + of_operator() +
              "\nSEMTUNE_END_DEVICE_CODE\n}\n";
     }
     return of_text(path, kernel_files().at(path));

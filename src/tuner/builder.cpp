@@ -52,8 +52,7 @@ std::vector<Candidate> make_candidates(const Problem& problem, const Target& tar
 
 void require_binary(const Problem& problem, const Built& built) {
   if (!built.ok()) {
-    fail(SEMTUNE_COMPILE_FAILED, "{} does not compile as {}: {}", problem.title(),
-         built.candidate.strategy.family, built.failure);
+    fail(SEMTUNE_COMPILE_FAILED, "{} does not compile: {}", problem.title(), built.failure);
   }
 }
 

@@ -4,10 +4,11 @@
 
 #include "sem/operators.hpp"
 #include "space/source.hpp"
+#include "verify/plain_loops.hpp"
 
 namespace semtune::core {
 
-Restriction restriction_for(const Problem& problem, const Settings& settings, const Log& /*log*/) {
+Restriction restriction_for(const Problem& problem, const Settings& settings) {
   const std::vector<Pin> pins = parse_pins(settings.strategy);
   return {.pin = pin_for(pins, problem), .reproducible = settings.reproducible == Switch::on};
 }
@@ -16,7 +17,7 @@ Job::Job(int lx, Settings chosen, Log messages)
     : settings(std::move(chosen)),
       log(std::move(messages)),
       problem(make_problem(lx, settings)),
-      restriction(restriction_for(problem, settings, log)),
+      restriction(restriction_for(problem, settings)),
       device(open_device(settings.backend)),
       store(settings, log),
       builder(device->info(), store, log),
@@ -40,8 +41,15 @@ Kernel Job::load(const Binary& binary, const LaunchShape& shape) const {
 }
 
 const Sample& Job::sample() {
-  if (!sample_) sample_ = make_element_sample(problem);
-  return *sample_;
+  if (sample_) return *sample_;
+  if (problem.op.kind != Kind::element) return *(sample_ = make_vector_sample(problem));
+  Problem checked = problem;
+  if (!checked.op.reference) {
+    const Built plain = builder.build({plain_candidate(problem, target())}).front();
+    require_binary(problem, plain);
+    checked.op.reference = plain_loops(*device, problem, plain.binary, plain.candidate.shape);
+  }
+  return *(sample_ = make_element_sample(checked));
 }
 
 }  // namespace semtune::core

@@ -37,6 +37,6 @@ class Job {
   std::unique_ptr<Sample> sample_;
 };
 
-Restriction restriction_for(const Problem& problem, const Settings& settings, const Log& log);
+Restriction restriction_for(const Problem& problem, const Settings& settings);
 
 }  // namespace semtune::core

@@ -23,6 +23,7 @@ Json describe(const Job& job, const Decision& decision, Origin origin, double se
             {"compiled", job.builder.compiled()},
             {"entry", decision.file.empty() ? Json() : Json(decision.file.string())},
             {"call_ms", 1000 * seconds}};
+  if (key.cluster > 0) json["cluster"] = key.cluster;
   if (const auto& timing = entry.timing) {
     json.update({{"size_class", key.size_class},
                  {"effort", name_of(timing->effort)},
@@ -50,6 +51,10 @@ Plan::Plan(const Job& job, Decision decision, Origin origin, double seconds)
       kernel_(job.load(decision_.binary, decision_.entry.launch)),
       most_elements_(most_elements(kernel_.footprints())),
       json_(json_text(describe(job, decision_, origin, seconds))) {}
+
+std::size_t Plan::workspace_bytes() const {
+  return op_.kind == Kind::reduce ? kernel_.footprints()[1].bytes : 0;
+}
 
 void Plan::check_arrays(std::int64_t elements, std::span<void* const> arrays) const {
   std::array<std::uintptr_t, max_arrays> begin{};
@@ -87,7 +92,7 @@ void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
   };
   check_count(op_.outputs, n_outputs, "outputs");
   check_count(op_.inputs, n_inputs, "inputs");
-  if (elements == 0) return;
+  if (elements == 0 && op_.kind != Kind::reduce) return;
   if (outputs == nullptr || inputs == nullptr) {
     fail(SEMTUNE_BAD_ARGUMENT, "the list of {} is null", outputs == nullptr ? "outputs" : "inputs");
   }

@@ -21,6 +21,7 @@ class Plan {
   void apply(std::int64_t elements, void* const* outputs, int n_outputs, const void* const* inputs,
              int n_inputs, void* stream) const;
 
+  [[nodiscard]] std::size_t workspace_bytes() const;
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] const Entry& entry() const { return decision_.entry; }

@@ -8,7 +8,7 @@ namespace semtune::core {
 
 std::vector<Prebuilt> prebuild(const Problem& problem, const Target& target,
                                const Settings& settings, const Log& log) {
-  const Restriction restriction = restriction_for(problem, settings, log);
+  const Restriction restriction = restriction_for(problem, settings);
   std::vector<Candidate> candidates = make_candidates(
       problem, target, strategies_for(problem, target, settings.effort, restriction));
   std::vector<Prebuilt> results(candidates.size());

@@ -27,16 +27,16 @@ class Field {
   }
 
   void verify() {
-    Rig rig(*job_.device, job_.problem, job_.sample(), job_.sample().period());
+    Checker checker(*job_.device, job_.problem, job_.sample());
     for (std::size_t n = 0; n < built_.size(); ++n) {
       job_.log.progress("verifying", n, built_.size());
       if (!built_[n].ok()) continue;
       try {
         Kernel kernel = job_.load(built_[n].binary, built_[n].candidate.shape);
-        if (passes(n, rig.check(kernel))) running_.push_back({n, std::move(kernel)});
+        if (passes(n, checker.check(kernel))) running_.push_back({n, std::move(kernel)});
       } catch (const Error& error) {
         // A refused launch costs one candidate. A fault has cost the context, and this throws.
-        job_.device->synchronize(rig.queue().stream());
+        checker.synchronize();
         if (error.status() == SEMTUNE_NO_MEMORY) throw;
         lose(n, Outcome::failed, error.what());
       }
@@ -169,6 +169,7 @@ class Field {
 }  // namespace
 
 Decision search(Job& job, int size_class) {
+  job.sample();  // a user's source that does not compile fails once here, not in every candidate
   std::vector<Candidate> candidates = make_candidates(job.problem, job.target(), job.strategies());
   candidates.push_back(ceiling_candidates(job.problem, job.target()).front());
   std::vector<Built> built = job.builder.build(candidates);

@@ -31,10 +31,10 @@ std::vector<Subject> stored_winners(const Job& job) {
   return winners;
 }
 
-Verdict examine(const Job& job, Rig& rig, const Built& built) {
+Verdict examine(const Job& job, Checker& checker, const Built& built) {
   if (!built.ok()) return {.fault = built.failure};
   try {
-    return rig.check(job.load(built.binary, built.candidate.shape));
+    return checker.check(job.load(built.binary, built.candidate.shape));
   } catch (const Error& error) {
     return {.fault = error.what()};
   }
@@ -61,13 +61,13 @@ std::vector<Finding> survey(Job& job) {
   }
   std::ranges::move(stored_winners(job), std::back_inserter(subjects));
 
-  Rig rig(*job.device, job.problem, job.sample(), job.sample().period());
+  Checker checker(*job.device, job.problem, job.sample());
   std::vector<Finding> findings(subjects.size());
   std::vector<Verdict*> common;
   for (std::size_t n = 0; n < subjects.size(); ++n) {
     job.log.progress("verifying", n, subjects.size());
     const auto& [built, entry] = subjects[n];
-    findings[n] = {to_text(built.candidate.strategy), entry, examine(job, rig, built)};
+    findings[n] = {to_text(built.candidate.strategy), entry, examine(job, checker, built)};
     if (findings[n].verdict.ok() && gives_common_bits(built.candidate.strategy)) {
       common.push_back(&findings[n].verdict);
     }

@@ -14,13 +14,19 @@ int affordable_copies(const Job& job, std::int64_t bytes) {
   return copies;
 }
 
+// The ceiling moves reals, whatever the arrays hold.
+std::int64_t reals_in(const Problem& problem, std::int64_t elements) {
+  const bool bytes = problem.op.outputs.front().content == Content::bytes;
+  return bytes ? elements / problem.real_bytes() : elements * problem.element_points();
+}
+
 }  // namespace
 
 Track::Track(Job& job, std::int64_t elements)
     : on_gpu_(job.target().is_gpu()),
-      points_(elements * job.problem.element_points()),
+      points_(reals_in(job.problem, elements)),
       bytes_(bytes_moved(job.problem, elements)),
-      rig_(*job.device, job.problem, job.sample(), elements, affordable_copies(job, bytes_)) {}
+      rig_(*job.device, job.problem, job.sample(), {elements}, affordable_copies(job, bytes_)) {}
 
 std::size_t Track::enter(const Kernel& kernel) {
   entrants_.push_back({&kernel, rig_.elements()});
@@ -54,7 +60,8 @@ Kernel load_ceiling(const Job& job, const Built& built) {
   require_binary(job.problem, built);
   std::vector<Footprint> footprints;
   for (const Array& array : job.problem.op.arrays()) {
-    footprints.push_back({job.problem.real_bytes(), array.extent == Extent::point ? 1 : 0});
+    const int otherwise = array.extent == Extent::cluster ? job.problem.cluster : 0;
+    footprints.push_back({job.problem.real_bytes(), array.extent == Extent::point ? 1 : otherwise});
   }
   return {*job.device, built.binary, built.candidate.shape, footprints};
 }

@@ -45,13 +45,15 @@ class ElementSample final : public Sample {
   }
 
   [[nodiscard]] std::int64_t period() const override { return period_; }
+  [[nodiscard]] std::vector<Case> cases() const override { return {{period_, true}}; }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_[array];
   }
 
   [[nodiscard]] Verdict judge(std::int64_t elements,
                               const std::vector<std::string_view>& outputs) const override {
-    const double tolerance = 32 * problem_.lx() * problem_.epsilon();
+    const double tolerance = problem_.op.ill_conditioned ? std::sqrt(problem_.epsilon())
+                                                         : 32 * problem_.lx() * problem_.epsilon();
     Verdict verdict;
     for (std::size_t n = 0; n < outputs.size(); ++n) {
       for (std::int64_t element = 0; element < elements; ++element) {
@@ -82,7 +84,9 @@ class ElementSample final : public Sample {
     std::vector<std::vector<double>> inputs(arrays.size());
     Random random(problem_.lx());
     for (std::int64_t element = 0; element < period_; ++element) {
-      const Geometry geometry = geometry_of(shape, random_element(shape, random));
+      const Triple points = random_element(shape, random);
+      Geometry geometry = geometry_of(shape, points);
+      geometry["vertices"] = corners_of(problem_.lx(), points);
       for (int n = 0; n < std::ssize(arrays); ++n) {
         const Array& array = arrays[n];
         if (array.extent == Extent::uniform && element > 0) continue;

@@ -14,25 +14,18 @@ bool is_poison(std::string_view bytes) {
 
 }  // namespace
 
-void Rig::Free::operator()(char* memory) const noexcept try {
-  device->free(memory);
-} catch (const std::exception&) {
-  return;  // the device has failed, and the error that says so is on its way up
-}
-
-Rig::Rig(const Device& device, const Problem& problem, const Sample& sample, std::int64_t elements,
-         int copies)
+Rig::Rig(const Device& device, const Problem& problem, const Sample& sample, Case size, int copies)
     : device_(device),
       sample_(sample),
       outputs_(problem.op.outputs),
-      elements_(elements),
+      elements_(size.elements),
       copies_(copies),
       queue_(device.make_queue()) {
   for (const Footprint& footprint : problem.footprints()) {
-    const std::size_t bytes = footprint.size(elements);
-    const std::size_t stride = (bytes + 2 * guard_bytes + 255) / 256 * 256;
-    buffers_.push_back(
-        {{static_cast<char*>(device.allocate(stride * copies)), {&device}}, bytes, stride});
+    const std::size_t lead = guard_bytes + (size.misaligned ? footprint.value_bytes : 0);
+    const std::size_t bytes = footprint.size(elements_);
+    const std::size_t stride = (lead + bytes + guard_bytes + 255) / 256 * 256;
+    buffers_.push_back({allocate_on(device, stride * copies), lead, bytes, stride});
   }
   for (std::size_t array = 0; array < buffers_.size(); ++array) reset(array, copies);
   device.synchronize(queue_->stream());
@@ -42,7 +35,7 @@ Rig::~Rig() {
   try {
     device_.synchronize(queue_->stream());
   } catch (const std::exception&) {
-    return;  // as in Free
+    return;  // as in FreeOn
   }
 }
 
@@ -54,13 +47,13 @@ void Rig::repeat(char* memory, std::size_t filled, std::size_t bytes) {
 }
 
 void Rig::reset(std::size_t array, int copies) {
-  const auto& [memory, bytes, stride] = buffers_[array];
+  const auto& [memory, lead, bytes, stride] = buffers_[array];
   device_.fill(memory.get(), poison, stride, queue_->stream());
   const std::string& contents = sample_.contents(array);
   if (const std::size_t first = std::min(contents.size(), bytes); first > 0) {
-    device_.copy(memory.get() + guard_bytes, contents.data(), first, Direction::to_device,
+    device_.copy(memory.get() + lead, contents.data(), first, Direction::to_device,
                  queue_->stream());
-    repeat(memory.get() + guard_bytes, first, bytes);
+    repeat(memory.get() + lead, first, bytes);
   }
   repeat(memory.get(), stride, stride * copies);
 }
@@ -68,7 +61,7 @@ void Rig::reset(std::size_t array, int copies) {
 void Rig::launch(const Kernel& kernel, std::int64_t count) {
   std::array<void*, max_arrays> arrays{};
   for (std::size_t n = 0; n < buffers_.size(); ++n) {
-    arrays[n] = buffers_[n].memory.get() + turn_ * buffers_[n].stride + guard_bytes;
+    arrays[n] = buffers_[n].memory.get() + turn_ * buffers_[n].stride + buffers_[n].lead;
   }
   turn_ = (turn_ + 1) % copies_;
   kernel.launch(count, std::span(arrays).first(buffers_.size()), queue_->stream());
@@ -78,30 +71,61 @@ Verdict Rig::check(const Kernel& kernel) {
   for (std::size_t n = 0; n < outputs_.size(); ++n) reset(n, 1);
   turn_ = 0;
   launch(kernel, elements_);
+  // The caller zeroes a workspace only once, so the result that counts is the second.
+  if (outputs_.back().content == Content::workspace) {
+    reset(0, 1);
+    turn_ = 0;
+    launch(kernel, elements_);
+  }
 
   std::vector<std::string> copies(outputs_.size());
   std::vector<std::string_view> outputs;
   std::string hashes;
   for (std::size_t n = 0; n < outputs_.size(); ++n) {
-    const auto& [memory, bytes, stride] = buffers_[n];
+    const auto& [memory, lead, bytes, stride] = buffers_[n];
     copies[n].resize(stride);
     device_.copy(copies[n].data(), memory.get(), stride, Direction::to_host, queue_->stream());
     device_.synchronize(queue_->stream());
     const std::string_view whole = copies[n];
-    if (!is_poison(whole.substr(0, guard_bytes)) || !is_poison(whole.substr(guard_bytes + bytes))) {
+    if (!is_poison(whole.substr(0, lead)) || !is_poison(whole.substr(lead + bytes))) {
       return {.fault = fmt::format("it writes outside {}", outputs_[n].name)};
     }
-    outputs.push_back(whole.substr(guard_bytes, bytes));
-    hashes += hash_of(outputs.back());
+    outputs.push_back(whole.substr(lead, bytes));
+    if (outputs_[n].content != Content::workspace) hashes += hash_of(outputs.back());
   }
   Verdict verdict = sample_.judge(elements_, outputs);
   verdict.output_hash = hash_of(hashes);
   return verdict;
 }
 
+Checker::Checker(const Device& device, const Problem& problem, const Sample& sample)
+    : device_(device) {
+  for (const Case& size : sample.cases()) rigs_.emplace_back(device, problem, sample, size);
+}
+
+Verdict Checker::check(const Kernel& kernel) {
+  Verdict all;
+  for (Rig& rig : rigs_) {
+    Verdict verdict = rig.check(kernel);
+    if (!verdict.ok()) return verdict;
+    all.error = std::max(all.error, verdict.error);
+    all.output_hash = hash_of(all.output_hash + verdict.output_hash);
+  }
+  return all;
+}
+
+void Checker::synchronize() {
+  for (Rig& rig : rigs_) device_.synchronize(rig.queue().stream());
+}
+
 std::int64_t bytes_moved(const Problem& problem, std::int64_t elements) {
+  const std::vector<Footprint> footprints = problem.footprints();
+  const std::vector<Array> arrays = problem.op.arrays();
   std::int64_t bytes = 0;
-  for (const Footprint& footprint : problem.footprints()) bytes += footprint.size(elements);
+  for (std::size_t n = 0; n < arrays.size(); ++n) {
+    if (arrays[n].content == Content::workspace) continue;
+    bytes += (arrays[n].in_place ? 2 : 1) * footprints[n].size(elements);
+  }
   return bytes;
 }
 

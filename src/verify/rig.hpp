@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <vector>
 
+#include "device/allocation.hpp"
 #include "device/kernel.hpp"
 #include "verify/sample.hpp"
 
@@ -14,7 +16,7 @@ namespace semtune::core {
 class Rig {
  public:
   // Launches take turns among `copies` of every array, to keep them out of the last-level cache.
-  Rig(const Device& device, const Problem& problem, const Sample& sample, std::int64_t elements,
+  Rig(const Device& device, const Problem& problem, const Sample& sample, Case size,
       int copies = 1);
   Rig(const Rig&) = delete;
   Rig& operator=(const Rig&) = delete;
@@ -29,13 +31,10 @@ class Rig {
   [[nodiscard]] std::int64_t elements() const { return elements_; }
 
  private:
-  struct Free {
-    const Device* device;
-    void operator()(char* memory) const noexcept;
-  };
   // Each copy is a guard zone, the array, and another guard zone.
   struct Buffer {
-    std::unique_ptr<char, Free> memory;
+    Allocation memory;
+    std::size_t lead;  // the first guard zone
     std::size_t bytes;
     std::size_t stride;
   };
@@ -51,6 +50,21 @@ class Rig {
   int turn_ = 0;
   std::unique_ptr<Queue> queue_;
   std::vector<Buffer> buffers_;
+};
+
+// A rig for each of a sample's cases.
+class Checker {
+ public:
+  Checker(const Device& device, const Problem& problem, const Sample& sample);
+
+  // The first fault; or else the largest error, and a hash of all the outputs.
+  Verdict check(const Kernel& kernel);
+  // Throws if a kernel has faulted the device.
+  void synchronize();
+
+ private:
+  const Device& device_;
+  std::deque<Rig> rigs_;
 };
 
 // What one launch must read and write.

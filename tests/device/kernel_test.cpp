@@ -16,7 +16,7 @@ TEST_CASE("Work over 2 GiB is split into launches that join up") {
   Job job(2, test::settings_of({}), Log());
   // Claims a megabyte an element, and notes each launch's count and offset where the last can see.
   Candidate probe = make_candidate(job.problem, job.target(), make_strategy("simd"));
-  probe.source = R"(struct A { long count; int units, stage; long* log; char* array; };
+  probe.source = R"(struct A { long count; int units, blocks, stage; long* log; char* array; };
       extern "C" __attribute__((visibility("default"))) void semtune_kernel(A* a, long begin, long) {
         if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (long)a->array >> 20; } })";
   const Kernel kernel(*job.device, job.builder.build({probe}).front().binary, probe.shape,

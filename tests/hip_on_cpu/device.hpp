@@ -54,6 +54,7 @@ using namespace hip_on_cpu;  // NOLINT(google-build-using-namespace): HIP's func
 
 inline void __syncthreads() { services->block_barrier(); }
 inline void __threadfence() {}
+inline unsigned atomicAdd(unsigned* counter, unsigned step) { return (*counter += step) - step; }
 
 #if !defined(__clang__)
 template <class Real>

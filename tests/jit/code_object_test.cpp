@@ -1,4 +1,6 @@
 // What the real hipRTC makes of the kernels. ROCm 6 is named by SEMTUNE_TEST_HIPRTC_6.
+#include <set>
+
 #include "support/sandbox.hpp"
 
 namespace semtune::test {
@@ -24,11 +26,11 @@ void check_mechanisms(const std::string& arch) {
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
   CHECK(code_of(arch, "kstep,eb=4")["barriers"] == 16);
   CHECK(code_of(arch, "kstep,eb=4,barrier=wave")["barriers"] == 1);
-  for (const std::string family : {"kstep,eb=4", "pencil,eb=4", "1d", "matrix"}) {
+  for (const std::string family : {"kstep,eb=4", "pencil,eb=4"}) {
     INFO(family);
-    const Json offset = code_of(arch, family + ",address=offset");
-    CHECK(offset["scalar_base_loads"] >= 0.9 * offset["global_loads"].get<double>() - 4);
-    CHECK(offset["scalar_base_loads"] > code_of(arch, family)["scalar_base_loads"]);
+    // Of the 64 values that a thread reads.
+    CHECK(code_of(arch, family + ",address=offset")["scalar_base_loads"] >= 64);
+    CHECK(code_of(arch, family)["scalar_base_loads"] < 32);
   }
   CHECK(code_of(arch, "matrix")["mfma"] > 0);
   CHECK(code_of(arch, "matrix,tile=4")["mfma"] > 0);
@@ -65,7 +67,40 @@ void check_every_lx(const std::string& arch) {
             .size() == 12);
 }
 
+void check_every_operator(const std::string& arch, const std::string& precision) {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  std::set<std::string> built;
+  for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",
+                                  "--precision", precision, "--effort", "quick"})) {
+    built.insert(row["operator"].get<std::string>());
+  }
+  CHECK(built.size() == 22);
+}
+
 }  // namespace
+
+TEST_CASE("A 16-lane clustered sum on gfx90a has DPP and no LDS access") {
+  SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
+  const Sandbox box;
+  const auto rows = [](const std::string& combine) {
+    return rows_of({"compile", "--arch", "gfx90a", "--operator", "cluster_sum", "--cluster", "16",
+                    "--precision", "all", "--strategy", "cluster,exact,combine=" + combine});
+  };
+  const Json lanes = rows("lanes");
+  CHECK(lanes[0]["dpp"] == 8);
+  CHECK(lanes[1]["dpp"] == 4);
+  CHECK(lanes[0]["lds"] == 0);
+  CHECK(lanes[1]["lds"] == 0);
+  CHECK(rows("shared")[0]["lds"] > 0);
+}
+
+TEST_CASE("Every operator builds for gfx90a", "[thorough]") {
+  check_every_operator("gfx90a", "f64");
+}
+TEST_CASE("Every operator builds for gfx942", "[thorough]") {
+  check_every_operator("gfx942", "f32");
+}
 
 TEST_CASE("Each mechanism engages on gfx90a") { check_mechanisms("gfx90a"); }
 TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }

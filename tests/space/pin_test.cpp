@@ -82,6 +82,9 @@ TEST_CASE("The knobs' defaults are those of the first release") {
        {{"eb", 1}, {"pad", 0}, {"barrier", 0}, {"packed", 0}, {"occupancy", 0}, {"address", 0}}},
       {"1d", {{"chunk", 256}, {"occupancy", 0}, {"address", 0}}},
       {"matrix", {{"waves", 4}, {"tile", 0}, {"occupancy", 0}, {"address", 0}}},
+      {"stream", {{"block", 256}, {"bytes", 16}}},
+      {"reduce", {{"block", 256}, {"values", 8}, {"grid", 0}, {"combine", 0}, {"launches", 1}}},
+      {"cluster", {{"block", 256}, {"values", 1}, {"combine", 0}}},
       {"simd", {{"width", 0}, {"evenodd", 0}, {"prefetch", 0}}}};
   for (const auto& [family, knobs] : released) {
     for (const auto& [knob, value] : knobs) CHECK(make_strategy(family)[knob] == value);

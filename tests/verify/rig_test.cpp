@@ -27,7 +27,7 @@ Kernel kernel_of(Job& job, const Candidate& candidate) {
 }
 
 bool passes_in_every_order(Sandbox& box, Job& job, const Candidate& candidate) {
-  Rig rig(*job.device, job.problem, job.sample(), job.sample().period());
+  Rig rig(*job.device, job.problem, job.sample(), {job.sample().period()});
   const Kernel kernel = kernel_of(job, candidate);
   return std::ranges::all_of(Words{"forward", "backward", "shuffled"}, [&](const auto& order) {
     box.set("HIP_ON_CPU_ORDER", order);
@@ -71,7 +71,7 @@ void check_each_barrier_matters(const std::string& arch, int lx, const Words& st
 TEST_CASE("The checker refuses no-op, partial, NaN, transposed and out-of-bounds kernels") {
   const Sandbox box;
   Job job(3, test::settings_of({}), Log());
-  Rig rig(*job.device, job.problem, job.sample(), job.sample().period());
+  Rig rig(*job.device, job.problem, job.sample(), {job.sample().period()});
   const Candidate right = candidate_for(job, "simd");
   const Kernel sound = kernel_of(job, right);
   const auto fault_with = [&](const std::string& from, const std::string& to) {

@@ -1,0 +1,6 @@
+foreach(source ax_helm.cpp own_operator.c poisson.cpp)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE semtune::semtune)
+  set_target_properties(example_${name} PROPERTIES CXX_STANDARD 17 C_STANDARD 99)
+endforeach()

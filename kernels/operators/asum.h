@@ -1,0 +1,1 @@
+inline double accumulate(double sum, double x) { return sum + fabs(x); }

@@ -1,0 +1,54 @@
+// ax_helm on straight-sided elements, with the geometry worked out from their corners. All is
+// written as polynomials in t, whose coefficients a thread finds once for its column.
+#include "operators/metrics.h"
+
+// Eight times one coordinate's derivatives: along r it is r0 + r1·t, and along s it is s0 + s1·t.
+struct Slopes {
+  real r0, r1, s0, s1, t;
+};
+
+inline Slopes slopes_of(const real* corner, real r, real s) {
+  const auto edge = [&](int n) { return corner[n + 1] - corner[n]; };
+  const auto middle = [&](int n) { return corner[n + 1] + corner[n]; };
+  const real edge_sum[] = {edge(2) + edge(0), edge(6) + edge(4)};
+  const real edge_step[] = {edge(2) - edge(0), edge(6) - edge(4)};
+  const real middle_step[] = {middle(2) - middle(0), middle(6) - middle(4)};
+  const real by_t = (middle(6) + middle(4)) - (middle(2) + middle(0));
+  const real by_rs = edge_step[1] + edge_step[0];
+  const real by_rst = edge_step[1] - edge_step[0];
+  const real by_st = middle_step[1] - middle_step[0];
+  const real r1 = fma(by_rst, s, edge_sum[1] - edge_sum[0]);
+  return {fma(by_rs, s, edge_sum[1] + edge_sum[0]), r1,
+          fma(by_rs, r, middle_step[1] + middle_step[0]), fma(by_rst, r, by_st),
+          fma(r1, r, fma(by_st, s, by_t))};
+}
+
+inline Triple cross(const Triple& a, const Triple& b) {
+  return {fma(a.y, b.z, -a.z * b.y), fma(a.z, b.x, -a.x * b.z), fma(a.x, b.y, -a.y * b.x)};
+}
+
+inline Triple along(const Triple& start, const Triple& step, real t) {
+  return {fma(step.x, t, start.x), fma(step.y, t, start.y), fma(step.z, t, start.z)};
+}
+
+inline real inner(const Triple& a, const Triple& b) { return dot(a.x, a.y, a.z, b.x, b.y, b.z); }
+
+inline void pointwise(const Node& node, Output& w, Field u, const real* vertices, const real* h) {
+  const Slopes x = slopes_of(vertices, node.r, node.s);
+  const Slopes y = slopes_of(vertices + 8, node.r, node.s);
+  const Slopes z = slopes_of(vertices + 16, node.r, node.s);
+  const Triple t1 = along({x.r0, y.r0, z.r0}, {x.r1, y.r1, z.r1}, node.t);
+  const Triple t2 = along({x.s0, y.s0, z.s0}, {x.s1, y.s1, z.s1}, node.t);
+  const Triple t3{x.t, y.t, z.t};
+  const Triple c3 = cross(t1, t2);
+
+  // With t2×t3 and t3×t1 folded into products with t3, which is the same down the column.
+  const Triple mixed{fma(u.s, t1.x, -u.r * t2.x), fma(u.s, t1.y, -u.r * t2.y),
+                     fma(u.s, t1.z, -u.r * t2.z)};
+  const Triple gradient = along(cross(t3, mixed), c3, u.t);
+  const Triple turned = cross(t3, gradient);
+  const real scale = node.w3 * (*h / 8) / inner(t3, c3);
+  w.r = scale * inner(t2, turned);
+  w.s = -scale * inner(t1, turned);
+  w.t = scale * inner(c3, gradient);
+}

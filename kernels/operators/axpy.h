@@ -1,0 +1,1 @@
+inline real update(real y, real a, real x) { return fma(a, x, y); }

@@ -1,0 +1,1 @@
+inline real update(real x, real a) { return a * x; }

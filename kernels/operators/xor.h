@@ -1,0 +1,4 @@
+template <class Bits>
+Bits update(Bits /*z*/, Bits x, Bits y) {
+  return x ^ y;
+}

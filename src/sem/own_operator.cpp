@@ -1,0 +1,101 @@
+#include "sem/own_operator.hpp"
+
+#include <algorithm>
+
+#include "sem/operators.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr std::size_t max_source_bytes = std::size_t{1} << 20U;
+constexpr int max_values = 1 << 16;
+
+void check_name(std::string_view name) {
+  if (!is_identifier(name)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a name: up to 64 letters, digits and underscores",
+         name);
+  }
+}
+
+// The same text, and so the same key, whichever editor saved it.
+std::string clean_source(std::string_view text) {
+  if (text.size() > max_source_bytes)
+    fail(SEMTUNE_BAD_ARGUMENT, "the source is longer than {} bytes", max_source_bytes);
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  std::string source;
+  for (std::size_t n = 0; n < text.size(); ++n) {
+    if (text.substr(n, 2) != "\r\n") source += text[n] == '\r' ? '\n' : text[n];
+  }
+  // A change to an included file would not change the key, and the old kernel would be served.
+  for (const std::string& line : split(source, '\n')) {
+    if (line.starts_with('#') && trim(std::string_view(line).substr(1)).starts_with("include")) {
+      fail(SEMTUNE_BAD_ARGUMENT, "the source may include nothing, but has '{}'", line);
+    }
+  }
+  return source;
+}
+
+}  // namespace
+
+OwnOperator::OwnOperator(std::string_view name, std::string_view source, int flags)
+    : op_{.name = keyword_of(name),
+          .independent = (flags & SEMTUNE_INDEPENDENT) != 0,
+          .ill_conditioned = (flags & SEMTUNE_ILL_CONDITIONED) != 0,
+          .source = clean_source(source)} {
+  check_name(op_.name);
+  if (std::ranges::count(built_in_operators(), op_.name, &Operator::name) > 0) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{} is the name of a built-in operator", op_.name);
+  }
+  if ((flags & ~(SEMTUNE_INDEPENDENT | SEMTUNE_ILL_CONDITIONED)) != 0) {
+    fail(SEMTUNE_BAD_ARGUMENT, "flags is {}, which is no sum of semtune_operator_flag", flags);
+  }
+}
+
+Array OwnOperator::new_array(std::string_view name) const {
+  check_name(trim(name));
+  if (op_.arrays().size() == max_arrays)
+    fail(SEMTUNE_BAD_ARGUMENT, "an operator has at most {} arrays", max_arrays);
+  return {.name = std::string(trim(name))};
+}
+
+void OwnOperator::add_output(std::string_view name, int terms) {
+  Array output = new_array(name);
+  if (terms < SEMTUNE_DIRECT || terms > SEMTUNE_FLUX_AND_DIRECT) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: terms is {}, which is no semtune_terms", name, terms);
+  }
+  output.direct = terms != SEMTUNE_FLUX;
+  output.flux = terms != SEMTUNE_DIRECT;
+  op_.outputs.push_back(output);
+}
+
+void OwnOperator::add_input(std::string_view name, int kind, int values) {
+  Array input = new_array(name);
+  if (kind < SEMTUNE_FIELD || kind > SEMTUNE_UNIFORM) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: kind is {}, which is no semtune_input_kind", name, kind);
+  }
+  if (kind == SEMTUNE_PER_ELEMENT) input.extent = Extent::element;
+  if (kind == SEMTUNE_UNIFORM) input.extent = Extent::uniform;
+  const int most = input.extent == Extent::point ? 1 : max_values;
+  if (values < 1 || values > most)
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: values is {}, but must be from 1 to {}", name, values, most);
+  if (kind == SEMTUNE_FIELD && op_.fields != std::ssize(op_.inputs)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the field {} must come before the other inputs", name);
+  }
+  input.values = values;
+  op_.inputs.push_back(input);
+  if (kind == SEMTUNE_FIELD) ++op_.fields;
+}
+
+Operator OwnOperator::finished() const {
+  if (op_.outputs.empty() || op_.inputs.empty()) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{} needs at least one output and one input", op_.name);
+  }
+  if (op_.independent && op_.fields != std::ssize(op_.outputs)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{} is independent, and so needs as many fields as outputs",
+         op_.name);
+  }
+  return op_;
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "model/operator.hpp"
+
+namespace semtune::core {
+
+// A user's operator as it is declared. A step that is refused throws and changes nothing. The
+// numbers are those of semtune.h.
+class OwnOperator {
+ public:
+  OwnOperator(std::string_view name, std::string_view source, int flags);
+
+  void add_output(std::string_view name, int terms);
+  void add_input(std::string_view name, int kind, int values);
+  void set_reference(Reference reference) { op_.reference = std::move(reference); }
+
+  [[nodiscard]] Operator finished() const;
+
+ private:
+  [[nodiscard]] Array new_array(std::string_view name) const;
+
+  Operator op_;
+};
+
+}  // namespace semtune::core

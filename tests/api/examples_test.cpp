@@ -1,0 +1,34 @@
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+std::string output_of(const std::string& example) {
+  const core::Finished finished =
+      core::run_process({fs::path(SEMTUNE_PROGRAM).replace_filename("example_" + example)});
+  INFO(finished.output << finished.errors);
+  REQUIRE(finished.exit_status == 0);
+  return finished.output;
+}
+
+void check_poisson(Sandbox& box) {
+  box.set("SEMTUNE_MODE", "no-tune");
+  std::vector<double> errors;
+  for (const std::string& line : core::split(output_of("poisson"), '\n'))
+    errors.push_back(std::stod(core::split(line, ' ').back()));
+  REQUIRE(errors.size() >= 4);
+  for (std::size_t n = 1; n < errors.size(); ++n) CHECK(errors[n] < errors[n - 1] / 50);
+  CHECK(errors.back() < 1e-9);
+}
+
+}  // namespace
+
+TEST_EVERYWHERE("The short examples print their known answers", short_examples) {
+  box.set("SEMTUNE_EFFORT", "quick");
+  CHECK_THAT(output_of("ax_helm"), CONTAINS("0.75 -0.25 -0.25 0 -0.25 0 0 0 from"));
+  CHECK_THAT(output_of("own_operator"), CONTAINS("energy 16.0000000000 from"));
+}
+
+TEST_EVERYWHERE("The Poisson example's error falls spectrally", poisson) { check_poisson(box); }
+
+}  // namespace semtune::test

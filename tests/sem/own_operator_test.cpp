@@ -1,0 +1,120 @@
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+// It has every kind of array, and helpers whose names the families use too.
+const std::string everything = R"(
+inline real total(real a, real b) { return a + b; }
+constexpr int row = 2;
+inline void pointwise(const Node& node, Output& a, Output& b, Field u, real c, const real* corner,
+                      const real* table) {
+  a.direct = total(c * u.value, corner[row]);
+  a.r = node.w3 * u.s;
+  a.t = table[39] * fmax(u.r, -100.0f);
+  b.direct = node.i + 10 * node.j + 100 * node.k + sqrt(c) * table[0] + node.r;
+})";
+
+Operator with_everything(const std::string& source = everything,
+                         Terms terms = Terms::flux_and_direct) {
+  Operator op("Everything", source);
+  op.output("a", terms)
+      .output("b", Terms::direct)
+      .field("u")
+      .per_point("c")
+      .per_element("corner", 3)
+      .uniform("table", 40);
+  return op;
+}
+
+Operator doubling(const std::string& body = "w.direct = 2 * x;") {
+  Operator op("doubling",
+              "inline void pointwise(const Node&, Output& w, real x) {\n" + body + "\n}");
+  op.output("w", Terms::direct).per_point("x");
+  return op;
+}
+
+Plan plan_for(const Operator& op, Mode mode = Mode::no_tune) {
+  return tune_or_load(4, Options().op(op).mode(mode).effort(Effort::quick).elements(1));
+}
+
+}  // namespace
+
+TEST_EVERYWHERE("A user's operator is tuned with every family, and applied", own_operator) {
+  const Plan plan = plan_for(with_everything(), Mode::automatic);
+  const Json entry = core::parse_json(read_file(json_of(plan)["entry"].get<std::string>()));
+  CHECK(entry["candidates"].size() >= 4);
+  for (const Json& candidate : entry["candidates"]) CHECK(candidate["samples"] > 0);
+
+  Array<double> a(plan, 128);
+  Array<double> b(plan, 128);
+  const Array<double> fours(plan, 128, 4.0);
+  plan.apply(2, {a, b}, {fours, fours, Array<double>(plan, {0, 0, 1, 0, 0, 2}), fours});
+  CHECK_THAT(a.to_host()[5], WithinAbs(17, 1e-12));
+  CHECK_THAT(a.to_host()[69], WithinAbs(18, 1e-12));
+  CHECK(b.to_host()[3 + 4 * 2 + 16] == 3 + 20 + 100 + 8 + 1);
+}
+
+TEST_EVERYWHERE("A compile error has the user's own line number", own_error) {
+  try {
+    plan_for(doubling("\n\nw.direct = misspelt;"));
+    FAIL("it compiled");
+  } catch (const Error& error) {
+    CHECK(error.status() == SEMTUNE_COMPILE_FAILED);
+    CHECK_THAT(error.what(),
+               CONTAINS("misspelt") && (CONTAINS("doubling:4:") || CONTAINS("doubling(4)")));
+  }
+}
+
+TEST_CASE("A user's source is in the key, however it was saved, and can be pinned") {
+  Sandbox box;
+  const std::string source =
+      "inline void pointwise(const Node&, Output& w, real x) {\r\nw.direct = 2 * x;\r\n}";
+  const Json first = json_of(plan_for(doubling()));
+  const Json saved = json_of(plan_for(
+      Operator("doubling", "\xef\xbb\xbf" + source).output("w", Terms::direct).per_point("x")));
+  CHECK(saved["entry"] == first["entry"]);
+  CHECK(saved["compiled"] == 0);
+  CHECK(json_of(plan_for(doubling("w.direct = 3 * x;")))["entry"] != first["entry"]);
+  box.set("SEMTUNE_STRATEGY", "doubling/4:simd,width=2,exact");
+  CHECK(plan_for(doubling()).strategy() == "simd,width=2,exact");
+}
+
+TEST_CASE("A term that is not declared, or a reference that disagrees, fails verification") {
+  const Sandbox box;
+  check_fails(SEMTUNE_VERIFY_FAILED, "a is off by",
+              [] { plan_for(with_everything(everything, Terms::flux)); });
+  const semtune_reference scaling = [](int lx, const double*, const double*, double* const* outputs,
+                                       const double* const* inputs, void* factor) {
+    for (int q = 0; q < lx * lx * lx; ++q)
+      outputs[0][q] = *static_cast<double*>(factor) * inputs[0][q];
+  };
+  double factor = 2.001;
+  check_fails(SEMTUNE_VERIFY_FAILED, "w is off by",
+              [&] { plan_for(doubling().reference(scaling, &factor)); });
+  factor = 2;
+  CHECK(json_of(plan_for(doubling().reference(scaling, &factor)))["operator"] == "doubling");
+}
+
+TEST_CASE("A bad declaration says why") {
+  const auto refused = [](const std::string& words, const std::function<void()>& work) {
+    check_fails(SEMTUNE_BAD_ARGUMENT, words, work);
+  };
+  refused("built-in", [] { Operator("ax_helm", ""); });
+  refused("is not a name", [] { Operator("../x", ""); });
+  refused("may include nothing", [] { Operator("x", " # include <cmath>"); });
+  refused("longer than", [] { Operator("x", std::string(1 << 21, ' ')); });
+  refused("flags is 8", [] { Operator("x", "", 8); });
+  refused("must come before", [] { doubling().field("u"); });
+  refused("values is 0", [] { doubling().uniform("k", 0); });
+  refused("at least one output", [] { Options().op(Operator("x", "").field("u")); });
+  refused("as many fields as outputs", [] {
+    Options().op(Operator("x", "", SEMTUNE_INDEPENDENT).output("w", Terms::flux).per_point("c"));
+  });
+  refused("at most 32 arrays", [] {
+    Operator op = doubling();
+    for (int n = 0; n < 31; ++n) op.per_point("c");
+  });
+}
+
+}  // namespace semtune::test
