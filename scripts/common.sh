@@ -2,6 +2,7 @@
 # What the scripts share: the distribution's packages, and the build.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034  # the scripts use it
 build=${SEMTUNE_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libcli11-dev libxxhash-dev)

@@ -5,10 +5,23 @@
 
 namespace kernel {
 
+// ROCm 6 loses track of where some kernel arguments point, and falls back on flat accesses, which
+// are slower and have no scalar base. Going through an integer keeps the cast from being dropped.
+template <class T>
+SEMTUNE_INLINE T* in_global_memory(T* array) {
+#if defined(__AMDGCN__)
+  using Global = __attribute__((address_space(1))) T*;
+  return (T*)(Global) reinterpret_cast<unsigned long long>(array);
+#else
+  return array;
+#endif
+}
+
 // The value `step` after the one at `first`. A launch covers less than 4 GiB of each array, so a
 // byte offset fits 32 bits, which lets AMD chips keep the base in scalar registers.
 template <class T>
 SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
+  array = in_global_memory(array);
 #if SEMTUNE_KNOB_ADDRESS
   const unsigned offset = (first + step) * static_cast<unsigned>(sizeof(T));
   return reinterpret_cast<T*>(reinterpret_cast<char*>(const_cast<real*>(array)) + offset);

@@ -27,6 +27,7 @@ Json row_of(const Problem& problem, const Target& target, const Prebuilt& result
               {"dpp", counts.dpp},
               {"packed", counts.packed},
               {"lds", counts.lds},
+              {"flat", counts.flat},
               {"global_loads", counts.global_loads},
               {"scalar_base_loads", counts.scalar_base_loads}});
   return row;

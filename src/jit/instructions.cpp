@@ -15,6 +15,7 @@ InstructionCounts count_instructions(std::string_view disassembly) {
     if (name.starts_with("v_pk_") && name.ends_with("_f32")) ++counts.packed;
     // The permutes use the crossbar of the LDS, but not its memory.
     if (name.starts_with("ds_") && name.find("permute") == std::string::npos) ++counts.lds;
+    if (name.starts_with("flat_")) ++counts.flat;
     if (name.starts_with("global_load")) {
       ++counts.global_loads;
       if (line.find(", s[") != std::string::npos) ++counts.scalar_base_loads;

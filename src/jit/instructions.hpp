@@ -11,6 +11,7 @@ struct InstructionCounts {
   int dpp = 0;
   int packed = 0;  // f32 arithmetic on pairs
   int lds = 0;     // accesses to shared memory
+  int flat = 0;    // accesses that may be to any kind of memory
   int global_loads = 0;
   int scalar_base_loads = 0;
 };

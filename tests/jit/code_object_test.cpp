@@ -74,6 +74,8 @@ void check_every_operator(const std::string& arch, const std::string& precision)
   for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",
                                   "--precision", precision, "--effort", "quick"})) {
     built.insert(row["operator"].get<std::string>());
+    INFO(row.dump());
+    if (row["lx"] > 0) CHECK(row["flat"] == 0);
   }
   CHECK(built.size() == 22);
 }
