@@ -16,6 +16,7 @@ namespace {
 using Inputs = std::array<const double*, 8>;
 
 template <int N>
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): plain loops are the point.
 void plain_ax_helm(int elements, const double* __restrict d, double* __restrict out, Inputs in) {
   constexpr std::ptrdiff_t points = std::ptrdiff_t{N} * N * N;
 #pragma omp parallel for

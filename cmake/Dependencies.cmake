@@ -3,6 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(spdlog 1.9 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
+find_package(MPI QUIET COMPONENTS C)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # A binding needs only its vendor's headers: the libraries are looked for at run time.
@@ -17,7 +18,8 @@ include(CMakeDependentOption)
 cmake_dependent_option(SEMTUNE_HIP "Build the HIP binding" ON
                        "HIP_INCLUDE_DIR;COMGR_INCLUDE_DIR" OFF)
 cmake_dependent_option(SEMTUNE_CUDA "Build the CUDA binding" ON "CUDA_INCLUDE_DIR" OFF)
-message(STATUS "semtune back ends: HIP ${SEMTUNE_HIP}, CUDA ${SEMTUNE_CUDA}, CPU ON")
+cmake_dependent_option(SEMTUNE_MPI "Build the MPI library" ON "MPI_C_FOUND" OFF)
+message(STATUS "semtune back ends: HIP ${SEMTUNE_HIP}, CUDA ${SEMTUNE_CUDA}, CPU ON; MPI ${SEMTUNE_MPI}")
 
 add_library(semtune_vendor_headers INTERFACE)
 if(SEMTUNE_HIP)

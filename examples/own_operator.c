@@ -4,8 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define LX 6
-#define POINTS (LX * LX * LX)
+enum { LX = 6, POINTS = LX * LX * LX };
 
 static const char* const source =
     "inline void pointwise(const Node& node, Output& heat, Field temperature, const real* k) {\n"

@@ -44,9 +44,19 @@ add_library(semtune::semtune ALIAS semtune)
 target_link_libraries(semtune PRIVATE semtune_core)
 target_include_directories(semtune INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(semtune PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map
-                                    LINKER:-z,nodelete)
+set(exports LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+target_link_options(semtune PRIVATE ${exports} LINKER:-z,nodelete)
 set_target_properties(semtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+if(SEMTUNE_MPI)
+  add_library(semtune_mpi SHARED mpi/collective.cpp)
+  add_library(semtune::mpi ALIAS semtune_mpi)
+  target_link_libraries(semtune_mpi PUBLIC semtune MPI::MPI_C)
+  # The C library of MPI is all that it needs, so mpi.h must not bring in the C++ bindings.
+  target_compile_definitions(semtune_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_options(semtune_mpi PRIVATE ${exports})
+  set_target_properties(semtune_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME mpi)
+endif()
 
 sources_in(worker jit/worker)
 add_executable(semtune_worker ${worker})

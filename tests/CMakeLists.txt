@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp fuzz/parsers.cpp)
 add_executable(semtune_tests ${sources})
 target_include_directories(semtune_tests PRIVATE .)
 target_link_libraries(semtune_tests PRIVATE semtune semtune_core Catch2::Catch2 ${CMAKE_DL_LIBS})
@@ -16,6 +16,27 @@ target_precompile_headers(semtune_tests PRIVATE support/catch.hpp <nlohmann/json
                           <spdlog/fmt/fmt.h> <valarray>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(semtune_tests semtune_cli)
+
+add_library(file_faults MODULE file_faults/preload.cpp)
+target_compile_options(file_faults PRIVATE -fno-sanitize=all)
+target_link_options(file_faults PRIVATE -fno-sanitize=all)
+target_compile_definitions(semtune_tests PRIVATE FILE_FAULTS_LIBRARY="$<TARGET_FILE:file_faults>")
+add_dependencies(semtune_tests file_faults)
+
+if(SEMTUNE_MPI)
+  add_executable(mpi_driver mpi/driver.cpp)
+  target_link_libraries(mpi_driver PRIVATE semtune::mpi semtune_core)
+  target_compile_definitions(semtune_tests PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}"
+                                                   MPI_DRIVER="$<TARGET_FILE:mpi_driver>")
+  add_dependencies(semtune_tests mpi_driver)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/target.cpp fuzz/parsers.cpp)
+  target_include_directories(fuzz_parsers PRIVATE .)
+  target_link_libraries(fuzz_parsers PRIVATE semtune_core)
+  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+endif()
 
 if(SEMTUNE_HIP)
   add_subdirectory(hip_on_cpu)

@@ -37,10 +37,17 @@ SEMTUNE_API const char* semtune_version(void);
 /* Why this thread's latest failed call failed. Valid until its next failure. Never NULL. */
 SEMTUNE_API const char* semtune_last_error(void);
 
+/* For libraries that are built on this one. */
+SEMTUNE_API void semtune_set_last_error(const char* message);
+
 /* Options */
 
 SEMTUNE_API semtune_status semtune_options_create(semtune_options** options);
 SEMTUNE_API void semtune_options_destroy(semtune_options* options);
+
+/* Makes `options` a copy of `from`. */
+SEMTUNE_API semtune_status semtune_options_assign(semtune_options* options,
+                                                  const semtune_options* from);
 
 /* A value that is set beats the environment, which beats the default. */
 SEMTUNE_API semtune_status semtune_options_set(semtune_options* options, const char* name,
@@ -129,6 +136,28 @@ SEMTUNE_API const char* semtune_plan_strategy(const semtune_plan* plan);  /* an 
 
 /* The size of a reduction's last output; 0 for any other operator. */
 SEMTUNE_API size_t semtune_plan_workspace_bytes(const semtune_plan* plan);
+
+/* Sharing a decision among processes by your own means. semtune_mpi.h is built on these. */
+
+/* The plan as bytes, binary included. They live as long as the plan. */
+SEMTUNE_API semtune_status semtune_plan_export(const semtune_plan* plan, const void** bytes,
+                                               size_t* size);
+
+/* Loads them on the current device, with no file or compiler. They are code: take them only from a
+ * source that you trust. `options` may be NULL, but for your own operator or basis. Refuses a plan
+ * for another kind of device, or for another problem than `options` names. */
+SEMTUNE_API semtune_status semtune_plan_import(const void* bytes, size_t size,
+                                               const semtune_options* options, semtune_plan** plan);
+
+typedef struct semtune_request {
+  uint64_t device_kind; /* the same for devices that can share a plan */
+  uint64_t problem; /* the same if, besides, all that bears on the choice is, but for its size */
+  int64_t elements; /* the option, or -1 */
+} semtune_request;
+
+/* What semtune_tune_or_load would be asked for. It touches no cache. */
+SEMTUNE_API semtune_status semtune_describe_request(int lx, const semtune_options* options,
+                                                    semtune_request* request);
 
 /* Memory of the plan's back end, for programs that are to run on any. It outlives the plan, and any
  * plan of the same device serves for it. The copies follow the default stream's work, and block. */

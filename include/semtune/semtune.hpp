@@ -5,6 +5,7 @@
 #include <semtune/semtune.h>
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -129,6 +130,11 @@ class Options {
   Options& elements(std::int64_t count) { return set("elements", std::to_string(count)); }
   Options& strategy(const std::string& pin) { return set("strategy", pin); }
   Options& cache_dir(const std::string& folder) { return set("cache_dir", folder); }
+  Options& cache_path(const std::string& folders) { return set("cache_path", folders); }
+  Options& memory_limit(std::size_t bytes) { return set("memory_limit", std::to_string(bytes)); }
+  Options& time_limit(std::chrono::milliseconds time) {
+    return set("time_limit", std::to_string(time.count()) + "ms");
+  }
   Options& reproducible(bool on) { return set("reproducible", on ? "on" : "off"); }
   Options& basis(Basis value) { return set("basis", detail::keyword(value)); }
   Options& precision(Precision value) {
@@ -172,6 +178,7 @@ class Array;
 // An array given to Plan::apply. It remembers whether it holds floats or doubles.
 template <class Void>
 struct Argument {
+  // NOLINTNEXTLINE(modernize-use-constraints): this header is C++17.
   template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
   Argument(T* values) : pointer(values) {
     using Value = std::remove_const_t<T>;
@@ -212,6 +219,13 @@ class Plan {
     detail::check(semtune_synchronize(get(), stream));
   }
 
+  [[nodiscard]] std::string exported() const {
+    const void* bytes = nullptr;
+    std::size_t size = 0;
+    detail::check(semtune_plan_export(get(), &bytes, &size));
+    return {static_cast<const char*>(bytes), size};
+  }
+
   [[nodiscard]] std::string json() const { return text(semtune_plan_json(get())); }
   [[nodiscard]] std::string backend() const { return text(semtune_plan_backend(get())); }
   [[nodiscard]] std::string strategy() const { return text(semtune_plan_strategy(get())); }
@@ -249,6 +263,12 @@ class Plan {
 inline Plan tune_or_load(int lx, const Options& options = {}) {
   semtune_plan* plan = nullptr;
   detail::check(semtune_tune_or_load(lx, options.get(), &plan));
+  return Plan(plan);
+}
+
+inline Plan import_plan(std::string_view bytes, const Options& options = {}) {
+  semtune_plan* plan = nullptr;
+  detail::check(semtune_plan_import(bytes.data(), bytes.size(), options.get(), &plan));
   return Plan(plan);
 }
 

@@ -13,8 +13,12 @@ template <int Length>
 SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
   using Values = Run<real, Length>;
   Values sum{};
-  if constexpr (SEMTUNE_IN_PLACE == 1)
+  if constexpr (SEMTUNE_IN_PLACE == 1) {
     sum = *reinterpret_cast<const Values*>(arguments.output[0] + first);
+    // Storing what was loaded would be left out altogether.
+    SEMTUNE_UNROLL
+    for (real& value : sum.value) value = -value;
+  }
   SEMTUNE_UNROLL
   for (int n = 0; n < inputs; ++n) {
     if (!per_point(n)) continue;

@@ -37,18 +37,23 @@ inline void pointwise(const Node& node, Output& w, Field u, const real* vertices
   const Slopes x = slopes_of(vertices, node.r, node.s);
   const Slopes y = slopes_of(vertices + 8, node.r, node.s);
   const Slopes z = slopes_of(vertices + 16, node.r, node.s);
-  const Triple t1 = along({x.r0, y.r0, z.r0}, {x.r1, y.r1, z.r1}, node.t);
-  const Triple t2 = along({x.s0, y.s0, z.s0}, {x.s1, y.s1, z.s1}, node.t);
+  const Triple r0{x.r0, y.r0, z.r0};
+  const Triple r1{x.r1, y.r1, z.r1};
+  const Triple s0{x.s0, y.s0, z.s0};
+  const Triple s1{x.s1, y.s1, z.s1};
   const Triple t3{x.t, y.t, z.t};
-  const Triple c3 = cross(t1, t2);
+  const Triple constant = cross(r0, s0);
+  const Triple linear = along(cross(r0, s1), cross(r1, s0), 1);
+  const Triple quadratic = cross(r1, s1);
 
-  // With t2×t3 and t3×t1 folded into products with t3, which is the same down the column.
-  const Triple mixed{fma(u.s, t1.x, -u.r * t2.x), fma(u.s, t1.y, -u.r * t2.y),
-                     fma(u.s, t1.z, -u.r * t2.z)};
-  const Triple gradient = along(cross(t3, mixed), c3, u.t);
-  const Triple turned = cross(t3, gradient);
-  const real scale = node.w3 * (*h / 8) / inner(t3, c3);
-  w.r = scale * inner(t2, turned);
-  w.s = -scale * inner(t1, turned);
-  w.t = scale * inner(c3, gradient);
+  const real t = node.t;
+  const Triple c1 = along(cross(s0, t3), cross(s1, t3), t);
+  const Triple c2 = along(cross(t3, r0), cross(t3, r1), t);
+  const Triple c3 = along(constant, along(linear, quadratic, t), t);
+  const real jacobian =
+      fma(fma(inner(t3, quadratic), t, inner(t3, linear)), t, inner(t3, constant));
+  const Metrics metrics{c1.x, c2.x, c3.x, c1.y, c2.y, c3.y, c1.z, c2.z, c3.z};
+  const Triple du = metrics.gradient(u);
+  const real scale = node.w3 * (*h / 8) * (1 / jacobian);
+  metrics.set_fluxes(w, scale * du.x, scale * du.y, scale * du.z);
 }

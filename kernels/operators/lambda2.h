@@ -7,10 +7,13 @@
 inline real middle_root(real c) {
   const real d = fabs(c) < 1 ? 1 - fabs(c) : 0;
   real gap = d * fma(d, fma(d, real(0.0064), real(0.01646)), real(1) / 9);
+  // The reciprocal of the slope is refined along with it, which spares the divisions.
+  real reciprocal = fma(d, real(0.055), real(0.109));
   SEMTUNE_UNROLL
   for (int step = 0; step < (sizeof(real) == 8 ? 3 : 2); ++step) {
-    const real factor = 3 - 2 * gap;
-    gap -= fma(gap * factor, factor, -d) / (factor * (3 - 6 * gap));
+    const real factor = fma(real(-2), gap, real(3));
+    reciprocal *= fma(factor * fma(real(6), gap, real(-3)), reciprocal, real(2));
+    gap = fma(fma(-gap * factor, factor, d), reciprocal, gap);
   }
   const real root = (sqrt(3 * gap * (2 - gap)) + gap - 1) / 2;
   return c < 0 ? -root : root;

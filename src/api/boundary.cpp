@@ -41,6 +41,10 @@ semtune_status report_exception() noexcept {
 
 const char* semtune_last_error() { return semtune::core::last_error; }
 
+void semtune_set_last_error(const char* message) {
+  semtune::core::remember(SEMTUNE_SUCCESS, message != nullptr ? message : "");
+}
+
 const char* semtune_version() { return SEMTUNE_VERSION; }
 
 void semtune_set_log_callback(semtune_log_callback callback, void* user_data) {

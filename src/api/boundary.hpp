@@ -3,6 +3,8 @@
 
 #include <semtune/semtune.h>
 
+#include <mutex>
+
 #include "model/options.hpp"
 #include "tuner/plan.hpp"
 
@@ -12,6 +14,8 @@ struct semtune_options {
 
 struct semtune_plan {
   semtune::core::Plan plan;
+  mutable std::once_flag exporting;
+  mutable std::string exported;
 };
 
 namespace semtune::core {
@@ -27,6 +31,10 @@ semtune_status guarded(const Call& call) noexcept {
   } catch (...) {
     return report_exception();
   }
+}
+
+inline Options options_of(const semtune_options* options) {
+  return options != nullptr ? options->options : Options();
 }
 
 template <class T>

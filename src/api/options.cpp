@@ -15,6 +15,11 @@ semtune_status semtune_options_create(semtune_options** options) {
 
 void semtune_options_destroy(semtune_options* options) { delete options; }
 
+semtune_status semtune_options_assign(semtune_options* options, const semtune_options* from) {
+  return guarded(
+      [&] { required(options, "options")->options = Options(required(from, "from")->options); });
+}
+
 semtune_status semtune_options_set(semtune_options* options, const char* name, const char* value) {
   return guarded([&] {
     required(options, "options");

@@ -14,8 +14,15 @@ constexpr std::size_t max_binary_bytes = std::size_t{64} << 20U;
 
 std::string binary_bytes(const Binary& binary);
 
-// Throws unless the bytes are whole.
-Binary parse_binary(std::string_view bytes);
+// Throws unless the bytes are whole, and of that name.
+Binary parse_binary_named(std::string_view bytes, const std::string& arch, const std::string& name);
+
+// That first line, for any format. `unsealed` throws unless the rest is whole.
+std::string sealed(std::string_view format, const std::string& body);
+std::string_view unsealed(std::string_view format, std::string_view bytes);
+
+// With its line end. Empty if there is none.
+std::string_view take_line(std::string_view& bytes);
 
 // From its inputs alone, since two compiles of one source can differ. `compiler` has its options.
 std::string binary_name(const std::string& source_hash, const std::string& arch,

@@ -77,7 +77,7 @@ void visit(Visitor& field, Entry& entry) {
 }
 
 template <class Value>
-Json write(Value value) {
+Json write(const Value& value) {
   if constexpr (std::is_enum_v<Value>) {
     return name_of(value);
   } else if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>) {
@@ -91,7 +91,8 @@ Json write(Value value) {
   } else {
     Json object;
     auto field = [&](const char* name, const auto& member) { object[name] = write(member); };
-    visit(field, value);
+    Value copy = value;  // the lists of fields serve reading too
+    visit(field, copy);
     return object;
   }
 }
@@ -136,6 +137,8 @@ void check_names(const Entry& entry) {
   const Key& key = entry.key;
   parse_keyword<Precision>(key.precision);
   if (target_named(key.arch).arch != key.arch) fail(SEMTUNE_BAD_ARGUMENT, "arch is not bare");
+  if (key.cluster == 1 || 64 % std::max(1, key.cluster) != 0)
+    fail(SEMTUNE_BAD_ARGUMENT, "cluster is no width");
   if (!is_identifier(key.op)) fail(SEMTUNE_BAD_ARGUMENT, "operator is not a name");
   if (entry.binary.size() != 16 ||
       entry.binary.find_first_not_of("0123456789abcdef") != std::string::npos) {
@@ -145,13 +148,15 @@ void check_names(const Entry& entry) {
 
 }  // namespace
 
-std::string entry_text(const Entry& entry) {
+std::string entry_text(const Entry& entry, int indent) {
   Json json{{"schema", schema_version}};
   json.update(write(entry));
-  return json_text(json, 1) + "\n";
+  return json_text(json, indent) + "\n";
 }
 
-Entry parse_entry(std::string_view text) {
+Entry parse_entry(std::string_view text) try {
+  if (text.size() > max_entry_bytes)
+    fail(SEMTUNE_BAD_ARGUMENT, "it is longer than {} bytes", max_entry_bytes);
   const Json json = parse_json(text);
   const int schema = read_number<int>(json.at("schema"));
   if (schema > schema_version) {
@@ -162,12 +167,16 @@ Entry parse_entry(std::string_view text) {
   read(json, entry);
   check_names(entry);
   return entry;
+} catch (const Json::exception& error) {
+  fail(SEMTUNE_BAD_ARGUMENT, "it is no entry: {}", error.what());
 }
+
+std::string key_hash(const Key& key) { return hash_of(json_text(write(key))); }
 
 std::string entry_path(const Key& key, std::optional<Effort> effort) {
   return fmt::format("v{}/{}/{}s{}-{}-{}.json", schema_version,
                      folder_name(key.arch, key.wave_size), name_prefix(key), key.size_class,
-                     effort ? name_of(*effort) : "exact", hash_of(json_text(write(key))));
+                     effort ? name_of(*effort) : "exact", key_hash(key));
 }
 
 std::vector<std::string> differences(const Key& stored, const Key& wanted) {

@@ -61,10 +61,12 @@ class NewerSchema : public Error {
   using Error::Error;
 };
 
-std::string entry_text(const Entry& entry);
+std::string entry_text(const Entry& entry, int indent = 1);
 
 // Checks every value. Throws NewerSchema for a later format, and another exception for damage.
 Entry parse_entry(std::string_view text);
+
+std::string key_hash(const Key& key);
 
 // Relative to a cache's folder. Without an effort, the entry of a strategy that was not timed.
 std::string entry_path(const Key& key, std::optional<Effort> effort);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <random>
@@ -12,7 +13,6 @@
 #include "runtime/file.hpp"
 
 namespace semtune::core {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -27,7 +27,15 @@ void make_folders(const fs::path& folder) {
   }
 }
 
-}  // namespace
+std::vector<fs::path> children(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    paths.push_back(at->path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
 
 void write_whole(const fs::path& path, std::string_view bytes) {
   make_folders(path.parent_path());

@@ -5,8 +5,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace semtune::core {
+
+void make_folders(const std::filesystem::path& folder);
+
+// Sorted, and empty if the folder cannot be read.
+std::vector<std::filesystem::path> children(const std::filesystem::path& folder);
 
 // Writes under a unique name, syncs and renames, so that a reader sees all or nothing. Makes the
 // folders. Nothing is world-writable, whatever the umask.

@@ -16,17 +16,6 @@ fs::path binary_path(const Target& target, const std::string& name) {
                      folder_name(target.arch, target.wave_size), name);
 }
 
-// Sorted, and empty if the folder cannot be read.
-std::vector<fs::path> children(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
-    paths.push_back(at->path());
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
-
 bool has_newer_schema(const fs::path& file) {
   try {
     if (const auto text = read_if_present(file, max_entry_bytes)) parse_entry(*text);
@@ -48,6 +37,9 @@ std::vector<std::optional<Effort>> efforts_serving(std::optional<Effort> wanted)
 Store::Store(const Settings& settings, Log log)
     : writable_(settings.cache_dir), log_(std::move(log)) {
   if (!writable_.empty()) roots_.push_back(writable_);
+  for (const fs::path& root : settings.cache_path) {
+    if (std::ranges::find(roots_, root) == roots_.end()) roots_.push_back(root);
+  }
 }
 
 std::optional<StoredEntry> Store::read(const fs::path& file) const {
@@ -101,10 +93,7 @@ std::optional<Binary> Store::find_binary(const Target& target, const std::string
     try {
       const auto bytes = read_if_present(root / relative, max_binary_bytes);
       if (!bytes) continue;
-      Binary binary = parse_binary(*bytes);
-      if (binary_name(binary.source_hash, target.arch, binary.compiler) != name) {
-        fail(SEMTUNE_BAD_ARGUMENT, "it is not what its name says");
-      }
+      Binary binary = parse_binary_named(*bytes, target.arch, name);
       subject = "binaries";  // one warning for a folder, not one for each file in it
       check_not_world_writable(root, relative);
       return binary;

@@ -52,7 +52,7 @@ int run_bench(const Flags& flags) {
   const auto points =
       flags.points.empty() ? std::nullopt : std::optional(parse_points(flags.points));
   Rows rows;
-  const int status = for_each_task(flags, [&](const Task& task, Progress& progress) {
+  const int status = for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
     Job job(task.lx, task.settings, progress.log());
     const Benchmark result = bench(job, elements_to_time(job, points));
     const double fraction = result.ceiling_us / result.time_us;

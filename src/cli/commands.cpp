@@ -8,8 +8,8 @@ namespace semtune::cli {
 
 using namespace core;
 
-int for_each_task(const Flags& flags, const std::function<void(const Task&, Progress&)>& work) {
-  const std::vector<Task> tasks = tasks_of(flags);
+int for_each_task(const std::vector<Task>& tasks,
+                  const std::function<void(const Task&, Progress&)>& work) {
   int status = exit_done;
   for (std::size_t n = 0; n < tasks.size(); ++n) {
     const std::string count = tasks.size() > 1 ? fmt::format("[{}/{}] ", n + 1, tasks.size()) : "";

@@ -19,10 +19,14 @@ int run_bench(const Flags& flags);
 int run_compile(const Flags& flags);
 int run_verify(const Flags& flags);
 int run_show(const Flags& flags);
+int run_cache_check(const Flags& flags);
+int run_cache_merge(const Flags& flags);
+int run_cache_prune(const Flags& flags);
 int run_info(const Flags& flags);
 
 // Does the work for each problem. One that fails is reported, and does not stop the others.
-int for_each_task(const Flags& flags, const std::function<void(const Task&, Progress&)>& work);
+int for_each_task(const std::vector<Task>& tasks,
+                  const std::function<void(const Task&, Progress&)>& work);
 
 // A row that starts with `operator`, `precision` and `lx`.
 core::Json row_for(const core::Problem& problem, const core::Json& fields);

@@ -63,7 +63,7 @@ int run_compile(const Flags& flags) {
   Rows rows;
   int status = exit_done;
   for (const Target& target : targets_of(flags)) {
-    status |= for_each_task(flags, [&](const Task& task, Progress& progress) {
+    status |= for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
       const Problem problem = make_problem(task.lx, task.settings);
       const std::vector<Prebuilt> results =
           prebuild(problem, target, task.settings, progress.log());

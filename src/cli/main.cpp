@@ -15,12 +15,16 @@ class CommandLine {
     app_.set_version_flag("--version", SEMTUNE_VERSION);
     app_.require_subcommand(1);
     const Words all = names_of(option_table());
-    const Words search{"operator", "precision",    "basis",     "cluster", "strategy",
-                       "effort",   "reproducible", "cache_dir", "log"};
+    const Words search{"operator", "precision",    "basis",     "cluster",    "strategy",
+                       "effort",   "reproducible", "cache_dir", "cache_path", "log"};
     Words on_device = search;
     on_device.emplace_back("backend");
 
-    add("tune", "Tune each problem, or load it, and store the result", run_tune, all);
+    CLI::App* tune =
+        add("tune", "Tune each problem, or load it, and store the result", run_tune, all);
+    add_text(tune, "--case", flags_.case_file,
+             "a Neko case file: tunes all that its run will ask for")
+        ->excludes("--lx", "--operator", "--basis");
     add_text(add("bench", "Time each winner against the streaming ceiling", run_bench, all),
              "--points", flags_.points,
              "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
@@ -31,8 +35,10 @@ class CommandLine {
     add_text(compile, "--disassembly", flags_.disassembly, "a folder for each AMD kernel's code");
     add("verify", "Check every candidate and stored winner against the reference", run_verify,
         on_device);
-    add("show", "List the stored results", run_show, {"operator", "precision", "cache_dir", "log"})
+    add("show", "List the stored results", run_show,
+        {"operator", "precision", "cache_dir", "cache_path", "log"})
         ->add_flag("--candidates", flags_.candidates, "with every candidate, and why it lost");
+    add_cache_commands();
     add("info", "List the devices, the operators and the knobs", run_info, {"cache_dir"});
   }
 
@@ -50,6 +56,20 @@ class CommandLine {
  private:
   using Command = int (*)(const Flags&);
 
+  void add_cache_commands() {
+    CLI::App* cache =
+        app_.add_subcommand("cache", "Check, merge or prune caches")->require_subcommand(1);
+    add("check", "List the files that are not sound", run_cache_check, {"cache_dir", "cache_path"},
+        cache);
+    add("merge", "Copy into the writable cache what it lacks", run_cache_merge, {"cache_dir"},
+        cache)
+        ->add_option("sources", flags_.sources, "the caches to copy from")
+        ->required();
+    add("prune", "Remove damaged files, leftovers, and binaries that no entry names",
+        run_cache_prune, {"cache_dir"}, cache)
+        ->add_flag("--dry-run", flags_.dry_run, "only list them");
+  }
+
   static CLI::Option* add_text(CLI::App* app, const std::string& name, std::string& text,
                                const std::string& help) {
     return app->add_option(name, text, help)->check([](const std::string& value) {
@@ -58,8 +78,8 @@ class CommandLine {
   }
 
   CLI::App* add(const std::string& name, const std::string& help, Command command,
-                const Words& options) {
-    CLI::App* app = app_.add_subcommand(name, help);
+                const Words& options, CLI::App* parent = nullptr) {
+    CLI::App* app = (parent != nullptr ? parent : &app_)->add_subcommand(name, help);
     app->callback([this, command] { command_ = command; });
     app->add_flag("--json", flags_.json, "print one JSON array in place of a table");
     if (std::ranges::find(options, "operator") != options.end()) {

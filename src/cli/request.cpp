@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/file.hpp"
+#include "sem/neko_case.hpp"
 #include "sem/operators.hpp"
 #include "space/pin.hpp"
 
@@ -26,6 +28,25 @@ Words listed(const Flags& flags, const std::string& option, const Words& all) {
   if (list.empty())
     fail(SEMTUNE_BAD_ARGUMENT, "--{} lists nothing: give all, or some of {}", option, join(all));
   return list;
+}
+
+std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
+  std::vector<Need> needs;
+  try {
+    needs = needs_of_case(open_to_read(flags.case_file).read(max_case_bytes));
+  } catch (const Error& error) {
+    fail(SEMTUNE_BAD_ARGUMENT, "--case {}: {}", flags.case_file, error.what());
+  }
+  std::vector<Task> tasks;
+  for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
+    settings.precision = parse_keyword<Precision>(precision);
+    for (const Need& need : needs) {
+      settings.op = need.op;
+      settings.basis = need.basis;
+      tasks.push_back({need.lx, settings});
+    }
+  }
+  return tasks;
 }
 
 }  // namespace
@@ -62,6 +83,7 @@ std::vector<Task> tasks_of(const Flags& flags) {
   for (const Pin& pin : parse_pins(settings.strategy)) {
     if (!pin.op.empty()) operator_named(pin.op);
   }
+  if (!flags.case_file.empty()) return tasks_of_case(flags, settings);
   const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
   std::vector<Task> tasks;
   for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {

@@ -16,6 +16,9 @@ struct Flags {
   std::string points;
   std::string arch;
   std::string disassembly;
+  std::string case_file;
+  std::vector<std::string> sources;
+  bool dry_run = false;
   bool json = false;
   bool candidates = false;
 };
@@ -31,7 +34,8 @@ std::vector<int> parse_lx_list(std::string_view text);
 // The options that all of a command's problems share.
 core::Settings common_settings(const Flags& flags);
 
-// Each operator in each precision at each lx. Throws on bad usage, before any work is done.
+// Each operator in each precision at each lx, or all that a case file needs. Throws on bad usage,
+// before any work is done.
 std::vector<Task> tasks_of(const Flags& flags);
 
 }  // namespace semtune::cli

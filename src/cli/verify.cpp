@@ -7,7 +7,7 @@ using namespace core;
 
 int run_verify(const Flags& flags) {
   Rows rows;
-  const int status = for_each_task(flags, [&](const Task& task, Progress& progress) {
+  const int status = for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
     Job job(task.lx, task.settings, progress.log());
     const std::vector<Finding> findings = survey(job);
     int wrong = 0;

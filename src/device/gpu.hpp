@@ -6,6 +6,7 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 #include <utility>
 
 #include "device/device.hpp"
@@ -33,7 +34,7 @@ class GpuDevice final : public Device {
     return std::bit_cast<void*>(memory);
   }
 
-  void free(void* memory) const override { call("free memory", api_.free, pointer(memory)); }
+  void free(void* memory) const override { release("free memory", api_.free, pointer(memory)); }
 
   void copy(void* to, const void* from, std::size_t bytes, Direction direction,
             void* stream) const override {
@@ -89,11 +90,28 @@ class GpuDevice final : public Device {
     Binding::Place home_;
   };
 
-  // Some calls would spoil a stream capture that the caller has under way, unless this thread's
-  // capture mode is relaxed for them.
   template <class Function, class... Args>
   void call(const char* action, Function function, Args... args) const {
     const Visit visit(*this);
+    call_here(action, function, args...);
+  }
+
+  // It is tried even if the device cannot be made current, which a release seldom needs.
+  template <class Function, class Handle>
+  void release(const char* action, Function function, Handle handle) const {
+    std::optional<Visit> visit;
+    try {
+      visit.emplace(*this);
+    } catch (const Error&) {
+      visit.reset();
+    }
+    call_here(action, function, handle);
+  }
+
+  // Some calls would spoil a stream capture that the caller has under way, unless this thread's
+  // capture mode is relaxed for them.
+  template <class Function, class... Args>
+  void call_here(const char* action, Function function, Args... args) const {
     auto mode = Binding::relaxed_capture;
     api_.check(api_.exchange_capture_mode(&mode), "set the capture mode");
     const auto status = function(args...);
@@ -111,7 +129,7 @@ class GpuDevice final : public Device {
     const GpuDevice* device;
     Binding::Status (*destroy)(Handle);
     void operator()(Handle handle) const noexcept try {
-      device->call("release", destroy, handle);
+      device->release("release", destroy, handle);
     } catch (const std::exception&) {
       return;
     }

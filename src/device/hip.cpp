@@ -57,6 +57,8 @@ std::unique_ptr<Device> open_hip(const SharedLibrary& runtime) {
                   .target_id = properties.gcnArchName,
                   .model = properties.name,
                   .compute_units = properties.multiProcessorCount,
+                  .location = fmt::format("{}:{}:{}", properties.pciDomainID, properties.pciBusID,
+                                          properties.pciDeviceID),
                   .runtime_library = runtime.path()};
   info.last_level_cache_bytes = last_level_cache_bytes(info.target, properties);
   api.check(api.runtime_version(&info.runtime_version), "give its version");

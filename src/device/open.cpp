@@ -22,7 +22,8 @@ std::unique_ptr<Device> open_gpu(Backend backend, const std::optional<SharedLibr
 }
 
 bool is_built(Backend backend) {
-  return backend == Backend::hip ? SEMTUNE_WITH_HIP != 0 : SEMTUNE_WITH_CUDA != 0;
+  constexpr std::array<int, 2> built{SEMTUNE_WITH_HIP, SEMTUNE_WITH_CUDA};
+  return built[backend == Backend::hip ? 0 : 1] != 0;
 }
 
 std::unique_ptr<Device> open_automatically() {

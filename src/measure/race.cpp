@@ -132,7 +132,8 @@ class Stage {
 RaceResult race(const Stopwatch& stopwatch, std::size_t count, const Calibration& calibration,
                 const Budget& budget) {
   constexpr double quiet = 0.01;
-  const double allowed = budget.race * std::clamp(calibration.noise / quiet, 1.0, 10.0);
+  const double allowed =
+      std::min(budget.most, budget.race * std::clamp(calibration.noise / quiet, 1.0, 10.0));
   RaceResult result{.standings = std::vector<Standing>(count)};
   std::vector<std::size_t> everyone(count);
   std::iota(everyone.begin(), everyone.end(), 0);

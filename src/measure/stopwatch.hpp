@@ -5,6 +5,8 @@
 #include <functional>
 #include <vector>
 
+#include "model/deadline.hpp"
+
 namespace semtune::core {
 
 // Runs the entrants back to back, `launches` times each, and gives each one's microseconds a
@@ -15,8 +17,9 @@ using Stopwatch =
 // In microseconds.
 struct Budget {
   double warm_up = 0;
-  double sample = 0;  // long against the timer's resolution
-  double race = 0;    // on a quiet device; a noisy one gets up to ten times as much
+  double sample = 0;        // long against the timer's resolution
+  double race = 0;          // on a quiet device; a noisy one gets up to ten times as much
+  double most = unlimited;  // for the race, however noisy
 };
 
 struct Calibration {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/quantities.hpp"
+
 namespace semtune::core {
 namespace {
 
@@ -41,6 +43,13 @@ void assign_elements(Settings& settings, std::string_view value) {
   if (settings.elements.value_or(-1) < 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a whole number from 0 up", value);
   }
+}
+
+void assign_cache_path(Settings& settings, std::string_view value) {
+  settings.cache_path.clear();
+  if (keyword_of(value) == "none") return;
+  for (const std::string& folder : split(value, ':'))
+    settings.cache_path.push_back(folder_named(folder));
 }
 
 void assign_cluster(Settings& settings, std::string_view value) {
@@ -84,6 +93,17 @@ const std::vector<Option>& option_table() {
        [](Settings& settings, std::string_view value) {
          settings.cache_dir = keyword_of(value) == "none" ? "" : folder_named(value);
        }},
+      {"cache_path", "SEMTUNE_CACHE_PATH", "folders with colons between",
+       "read-only caches, searched after it", assign_cache_path},
+      {"memory_limit", "SEMTUNE_MEMORY_LIMIT", "none, 512M, ...",
+       "the most device memory that timing may take",
+       [](Settings& settings, std::string_view value) {
+         settings.memory_limit = parse_bytes(value);
+       }},
+      {"time_limit", "SEMTUNE_TIME_LIMIT", "none, 30s, ...", "the time that tuning may take",
+       [](Settings& settings, std::string_view value) {
+         settings.time_limit = parse_seconds(value);
+       }},
       keyword_option("log", "SEMTUNE_LOG", &Settings::log, "which messages to print"),
   };
   return table;
@@ -121,8 +141,7 @@ void Options::set_basis(Basis basis) {
   own_basis_ = std::move(basis);
 }
 
-Settings Options::resolve() const {
-  Settings settings;
+Settings Options::resolve(Settings settings) const {
   settings.cache_dir = default_cache_dir();
   settings.own_basis = own_basis_;
   settings.own_operator = own_operator_;

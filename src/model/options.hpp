@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/basis.hpp"
+#include "model/deadline.hpp"
 #include "model/keywords.hpp"
 #include "model/operator.hpp"
 
@@ -30,6 +31,9 @@ struct Settings {
   Effort effort = Effort::normal;
   Switch reproducible = Switch::off;
   std::filesystem::path cache_dir;  // empty for none
+  std::vector<std::filesystem::path> cache_path;
+  double memory_limit = unlimited;  // bytes
+  double time_limit = unlimited;    // seconds
   LogLevel log = LogLevel::warn;
 };
 
@@ -55,8 +59,8 @@ class Options {
   void set_basis(Basis basis);
   void set_operator(Operator op) { own_operator_ = std::move(op); }
 
-  // Fills the rest in from the environment and the defaults.
-  [[nodiscard]] Settings resolve() const;
+  // Fills the rest in from the environment, and then from `settings`.
+  [[nodiscard]] Settings resolve(Settings settings = {}) const;
 
  private:
   std::map<std::string, std::string> values_;

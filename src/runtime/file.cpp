@@ -64,7 +64,7 @@ std::string File::read(std::size_t limit) const {
 }
 
 File open_to_read(const std::filesystem::path& path) {
-  return {open(path.c_str(), O_RDONLY | O_CLOEXEC), path};
+  return {open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path};
 }
 
 TemporaryFolder::TemporaryFolder() {

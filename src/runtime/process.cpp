@@ -94,6 +94,12 @@ Finished run_process(const std::vector<std::string>& command, std::string_view i
   return finished;
 }
 
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 int available_cores() {
   std::array<cpu_set_t, 8> mask{};  // one set holds only 1,024 cores
   if (sched_getaffinity(0, sizeof(mask), mask.data()) != 0) return 1;

@@ -24,6 +24,8 @@ using Variables = std::map<std::string, std::string>;
 Finished run_process(const std::vector<std::string>& command, std::string_view input = {},
                      const Variables& variables = {});
 
+std::string host_name();
+
 // The size of the calling thread's affinity mask.
 int available_cores();
 

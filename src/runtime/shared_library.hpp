@@ -8,8 +8,10 @@
 // Binds a call by its name after macro expansion, with the type that the vendor's header gives it:
 // the headers rename calls whose layouts have changed (cuMemAlloc_v2, hipGetDevicePropertiesR0600).
 #define SEMTUNE_QUOTE(name) #name
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is a declarator.
 #define SEMTUNE_BIND(member, call) \
   decltype(&(call)) member = library.symbol<decltype(&(call))>(SEMTUNE_QUOTE(call))
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace semtune::core {
 

@@ -58,29 +58,17 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
                      {"relay", 1}}});
   };
   for (const int registers : {128, 168, 255}) {
-    add(128, registers, 0, 1, 1, 1);
     add(128, registers, 2, 0, 1, 1);
+    add(128, registers, 0, 1, 1, 1);
   }
-  add(256, 128, 0, 1, 1, 1);
-  add(256, 96, 2, 0, 1, 1);
-  add(64, 128, 0, 1, 1, 1);
-  for (const int registers : {128, 168, 255}) {
-    add(128, registers, 2, 2, 1, 1);
-    add(128, registers, 0, 4, 1, 1);
-    add(128, registers, 2, 0, 1, 0);
-    add(128, registers, 0, 1, 0, 0);
-  }
-  add(256, 64, 0, 1, 0, 0);
   if (!exhaustive) return list;
   for (const int threads : {128, 256, 64}) {
-    for (const int registers : {168, 128, 255, 96}) {
-      for (const int ahead : {2, 0}) {
-        for (const int prefetch : {0, 1, 2, 4}) {
-          for (const int hints : {0, 1, 2, 3}) {
-            add(threads, registers, ahead, prefetch, hints % 2, hints / 2);
-          }
-        }
+    for (const int registers : {128, 168, 255, 96}) {
+      for (const int ahead : {2, 0, 1, 4}) {
+        for (const int prefetch : {0, 1, 2, 4}) add(threads, registers, ahead, prefetch, 1, 1);
       }
+      add(threads, registers, 2, 0, 1, 0);
+      add(threads, registers, 2, 0, 0, 1);
     }
   }
   return list;

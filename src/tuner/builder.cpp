@@ -8,7 +8,8 @@ namespace semtune::core {
 
 const Compiler& Builder::compiler() { return compiler_ ? *compiler_ : compiler_.emplace(device_); }
 
-std::vector<Built> Builder::build(const std::vector<Candidate>& candidates) {
+std::vector<Built> Builder::build(const std::vector<Candidate>& candidates,
+                                  const Deadline& deadline, std::size_t essential) {
   const Target& target = device_.target;
   const Compiler& tool = compiler();
   std::vector<Built> results;
@@ -27,6 +28,11 @@ std::vector<Built> Builder::build(const std::vector<Candidate>& candidates) {
   log_.progress("compiling", done, missing.size());
   run_in_parallel(missing.size(), [&](std::size_t n) {
     Built& built = results[missing[n]];
+    built.late = missing[n] >= essential && deadline.passed();
+    if (built.late) {
+      built.failure = "it was not compiled within time_limit";
+      return;
+    }
     try {
       built.binary = tool.compile(built.candidate.source);
       built.kept = store_.save_binary(target, built.binary);

@@ -15,6 +15,7 @@ struct Built {
   Binary binary;
   std::string failure;  // the compiler's message, if there is no binary
   bool kept = false;    // in a cache
+  bool late = false;    // it was not started
 
   [[nodiscard]] bool ok() const { return failure.empty(); }
 };
@@ -25,8 +26,10 @@ class Builder {
   Builder(DeviceInfo device, Store store, Log log)
       : device_(std::move(device)), store_(std::move(store)), log_(std::move(log)) {}
 
-  // A candidate that does not compile does not stop the others.
-  std::vector<Built> build(const std::vector<Candidate>& candidates);
+  // A candidate that does not compile does not stop the others. Past the deadline, only the first
+  // `essential` ones are started.
+  std::vector<Built> build(const std::vector<Candidate>& candidates,
+                           const Deadline& deadline = Deadline(), std::size_t essential = 0);
 
   // Started when first needed: a hit needs none.
   const Compiler& compiler();

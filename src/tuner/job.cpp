@@ -32,6 +32,18 @@ Key Job::key(int size_class) const {
   return key;
 }
 
+Key Job::key_like(const Key& other) const {
+  Key ours = key(other.size_class);
+  ours.pin = other.pin;
+  ours.reproducible = other.reproducible;
+  return ours;
+}
+
+void Job::start_call() {
+  call_ = Deadline();
+  compiled_before_ = builder.compiled();
+}
+
 std::vector<Strategy> Job::strategies() const {
   return strategies_for(problem, target(), settings.effort, restriction);
 }

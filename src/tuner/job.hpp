@@ -5,6 +5,7 @@
 #include "cache/store.hpp"
 #include "device/kernel.hpp"
 #include "tuner/builder.hpp"
+#include "tuner/watch.hpp"
 #include "verify/sample.hpp"
 
 namespace semtune::core {
@@ -22,18 +23,35 @@ class Job {
   std::shared_ptr<const Device> device;
   Store store;
   Builder builder;
+  Deadline deadline{settings.time_limit};
+  // For the offline job.
+  std::optional<Watch> watch;
+  bool exact_class = false;  // another size class is a miss
+
+  // What a plan reports of its own call, where a job makes several.
+  void start_call();
+  [[nodiscard]] double call_seconds() const { return call_.seconds_spent(); }
+  [[nodiscard]] int call_compilations() const { return builder.compiled() - compiled_before_; }
+
+  [[nodiscard]] int wanted_class() const {
+    return size_class_for(problem, target().backend, settings.elements);
+  }
 
   [[nodiscard]] const Target& target() const { return device->info().target; }
 
   // Under this job's restriction.
   [[nodiscard]] Key key(int size_class) const;
   [[nodiscard]] std::vector<Strategy> strategies() const;
+  // This job's key, with the size class and the restriction of another.
+  [[nodiscard]] Key key_like(const Key& other) const;
 
   [[nodiscard]] Kernel load(const Binary& binary, const LaunchShape& shape) const;
   const Sample& sample();
 
  private:
   Key key_;
+  Deadline call_;
+  int compiled_before_ = 0;
   std::unique_ptr<Sample> sample_;
 };
 

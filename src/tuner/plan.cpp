@@ -7,7 +7,7 @@
 namespace semtune::core {
 namespace {
 
-Json describe(const Job& job, const Decision& decision, Origin origin, double seconds) {
+Json describe(const Job& job, const Decision& decision, Origin origin) {
   const Entry& entry = decision.entry;
   const Key& key = entry.key;
   Json json{{"operator", key.op},
@@ -20,9 +20,10 @@ Json describe(const Job& job, const Decision& decision, Origin origin, double se
             {"device", key.device},
             {"strategy", entry.strategy},
             {"source", name_of(origin)},
-            {"compiled", job.builder.compiled()},
+            {"compiled", job.call_compilations()},
             {"entry", decision.file.empty() ? Json() : Json(decision.file.string())},
-            {"call_ms", 1000 * seconds}};
+            {"call_ms", 1000 * job.call_seconds()}};
+  if (decision.provisional) json["provisional"] = true;
   if (key.cluster > 0) json["cluster"] = key.cluster;
   if (const auto& timing = entry.timing) {
     json.update({{"size_class", key.size_class},
@@ -43,14 +44,14 @@ std::int64_t most_elements(const std::vector<Footprint>& footprints) {
 
 }  // namespace
 
-Plan::Plan(const Job& job, Decision decision, Origin origin, double seconds)
+Plan::Plan(const Job& job, Decision decision, Origin origin)
     : device_(job.device),
       op_(job.problem.op),
       arrays_(op_.arrays()),
       decision_(std::move(decision)),
       kernel_(job.load(decision_.binary, decision_.entry.launch)),
       most_elements_(most_elements(kernel_.footprints())),
-      json_(json_text(describe(job, decision_, origin, seconds))) {}
+      json_(json_text(describe(job, decision_, origin))) {}
 
 std::size_t Plan::workspace_bytes() const {
   return op_.kind == Kind::reduce ? kernel_.footprints()[1].bytes : 0;

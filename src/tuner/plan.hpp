@@ -9,13 +9,13 @@
 
 namespace semtune::core {
 
-enum class Origin : std::uint8_t { tuned, cache, pinned, fallback };
-inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default"}; }
+enum class Origin : std::uint8_t { tuned, cache, pinned, fallback, imported };
+inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default", "imported"}; }
 
 // A decision, loaded on its device.
 class Plan {
  public:
-  Plan(const Job& job, Decision decision, Origin origin, double seconds);
+  Plan(const Job& job, Decision decision, Origin origin);
 
   // Checks its arguments, then launches.
   void apply(std::int64_t elements, void* const* outputs, int n_outputs, const void* const* inputs,
@@ -24,6 +24,7 @@ class Plan {
   [[nodiscard]] std::size_t workspace_bytes() const;
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] const Decision& decision() const { return decision_; }
   [[nodiscard]] const Entry& entry() const { return decision_.entry; }
   [[nodiscard]] const std::string& json() const { return json_; }
 

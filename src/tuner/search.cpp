@@ -1,10 +1,11 @@
 #include "tuner/search.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "cache/binary_file.hpp"
+#include "cache/claim.hpp"
 #include "measure/race.hpp"
+#include "runtime/process.hpp"
 #include "tuner/track.hpp"
 
 namespace semtune::core {
@@ -17,7 +18,7 @@ class Field {
  public:
   Field(Job& job, std::vector<Built> built) : job_(job), built_(std::move(built)) {
     for (std::size_t n = 0; n < built_.size(); ++n) {
-      const auto& [candidate, binary, failure, kept] = built_[n];
+      const auto& [candidate, binary, failure, kept, late] = built_[n];
       trials_.push_back({.strategy = to_text(candidate.strategy),
                          .resources = binary.resources,
                          .shared_bytes = candidate.shape.shared_bytes});
@@ -31,15 +32,11 @@ class Field {
     for (std::size_t n = 0; n < built_.size(); ++n) {
       job_.log.progress("verifying", n, built_.size());
       if (!built_[n].ok()) continue;
-      try {
-        Kernel kernel = job_.load(built_[n].binary, built_[n].candidate.shape);
-        if (passes(n, checker.check(kernel))) running_.push_back({n, std::move(kernel)});
-      } catch (const Error& error) {
-        // A refused launch costs one candidate. A fault has cost the context, and this throws.
-        checker.synchronize();
-        if (error.status() == SEMTUNE_NO_MEMORY) throw;
-        lose(n, Outcome::failed, error.what());
+      if (job_.watch && job_.watch->faulted.contains(name_of_kernel(n))) {
+        lose(n, Outcome::failed, "it faulted the device");
+        continue;
       }
+      watched(n, [&] { verify_one(n, checker); });
     }
     job_.log.progress("verifying", built_.size(), built_.size());
     require_survivor();
@@ -61,17 +58,21 @@ class Field {
     const Kernel ceiling = load_ceiling(job_, ceiling_binary);
     const std::int64_t elements = elements_for_points(job_.problem, std::int64_t{1} << size_class);
     Track track(job_, elements);
-    for (const Runner& runner : running_) track.enter(runner.kernel);
+    for (const Runner& runner : running_) {
+      track.enter(runner.kernel);
+      // In the race itself, a fault could not be traced to its kernel.
+      if (job_.watch) watched(runner.number, [&] { track.rig().run_once(runner.kernel); });
+    }
 
     job_.log.progress("timing", 0, running_.size());
-    const auto start = std::chrono::steady_clock::now();
-    const Budget budget = budget_for(job_.target(), job_.settings.effort);
+    const Deadline clock;
+    Budget budget = budget_for(job_.target(), job_.settings.effort);
+    budget.most = 1e6 * job_.deadline.seconds_left() / 2;
     const Calibration calibration = calibrate(track.stopwatch(), 0, budget);
     const RaceResult result = race(track.stopwatch(), running_.size(), calibration, budget);
     const std::vector<double> pair = time_together(
         track.stopwatch(), {result.winner, track.enter_ceiling(ceiling)}, calibration.launches, 5);
-    const std::chrono::duration<double, std::milli> spent =
-        std::chrono::steady_clock::now() - start;
+    const double spent_ms = 1000 * clock.seconds_spent();
     job_.log.progress("timing", running_.size(), running_.size());
 
     const std::size_t winner = choose(result, track.rig());
@@ -83,7 +84,7 @@ class Field {
                              .time_us = result.standings[winner].time,
                              .ceiling_us = result.standings[result.winner].time * pair[1] / pair[0],
                              .noise = calibration.noise,
-                             .spent_ms = spent.count()};
+                             .spent_ms = spent_ms};
     return decision;
   }
 
@@ -106,6 +107,35 @@ class Field {
     std::size_t number;
     Kernel kernel;
   };
+
+  [[nodiscard]] std::string name_of_kernel(std::size_t n) const {
+    return job_.problem.title() + ": " + trials_[n].strategy;
+  }
+
+  // If the work throws, the watch still names the kernel, unless it was only short of memory.
+  template <class Work>
+  void watched(std::size_t n, const Work& work) {
+    if (job_.watch) job_.watch->running(name_of_kernel(n));
+    try {
+      work();
+    } catch (const Error& error) {
+      if (job_.watch && error.status() == SEMTUNE_NO_MEMORY) job_.watch->running("");
+      throw;
+    }
+    if (job_.watch) job_.watch->running("");
+  }
+
+  void verify_one(std::size_t n, Checker& checker) {
+    try {
+      Kernel kernel = job_.load(built_[n].binary, built_[n].candidate.shape);
+      if (passes(n, checker.check(kernel))) running_.push_back({n, std::move(kernel)});
+    } catch (const Error& error) {
+      // A refused launch costs one candidate. A fault has cost the context, and this throws.
+      checker.synchronize();
+      if (error.status() == SEMTUNE_NO_MEMORY) throw;
+      lose(n, Outcome::failed, error.what());
+    }
+  }
 
   // The race's winner if it is right at the timed size too, else the fastest that is.
   std::size_t choose(const RaceResult& result, Rig& rig) {
@@ -171,21 +201,42 @@ class Field {
 Decision search(Job& job, int size_class) {
   job.sample();  // a user's source that does not compile fails once here, not in every candidate
   std::vector<Candidate> candidates = make_candidates(job.problem, job.target(), job.strategies());
-  candidates.push_back(ceiling_candidates(job.problem, job.target()).front());
-  std::vector<Built> built = job.builder.build(candidates);
-  const Built ceiling = built.back();
-  built.pop_back();
+  candidates.insert(candidates.begin(), ceiling_candidates(job.problem, job.target()).front());
+  std::vector<Built> built =
+      job.builder.build(candidates, Deadline(job.deadline.seconds_left() / 2), 2);
+  const Built ceiling = built.front();
+  built.erase(built.begin());
+  const auto late = std::ranges::count_if(built, &Built::late);
+  if (late > 0) {
+    job.log.warn(
+        fmt::format("{}: time_limit leaves out {} of {} candidates, so the result is not stored",
+                    job.problem.title(), late, built.size()));
+  }
 
   Field field(job, std::move(built));
+  const DeviceInfo& device = job.device->info();
+  const Claim turn(job.settings.cache_dir,
+                   join({host_name(), name_of(device.target.backend), device.location}),
+                   job.deadline, job.log);
   field.verify();
   field.drop_heavy_spills();
-  return field.race_at(size_class, ceiling);
+  Decision decision = field.race_at(size_class, ceiling);
+  decision.provisional = late > 0;
+  return decision;
 }
 
 Decision adopt(Job& job, const Strategy& strategy, const Key& key) {
   Field field(job, job.builder.build({make_candidate(job.problem, job.target(), strategy)}));
-  field.verify();
-  return field.decide(0, key);
+  Decision decision = field.decide(0, key);
+  try {
+    field.verify();
+  } catch (const Error& error) {
+    if (error.status() != SEMTUNE_NO_MEMORY) throw;
+    job.log.warn(fmt::format("{}: the device is too full to verify {}, which runs unverified",
+                             job.problem.title(), decision.entry.strategy));
+    decision.provisional = true;
+  }
+  return decision;
 }
 
 }  // namespace semtune::core

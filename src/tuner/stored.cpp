@@ -54,11 +54,9 @@ std::optional<Decision> from_cache(Job& job, const Key& key, std::optional<Effor
 
   job.log.info(fmt::format("{}: rebuilding {}", job.problem.title(), entry.strategy));
   const Decision rebuilt = adopt(job, candidate.strategy, key);
-  if (rebuilt.entry.binary != entry.binary) {
-    entry.binary = rebuilt.entry.binary;
-    entry.compiler = rebuilt.entry.compiler;
+  entry.compiler = rebuilt.entry.compiler;
+  if (std::exchange(entry.binary, rebuilt.entry.binary) != rebuilt.entry.binary)
     job.store.save(entry);
-  }
   return Decision{entry, rebuilt.binary, stored->file};
 }
 
@@ -91,6 +89,7 @@ std::optional<Decision> recall(Job& job, const Key& key, std::optional<Effort> e
 }
 
 Decision keep(Job& job, Decision decision) {
+  if (decision.provisional) return decision;
   decision.file = job.store.save(decision.entry);
   memory().put(memory_name(job, decision.entry.key, decision.entry.effort()), decision);
   return decision;

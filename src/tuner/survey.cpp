@@ -17,11 +17,8 @@ struct Subject {
 std::vector<Subject> stored_winners(const Job& job) {
   std::vector<Subject> winners;
   for (const auto& [entry, file] : job.store.list(name_prefix(job.key(0)))) {
-    Key ours = job.key(entry.key.size_class);
-    ours.pin = entry.key.pin;
-    ours.reproducible = entry.key.reproducible;
     const std::optional<Binary> binary = job.store.find_binary(job.target(), entry.binary);
-    if (entry.key != ours || !binary) continue;
+    if (entry.key != job.key_like(entry.key) || !binary) continue;
     try {
       winners.push_back({{.candidate = candidate_of(job, entry), .binary = *binary}, file});
     } catch (const Error& error) {

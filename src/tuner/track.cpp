@@ -4,14 +4,21 @@ namespace semtune::core {
 namespace {
 
 // Leaves the solver at least half of what is free.
-int affordable_copies(const Job& job, std::int64_t bytes) {
-  const int copies = copies_for(job.device->info(), bytes);
-  const std::size_t allowed = job.device->free_bytes() / 2;
-  if (std::cmp_greater(bytes * copies, allowed)) {
-    fail(SEMTUNE_NO_MEMORY, "timing {} needs {} MiB, and may take {} MiB", job.problem.title(),
-         bytes * copies / (1 << 20), allowed >> 20U);
+std::int64_t copies_allowed(const Job& job, std::int64_t elements) {
+  const double allowed =
+      std::min(job.settings.memory_limit, static_cast<double>(job.device->free_bytes()) / 2);
+  return static_cast<std::int64_t>(allowed) / rig_bytes(job.problem, elements);
+}
+
+int affordable_copies(const Job& job, std::int64_t elements) {
+  const std::int64_t allowed = copies_allowed(job, elements);
+  const std::int64_t bytes = rig_bytes(job.problem, elements);
+  if (allowed == 0) {
+    fail(SEMTUNE_NO_MEMORY,
+         "timing {} needs {} MiB, which is over memory_limit or half of what is free",
+         job.problem.title(), bytes >> 20);
   }
-  return copies;
+  return static_cast<int>(std::min<std::int64_t>(allowed, copies_for(job.device->info(), bytes)));
 }
 
 // The ceiling moves reals, whatever the arrays hold.
@@ -22,11 +29,15 @@ std::int64_t reals_in(const Problem& problem, std::int64_t elements) {
 
 }  // namespace
 
+bool can_afford(const Job& job, int size_class) {
+  return copies_allowed(job, elements_for_points(job.problem, std::int64_t{1} << size_class)) > 0;
+}
+
 Track::Track(Job& job, std::int64_t elements)
     : on_gpu_(job.target().is_gpu()),
       points_(reals_in(job.problem, elements)),
       bytes_(bytes_moved(job.problem, elements)),
-      rig_(*job.device, job.problem, job.sample(), {elements}, affordable_copies(job, bytes_)) {}
+      rig_(*job.device, job.problem, job.sample(), {elements}, affordable_copies(job, elements)) {}
 
 std::size_t Track::enter(const Kernel& kernel) {
   entrants_.push_back({&kernel, rig_.elements()});

@@ -36,6 +36,8 @@ class Track {
   std::vector<Entrant> entrants_;
 };
 
+bool can_afford(const Job& job, int size_class);
+
 Kernel load_ceiling(const Job& job, const Built& built);
 
 Budget budget_for(const Target& target, Effort effort);

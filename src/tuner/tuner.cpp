@@ -1,10 +1,11 @@
 #include "tuner/tuner.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <mutex>
 
+#include "cache/claim.hpp"
 #include "tuner/stored.hpp"
+#include "tuner/track.hpp"
 
 namespace semtune::core {
 namespace {
@@ -19,22 +20,39 @@ struct Choice {
        job.store.explain_miss(key, effort));
 }
 
+std::optional<Decision> recall_unless_retuning(Job& job, const Key& key,
+                                               std::optional<Effort> effort) {
+  return job.settings.mode == Mode::retune ? std::nullopt : recall(job, key, effort);
+}
+
+// Of the threads and processes that want an entry at once, one makes it and the others find it.
+template <class Make>
+Choice make_once(Job& job, const Key& key, std::optional<Effort> effort, Origin if_found,
+                 const Make& make) {
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
+  job.builder.compiler();  // with none, the call fails before it has made a folder
+  const Claim claim(job.settings.cache_dir, entry_path(key, effort), job.deadline, job.log);
+  if (auto known = recall_unless_retuning(job, key, effort)) return {*known, if_found};
+  Choice choice = make();
+  choice.decision = keep(job, std::move(choice.decision));
+  return choice;
+}
+
 // Stored under a key of its own, so that it can never pass for a winner.
 Choice take_untimed(Job& job, const Strategy& strategy, Origin origin) {
   Key key = job.key(0);
   key.pin = to_text(strategy);
   key.reproducible = false;
-  if (job.settings.mode != Mode::retune) {
-    if (auto known = recall(job, key, std::nullopt)) return {*known, origin};
-  }
+  if (auto known = recall_unless_retuning(job, key, std::nullopt)) return {*known, origin};
   if (job.settings.mode == Mode::load_only) fail_with_miss(job, key, std::nullopt);
-  return {keep(job, adopt(job, strategy, key)), origin};
+  return make_once(job, key, std::nullopt, origin,
+                   [&] { return Choice{adopt(job, strategy, key), origin}; });
 }
 
 Choice take_default(Job& job) {
-  if (!job.restriction.pin) {
+  if (!job.restriction.pin)
     return take_untimed(job, default_strategy(job.problem, job.target()), Origin::fallback);
-  }
   Restriction exact = job.restriction;
   exact.pin->exact = true;
   const auto only = strategies_for(job.problem, job.target(), job.settings.effort, exact);
@@ -43,7 +61,6 @@ Choice take_default(Job& job) {
 
 std::optional<Choice> nearest_stored(Job& job, int wanted) {
   std::vector<int> classes = size_classes(job.target().backend);
-  std::erase(classes, wanted);
   std::ranges::sort(classes, {},
                     [&](int other) { return std::pair(std::abs(other - wanted), -other); });
   for (const int size_class : classes) {
@@ -56,44 +73,60 @@ std::optional<Choice> nearest_stored(Job& job, int wanted) {
   return std::nullopt;
 }
 
-// The largest class, up to the one that is wanted, for which there is memory.
-Choice tune(Job& job, int wanted) {
-  // Two threads that timed at once would disturb each other, and might do the same work twice.
-  static std::mutex one_at_a_time;
-  const std::scoped_lock lock(one_at_a_time);
-  const bool retune = job.settings.mode == Mode::retune;
-  if (auto known = retune ? std::nullopt : recall(job, job.key(wanted), job.settings.effort)) {
-    return {*known, Origin::cache};
+// Nothing if there is not the memory for it.
+std::optional<Choice> tune_class(Job& job, int size_class) {
+  if (!can_afford(job, size_class)) return std::nullopt;
+  try {
+    return make_once(job, job.key(size_class), job.settings.effort, Origin::cache,
+                     [&] { return Choice{search(job, size_class), Origin::tuned}; });
+  } catch (const Error& error) {
+    if (error.status() != SEMTUNE_NO_MEMORY) throw;
+    return std::nullopt;
   }
-  return {keep(job, search(job, wanted)), Origin::tuned};
+}
+
+Choice make_do(Job& job, int wanted, std::string_view lack) {
+  const bool retune = job.settings.mode == Mode::retune;
+  std::optional<Choice> choice = retune ? std::nullopt : nearest_stored(job, wanted);
+  std::vector<int> smaller = size_classes(job.target().backend);
+  std::erase_if(smaller, [&](int size_class) { return size_class >= wanted; });
+  for (; !choice && !smaller.empty() && !job.deadline.passed(); smaller.pop_back())
+    choice = tune_class(job, smaller.back());
+  if (!choice) choice = take_default(job);
+  const Entry& entry = choice->decision.entry;
+  job.log.warn(
+      fmt::format("{}: too little {} to tune on 2^{} points, so it runs {}, {}",
+                  job.problem.title(), lack, wanted, entry.strategy,
+                  entry.timing ? fmt::format("tuned on 2^{}", entry.key.size_class) : "untimed"));
+  return *choice;
 }
 
 Choice choose(Job& job) {
   const Mode mode = job.settings.mode;
   if (job.restriction.pin && job.restriction.pin->exact) return take_default(job);
 
-  const int wanted = size_class_for(job.problem, job.target().backend, job.settings.elements);
-  if (mode != Mode::retune) {
-    if (auto known = recall(job, job.key(wanted), job.settings.effort))
-      return {*known, Origin::cache};
+  const int wanted = job.wanted_class();
+  if (auto known = recall_unless_retuning(job, job.key(wanted), job.settings.effort))
+    return {*known, Origin::cache};
+  static_cast<void>(job.strategies());  // a pin that cannot run is the first thing to say
+  if (mode == Mode::automatic || mode == Mode::retune) {
+    if (job.deadline.passed()) return make_do(job, wanted, "time");
+    auto tuned = tune_class(job, wanted);
+    return tuned ? *tuned : make_do(job, wanted, "memory");
   }
-  if (mode == Mode::automatic || mode == Mode::retune) return tune(job, wanted);
-
-  if (auto nearest = nearest_stored(job, wanted)) return *nearest;
+  if (auto nearest = job.exact_class ? std::nullopt : nearest_stored(job, wanted)) return *nearest;
   if (mode == Mode::no_tune) return take_default(job);
-  static_cast<void>(job.strategies());  // a pin that cannot run is a better reason than the miss
   fail_with_miss(job, job.key(wanted), job.settings.effort);
 }
 
 }  // namespace
 
 Plan tune_or_load(Job& job) {
-  const auto start = std::chrono::steady_clock::now();
+  job.start_call();
   auto [decision, origin] = choose(job);
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
   job.log.info(fmt::format("{} on {}: {} ({})", job.problem.title(), job.device->info().target_id,
                            decision.entry.strategy, name_of(origin)));
-  return {job, std::move(decision), origin, spent.count()};
+  return {job, std::move(decision), origin};
 }
 
 }  // namespace semtune::core

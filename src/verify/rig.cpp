@@ -67,6 +67,11 @@ void Rig::launch(const Kernel& kernel, std::int64_t count) {
   kernel.launch(count, std::span(arrays).first(buffers_.size()), queue_->stream());
 }
 
+void Rig::run_once(const Kernel& kernel) {
+  launch(kernel, elements_);
+  device_.synchronize(queue_->stream());
+}
+
 Verdict Rig::check(const Kernel& kernel) {
   for (std::size_t n = 0; n < outputs_.size(); ++n) reset(n, 1);
   turn_ = 0;
@@ -126,6 +131,13 @@ std::int64_t bytes_moved(const Problem& problem, std::int64_t elements) {
     if (arrays[n].content == Content::workspace) continue;
     bytes += (arrays[n].in_place ? 2 : 1) * footprints[n].size(elements);
   }
+  return bytes;
+}
+
+std::int64_t rig_bytes(const Problem& problem, std::int64_t elements) {
+  std::int64_t bytes = 0;
+  for (const Footprint& footprint : problem.footprints())
+    bytes += footprint.size(elements) + 2 * guard_bytes + 256;
   return bytes;
 }
 

@@ -26,6 +26,7 @@ class Rig {
   Verdict check(const Kernel& kernel);
 
   void launch(const Kernel& kernel, std::int64_t count);
+  void run_once(const Kernel& kernel);
 
   [[nodiscard]] Queue& queue() { return *queue_; }
   [[nodiscard]] std::int64_t elements() const { return elements_; }
@@ -69,6 +70,9 @@ class Checker {
 
 // What one launch must read and write.
 std::int64_t bytes_moved(const Problem& problem, std::int64_t elements);
+
+// The most that one copy of the arrays takes.
+std::int64_t rig_bytes(const Problem& problem, std::int64_t elements);
 
 // So many that a launch finds nothing of its arrays in the last-level cache.
 int copies_for(const DeviceInfo& device, std::int64_t bytes);

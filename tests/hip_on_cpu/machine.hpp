@@ -27,6 +27,7 @@ struct Machine {
   Control control;
   std::map<const char*, std::size_t> allocations;
   Capture capture;
+  bool faulted = false;  // for good, as a CUDA context is
 
   [[nodiscard]] std::size_t free_bytes() const;
   [[nodiscard]] bool holds(const void* memory, std::size_t bytes) const;

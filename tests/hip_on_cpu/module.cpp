@@ -85,7 +85,8 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocks, unsign
     const auto launch = [=, image = loaded.image] {
       const bool sound = run({image, argument.data(), blocks, threads,
                               static_cast<unsigned>(processor().wave_size), order_of_waves()});
-      return sound ? hipSuccess : hipErrorLaunchFailure;
+      machine().faulted = machine().faulted || !sound;
+      return hipSuccess;
     };
     if (stream == nullptr || stream != machine().capture.stream) return launch();
     machine().capture.launches.emplace_back(launch);

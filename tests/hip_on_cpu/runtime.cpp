@@ -147,6 +147,7 @@ hipError_t hipStreamDestroy(hipStream_t stream) { return destroy(stream); }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
   return call(Kind::unsafe, [&] {
+    if (machine().faulted) return hipErrorLaunchFailure;
     Capture& capture = machine().capture;
     if (capture.stream == nullptr || (stream != nullptr && stream != capture.stream))
       return hipSuccess;

@@ -37,7 +37,7 @@ TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applie
   const Plan plan = tune_or_load(4, Options().elements(100));
   CHECK(json_of(plan)["source"] == "cache");
   CHECK(json_of(plan)["compiled"] == 0);
-  CHECK(plan.strategy() == first["strategy"]);
+  CHECK(first["strategy"] == plan.strategy());
   const Element e = Element::curved(4);
   CHECK_THAT(dot(e.x, e.run(plan, {{"u", e.x}})[0]), WithinRel(e.volume(), 1e-13));
 
@@ -59,7 +59,7 @@ TEST_CASE("Every family is tuned, stored, loaded and applied through the HIP bin
     CHECK_THAT(tuned["entry"].get<std::string>(),
                CONTAINS(arch == "gfx1030" ? "/v1/gfx1030-w32/" : "/v1/gfx90a-w64/"));
     const Plan plan = tune_or_load(4, Options().elements(100).strategy(pin).mode(Mode::load_only));
-    CHECK(plan.strategy() == tuned["strategy"]);
+    CHECK(tuned["strategy"] == plan.strategy());
     CHECK_THAT(dot(e.x, e.run(plan, {{"u", e.x}})[0]), WithinRel(e.volume(), 1e-13));
   }
 }

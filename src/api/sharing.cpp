@@ -1,0 +1,39 @@
+// What an application, or the MPI library, needs to share one decision among processes.
+#include "api/boundary.hpp"
+#include "tuner/export.hpp"
+
+using namespace semtune::core;
+
+semtune_status semtune_plan_export(const semtune_plan* plan, const void** bytes, size_t* size) {
+  return guarded([&] {
+    required(plan, "plan");
+    required(bytes, "bytes");
+    required(size, "size");
+    std::call_once(plan->exporting,
+                   [&] { plan->exported = export_decision(plan->plan.decision()); });
+    *bytes = plan->exported.data();
+    *size = plan->exported.size();
+  });
+}
+
+semtune_status semtune_plan_import(const void* bytes, size_t size, const semtune_options* options,
+                                   semtune_plan** plan) {
+  return guarded([&] {
+    required(plan, "plan");
+    *plan = new semtune_plan{import_plan({static_cast<const char*>(required(bytes, "bytes")), size},
+                                         options_of(options))};
+  });
+}
+
+semtune_status semtune_describe_request(int lx, const semtune_options* options,
+                                        semtune_request* request) {
+  return guarded([&] {
+    required(request, "request");
+    const Settings settings = options_of(options).resolve();
+    const Job job(lx, settings, Log(settings.log));
+    const auto number = [](const Key& key) { return std::stoull(key_hash(key), nullptr, 16); };
+    *request = {.device_kind = number(make_key(job.device->info(), {}, "")),
+                .problem = number(job.key(0)),
+                .elements = settings.elements.value_or(-1)};
+  });
+}

@@ -1,0 +1,58 @@
+#include "tuner/export.hpp"
+
+#include "cache/binary_file.hpp"
+#include "tuner/stored.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr std::string_view format_name = "semtune-plan";
+
+Settings settings_behind(const Key& key) {
+  Settings settings{.op = key.op,
+                    .precision = parse_keyword<Precision>(key.precision),
+                    .backend = parse_keyword<Backend>(key.backend)};
+  if (key.basis == "gauss") settings.basis = BasisKind::gauss;
+  if (key.cluster > 0) settings.cluster = key.cluster;
+  return settings;
+}
+
+}  // namespace
+
+std::string export_decision(const Decision& decision) {
+  return sealed(format_name, entry_text(decision.entry, -1) + binary_bytes(decision.binary));
+}
+
+Decision parse_exported(std::string_view bytes) try {
+  constexpr std::size_t most = max_entry_bytes + max_binary_bytes;
+  if (bytes.size() > most) fail(SEMTUNE_BAD_ARGUMENT, "it is longer than {} bytes", most);
+  bytes = unsealed(format_name, bytes);
+  Entry entry = parse_entry(take_line(bytes));
+  Binary binary = parse_binary_named(bytes, entry.key.arch, entry.binary);
+  return {.entry = std::move(entry), .binary = std::move(binary)};
+} catch (const std::exception& error) {
+  fail(SEMTUNE_BAD_ARGUMENT, "this is no exported plan: {}", error.what());
+}
+
+Plan import_plan(std::string_view bytes, const Options& options) {
+  Decision decision = parse_exported(bytes);
+  const Entry& entry = decision.entry;
+  Settings settings = options.resolve(settings_behind(entry.key));
+  if (settings.backend == Backend::automatic)
+    settings.backend = parse_keyword<Backend>(entry.key.backend);
+  const Job job(entry.key.lx, settings, Log(settings.log));
+
+  const Words unsuited = differences(entry.key, job.key_like(entry.key));
+  if (!unsuited.empty())
+    fail(SEMTUNE_BAD_ARGUMENT, "the plan does not suit: its {}", join(unsuited, "; "));
+  const Candidate candidate = candidate_of(job, entry);
+  if (decision.binary.source_hash != hash_of(candidate.source)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the plan's binary is not that of {}", entry.strategy);
+  }
+  if (job.restriction.reproducible && !gives_common_bits(candidate.strategy)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "reproducible=on rules out the plan's {}", entry.strategy);
+  }
+  return {job, std::move(decision), Origin::imported};
+}
+
+}  // namespace semtune::core

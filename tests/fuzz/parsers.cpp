@@ -1,0 +1,84 @@
+#include "fuzz/parsers.hpp"
+
+#include "cache/binary_file.hpp"
+#include "model/quantities.hpp"
+#include "sem/neko_case.hpp"
+#include "sem/operators.hpp"
+#include "space/candidates.hpp"
+#include "tuner/export.hpp"
+
+namespace semtune::test {
+namespace {
+
+using namespace core;
+
+void expect(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(property);
+}
+
+// Any other exception would reach the caller as an internal error.
+template <class Parse>
+auto attempt(const Parse& parse) -> std::optional<decltype(parse())> try {
+  return parse();
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+bool accepts_pins(std::string_view bytes) {
+  const auto pins = attempt([&] { return parse_pins(bytes); });
+  for (const Pin& pin : pins.value_or(std::vector<Pin>{})) {
+    expect(parse_pins(to_text(pin)).at(0).completed() == pin.completed(), "a pin reads back");
+    const bool element = family_named(pin.fixed.family).kind == Kind::element;
+    const Problem problem = make_problem(element ? 24 : 0, {.op = element ? "ax_stress" : "dot"});
+    const auto shape =
+        attempt([&] { return launch_shape(problem, target_named("gfx90a"), pin.completed()); });
+    expect(!shape || (shape->threads >= 1 && shape->threads <= 1024 && shape->shared_bytes >= 0),
+           "a pin that is legal fits");
+  }
+  return pins.has_value();
+}
+
+bool accepts_quantity(std::string_view bytes) {
+  const auto size = attempt([&] { return parse_bytes(bytes); });
+  const auto time = attempt([&] { return parse_seconds(bytes); });
+  expect(size.value_or(0) >= 0 && time.value_or(0) >= 0, "a limit is not negative");
+  return size || time;
+}
+
+bool accepts_entry(std::string_view bytes) {
+  const auto entry = attempt([&] { return parse_entry(bytes); });
+  if (!entry) return false;
+  expect(entry_text(parse_entry(entry_text(*entry))) == entry_text(*entry), "an entry reads back");
+  expect(std::ranges::count(entry_path(entry->key, entry->effort()), '/') == 2,
+         "an entry stays in its folder");
+  return true;
+}
+
+// Sealed here, since a checksum would stop nearly everything.
+bool accepts_plan(std::string_view bytes) {
+  attempt([&] { return parse_exported(bytes); });
+  const auto plan =
+      attempt([&] { return parse_exported(sealed("semtune-plan", std::string(bytes))); });
+  expect(!plan || parse_exported(export_decision(*plan)).binary.code == plan->binary.code,
+         "a plan reads back");
+  return plan.has_value();
+}
+
+bool accepts_case(std::string_view bytes) {
+  const auto needs = attempt([&] { return needs_of_case(bytes); });
+  for (const Need& need : needs.value_or(std::vector<Need>{})) {
+    expect(attempt([&] { return make_problem(need.lx, {.op = need.op}); }).has_value(),
+           "a case needs real problems");
+  }
+  return needs.has_value();
+}
+
+}  // namespace
+
+const std::array<Parser, 5> parsers{{{"pins", accepts_pins},
+                                     {"quantity", accepts_quantity},
+                                     {"entry", accepts_entry},
+                                     {"plan", accepts_plan},
+                                     {"case", accepts_case}}};
+
+}  // namespace semtune::test

@@ -1,0 +1,65 @@
+#include "fuzz/parsers.hpp"
+
+#include <random>
+
+#include "cache/binary_file.hpp"
+#include "cache/entry.hpp"
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+std::string stored_entry() {
+  return read_file(files_in(SOURCE_DIR "/tests/cache/fixtures", ".json").front());
+}
+
+std::string valid_input(std::string_view parser) {
+  if (parser == "pins")
+    return "ax_helm/8:pencil,eb=2,occupancy=3; kstep,barrier=wave,exact; reduce,values=4";
+  if (parser == "quantity") return "1.5m";
+  if (parser == "case") return read_file(SOURCE_DIR "/tests/sem/sample.case");
+  if (parser == "entry") return stored_entry();
+  core::Entry entry = core::parse_entry(stored_entry());
+  entry.binary = core::binary_name("source", entry.key.arch, "compiler");
+  return core::entry_text(entry, -1) + core::binary_bytes({"code", "source", "compiler"});
+}
+
+std::string mutated(std::string text, std::mt19937& random) {
+  const Words pieces{"",     "0",  "-1",   "1024", "99999999999", "1e308",
+                     "null", "[]", "{}",   "\"",   ",",           ":",
+                     "/",    "\\", "\xff", "\n",   " ",           std::string(1, '\0')};
+  for (auto edits = 1 + random() % 3; edits > 0 && !text.empty(); --edits) {
+    const std::string piece = random() % 4 == 0 ? text.substr(random() % text.size(), random() % 12)
+                                                : pieces[random() % pieces.size()];
+    const std::size_t at = random() % text.size();
+    text.replace(at, random() % 4, piece);
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("Every parser refuses, or soundly reads, thousands of mutations of a valid input") {
+  for (const Parser& parser : parsers) {
+    const std::string valid = valid_input(parser.name);
+    REQUIRE(parser.accepts(valid));
+    std::mt19937 random(1);
+    int accepted = 0;
+    for (int turn = 0; turn < 3000; ++turn) {
+      const std::string text = mutated(valid, random);
+      INFO(parser.name << ": " << text);
+      REQUIRE_NOTHROW(accepted += parser.accepts(text) ? 1 : 0);
+    }
+    CHECK(accepted > 30);
+    CHECK(accepted < 2900);
+  }
+}
+
+TEST_CASE("An entry with CRLF, a byte-order mark or reordered keys reads the same") {
+  std::string saved = "\xef\xbb\xbf";
+  for (const char c : nlohmann::json::parse(stored_entry()).dump(4))
+    saved += c == '\n' ? "\r\n" : std::string(1, c);
+  CHECK(core::entry_text(core::parse_entry(saved)) == stored_entry());
+}
+
+}  // namespace semtune::test
