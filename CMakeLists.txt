@@ -20,7 +20,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Designated initialisers leave members to their defaults on purpose.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wno-missing-field-initializers>"
-  "$<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${SEMTUNE_WERROR}>>:-Werror>")
+  "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-Wall;-Wextra;-std=f2018>"
+  "$<$<BOOL:${SEMTUNE_WERROR}>:-Werror>")
 
 include(cmake/Layout.cmake)
 include(cmake/Dependencies.cmake)

@@ -11,3 +11,6 @@ if(TARGET CUDA::cublas)
   add_executable(against_cublas cublas.cpp)
   target_link_libraries(against_cublas PRIVATE semtune semtune_core CUDA::cublas CUDA::cudart)
 endif()
+
+add_executable(summary summary.cpp)
+target_link_libraries(summary PRIVATE semtune_core)

@@ -19,7 +19,18 @@ cmake_dependent_option(SEMTUNE_HIP "Build the HIP binding" ON
                        "HIP_INCLUDE_DIR;COMGR_INCLUDE_DIR" OFF)
 cmake_dependent_option(SEMTUNE_CUDA "Build the CUDA binding" ON "CUDA_INCLUDE_DIR" OFF)
 cmake_dependent_option(SEMTUNE_MPI "Build the MPI library" ON "MPI_C_FOUND" OFF)
-message(STATUS "semtune back ends: HIP ${SEMTUNE_HIP}, CUDA ${SEMTUNE_CUDA}, CPU ON; MPI ${SEMTUNE_MPI}")
+
+# A parent project decides for itself whether it has Fortran.
+if(PROJECT_IS_TOP_LEVEL)
+  include(CheckLanguage)
+  check_language(Fortran)
+endif()
+cmake_dependent_option(SEMTUNE_FORTRAN "Build the Fortran module" ON "CMAKE_Fortran_COMPILER" OFF)
+if(SEMTUNE_FORTRAN)
+  enable_language(Fortran)
+endif()
+message(STATUS "semtune back ends: HIP ${SEMTUNE_HIP}, CUDA ${SEMTUNE_CUDA}, CPU ON; "
+               "MPI ${SEMTUNE_MPI}, Fortran ${SEMTUNE_FORTRAN}")
 
 add_library(semtune_vendor_headers INTERFACE)
 if(SEMTUNE_HIP)

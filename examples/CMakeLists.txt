@@ -4,3 +4,8 @@ foreach(source ax_helm.cpp own_operator.c poisson.cpp)
   target_link_libraries(example_${name} PRIVATE semtune::semtune)
   set_target_properties(example_${name} PROPERTIES CXX_STANDARD 17 C_STANDARD 99)
 endforeach()
+
+if(TARGET semtune::fortran)
+  add_executable(example_fortran fortran.f90)
+  target_link_libraries(example_fortran PRIVATE semtune::fortran)
+endif()

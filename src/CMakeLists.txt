@@ -19,7 +19,7 @@ add_custom_command(
   VERBATIM)
 
 # Everything behind the two front ends. The library exports none of it.
-sources_in(core model runtime sem space jit device measure cache verify tuner)
+sources_in(core model runtime sem space jit device measure cache verify tuner report)
 add_library(semtune_core STATIC ${core} kernel_files.cpp)
 target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -56,6 +56,39 @@ if(SEMTUNE_MPI)
   target_compile_definitions(semtune_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_options(semtune_mpi PRIVATE ${exports})
   set_target_properties(semtune_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME mpi)
+endif()
+
+if(SEMTUNE_HIP OR SEMTUNE_CUDA)
+  foreach(entry ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1 cdtp lambda2
+                convect_scalar)
+    list(APPEND neko_flags "-Wl,--wrap=hip_${entry},--wrap=cuda_${entry}")
+  endforeach()
+  add_library(semtune_neko_common OBJECT neko/adapter.cpp neko/basis.cpp neko/variables.cpp)
+  target_link_libraries(semtune_neko_common PUBLIC semtune_core)
+  foreach(precision f64 f32)
+    set(adapter semtune_neko_${precision})
+    add_library(${adapter} SHARED neko/entries.cpp)
+    add_library(semtune::neko_${precision} ALIAS ${adapter})
+    target_compile_definitions(${adapter} PRIVATE NEKO_PRECISION=${precision})
+    target_link_libraries(${adapter} PRIVATE semtune_neko_common)
+    target_link_options(${adapter} INTERFACE ${neko_flags}
+                        PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/neko/exports.map)
+    set_target_properties(${adapter} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                                                EXPORT_NAME neko_${precision})
+    add_dependencies(${adapter} semtune_worker)
+  endforeach()
+endif()
+
+if(SEMTUNE_FORTRAN)
+  set(modules ${PROJECT_SOURCE_DIR}/include/semtune)
+  add_library(semtune_fortran STATIC ${modules}/semtune.f90 ${modules}/semtune_mpi.f90)
+  add_library(semtune::fortran ALIAS semtune_fortran)
+  target_link_libraries(semtune_fortran PUBLIC semtune)
+  target_include_directories(
+    semtune_fortran INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/fortran>
+                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}/semtune/fortran>)
+  set_target_properties(semtune_fortran PROPERTIES EXPORT_NAME fortran
+                                                   Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/fortran)
 endif()
 
 sources_in(worker jit/worker)

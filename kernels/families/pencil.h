@@ -10,6 +10,8 @@ constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
 constexpr int planes_ahead = SEMTUNE_KNOB_AHEAD < lx ? SEMTUNE_KNOB_AHEAD : lx;
 constexpr int portions = SEMTUNE_KNOB_PREFETCH;
 constexpr int portion_planes = (lx + at_least_one(portions) - 1) / at_least_one(portions);
+// Without fluxes the block ends with its last plane, so the relay starts with its last loads.
+constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
 
 // Rows of odd length, and planes that are lx modulo the bank count, put the lines of neighbouring
 // threads in different banks.
@@ -71,6 +73,14 @@ SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Col
     prefetch(arguments.input[n] + successor * element_points, element_points, column.member,
              plane_points);
   }
+  if constexpr (SEMTUNE_KNOB_RELAY < 2) return;
+  constexpr int planes = portions > 0 ? portion_planes : at_least_one(planes_ahead);
+  SEMTUNE_UNROLL
+  for (int n = fields; n < inputs; ++n) {
+    if (per_point(n))
+      prefetch(arguments.input[n] + successor * element_points, planes * plane_points,
+               column.member, plane_points);
+  }
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
@@ -114,6 +124,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     if constexpr (constexpr int next = k + planes_ahead; next < lx) {
       coefficients[next].read(arguments, column.first, next * plane_points);
     }
+    if constexpr (SEMTUNE_KNOB_RELAY > 0 && k == relay_plane)
+      prefetch_for_successor(arguments, column);
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
@@ -134,7 +146,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       }
     }
   });
-  if constexpr (SEMTUNE_KNOB_RELAY == 1) prefetch_for_successor(arguments, column);
+  if constexpr (SEMTUNE_KNOB_RELAY > 0 && relay_plane == lx)
+    prefetch_for_successor(arguments, column);
 
   if constexpr (any_flux) {
     block_barrier();

@@ -59,6 +59,7 @@ int run_bench(const Flags& flags) {
     rows.push_back(row_for(job.problem,
                            {{"backend", name_of(job.target().backend)},
                             {"device", job.device->info().model},
+                            {"reproducible", job.restriction.reproducible},
                             {"elements", result.elements},
                             {"strategy", result.strategy},
                             {"time_us", result.time_us},

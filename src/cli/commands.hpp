@@ -19,6 +19,7 @@ int run_bench(const Flags& flags);
 int run_compile(const Flags& flags);
 int run_verify(const Flags& flags);
 int run_show(const Flags& flags);
+int run_report(const Flags& flags);
 int run_cache_check(const Flags& flags);
 int run_cache_merge(const Flags& flags);
 int run_cache_prune(const Flags& flags);

@@ -38,6 +38,10 @@ class CommandLine {
     add("show", "List the stored results", run_show,
         {"operator", "precision", "cache_dir", "cache_path", "log"})
         ->add_flag("--candidates", flags_.candidates, "with every candidate, and why it lost");
+    CLI::App* report = add("report", "Write the stored results as one HTML page", run_report,
+                           {"operator", "precision", "cache_dir", "cache_path", "log"});
+    report->remove_option(report->get_option("--json"));
+    add_text(report, "--output", flags_.output, "the page's file; standard output unless given");
     add_cache_commands();
     add("info", "List the devices, the operators and the knobs", run_info, {"cache_dir"});
   }

@@ -17,6 +17,7 @@ struct Flags {
   std::string arch;
   std::string disassembly;
   std::string case_file;
+  std::string output;
   std::vector<std::string> sources;
   bool dry_run = false;
   bool json = false;

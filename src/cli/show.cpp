@@ -2,8 +2,10 @@
 #include <iostream>
 #include <tuple>
 
+#include "cache/files.hpp"
 #include "cache/store.hpp"
 #include "cli/commands.hpp"
+#include "report/page.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -50,6 +52,21 @@ Json row_of(const StoredEntry& stored) {
 }
 
 }  // namespace
+
+int run_report(const Flags& flags) {
+  const Settings settings = common_settings(flags);
+  std::vector<Entry> entries;
+  for (const StoredEntry& stored : selected(flags, Store(settings, Log(settings.log))))
+    entries.push_back(stored.entry);
+  if (entries.empty()) fail(SEMTUNE_CACHE_MISS, "there are no such entries to report on");
+  const std::string page = report_page(entries);
+  if (flags.output.empty()) {
+    std::cout << page;
+  } else {
+    write_whole(std::filesystem::absolute(flags.output), page);
+  }
+  return exit_done;
+}
 
 int run_show(const Flags& flags) {
   const Settings settings = common_settings(flags);

@@ -47,6 +47,8 @@ class Device : public Resource {
 
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void free(void* memory) const = 0;
+  // Tells an allocation from an earlier one at its address. 0 if the runtime does not know it.
+  [[nodiscard]] virtual std::uint64_t allocation_id(const void* /*memory*/) const { return 0; }
   // These two are done once the stream is synchronised.
   virtual void copy(void* to, const void* from, std::size_t bytes, Direction direction,
                     void* stream) const = 0;

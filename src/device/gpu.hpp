@@ -36,6 +36,12 @@ class GpuDevice final : public Device {
 
   void free(void* memory) const override { release("free memory", api_.free, pointer(memory)); }
 
+  [[nodiscard]] std::uint64_t allocation_id(const void* memory) const override {
+    std::uint64_t id = 0;  // HIP may write only half of it
+    api_.forget(api_.pointer_attribute(&id, Binding::buffer_id, pointer(memory)));
+    return id;
+  }
+
   void copy(void* to, const void* from, std::size_t bytes, Direction direction,
             void* stream) const override {
     const auto on = static_cast<Stream>(stream);

@@ -4,6 +4,12 @@
 #include <cmath>
 
 namespace semtune::core {
+namespace {
+
+constexpr int least_size_class = 15;
+int most_size_class(Backend backend) { return backend == Backend::cpu ? 21 : 23; }
+
+}  // namespace
 
 int Problem::value_bytes(const Array& array) const {
   if (array.content == Content::reals) return real_bytes();
@@ -36,17 +42,22 @@ void check_lx(std::int64_t lx) {
 }
 
 std::vector<int> size_classes(Backend backend) {
-  if (backend == Backend::cpu) return {15, 17, 19, 21};
-  return {15, 17, 19, 21, 23};
+  std::vector<int> classes;
+  for (int size_class = least_size_class; size_class <= most_size_class(backend); size_class += 2)
+    classes.push_back(size_class);
+  return classes;
+}
+
+int size_class_of_points(double points, Backend backend) {
+  int size_class = least_size_class;
+  while (size_class < most_size_class(backend) && points >= std::ldexp(1.0, size_class + 1))
+    size_class += 2;
+  return size_class;
 }
 
 int size_class_for(const Problem& problem, Backend backend, std::optional<std::int64_t> elements) {
-  const std::vector<int> classes = size_classes(backend);
-  if (!elements) return classes.back();
-  const double points = static_cast<double>(*elements) * problem.element_points();
-  const auto fits = [&](int size_class) { return points < std::ldexp(1.0, size_class + 1); };
-  const auto found = std::ranges::find_if(classes, fits);
-  return found != classes.end() ? *found : classes.back();
+  if (!elements) return most_size_class(backend);
+  return size_class_of_points(static_cast<double>(*elements) * problem.element_points(), backend);
 }
 
 std::int64_t elements_for_points(const Problem& problem, std::int64_t points) {

@@ -39,6 +39,7 @@ void check_lx(std::int64_t lx);
 std::vector<int> size_classes(Backend backend);
 
 // The class that is nearest in log2; without a hint, the largest.
+int size_class_of_points(double points, Backend backend);
 int size_class_for(const Problem& problem, Backend backend, std::optional<std::int64_t> elements);
 
 std::int64_t elements_for_points(const Problem& problem, std::int64_t points);

@@ -18,12 +18,14 @@ struct CudaCalls {
   static constexpr Status out_of_memory = CUDA_ERROR_OUT_OF_MEMORY;
   static constexpr unsigned non_blocking_stream = CU_STREAM_NON_BLOCKING;
   static constexpr CUstreamCaptureMode relaxed_capture = CU_STREAM_CAPTURE_MODE_RELAXED;
+  static constexpr CUpointer_attribute buffer_id = CU_POINTER_ATTRIBUTE_BUFFER_ID;
 
   SharedLibrary library;
 
   SEMTUNE_BIND(allocate, cuMemAlloc);
   SEMTUNE_BIND(free, cuMemFree);
   SEMTUNE_BIND(memory_info, cuMemGetInfo);
+  SEMTUNE_BIND(pointer_attribute, cuPointerGetAttribute);
   SEMTUNE_BIND(copy_to_device, cuMemcpyHtoDAsync);
   SEMTUNE_BIND(copy_to_host, cuMemcpyDtoHAsync);
   SEMTUNE_BIND(copy_on_device, cuMemcpyDtoDAsync);

@@ -18,6 +18,7 @@ struct HipCalls {
   static constexpr Status out_of_memory = hipErrorOutOfMemory;
   static constexpr unsigned non_blocking_stream = hipStreamNonBlocking;
   static constexpr hipStreamCaptureMode relaxed_capture = hipStreamCaptureModeRelaxed;
+  static constexpr hipPointer_attribute buffer_id = HIP_POINTER_ATTRIBUTE_BUFFER_ID;
 
   SharedLibrary library;
 
@@ -26,6 +27,7 @@ struct HipCalls {
   Allocate allocate = library.symbol<Allocate>("hipMalloc");
   SEMTUNE_BIND(free, hipFree);
   SEMTUNE_BIND(memory_info, hipMemGetInfo);
+  SEMTUNE_BIND(pointer_attribute, hipPointerGetAttribute);
   SEMTUNE_BIND(copy_to_device, hipMemcpyHtoDAsync);
   SEMTUNE_BIND(copy_to_host, hipMemcpyDtoHAsync);
   SEMTUNE_BIND(copy_on_device, hipMemcpyDtoDAsync);

@@ -35,11 +35,10 @@ Strategies proposals_of(const Family& family, const Problem& problem, const Targ
         (restriction.reproducible || !allows_even_odd(problem))) {
       strategy.knobs["evenodd"] = 0;
     }
-    if (!pin) continue;
-    for (const auto& [knob, value] : pin->fixed.knobs) strategy.knobs[knob] = value;
+    if (pin) strategy = pin->applied_to(strategy);
   }
   // Last, so that the reason for refusing a pin is about the pin alone.
-  if (pin) list.push_back(pin->completed());
+  if (pin && !pin->leaves_family_open()) list.push_back(pin->completed());
   return list;
 }
 
@@ -71,8 +70,9 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
   std::vector<Strategies> lists;
   std::string refusal;
   for (const Family& family : families()) {
-    const bool wanted = restriction.pin ? restriction.pin->fixed.family == family.name
-                                        : family.kind == problem.op.kind && family.runs_on(target);
+    const bool wanted = restriction.pin && !restriction.pin->leaves_family_open()
+                            ? restriction.pin->fixed.family == family.name
+                            : family.kind == problem.op.kind && family.runs_on(target);
     if (!wanted) continue;
     Strategies& list = lists.emplace_back();
     for (const Strategy& strategy : proposals_of(family, problem, target, effort, restriction)) {

@@ -13,7 +13,23 @@ const std::vector<Family>& families() {
   return table;
 }
 
+const Family& any_family() {
+  static const Family any = [] {
+    Family all{.name = "any"};
+    for (const Family& family : families()) {
+      for (const Knob& knob : family.kind == Kind::element && family.habitat == Habitat::gpu
+                                  ? family.knobs
+                                  : std::vector<Knob>{}) {
+        if (std::ranges::count(all.knobs, knob.name, &Knob::name) == 0) all.knobs.push_back(knob);
+      }
+    }
+    return all;
+  }();
+  return any;
+}
+
 const Family& family_named(std::string_view name) {
+  if (name == any_family().name) return any_family();
   const auto found = std::ranges::find(families(), name, &Family::name);
   if (found == families().end()) {
     fail(SEMTUNE_BAD_PIN, "unknown family '{}': the families are {}", name,
@@ -32,6 +48,7 @@ Strategy make_strategy(std::string_view family, const std::map<std::string, int>
 
 LaunchShape launch_shape(const Problem& problem, const Target& target, const Strategy& strategy) {
   const Family& family = family_named(strategy.family);
+  if (family.shape == nullptr) fail(SEMTUNE_BAD_PIN, "{} is no family that runs", family.name);
   if (family.kind != problem.op.kind) {
     fail(SEMTUNE_BAD_PIN, "the family {} runs another kind of operator", family.name);
   }

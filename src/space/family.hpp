@@ -50,6 +50,9 @@ Family cluster_family();
 // In the order of preference that settles ties.
 const std::vector<Family>& families();
 
+// For pins alone: it has the knobs of all the element families of GPUs, and runs nothing.
+const Family& any_family();
+
 // Throws SEMTUNE_BAD_PIN, with the list, if there is none of that name.
 const Family& family_named(std::string_view name);
 

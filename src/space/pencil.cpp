@@ -48,27 +48,34 @@ Strategy follow(const Recipe& recipe, const Problem& problem, const Target& targ
 
 std::vector<Recipe> nvidia_recipes(bool exhaustive) {
   std::vector<Recipe> list;
-  const auto add = [&](int threads, int registers, int ahead, int prefetch, int wide, int evict) {
+  const auto add = [&](int threads, int registers, int ahead, int prefetch, int relay = 1,
+                       int wide = 1) {
     list.push_back({threads,
                     registers,
                     {{"ahead", ahead},
                      {"prefetch", prefetch},
+                     {"relay", relay},
                      {"wide", wide},
-                     {"evict", evict},
-                     {"relay", 1}}});
+                     {"evict", 1}}});
   };
-  for (const int registers : {128, 168, 255}) {
-    add(128, registers, 2, 0, 1, 1);
-    add(128, registers, 0, 1, 1, 1);
+  for (const auto& [ahead, prefetch] : {std::pair(2, 0), {0, 1}, {4, 0}, {2, 2}, {4, 2}}) {
+    for (const int registers : {128, 168, 255}) add(128, registers, ahead, prefetch);
   }
+  add(128, 168, 2, 0, 1, 0);
+  add(128, 168, 2, 4);
+  add(64, 128, 2, 0);
+  add(64, 168, 2, 2);
+  add(64, 255, 2, 2);
+  add(256, 128, 0, 1);
+  add(256, 96, 2, 0);
   if (!exhaustive) return list;
   for (const int threads : {128, 256, 64}) {
-    for (const int registers : {128, 168, 255, 96}) {
-      for (const int ahead : {2, 0, 1, 4}) {
-        for (const int prefetch : {0, 1, 2, 4}) add(threads, registers, ahead, prefetch, 1, 1);
+    for (const int registers : {128, 168, 255}) {
+      for (const int ahead : {2, 0, 4}) {
+        for (const int prefetch : {0, 1, 2, 4}) {
+          for (const int relay : {1, 2}) add(threads, registers, ahead, prefetch, relay);
+        }
       }
-      add(threads, registers, 2, 0, 1, 0);
-      add(threads, registers, 2, 0, 0, 1);
     }
   }
   return list;
@@ -119,7 +126,7 @@ Family pencil_family() {
                     {.name = "evenodd"},
                     {.name = "ahead", .most = max_lx},
                     {.name = "prefetch", .most = max_lx},
-                    {.name = "relay"},
+                    {.name = "relay", .most = 2},
                     {.name = "wide"},
                     {.name = "evict"},
                     {.name = "packed"},

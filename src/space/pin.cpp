@@ -63,6 +63,7 @@ Pin parse_clause(std::string_view text) {
       parse_knob(family, item, pin);
     }
   }
+  if (pin.exact && pin.leaves_family_open()) fail(SEMTUNE_BAD_PIN, "exact needs a family");
   return pin;
 }
 
@@ -85,6 +86,19 @@ std::string spell(const Strategy& strategy, bool exact) {
 }
 
 }  // namespace
+
+Strategy Pin::applied_to(Strategy strategy) const {
+  for (const auto& [knob, value] : fixed.knobs) {
+    if (strategy.knobs.contains(knob)) strategy.knobs[knob] = value;
+  }
+  return strategy;
+}
+
+bool Pin::allows(const Strategy& strategy) const {
+  if (exact) return strategy == completed();
+  return (leaves_family_open() || strategy.family == fixed.family) &&
+         applied_to(strategy) == strategy;
+}
 
 std::vector<Pin> parse_pins(std::string_view text) {
   std::vector<Pin> pins;

@@ -16,6 +16,11 @@ struct Pin {
   Strategy fixed;  // only the knobs that are named
   bool exact = false;
 
+  [[nodiscard]] bool leaves_family_open() const { return fixed.family == any_family().name; }
+  // Sets those of its knobs that the strategy has.
+  [[nodiscard]] Strategy applied_to(Strategy strategy) const;
+  [[nodiscard]] bool allows(const Strategy& strategy) const;
+
   // With its other knobs at their defaults.
   [[nodiscard]] Strategy completed() const { return make_strategy(fixed.family, fixed.knobs); }
 };

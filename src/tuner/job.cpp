@@ -13,12 +13,12 @@ Restriction restriction_for(const Problem& problem, const Settings& settings) {
   return {.pin = pin_for(pins, problem), .reproducible = settings.reproducible == Switch::on};
 }
 
-Job::Job(int lx, Settings chosen, Log messages)
+Job::Job(int lx, Settings chosen, Log messages, std::shared_ptr<const Device> on)
     : settings(std::move(chosen)),
       log(std::move(messages)),
       problem(make_problem(lx, settings)),
       restriction(restriction_for(problem, settings)),
-      device(open_device(settings.backend)),
+      device(on ? std::move(on) : open_device(settings.backend)),
       store(settings, log),
       builder(device->info(), store, log),
       key_(make_key(device->info(), problem, kernels_hash(problem.op))) {

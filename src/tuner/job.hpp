@@ -13,8 +13,9 @@ namespace semtune::core {
 // One problem on one device: what every step of a call has in common.
 class Job {
  public:
-  // Throws on a bad lx, operator, basis or pin before it touches a device.
-  Job(int lx, Settings chosen, Log messages);
+  // Throws on a bad lx, operator, basis or pin before it touches a device. Unless it is
+  // given one, it takes the current device.
+  Job(int lx, Settings chosen, Log messages, std::shared_ptr<const Device> on = nullptr);
 
   Settings settings;
   Log log;

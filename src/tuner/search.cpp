@@ -70,19 +70,19 @@ class Field {
     budget.most = 1e6 * job_.deadline.seconds_left() / 2;
     const Calibration calibration = calibrate(track.stopwatch(), 0, budget);
     const RaceResult result = race(track.stopwatch(), running_.size(), calibration, budget);
-    const std::vector<double> pair = time_together(
-        track.stopwatch(), {result.winner, track.enter_ceiling(ceiling)}, calibration.launches, 5);
+    const double ceiling_us = time_together(track.stopwatch(), {track.enter_ceiling(ceiling)},
+                                            2 * calibration.launches, 5)
+                                  .front();
     const double spent_ms = 1000 * clock.seconds_spent();
     job_.log.progress("timing", running_.size(), running_.size());
 
     const std::size_t winner = choose(result, track.rig());
     Decision decision = decide(running_[winner].number, job_.key(size_class));
-    // By its ratio to the winner in the same rounds, since the device may have drifted since.
     decision.entry.timing = {.effort = job_.settings.effort,
                              .elements = elements,
                              .bytes = track.bytes(),
                              .time_us = result.standings[winner].time,
-                             .ceiling_us = result.standings[result.winner].time * pair[1] / pair[0],
+                             .ceiling_us = ceiling_us,
                              .noise = calibration.noise,
                              .spent_ms = spent_ms};
     return decision;

@@ -65,8 +65,7 @@ std::optional<Decision> from_cache(Job& job, const Key& key, std::optional<Effor
 Candidate candidate_of(const Job& job, const Entry& entry) {
   const Strategy strategy = parse_strategy(entry.strategy);
   for (const Pin& pin : parse_pins(entry.key.pin)) {
-    const Strategy fixed = pin.exact ? pin.completed() : pin.fixed;
-    if (fixed.family != strategy.family || !std::ranges::includes(strategy.knobs, fixed.knobs)) {
+    if (!pin.allows(strategy)) {
       fail(SEMTUNE_BAD_PIN, "its strategy is not what its pin allows");
     }
   }

@@ -51,9 +51,10 @@ Choice take_untimed(Job& job, const Strategy& strategy, Origin origin) {
 }
 
 Choice take_default(Job& job) {
-  if (!job.restriction.pin)
-    return take_untimed(job, default_strategy(job.problem, job.target()), Origin::fallback);
+  const Strategy fallback = default_strategy(job.problem, job.target());
+  if (!job.restriction.pin) return take_untimed(job, fallback, Origin::fallback);
   Restriction exact = job.restriction;
+  if (exact.pin->leaves_family_open()) exact.pin->fixed = exact.pin->applied_to(fallback);
   exact.pin->exact = true;
   const auto only = strategies_for(job.problem, job.target(), job.settings.effort, exact);
   return take_untimed(job, only.front(), Origin::pinned);

@@ -27,6 +27,8 @@ TEST_EVERYWHERE("The short examples print their known answers", short_examples) 
   box.set("SEMTUNE_EFFORT", "quick");
   CHECK_THAT(output_of("ax_helm"), CONTAINS("0.75 -0.25 -0.25 0 -0.25 0 0 0 from"));
   CHECK_THAT(output_of("own_operator"), CONTAINS("energy 16.0000000000 from"));
+  if (SEMTUNE_WITH_FORTRAN != 0)
+    CHECK_THAT(output_of("fortran"), CONTAINS("energy 8.0000000000 from"));
 }
 
 TEST_EVERYWHERE("The Poisson example's error falls spectrally", poisson) { check_poisson(box); }

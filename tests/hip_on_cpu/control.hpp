@@ -14,6 +14,7 @@ struct Control {
   long fail_at = -1;  // the call of this number fails
   int live_objects = 0;
   int live_modules = 0;
+  void* last_stream = nullptr;  // of a launch
 };
 
 }  // namespace hip_on_cpu

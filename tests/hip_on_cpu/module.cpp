@@ -81,6 +81,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocks, unsign
         std::uint64_t{blocks} * threads > UINT32_MAX) {
       return hipErrorInvalidConfiguration;
     }
+    machine().control.last_stream = stream;
     const std::string argument(static_cast<const char*>(*parameters), loaded.image->argument_bytes);
     const auto launch = [=, image = loaded.image] {
       const bool sound = run({image, argument.data(), blocks, threads,

@@ -96,6 +96,7 @@ hipError_t hipMalloc(void** memory, size_t bytes) {
     if (bytes > machine().free_bytes()) return hipErrorOutOfMemory;
     *memory = std::memset(operator new(bytes, alignment), 0x7f, bytes);
     machine().allocations[static_cast<char*>(*memory)] = bytes;
+    machine().ids[*memory] = machine().control.calls;
     ++machine().control.live_objects;
     return hipSuccess;
   });
@@ -104,8 +105,19 @@ hipError_t hipMalloc(void** memory, size_t bytes) {
 hipError_t hipFree(void* memory) {
   return call(Kind::release, [&] {
     if (machine().allocations.erase(static_cast<char*>(memory)) == 0) return hipErrorInvalidValue;
+    machine().ids.erase(memory);
     operator delete(memory, alignment);
     --machine().control.live_objects;
+    return hipSuccess;
+  });
+}
+
+hipError_t hipPointerGetAttribute(void* data, hipPointer_attribute attribute,
+                                  hipDeviceptr_t memory) {
+  return call(Kind::plain, [&] {
+    if (attribute != HIP_POINTER_ATTRIBUTE_BUFFER_ID || !machine().holds(memory, 1))
+      return hipErrorInvalidValue;
+    *static_cast<std::uint32_t*>(data) = std::prev(machine().ids.upper_bound(memory))->second;
     return hipSuccess;
   });
 }

@@ -9,13 +9,17 @@ struct Run {
   Words operations;
 };
 
-Run run_ranks(Sandbox& box, int count, const Words& settings) {
+void set_up_mpi(Sandbox& box) {
   for (const char* allowed : {"OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
                               "OMPI_MCA_rmaps_base_oversubscribe"})
     box.set(allowed, "1");
   box.set("OMPI_MCA_hwloc_base_binding_policy", "none");
   box.set("OMPI_MCA_btl", "self,vader");
   box.set("SEMTUNE_EFFORT", "quick");
+}
+
+Run run_ranks(Sandbox& box, int count, const Words& settings) {
+  set_up_mpi(box);
   const core::TemporaryFolder results;
   Words command{"timeout", "300", MPIEXEC, "-n", std::to_string(count), MPI_DRIVER, results.path()};
   command.insert(command.end(), settings.begin(), settings.end());
@@ -103,6 +107,17 @@ TEST_CASE("What fails on one MPI rank fails on all, and a cache of its own split
   CHECK_FALSE(fs::exists(box.cache()));
   run_ranks(box, 1, {"mode=no-tune"});
   check_one_decision(run_ranks(box, 2, {"mode=no-tune", "0:cache_dir=none"}), "default");
+}
+
+TEST_CASE("Fortran ranks make one decision") {
+  SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
+  Sandbox box;
+  set_up_mpi(box);
+  box.set("SEMTUNE_MODE", "no-tune");
+  const std::string output =
+      core::run_process({MPIEXEC, "-n", "2", fs::path(MPI_DRIVER).replace_filename("mpi_fortran")})
+          .output;
+  CHECK_THAT(output, CONTAINS(R"("source":"default")") && CONTAINS(R"("source":"imported")"));
 }
 
 }  // namespace semtune::test

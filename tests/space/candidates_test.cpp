@@ -65,6 +65,14 @@ TEST_CASE("A pin fixes what it names, and leaves the rest to the search") {
   for (const Strategy& strategy : strategies) CHECK(to_text(strategy).starts_with("kstep,eb=3,"));
 }
 
+TEST_CASE("A pin of any family fixes a knob wherever it exists") {
+  const auto strategies = strategies_for(make_problem(8, {}), target_named("gfx90a"),
+                                         Effort::normal, {.pin = parse_pins("any,eb=3").front()});
+  CHECK(families_of(strategies).size() == 4);
+  for (const Strategy& s : strategies) CHECK((!s.knobs.contains("eb") || s["eb"] == 3));
+  test::check_fails(SEMTUNE_BAD_PIN, "exact needs a family", [] { parse_pins("any,exact"); });
+}
+
 TEST_CASE("reproducible=on leaves out what rounds differently") {
   const Problem problem = make_problem(8, {});
   const Target target = target_named("gfx90a");

@@ -1,0 +1,102 @@
+#include "neko/adapter.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <tuple>
+
+#include "neko/basis.hpp"
+#include "neko/variables.hpp"
+#include "tuner/tuner.hpp"
+
+namespace semtune::neko {
+namespace {
+
+using namespace core;
+
+// Neko hands over a matrix's address, and may free it and put another there. The allocation's
+// number tells them apart without a copy from the device.
+using Identity = std::pair<const void*, std::uint64_t>;
+
+class Adapter {
+ public:
+  Adapter(Backend backend, Precision precision)
+      : settings_(Options().resolve()), device_(open_device(backend)) {
+    settings_.precision = precision;
+  }
+
+  const Plan& plan_for(const Call& call, void* stream) {
+    check_lx(call.lx);
+    const std::scoped_lock lock(mutex_);
+    const Basis& basis = basis_for(call, stream);
+    const int size_class = size_class_of_points(1.0 * call.elements * call.lx * call.lx * call.lx,
+                                                device_->info().target.backend);
+    const auto key = std::tuple(call.op, &basis, size_class);
+    const auto known = plans_.find(key);
+    return known != plans_.end() ? known->second
+                                 : plans_.emplace(key, make_plan(call, basis)).first->second;
+  }
+
+ private:
+  const Basis& basis_for(const Call& call, void* stream) {
+    const Matrices& given = call.matrices;
+    const auto identity = [&](const void* memory) {
+      return Identity(memory, memory != nullptr ? device_->allocation_id(memory) : 0);
+    };
+    const Identity matrix =
+        identity(given.plain[0] != nullptr ? given.plain[0] : given.transposed[0]);
+    const Basis*& basis =
+        recognised_[std::tuple(matrix, identity(given.w3), given.plain, given.transposed, call.lx)];
+    if (basis == nullptr || matrix.second == 0) {
+      Basis found = recognise_basis(*device_, settings_.precision, given, call.lx, stream);
+      basis = &bases_.try_emplace(std::pair(found.derivative, found.weights), found).first->second;
+    }
+    return *basis;
+  }
+
+  [[nodiscard]] Plan make_plan(const Call& call, const Basis& basis) const {
+    Settings settings = settings_;
+    settings.op = call.op;
+    settings.elements = call.elements;
+    settings.own_basis = basis;
+    const Log log(settings.log);
+    Job job(call.lx, settings, log, device_);
+    const std::string pin = job.restriction.pin ? "" : pin_from_variables(job.target(), call.lx);
+    if (pin.empty()) return tune_or_load(job);
+    settings.strategy = pin;
+    try {
+      Job pinned(call.lx, settings, log, device_);
+      return tune_or_load(pinned);
+    } catch (const Error& error) {
+      // One variable covers every lx of a run, and `matrix` does not.
+      if (error.status() != SEMTUNE_BAD_PIN) throw;
+      log.warn(fmt::format("leaving Neko's variables aside: {}", error.what()));
+      return tune_or_load(job);
+    }
+  }
+
+  using Pointers = std::array<const void*, 3>;
+  Settings settings_;
+  std::shared_ptr<const Device> device_;  // that of the first call, whichever thread calls later
+  std::mutex mutex_;
+  std::map<std::pair<std::vector<double>, std::vector<double>>, Basis> bases_;
+  std::map<std::tuple<Identity, Identity, Pointers, Pointers, int>, const Basis*> recognised_;
+  std::map<std::tuple<std::string_view, const Basis*, int>, Plan> plans_;
+};
+
+}  // namespace
+
+void run(Backend backend, Precision precision, void* stream, const Call& call) noexcept try {
+  if (call.elements == 0) return;
+  // Never destroyed: by then Neko has shut the GPU runtime down.
+  static Adapter& adapter = *new Adapter(backend, precision);
+  adapter.plan_for(call, stream)
+      .apply(call.elements, call.outputs.begin(), static_cast<int>(call.outputs.size()),
+             call.inputs.begin(), static_cast<int>(call.inputs.size()), stream);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "semtune: error: Neko's %.*s at lx %d: %s\n",
+               static_cast<int>(call.op.size()), call.op.data(), call.lx, error.what());
+  std::abort();
+}
+
+}  // namespace semtune::neko

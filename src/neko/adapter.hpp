@@ -1,0 +1,32 @@
+// Runs one of Neko's calls as a tuned plan.
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <string_view>
+
+#include "model/keywords.hpp"
+
+namespace semtune::neko {
+
+// Device pointers. Those that an entry does not get are null.
+struct Matrices {
+  std::array<const void*, 3> plain{};
+  std::array<const void*, 3> transposed{};
+  const void* w3 = nullptr;
+};
+
+struct Call {
+  std::string_view op;
+  std::initializer_list<void*> outputs;
+  std::initializer_list<const void*> inputs;
+  Matrices matrices;
+  int elements;
+  int lx;
+};
+
+// Neko's entries return nothing, and its outputs must not stay unwritten. So on an error this
+// prints the reason and aborts, which ends the MPI job as Neko's own errors do.
+void run(core::Backend backend, core::Precision precision, void* stream, const Call& call) noexcept;
+
+}  // namespace semtune::neko

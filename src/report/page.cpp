@@ -1,0 +1,139 @@
+#include "report/page.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/chart.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr std::string_view head = R"(<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>semtune report</title>
+<style>
+:root { color-scheme: light dark; --page: #fff; --ink: #222; --faint: #8883; }
+@media (prefers-color-scheme: dark) { :root { --page: #15181d; --ink: #dde; } }
+body { background: var(--page); color: var(--ink); font: 15px/1.4 sans-serif; max-width: 76em; margin: 1em auto; padding: 0 1em; }
+.chart { max-width: 100%; height: auto; }
+details { border-top: 1px solid var(--faint); padding: .3em 0; overflow-x: auto; }
+summary { cursor: pointer; }
+code { font-size: 12px; overflow-wrap: anywhere; }
+.pin { user-select: all; background: var(--faint); padding: .2em .4em; }
+table { border-collapse: collapse; font-size: 13px; }
+th, td { padding: 1px 8px; text-align: left; }
+.number { text-align: right; white-space: nowrap; }
+.winner { font-weight: bold; }
+.wrong, .failed { color: #d55e00; }
+</style>
+<h1>semtune report</h1>
+<p>The ceiling is a plain streaming kernel with the same reads and writes. In each race a dot is a
+candidate's median time, its line the spread of its samples, and the band the noise around the winner.</p>
+)";
+
+double fraction_of(const Timing& timing) {
+  return timing.time_us > 0 ? timing.ceiling_us / timing.time_us : 0;
+}
+
+// All that tells entries of one device and operator apart, but for lx.
+std::string variant_of(const Entry& entry) {
+  const Key& key = entry.key;
+  Words parts{key.precision};
+  if (key.basis != "gll" && !key.basis.empty()) parts.push_back(key.basis);
+  if (key.cluster > 0) parts.push_back(fmt::format("cluster {}", key.cluster));
+  if (entry.timing) parts.push_back(fmt::format("2^{} points", key.size_class));
+  if (entry.timing && entry.timing->effort != Effort::normal)
+    parts.push_back(name_of(entry.timing->effort));
+  if (key.reproducible) parts.emplace_back("reproducible");
+  if (entry.timing && !key.pin.empty()) parts.push_back("pin " + key.pin);
+  return join(parts);
+}
+
+// On a logarithmic axis, from a little under the winner's time to the slowest, or to twice that.
+std::string time_mark(const Trial& trial, const Timing& timing, double slowest) {
+  if (trial.samples == 0 || trial.time_us <= 0 || timing.time_us <= 0) return {};
+  const double span = std::clamp(std::log(slowest / timing.time_us), 0.05, std::log(2.0));
+  const auto x = [&](double lag) { return std::clamp(24 + 190 * lag / span, 2.0, 218.0); };
+  const double lag = std::log(trial.time_us / timing.time_us);
+  return fmt::format(
+      R"(<svg width="220" height="16" style="display:block"><path d="M{:.1f} 0H{:.1f}V16H{:.1f}z" fill="#e69f00" stroke="#e69f00" opacity=".5"/>)"
+      R"(<path d="M{:.1f} 8H{:.1f}" stroke="#0a84c8" stroke-width="2"/><circle cx="{:.1f}" cy="8" r="3" fill="{}" stroke="#0a84c8"/></svg>)",
+      x(-timing.noise), x(timing.noise), x(-timing.noise), x(lag - trial.spread),
+      x(lag + trial.spread), x(lag), lag > 1.01 * span ? "none" : "#0a84c8");
+}
+
+std::string race_table(const Entry& entry, const Timing& timing) {
+  std::vector<Trial> trials = entry.trials;
+  std::ranges::stable_sort(trials, {},
+                           [](const Trial& t) { return std::pair(t.outcome, t.time_us); });
+  double slowest = timing.time_us;
+  for (const Trial& trial : trials) slowest = std::max(slowest, trial.time_us);
+  std::string html =
+      R"(<table><tr><th>strategy<th class="number">µs<th><th class="number">registers<th class="number">scratch<th>outcome)";
+  for (const Trial& trial : trials) {
+    html += fmt::format(
+        "\n"
+        R"(<tr class="{0}"><td><code>{1}</code><td class="number">{2}<td>{3}<td class="number">{4}<td class="number">{5}<td>{0}{6}{7})",
+        name_of(trial.outcome), escaped(trial.strategy),
+        trial.samples > 0 ? fmt::format("{:.1f} ± {:.1f}%", trial.time_us, 100 * trial.spread) : "",
+        time_mark(trial, timing, slowest), trial.resources.registers, trial.resources.scratch_bytes,
+        trial.reason.empty() ? "" : ": ", escaped(trial.reason));
+  }
+  return html + "</table>";
+}
+
+std::string details_of(const Entry& entry, bool open) {
+  const Key& key = entry.key;
+  const std::string result =
+      entry.timing
+          ? fmt::format("{:.1f} µs, {:.3f} of the ceiling, noise {:.2f}%", entry.timing->time_us,
+                        fraction_of(*entry.timing), 100 * entry.timing->noise)
+          : "not timed";
+  const std::string scope = key.lx > 0 ? fmt::format("{}/{}", key.op, key.lx) : key.op;
+  return fmt::format(
+      R"(<details{}><summary>{}{}: {}</summary><p>To repeat it: <code class="pin">SEMTUNE_STRATEGY='{}'</code></p>{}</details>)"
+      "\n",
+      open ? " open" : "", key.lx > 0 ? fmt::format("<b>lx {}</b>, ", key.lx) : "",
+      escaped(variant_of(entry)), result, escaped(scope + ":" + entry.strategy),
+      entry.timing ? race_table(entry, *entry.timing) : "");
+}
+
+std::string chart_of(const std::vector<const Entry*>& entries) {
+  // Entries of other kernels or runtimes get lines of their own.
+  std::map<std::tuple<std::string, std::string, int>, Series> lines;
+  for (const Entry* entry : entries) {
+    if (!entry->timing || entry->key.lx == 0) continue;
+    Series& line = lines[{variant_of(*entry), entry->key.kernels_hash, entry->key.runtime_version}];
+    line.name = variant_of(*entry);
+    line.fractions[entry->key.lx] = fraction_of(*entry->timing);
+  }
+  std::vector<Series> series;
+  series.reserve(lines.size());
+  for (const auto& [variant, line] : lines) series.push_back(line);
+  return series.empty() ? "" : fraction_chart("Fraction of the ceiling", series);
+}
+
+}  // namespace
+
+std::string report_page(const std::vector<Entry>& entries) {
+  std::map<std::string, std::map<std::string, std::vector<const Entry*>>> devices;
+  for (const Entry& entry : entries) {
+    const Key& key = entry.key;
+    const std::string device =
+        fmt::format("{} ({}, {} {})", key.device, key.target_id, key.compute_units,
+                    key.backend == "cpu" ? "threads" : "compute units");
+    devices[device][key.op].push_back(&entry);
+  }
+  std::string html(head);
+  for (const auto& [device, operators] : devices) {
+    html += fmt::format("<h2>{}</h2>\n", escaped(device));
+    for (const auto& [op, section] : operators) {
+      html += fmt::format("<h3>{}</h3>\n{}", escaped(op), chart_of(section));
+      for (const Entry* entry : section) html += details_of(*entry, entry == section.front());
+    }
+  }
+  return html + "</html>\n";
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,144 @@
+// driver PRECISION LX OPERATOR BASIS... calls the adapter as Neko does, with each basis in turn,
+// and checks the values. OPERATOR may be `all`; a BASIS is gll, gauss, own, or mixed, which is an
+// error.
+#include <iostream>
+#include <thread>
+
+#include "device/allocation.hpp"
+#include "hip_on_cpu/control.hpp"
+#include "runtime/shared_library.hpp"
+#include "sem/basis.hpp"
+#include "sem/operators.hpp"
+#include "sem/tensor.hpp"
+#include "verify/reals.hpp"
+#include "verify/sample.hpp"
+
+// Every argument is a pointer, and those that an entry does not take do no harm.
+#define EIGHT void*, void*, void*, void*, void*, void*, void*, void*
+using NekoEntry = void(EIGHT, EIGHT, EIGHT, EIGHT);
+extern "C" {
+[[gnu::visibility("default")]] void* glb_cmd_queue = nullptr;
+NekoEntry hip_ax_helm, hip_ax_helm_vector, hip_ax_helm_stress_vector, hip_opgrad, hip_dudxyz,
+    hip_conv1, hip_cdtp, hip_lambda2, hip_convect_scalar;
+NekoEntry cuda_ax_helm, cuda_ax_helm_vector, cuda_ax_helm_stress_vector, cuda_opgrad, cuda_dudxyz,
+    cuda_conv1, cuda_cdtp, cuda_lambda2, cuda_convect_scalar;
+}
+
+namespace {
+
+using namespace semtune::core;
+
+struct Signature {
+  std::string op;
+  NekoEntry *hip, *cuda;
+  std::string arguments;
+};
+
+std::vector<Signature> signatures() {
+  const std::string g = " g11 g22 g33 g12 g13 g23 ";
+  const std::string m = " drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz ";
+  return {{"ax_helm", hip_ax_helm, cuda_ax_helm, "w u dx dy dz dxt dyt dzt h1" + g + "nelv lx"},
+          {"ax_helm_vector", hip_ax_helm_vector, cuda_ax_helm_vector,
+           "au av aw u v w dx dy dz dxt dyt dzt h1" + g + "nelv lx"},
+          {"ax_stress", hip_ax_helm_stress_vector, cuda_ax_helm_stress_vector,
+           "au av aw u v w dx dy dz dxt dyt dzt h1 drdx drdy drdz dsdx dsdy dsdz dtdx dtdy dtdz "
+           "jacinv w3 nelv lx"},
+          {"opgrad", hip_opgrad, cuda_opgrad, "ux uy uz u dx dy dz" + m + "w3 nelv lx"},
+          {"dudxyz", hip_dudxyz, cuda_dudxyz, "du u dr ds dt dx dy dz jacinv nelv lx"},
+          {"conv1", hip_conv1, cuda_conv1, "du u vx vy vz dx dy dz" + m + "jacinv nelv gdim lx"},
+          {"cdtp", hip_cdtp, cuda_cdtp, "dtx x dr ds dt dxt dyt dzt w3 nelv lx"},
+          {"lambda2", hip_lambda2, cuda_lambda2, "l2 u v w dx dy dz" + m + "jacinv nelv lx"},
+          {"convect_scalar", hip_convect_scalar, cuda_convect_scalar,
+           "du u cr cs ct dx dy dz nelv lx"}};
+}
+
+std::map<std::string, std::string> contents_of(const Problem& problem, const Sample& sample,
+                                               bool mixed) {
+  const std::size_t n = problem.lx();
+  const Values d(problem.basis.derivative.data(), n * n);
+  const auto bytes = [&](const Values& values) {
+    return bytes_of({&values[0], values.size()}, problem.precision);
+  };
+  std::map<std::string, std::string> contents{{"w3", bytes(volume_weights(problem.basis))}};
+  for (const std::string name : {"dx", "dy", "dz"}) {
+    contents[name] = bytes(mixed && name == "dz" ? Values(2.0 * d) : d);
+    contents[name + "t"] = bytes(d[std::gslice(0, {n, n}, {1, n})]);
+  }
+  const std::vector<Array> arrays = problem.op.arrays();
+  for (std::size_t a = 0; a < arrays.size(); ++a) {
+    contents[arrays[a].name] = sample.contents(a);
+    contents[arrays[a].name].resize(problem.footprints()[a].size(sample.period()), '\xff');
+  }
+  return contents;
+}
+
+void check_entry(const Device& device, const Signature& entry, const Problem& problem, bool mixed) {
+  const auto sample = make_element_sample(problem);
+  std::map<std::string, std::string> contents = contents_of(problem, *sample, mixed);
+  std::map<std::string, int> integers{{"nelv", 0}, {"gdim", 3}, {"lx", problem.lx()}};
+  std::map<std::string, Allocation> arrays;
+  std::array<void*, 32> arguments{};
+  auto* next = arguments.begin();
+  for (const std::string& name : split(entry.arguments, ' ')) {
+    if (integers.contains(name)) {
+      *next++ = &integers[name];
+      continue;
+    }
+    const std::string& bytes = contents.at(name);
+    *next++ = arrays.emplace(name, allocate_on(device, bytes.size())).first->second.get();
+    device.copy(arrays.at(name).get(), bytes.data(), bytes.size(), Direction::to_device,
+                glb_cmd_queue);
+  }
+  const auto call = [&] {
+    std::apply(device.info().target.backend == Backend::hip ? entry.hip : entry.cuda, arguments);
+  };
+  call();
+  integers["nelv"] = static_cast<int>(sample->period());
+  call();
+  std::jthread(call).join();
+
+  std::vector<std::string_view> outputs;
+  for (const Array& output : problem.op.outputs) {
+    std::string& bytes = contents[output.name];
+    device.copy(bytes.data(), arrays.at(output.name).get(), bytes.size(), Direction::to_host,
+                glb_cmd_queue);
+    outputs.emplace_back(bytes);
+  }
+  device.synchronize(glb_cmd_queue);
+  const Verdict verdict = sample->judge(sample->period(), outputs);
+  if (!verdict.ok()) throw std::runtime_error(problem.title() + ": " + verdict.fault);
+}
+
+void check_stream() {
+  const std::string stand_in = environment("SEMTUNE_HIP_LIBRARY");
+  if (stand_in.empty()) return;
+  const auto control =
+      SharedLibrary::open(stand_in).symbol<decltype(&hip_on_cpu_control)>("hip_on_cpu_control");
+  if (control()->last_stream != glb_cmd_queue)
+    throw std::runtime_error("it was not launched on Neko's stream");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const Words arguments(argv + 1, argv + argc);
+  const auto device = open_device(Backend::automatic);
+  const auto queue = device->make_queue();
+  glb_cmd_queue = queue->stream();
+  for (const Signature& entry : signatures()) {
+    if (arguments.at(2) != "all" && arguments.at(2) != entry.op) continue;
+    for (const std::string& basis : std::span(arguments).subspan(3)) {
+      Problem problem = make_problem(
+          std::stoi(arguments[1]), {.op = entry.op,
+                                    .precision = parse_keyword<Precision>(arguments[0]),
+                                    .basis = basis == "gauss" ? BasisKind::gauss : BasisKind::gll});
+      if (basis == "own") problem.basis.derivative[1] = problem.basis.weights[1] = 0.25;
+      check_entry(*device, entry, problem, basis == "mixed");
+      check_stream();
+      std::cout << entry.op << ' ' << basis << '\n';
+    }
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,40 @@
+#include "report/page.hpp"
+
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+
+TEST_CASE("The report shows the race, and a pin that repeats the winner") {
+  Sandbox box;
+  CHECK(run_semtune({"report"}).exit_status == 1);
+  const Json tuned =
+      rows_of({"tune", "--lx", "2", "--elements", "1", "--strategy", "simd,width=0,evenodd=0"})[0];
+  REQUIRE(run_semtune({"report", "--output", box.path("a b.html")}).exit_status == 0);
+  const std::string page = read_file(box.path("a b.html"));
+  CHECK(page == run_semtune({"report"}).output);
+  CHECK_THAT(page, CONTAINS("<title>lx 2: ") && CONTAINS("prefetch=1") &&
+                       (CONTAINS("behind the fastest") || CONTAINS("level with")));
+  CHECK_THAT(page, !CONTAINS("src=") && !CONTAINS("href=") && !CONTAINS("<script"));
+  const auto start = page.find("STRATEGY='") + 10;
+  box.set("SEMTUNE_STRATEGY", page.substr(start, page.find('\'', start) - start));
+  CHECK(tuned["strategy"] == tune_or_load(2).strategy());
+}
+
+TEST_CASE("Text from a cache file stays text in the report, and odd numbers stay numbers") {
+  const std::string text = "</code><img x='y' z=\"&\">";
+  const core::Entry entry{.key = {.target_id = text,
+                                  .device = text,
+                                  .op = text,
+                                  .precision = text,
+                                  .lx = 8,
+                                  .basis = text,
+                                  .pin = text},
+                          .strategy = text,
+                          .timing = core::Timing{},
+                          .trials = {{.strategy = text, .reason = text, .samples = 1}}};
+  const std::string page = core::report_page({entry});
+  CHECK_THAT(page, CONTAINS("&#60;img x=&#39;y&#39; z=&#34;&#38;&#34;&#62;") && !CONTAINS("<img") &&
+                       !CONTAINS("nan"));
+}
+
+}  // namespace semtune::test
