@@ -8,6 +8,9 @@ file(RELATIVE_PATH include_from_prefix ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_F
 # install_library(<target> <export set> <what pkg-config says of it> [REQUIRES x] [CFLAGS x] [LIBS x])
 function(install_library target export description)
   cmake_parse_arguments(pc "" "REQUIRES;CFLAGS" "LIBS" ${ARGN})
+  if(NOT pc_LIBS)
+    set(pc_LIBS -l${target})
+  endif()
   list(JOIN pc_LIBS " " pc_LIBS)
   string(REPLACE _ - package ${target})
   configure_file(cmake/library.pc.in ${package}.pc @ONLY)
@@ -24,8 +27,11 @@ endif()
 if(TARGET semtune_neko_f64)
   get_target_property(wraps semtune_neko_f64 INTERFACE_LINK_OPTIONS)
   foreach(precision f64 f32)
-    install_library(semtune_neko_${precision} semtune-targets
-                    "semtune in place of Neko's ${precision} kernels" LIBS ${wraps} "-Wl,-rpath,\${libdir}")
+    # Kept even if it comes ahead of libneko.a on the link line.
+    install_library(
+      semtune_neko_${precision} semtune-targets "semtune in place of Neko's ${precision} kernels"
+      LIBS -Wl,--push-state,--no-as-needed,-lsemtune_neko_${precision},--pop-state ${wraps}
+           "-Wl,-rpath,\${libdir}")
   endforeach()
 endif()
 if(SEMTUNE_MPI)

@@ -49,12 +49,14 @@ if(SEMTUNE_FORTRAN AND SEMTUNE_MPI)
   target_link_libraries(mpi_fortran PRIVATE semtune::fortran semtune::mpi MPI::MPI_Fortran)
 endif()
 
-if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/target.cpp fuzz/parsers.cpp)
-  target_include_directories(fuzz_parsers PRIVATE .)
-  target_link_libraries(fuzz_parsers PRIVATE semtune_core)
-  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
-endif()
+add_executable(kernel_units lint/kernel_units.cpp)
+target_link_libraries(kernel_units PRIVATE semtune_core)
+
+# It needs Clang.
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/target.cpp fuzz/parsers.cpp)
+target_include_directories(fuzz_parsers PRIVATE .)
+target_link_libraries(fuzz_parsers PRIVATE semtune_core)
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
 if(SEMTUNE_HIP)
   add_subdirectory(hip_on_cpu)

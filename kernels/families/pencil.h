@@ -73,14 +73,6 @@ SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Col
     prefetch(arguments.input[n] + successor * element_points, element_points, column.member,
              plane_points);
   }
-  if constexpr (SEMTUNE_KNOB_RELAY < 2) return;
-  constexpr int planes = portions > 0 ? portion_planes : at_least_one(planes_ahead);
-  SEMTUNE_UNROLL
-  for (int n = fields; n < inputs; ++n) {
-    if (per_point(n))
-      prefetch(arguments.input[n] + successor * element_points, planes * plane_points,
-               column.member, plane_points);
-  }
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
@@ -124,7 +116,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     if constexpr (constexpr int next = k + planes_ahead; next < lx) {
       coefficients[next].read(arguments, column.first, next * plane_points);
     }
-    if constexpr (SEMTUNE_KNOB_RELAY > 0 && k == relay_plane)
+    if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)
       prefetch_for_successor(arguments, column);
     Point point;
     SEMTUNE_UNROLL
@@ -146,7 +138,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       }
     }
   });
-  if constexpr (SEMTUNE_KNOB_RELAY > 0 && relay_plane == lx)
+  if constexpr (SEMTUNE_KNOB_RELAY == 1 && relay_plane == lx)
     prefetch_for_successor(arguments, column);
 
   if constexpr (any_flux) {

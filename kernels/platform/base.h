@@ -47,9 +47,6 @@ struct Arguments {
   const real* input[inputs];
 };
 
-// The GPU compilers declare these themselves.
-#if defined(SEMTUNE_CPU)
-#include "platform/host_math.h"
-#endif
+#include "platform/math.h"
 
 }  // namespace kernel

@@ -86,13 +86,14 @@ class Adapter {
 
 }  // namespace
 
-void run(Backend backend, Precision precision, void* stream, const Call& call) noexcept try {
+void run(Backend backend, Precision precision, void* const* stream, const Call& call) noexcept try {
   if (call.elements == 0) return;
+  if (stream == nullptr) fail(SEMTUNE_RUNTIME_ERROR, "the program does not export glb_cmd_queue");
   // Never destroyed: by then Neko has shut the GPU runtime down.
   static Adapter& adapter = *new Adapter(backend, precision);
-  adapter.plan_for(call, stream)
+  adapter.plan_for(call, *stream)
       .apply(call.elements, call.outputs.begin(), static_cast<int>(call.outputs.size()),
-             call.inputs.begin(), static_cast<int>(call.inputs.size()), stream);
+             call.inputs.begin(), static_cast<int>(call.inputs.size()), *stream);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "semtune: error: Neko's %.*s at lx %d: %s\n",
                static_cast<int>(call.op.size()), call.op.data(), call.lx, error.what());

@@ -27,6 +27,7 @@ struct Call {
 
 // Neko's entries return nothing, and its outputs must not stay unwritten. So on an error this
 // prints the reason and aborts, which ends the MPI job as Neko's own errors do.
-void run(core::Backend backend, core::Precision precision, void* stream, const Call& call) noexcept;
+void run(core::Backend backend, core::Precision precision, void* const* stream,
+         const Call& call) noexcept;
 
 }  // namespace semtune::neko

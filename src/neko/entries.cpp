@@ -2,7 +2,8 @@
 // sends their calls to. Built once for each precision.
 #include "neko/adapter.hpp"
 
-extern "C" [[gnu::visibility("default")]] void* glb_cmd_queue;
+// Weak, so that the programs with which Neko's configure tries its flags still link.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void* glb_cmd_queue;
 
 namespace {
 
@@ -17,7 +18,7 @@ using Count = const int*;
 #define ENTRY_FOR(backend, name, parameters, ...)                                                 \
   extern "C" [[gnu::visibility("default")]] void __wrap_##backend##_##name parameters {           \
     semtune::neko::run(semtune::core::Backend::backend, semtune::core::Precision::NEKO_PRECISION, \
-                       glb_cmd_queue, {__VA_ARGS__, *nelv, *lx});                                 \
+                       &glb_cmd_queue, {__VA_ARGS__, *nelv, *lx});                                \
   }
 #define ENTRY(...) ENTRY_FOR(hip, __VA_ARGS__) ENTRY_FOR(cuda, __VA_ARGS__)
 

@@ -61,7 +61,7 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
   for (const auto& [ahead, prefetch] : {std::pair(2, 0), {0, 1}, {4, 0}, {2, 2}, {4, 2}}) {
     for (const int registers : {128, 168, 255}) add(128, registers, ahead, prefetch);
   }
-  add(128, 168, 2, 0, 1, 0);
+  add(128, 168, 2, 0, 0, 0);
   add(128, 168, 2, 4);
   add(64, 128, 2, 0);
   add(64, 168, 2, 2);
@@ -73,7 +73,7 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
     for (const int registers : {128, 168, 255}) {
       for (const int ahead : {2, 0, 4}) {
         for (const int prefetch : {0, 1, 2, 4}) {
-          for (const int relay : {1, 2}) add(threads, registers, ahead, prefetch, relay);
+          add(threads, registers, ahead, prefetch);
         }
       }
     }
@@ -126,7 +126,7 @@ Family pencil_family() {
                     {.name = "evenodd"},
                     {.name = "ahead", .most = max_lx},
                     {.name = "prefetch", .most = max_lx},
-                    {.name = "relay", .most = 2},
+                    {.name = "relay"},
                     {.name = "wide"},
                     {.name = "evict"},
                     {.name = "packed"},

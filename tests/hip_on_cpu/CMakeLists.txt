@@ -6,8 +6,7 @@ add_library(hiprtc_on_cpu MODULE hiprtc.cpp)
 target_link_libraries(hip_on_cpu PRIVATE Boost::context)
 target_compile_definitions(
   hiprtc_on_cpu PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}"
-                        DEVICE_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/device.hpp"
-                        KERNELS="${PROJECT_SOURCE_DIR}/kernels")
+                        DEVICE_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/device.hpp")
 foreach(library hip_on_cpu hiprtc_on_cpu)
   target_link_libraries(${library} PRIVATE semtune_core)
   target_link_options(${library} PRIVATE LINKER:--exclude-libs=ALL)

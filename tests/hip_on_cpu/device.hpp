@@ -11,38 +11,54 @@
 // These are the module's only zero-initialised variables, so its .bss is the block's LDS.
 #define __shared__ static
 
-namespace hip_on_cpu {
-
-#include "platform/host_math.h"
-
-[[gnu::section(".data")]] static const Services* services;
-
-inline int lane() { return static_cast<int>(services->thread.x) % HIP_ON_CPU_WAVE_SIZE; }
-
-// The lane whose value a DPP control fetches.
-inline int dpp_source(int control) {
-  const int here = lane();
-  if (control <= 0xff) return here / 4 * 4 + (control >> (2 * (here % 4))) % 4;  // quad_perm
-  if (control == 0x140) return here / 16 * 16 + 15 - here % 16;                  // row_mirror
-  if (control == 0x141) return here / 8 * 8 + 7 - here % 8;                      // row_half_mirror
-  __builtin_trap();
-}
-
-// Adds a row of A times a column of B, where `a_lane` and `b_lane` hold their first values.
-template <class Real>
-Real accumulate(const Offer* offers, int a_lane, int b_lane, Real sum) {
-  for (int k = 0; k < 4; ++k) {
-    const Offer& a = offers[16 * k + a_lane];
-    const Offer& b = offers[16 * k + b_lane];
-    if (!a.active || !b.active) __builtin_trap();
-    sum = fma(static_cast<Real>(a.a), static_cast<Real>(b.b), sum);
+// Declared here, since <cmath> would take longer to compile than the kernel.
+#define HIP_ON_CPU_MATH(name)         \
+  template <class... X>               \
+  double name(X... x) {               \
+    return __builtin_##name(x...);    \
+  }                                   \
+  template <class... X>               \
+  float name##f(X... x) {             \
+    return __builtin_##name##f(x...); \
   }
-  return sum;
-}
+// clang-format off
+HIP_ON_CPU_MATH(fabs) HIP_ON_CPU_MATH(floor) HIP_ON_CPU_MATH(ceil) HIP_ON_CPU_MATH(sqrt)
+HIP_ON_CPU_MATH(cbrt) HIP_ON_CPU_MATH(exp) HIP_ON_CPU_MATH(log) HIP_ON_CPU_MATH(sin)
+HIP_ON_CPU_MATH(cos) HIP_ON_CPU_MATH(tan) HIP_ON_CPU_MATH(tanh) HIP_ON_CPU_MATH(asin)
+HIP_ON_CPU_MATH(acos) HIP_ON_CPU_MATH(atan) HIP_ON_CPU_MATH(fmin) HIP_ON_CPU_MATH(fmax)
+HIP_ON_CPU_MATH(pow) HIP_ON_CPU_MATH(atan2) HIP_ON_CPU_MATH(copysign) HIP_ON_CPU_MATH(fma)
 
-using Float2 = float __attribute__((vector_size(8)));
-using Float4 = float __attribute__((vector_size(16)));
-using Double4 = double __attribute__((vector_size(32)));
+namespace hip_on_cpu {
+  // clang-format on
+
+  [[gnu::section(".data")]] static const Services* services;
+
+  inline int lane() { return static_cast<int>(services->thread.x) % HIP_ON_CPU_WAVE_SIZE; }
+
+  // The lane whose value a DPP control fetches.
+  inline int dpp_source(int control) {
+    const int here = lane();
+    if (control <= 0xff) return here / 4 * 4 + (control >> (2 * (here % 4))) % 4;  // quad_perm
+    if (control == 0x140) return here / 16 * 16 + 15 - here % 16;                  // row_mirror
+    if (control == 0x141) return here / 8 * 8 + 7 - here % 8;  // row_half_mirror
+    __builtin_trap();
+  }
+
+  // Adds a row of A times a column of B, where `a_lane` and `b_lane` hold their first values.
+  template <class Real>
+  Real accumulate(const Offer* offers, int a_lane, int b_lane, Real sum) {
+    for (int k = 0; k < 4; ++k) {
+      const Offer& a = offers[16 * k + a_lane];
+      const Offer& b = offers[16 * k + b_lane];
+      if (!a.active || !b.active) __builtin_trap();
+      sum = sizeof(Real) == 8 ? fma(a.a, b.b, sum) : fmaf(a.a, b.b, sum);
+    }
+    return sum;
+  }
+
+  using Float2 = float __attribute__((vector_size(8)));
+  using Float4 = float __attribute__((vector_size(16)));
+  using Double4 = double __attribute__((vector_size(32)));
 
 }  // namespace hip_on_cpu
 
@@ -114,7 +130,7 @@ inline double __builtin_amdgcn_mfma_f64_4x4x4f64(double a, double b, double c, i
 extern "C" Float2 packed_fma_on_cpu(Float2 a, Float2 b, Float2 c) __asm("llvm.fma.v2f32");
 // NOLINTNEXTLINE(misc-definitions-in-headers): a module is one translation unit.
 extern "C" Float2 packed_fma_on_cpu(Float2 a, Float2 b, Float2 c) {
-  return Float2{fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+  return Float2{fmaf(a[0], b[0], c[0]), fmaf(a[1], b[1], c[1])};
 }
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the linker's symbols.

@@ -88,8 +88,6 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
                    "-shared",
                    "-nostartfiles",
                    "-fvisibility=hidden",
-                   "-I",
-                   KERNELS,
                    "-include",
                    DEVICE_HEADER,
                    fmt::format("-DHIP_ON_CPU_WAVE_SIZE={}", processor->wave_size),

@@ -1,4 +1,8 @@
+#include "sem/own_operator.hpp"
+
+#include "sem/basis.hpp"
 #include "support/sandbox.hpp"
+#include "tuner/builder.hpp"
 
 namespace semtune::test {
 namespace {
@@ -63,6 +67,30 @@ TEST_EVERYWHERE("A compile error has the user's own line number", own_error) {
     CHECK(error.status() == SEMTUNE_COMPILE_FAILED);
     CHECK_THAT(error.what(),
                CONTAINS("misspelt") && (CONTAINS("doubling:4:") || CONTAINS("doubling(4)")));
+  }
+}
+
+TEST_CASE("The real compilers take every documented function, with mixed arguments too") {
+  const Sandbox box;
+  core::OwnOperator op("functions", R"(
+    inline real helper(real x) { return fabs(x) + floor(x) + ceil(x) + sqrt(2) * sqrt(x) + cbrt(x); }
+    inline void pointwise(const Node&, Output& w, real x) {
+      w.direct = helper(x) + exp(x) + log(x) + sin(x) + cos(x) + tan(x) + tanh(x) + asin(x) + acos(x) +
+                 atan(x) + fmin(x, 1) + fmax(x, 1.0f) + pow(x, 2.5) + atan2(x, x) + copysign(1, x) +
+                 fma(x, 2, x) + dot(x, x, x, 1, 2, 3);
+    })",
+                       0);
+  op.add_output("w", SEMTUNE_DIRECT);
+  op.add_input("x", SEMTUNE_PER_POINT, 1);
+  const core::Problem problem{op.finished(), GENERATE(core::Precision::f64, core::Precision::f32),
+                              core::make_basis(core::BasisKind::gll, 2)};
+  Words targets{"x86-64"};
+  if (SEMTUNE_WITH_HIP != 0) targets.emplace_back("gfx90a");
+  if (SEMTUNE_WITH_CUDA != 0) targets.emplace_back("sm_90");
+  for (const std::string& name : targets) {
+    const core::Target target = core::target_named(name);
+    CHECK_NOTHROW(
+        core::Compiler({.target = target}).compile(core::plain_candidate(problem, target).source));
   }
 }
 
