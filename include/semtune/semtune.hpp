@@ -178,7 +178,6 @@ class Array;
 // An array given to Plan::apply. It remembers whether it holds floats or doubles.
 template <class Void>
 struct Argument {
-  // NOLINTNEXTLINE(modernize-use-constraints): this header is C++17.
   template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
   Argument(T* values) : pointer(values) {
     using Value = std::remove_const_t<T>;

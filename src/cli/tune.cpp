@@ -27,8 +27,8 @@ std::vector<Task> own_share(const std::vector<Task>& tasks) {
 
 class OfflineJob {
  public:
-  OfflineJob(const Flags& flags, const Deadline& deadline, const Watch& watch)
-      : whole_case_(!flags.case_file.empty()), deadline_(deadline), watch_(watch) {}
+  OfflineJob(const Flags& flags, const Deadline& deadline, Watch watch)
+      : whole_case_(!flags.case_file.empty()), deadline_(deadline), watch_(std::move(watch)) {}
 
   void run(const Task& task, Progress& progress) {
     Job job(task.lx, task.settings, progress.log());

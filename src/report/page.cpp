@@ -15,11 +15,11 @@ constexpr std::string_view head = R"(<!doctype html>
 <style>
 :root { color-scheme: light dark; --page: #fff; --ink: #222; --faint: #8883; }
 @media (prefers-color-scheme: dark) { :root { --page: #15181d; --ink: #dde; } }
-body { background: var(--page); color: var(--ink); font: 15px/1.4 sans-serif; max-width: 76em; margin: 1em auto; padding: 0 1em; }
+body { background: var(--page); color: var(--ink); font: 15px/1.4 sans-serif; max-width: 92em; margin: 1em auto; padding: 0 1em; }
 .chart { max-width: 100%; height: auto; }
 details { border-top: 1px solid var(--faint); padding: .3em 0; overflow-x: auto; }
 summary { cursor: pointer; }
-code { font-size: 12px; overflow-wrap: anywhere; }
+code { font-size: 12px; white-space: nowrap; }
 .pin { user-select: all; background: var(--faint); padding: .2em .4em; }
 table { border-collapse: collapse; font-size: 13px; }
 th, td { padding: 1px 8px; text-align: left; }

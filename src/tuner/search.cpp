@@ -145,7 +145,7 @@ class Field {
       Trial& trial = trials_[running_[n].number];
       trial.outcome = standing.tied ? Outcome::tie : Outcome::slower;
       trial.reason = standing.tied
-                         ? "level with the winner, and later in the order of preference"
+                         ? "level with the winner, which is preferred"
                          : fmt::format("{:.1f}% behind the fastest", 100 * standing.behind);
       trial.samples = standing.samples;
       trial.time_us = standing.time;
