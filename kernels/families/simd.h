@@ -93,19 +93,25 @@ struct alignas(64) Scratch {
   real s_sums[plane_points];
 };
 
-// Asks for what this row's place needs next, a row at a time so that the requests never queue up:
-// the next element's fields, the coefficients a little ahead, and this element's outputs.
-SEMTUNE_INLINE void prefetch_row(const Arguments& arguments, unsigned first, bool inputs_turn) {
+// The contractions, each of which passes over every point once.
+enum Phase : unsigned char { forward_t, forward_r, forward_s, backward_t, backward_r, backward_s };
+
+// Asks for what is needed a little after this point. The arrays are dealt out among the phases, so
+// that requests go out at an even rate: a burst stalls the core, and a gap leaves the memory idle.
+template <Phase Now>
+SEMTUNE_INLINE void prefetch_after(const Arguments& arguments, unsigned point) {
   if constexpr (!prefetching) return;
-  constexpr int ahead = plane_points > 128 ? plane_points : 128;
+  constexpr int first_phase = fields > 0 ? 0 : 3;
+  constexpr int phases = at_least_one((any_flux ? 6 : 3) - first_phase);
+  constexpr int near = plane_points > 256 ? plane_points : 256;
   SEMTUNE_UNROLL
-  for (int n = 0; n < inputs; ++n) {
-    if (!per_point(n) || (any_flux && (n % 2 == 0) != inputs_turn)) continue;
-    prefetch(arguments.input[n] + first + (n < fields ? element_points + ahead : ahead), lx, 0, 1);
+  for (int n = 0; n < inputs + outputs; ++n) {
+    if (first_phase + (n + 1) % phases != Now || (n < inputs && !per_point(n))) continue;
+    // A field is read whole at an element's start, and the last pass is too late for this element.
+    const bool whole = n < fields || Now == backward_t;
+    const real* const array = n < inputs ? arguments.input[n] : arguments.output[n - inputs];
+    prefetch(array + point + near + (whole ? element_points : 0), 1, 0, 1);
   }
-  if (inputs_turn && any_flux) return;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < outputs; ++n) prefetch(arguments.output[n] + first + ahead, lx, 0, 1);
 }
 
 SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evaluate, unsigned first,
@@ -114,17 +120,20 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   first += plane;
   SEMTUNE_ROLLED
   for (int j = 0; j < lx; ++j) {
-    prefetch_row(arguments, first + j * lx, true);
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      along_row<false>(arguments.input[n] + first, j,
-                       [&](int q, auto x) { x.to(&scratch.along_r[n][q]); });
+      along_row<false>(arguments.input[n] + first, j, [&](int q, auto x) {
+        if (n == 0) prefetch_after<forward_r>(arguments, first + q);
+        x.to(&scratch.along_r[n][q]);
+      });
     }
   }
   SEMTUNE_ROLLED
   for (int n = 0; n < fields; ++n) {
-    across_rows<false, lx>(arguments.input[n] + first,
-                           [&](int q, auto x) { x.to(&scratch.along_s[n][q]); });
+    across_rows<false, lx>(arguments.input[n] + first, [&](int q, auto x) {
+      if (n == 0) prefetch_after<forward_s>(arguments, first + q);
+      x.to(&scratch.along_s[n][q]);
+    });
   }
 
   SEMTUNE_VECTORISE
@@ -154,11 +163,14 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   SEMTUNE_ROLLED
   for (int n = 0; n < flux_slots; ++n) {
     if (!has_flux(n)) continue;
-    across_rows<true, lx>(scratch.along_s[n], [&](int q, auto x) { x.to(&scratch.s_sums[q]); });
+    across_rows<true, lx>(scratch.along_s[n], [&](int q, auto x) {
+      if (n == 0) prefetch_after<backward_s>(arguments, first + q);
+      x.to(&scratch.s_sums[q]);
+    });
     SEMTUNE_ROLLED
     for (int j = 0; j < lx; ++j) {
-      if (n == 0) prefetch_row(arguments, first + j * lx, false);
       along_row<true>(scratch.along_r[n], j, [&](int q, auto x) {
+        if (n == 0) prefetch_after<backward_r>(arguments, first + q);
         (x + decltype(x)::from(&scratch.s_sums[q])).to(&scratch.r_plus_s[n][plane + q]);
       });
     }
@@ -173,8 +185,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
     const Pointwise evaluate(arguments, element);
     SEMTUNE_ROLLED
     for (int n = 0; n < fields; ++n) {
-      across_rows<false, plane_points>(arguments.input[n] + first,
-                                       [&](int q, auto x) { x.to(&scratch.along_t[n][q]); });
+      across_rows<false, plane_points>(arguments.input[n] + first, [&](int q, auto x) {
+        if (n == 0) prefetch_after<forward_t>(arguments, first + q);
+        x.to(&scratch.along_t[n][q]);
+      });
     }
     SEMTUNE_ROLLED
     for (int k = 0; k < lx; ++k) run_plane(arguments, evaluate, first, k, scratch);
@@ -182,6 +196,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
     for (int n = 0; n < flux_slots; ++n) {
       if (!has_flux(n)) continue;
       across_rows<true, plane_points>(scratch.along_t[n], [&](int q, auto t) {
+        if (n == 0) prefetch_after<backward_t>(arguments, first + q);
         using Vector = decltype(t);
         const Vector direct = has_direct(n) ? Vector::from(&scratch.direct[n][q]) : Vector{};
         total(n, Vector::from(&scratch.r_plus_s[n][q]), t, direct)

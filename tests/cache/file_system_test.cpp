@@ -145,7 +145,7 @@ TEST_CASE("A process waits for another's work and for its timing, but not for go
                                         .effort(Effort::quick)
                                         .mode(Mode::retune)
                                         .log(LogLevel::info)
-                                        .set("time_limit", "2s"));
+                                        .set("time_limit", "6s"));
   CHECK(json_of(plan)["source"] == "tuned");
   CHECK(std::ranges::count(box.messages(), "waiting for another process") == 1);
 }

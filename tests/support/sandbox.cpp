@@ -12,6 +12,10 @@ Sandbox::Sandbox() {
   for (const core::Option& option : core::option_table()) {
     if (!option.variable.empty()) set(option.variable, "");
   }
+  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS",
+                               "NEKO_AUTOTUNE", "NEKO_EB", "NEKO_CHUNKS", "NEKO_EB_TUNE"}) {
+    set(variable, "");
+  }
   set("SEMTUNE_CACHE_DIR", cache());
   set("SEMTUNE_BACKEND", "cpu");
   // Tests run side by side, where waiting threads should not spin.
