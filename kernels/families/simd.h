@@ -3,12 +3,12 @@
 #pragma once
 
 #include "families/shape.h"
+#include "families/simd_prefetch.h"
 #include "platform/vector.h"
 
 namespace kernel {
 
 constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
-constexpr bool prefetching = SEMTUNE_KNOB_PREFETCH == 1;
 
 constexpr int lanes_within(int length) {
   int lanes = SEMTUNE_KNOB_WIDTH > 0 ? SEMTUNE_KNOB_WIDTH : native_lanes;
@@ -23,7 +23,9 @@ struct Run {
   static constexpr int lanes = lanes_within(Length);
   static constexpr int vectors = (Length + lanes - 1) / lanes;
   using Vector = Simd<lanes>;
-  static constexpr int start(int n) { return n + 1 < vectors ? n * lanes : Length - lanes; }
+  static constexpr int start(int n) {
+    return Length % lanes == 0 || n + 1 < vectors ? n * lanes : Length - lanes;
+  }
 };
 
 // Differentiates along the direction in which neighbours are `Stride` apart.
@@ -32,7 +34,7 @@ SEMTUNE_INLINE void across_rows(const real* values, const Sink& sink) {
   using Vector = typename Run<Stride>::Vector;
   SEMTUNE_ROLLED
   for (int n = 0; n < Run<Stride>::vectors; ++n) {
-    const int start = Run<Stride>::start(n);
+    const int64 start = Run<Stride>::start(n);
     Vector line[lx];
     SEMTUNE_UNROLL
     for (int l = 0; l < lx; ++l) line[l] = Vector::from(values + start + l * Stride);
@@ -71,7 +73,7 @@ constexpr PlaneTables tables;
 
 // Differentiates row j of a plane along r.
 template <bool Transposed, class Sink>
-SEMTUNE_INLINE void along_row(const real* plane, int j, const Sink& sink) {
+SEMTUNE_INLINE void along_row(const real* plane, int64 j, const Sink& sink) {
   using Vector = Run<lx>::Vector;
   const real* const matrix = Transposed ? tables.transposed : derivative_table;
   Vector sums[Run<lx>::vectors];
@@ -93,51 +95,15 @@ struct alignas(64) Scratch {
   real s_sums[plane_points];
 };
 
-// The contractions, each of which passes over every point once.
-enum Phase : unsigned char { forward_t, forward_r, forward_s, backward_t, backward_r, backward_s };
-
-// Asks for what is needed a little after this point. The arrays are dealt out among the phases, so
-// that requests go out at an even rate: a burst stalls the core, and a gap leaves the memory idle.
-template <Phase Now>
-SEMTUNE_INLINE void prefetch_after(const Arguments& arguments, unsigned point) {
-  if constexpr (!prefetching) return;
-  constexpr int first_phase = fields > 0 ? 0 : 3;
-  constexpr int phases = at_least_one((any_flux ? 6 : 3) - first_phase);
-  constexpr int near = plane_points > 256 ? plane_points : 256;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < inputs + outputs; ++n) {
-    if (first_phase + (n + 1) % phases != Now || (n < inputs && !per_point(n))) continue;
-    // A field is read whole at an element's start, and the last pass is too late for this element.
-    const bool whole = n < fields || Now == backward_t;
-    const real* const array = n < inputs ? arguments.input[n] : arguments.output[n - inputs];
-    prefetch(array + point + near + (whole ? element_points : 0), 1, 0, 1);
-  }
-}
-
-SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evaluate, unsigned first,
-                              int k, Scratch& scratch) {
+// The operator at `Points` points of plane k, from `start`. `first` is the plane's first point.
+template <int Points>
+SEMTUNE_INLINE void run_points(const Arguments& arguments, const Pointwise& evaluate, int64 first,
+                               int k, int start, Scratch& scratch) {
   const int plane = k * plane_points;
-  first += plane;
-  SEMTUNE_ROLLED
-  for (int j = 0; j < lx; ++j) {
-    SEMTUNE_UNROLL
-    for (int n = 0; n < fields; ++n) {
-      along_row<false>(arguments.input[n] + first, j, [&](int q, auto x) {
-        if (n == 0) prefetch_after<forward_r>(arguments, first + q);
-        x.to(&scratch.along_r[n][q]);
-      });
-    }
-  }
-  SEMTUNE_ROLLED
-  for (int n = 0; n < fields; ++n) {
-    across_rows<false, lx>(arguments.input[n] + first, [&](int q, auto x) {
-      if (n == 0) prefetch_after<forward_s>(arguments, first + q);
-      x.to(&scratch.along_s[n][q]);
-    });
-  }
-
+  prefetch_after<at_points>(arguments, first + start);
   SEMTUNE_VECTORISE
-  for (int q = 0; q < plane_points; ++q) {
+  SEMTUNE_ROLLED
+  for (int q = start; q < start + Points; ++q) {
     Coefficients coefficients;
     coefficients.read(arguments, first, q);
     Point point;
@@ -159,17 +125,48 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
       }
     }
   }
+}
+
+SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evaluate, int64 first,
+                              int k, Scratch& scratch) {
+  const int plane = k * plane_points;
+  first += plane;
+  SEMTUNE_ROLLED
+  for (int n = 0; n < fields; ++n) {
+    const real* const values = arguments.input[n] + first;
+    across_rows<false, lx>(values, [&](int64 q, auto x) {
+      if (n == 0) prefetch_after<forward_s>(arguments, first + q);
+      x.to(&scratch.along_s[n][q]);
+    });
+    SEMTUNE_ROLLED
+    for (int j = 0; j < lx; ++j) {
+      along_row<false>(values, j, [&](int64 q, auto x) {
+        if (n == 0) prefetch_after<forward_r>(arguments, first + q);
+        x.to(&scratch.along_r[n][q]);
+      });
+    }
+  }
+
+  // A vector at a time, since a loop that prefetches is not vectorised.
+  constexpr int lanes = Run<plane_points>::lanes;
+  constexpr int rest = plane_points % lanes;
+  SEMTUNE_ROLLED
+  for (int start = 0; start < plane_points - rest; start += lanes) {
+    run_points<lanes>(arguments, evaluate, first, k, start, scratch);
+  }
+  if constexpr (rest > 0)
+    run_points<rest>(arguments, evaluate, first, k, plane_points - rest, scratch);
 
   SEMTUNE_ROLLED
   for (int n = 0; n < flux_slots; ++n) {
     if (!has_flux(n)) continue;
-    across_rows<true, lx>(scratch.along_s[n], [&](int q, auto x) {
+    across_rows<true, lx>(scratch.along_s[n], [&](int64 q, auto x) {
       if (n == 0) prefetch_after<backward_s>(arguments, first + q);
       x.to(&scratch.s_sums[q]);
     });
     SEMTUNE_ROLLED
     for (int j = 0; j < lx; ++j) {
-      along_row<true>(scratch.along_r[n], j, [&](int q, auto x) {
+      along_row<true>(scratch.along_r[n], j, [&](int64 q, auto x) {
         if (n == 0) prefetch_after<backward_r>(arguments, first + q);
         (x + decltype(x)::from(&scratch.s_sums[q])).to(&scratch.r_plus_s[n][plane + q]);
       });
@@ -180,14 +177,15 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
 SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
   Scratch scratch;
-  for (auto element = static_cast<unsigned>(begin); element < end; ++element) {
-    const unsigned first = element * element_points;
+  for (int64 element = begin; element < end; ++element) {
+    const int64 first = element * element_points;
+    prefetch_pages(arguments, first, Count<0, inputs + outputs>{});
     const Pointwise evaluate(arguments, element);
     SEMTUNE_ROLLED
     for (int n = 0; n < fields; ++n) {
-      across_rows<false, plane_points>(arguments.input[n] + first, [&](int q, auto x) {
+      across_rows<false, plane_points>(arguments.input[n] + first, [&](int64 q, auto t) {
         if (n == 0) prefetch_after<forward_t>(arguments, first + q);
-        x.to(&scratch.along_t[n][q]);
+        t.to(&scratch.along_t[n][q]);
       });
     }
     SEMTUNE_ROLLED
@@ -195,7 +193,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
     SEMTUNE_ROLLED
     for (int n = 0; n < flux_slots; ++n) {
       if (!has_flux(n)) continue;
-      across_rows<true, plane_points>(scratch.along_t[n], [&](int q, auto t) {
+      across_rows<true, plane_points>(scratch.along_t[n], [&](int64 q, auto t) {
         if (n == 0) prefetch_after<backward_t>(arguments, first + q);
         using Vector = decltype(t);
         const Vector direct = has_direct(n) ? Vector::from(&scratch.direct[n][q]) : Vector{};

@@ -33,10 +33,17 @@ HostCompiler find_compiler() {
 }
 
 // Not -march=native: the binary must run on every CPU that shares its folder of the cache.
+// Nor -mtune=native: for Zen, GCC 12 loads an operand again at each use, which costs up to a tenth.
 Words instruction_flags(const Target& target) {
-  if (target.arch == "x86-64-v3") return {"-march=x86-64", "-mavx2", "-mfma", "-mtune=native"};
+  if (target.arch == "x86-64-v3") return {"-march=x86-64", "-mavx2", "-mfma", "-mtune=skylake"};
   if (target.arch == "x86-64-v4") {
-    return {"-march=x86-64", "-mavx512f", "-mavx512vl", "-mavx512dq", "-mfma", "-mtune=native"};
+    return {"-march=x86-64",
+            "-mavx512f",
+            "-mavx512vl",
+            "-mavx512dq",
+            "-mfma",
+            "-mtune=skylake",
+            "-mprefer-vector-width=512"};
   }
   return {};
 }
