@@ -1,5 +1,6 @@
 #include "model/quantities.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>

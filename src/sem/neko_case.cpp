@@ -8,6 +8,12 @@
 namespace semtune::core {
 namespace {
 
+std::size_t closing_quote(const std::string& text, std::size_t opening) {
+  std::size_t at = opening + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return at;
+}
+
 // Neko reads with JSON-Fortran, which lets /, ! and # start a comment, and lists end in a comma.
 // They become spaces, so that an error's line and column still hold.
 std::string strict_json(std::string text) {
@@ -20,7 +26,7 @@ std::string strict_json(std::string text) {
       if ((c == '}' || c == ']') && comma != std::string::npos) text[comma] = ' ';
       comma = c == ',' ? at : std::string::npos;
     }
-    while (c == '"' && ++at < text.size() && text[at] != '"') at += text[at] == '\\' ? 1 : 0;
+    if (c == '"') at = closing_quote(text, at);
   }
   return text;
 }

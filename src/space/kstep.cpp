@@ -59,9 +59,8 @@ std::vector<Strategy> proposals(const Problem& problem, const Target& target, bo
   for (const int eb : {1, filling(4), filling(8)}) {
     for (const int form : address_forms(target)) {
       for (const int registers : {0, 168, 128}) {
-        for (unsigned on = 0; on < 8; ++on) {
-          add(eb, (on & 1U) != 0 ? odd_rows : 0, (on & 2U) != 0 ? wave : 0,
-              (on & 4U) != 0 ? packed : 0, form, registers);
+        for (int on = 0; on < 8; ++on) {
+          add(eb, odd_rows & on, wave & (on >> 1), packed & (on >> 2), form, registers);
         }
       }
     }
