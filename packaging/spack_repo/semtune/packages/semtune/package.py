@@ -1,13 +1,14 @@
 from pathlib import Path
 
-from spack.package import CMakePackage, depends_on, variant, version
+from spack.package import depends_on, variant, version
+from spack_repo.builtin.build_systems.cmake import CMakePackage
 
 
 class Semtune(CMakePackage):  # type: ignore[misc]
     """Run-time tuned kernels for spectral-element solvers."""
 
     # The checkout that holds this recipe.
-    git = Path(__file__).resolve().parents[4].as_uri()
+    git = Path(__file__).resolve().parents[5].as_uri()
 
     version("main", branch="main")
 

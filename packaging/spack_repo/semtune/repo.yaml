@@ -1,2 +1,3 @@
 repo:
   namespace: semtune
+  api: v2.0
