@@ -63,7 +63,9 @@ if(SEMTUNE_HIP)
   add_dependencies(semtune_tests hip_on_cpu hiprtc_on_cpu)
 endif()
 
-set(properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)
+# Catch2 2 succeeds when a name matches no test, as happens to one that CMake splits at a semicolon.
+set(properties SKIP_REGULAR_EXPRESSION "SKIPPED:" FAIL_REGULAR_EXPRESSION "No.test.cases.matched"
+               TIMEOUT 1200)
 catch_discover_tests(semtune_tests TEST_SPEC "~[thorough]~[gpu]" PROPERTIES ${properties})
 catch_discover_tests(semtune_tests TEST_SPEC "[thorough]" PROPERTIES ${properties} LABELS thorough)
 catch_discover_tests(semtune_tests TEST_SPEC "[gpu]" PROPERTIES ${properties} LABELS gpu)

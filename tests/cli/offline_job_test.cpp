@@ -44,8 +44,8 @@ TEST_CASE("Without --elements, a case is tuned in every size class") {
   box.set("OMPI_COMM_WORLD_RANK", "1");
   box.set("OMPI_COMM_WORLD_SIZE", "100");
   std::set<int> classes;
-  for (const Json& row :
-       rows_of({"tune", "--case", SOURCE_DIR "/tests/sem/sample.case", "--effort", "quick"})) {
+  const std::string sample = SOURCE_DIR "/tests/sem/sample.case";
+  for (const Json& row : rows_of({"tune", "--case", sample, "--effort", "quick"})) {
     CHECK(row["lx"] == 4);
     CHECK(row["compiled"] == (classes.empty() ? 2 : 0));
     classes.insert(row["size_class"].get<int>());

@@ -11,6 +11,7 @@ std::vector<Values> run_in(const Plan& plan, const core::Geometry& named, std::s
   const core::Operator& op = core::operator_named(json_of(plan)["operator"].get<std::string>());
   std::vector<Array<Real>> arrays;
   std::vector<void*> pointers;
+  arrays.reserve(op.outputs.size() + op.inputs.size());
   for (std::size_t n = 0; n < op.outputs.size(); ++n) arrays.emplace_back(plan, points, NAN);
   for (const core::Array& input : op.inputs) {
     const Values& values = named.at(input.name);

@@ -49,7 +49,7 @@ TEST_CASE("A full GPU shrinks the tuning, or takes the default, and never fails 
   CHECK(tune()["size_class"] == 17);
 }
 
-TEST_CASE("With no time, the default runs; a search that is cut short is not stored") {
+TEST_CASE("With no time the default runs, and a search that is cut short is not stored") {
   Sandbox box;
   CHECK(tune({{"time_limit", "0"}})["source"] == "default");
   CHECK_THAT(box.messages().back(), CONTAINS("too little time"));
