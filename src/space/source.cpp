@@ -132,9 +132,9 @@ Source assemble_ceiling_source(const Problem& problem, const Target& target,
          Expansion(problem.op).of_file("families/ceiling.h");
 }
 
-std::string kernels_hash(const Operator& op) {
+std::string kernels_hash(const Operator& op, const KernelFiles& files) {
   std::string text = operator_defines(op) + Expansion(op).of_operator();
-  for (const auto& [path, contents] : kernel_files()) {
+  for (const auto& [path, contents] : files) {
     if (!path.starts_with("operators/")) text += hash_of(contents);
   }
   return hash_of(text);

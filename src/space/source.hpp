@@ -10,8 +10,11 @@
 
 namespace semtune::core {
 
-// By path under kernels/. Defined in a file that the build writes.
-const std::map<std::string_view, std::string_view>& kernel_files();
+// By path under kernels/.
+using KernelFiles = std::map<std::string_view, std::string_view>;
+
+// Defined in a file that the build writes.
+const KernelFiles& kernel_files();
 
 Source assemble_source(const Problem& problem, const Target& target, const Strategy& strategy,
                        const LaunchShape& shape);
@@ -21,6 +24,6 @@ Source assemble_ceiling_source(const Problem& problem, const Target& target,
                                const Strategy& strategy, const LaunchShape& shape);
 
 // Changes with the platform, the families, and this operator's source and declaration.
-std::string kernels_hash(const Operator& op);
+std::string kernels_hash(const Operator& op, const KernelFiles& files = kernel_files());
 
 }  // namespace semtune::core

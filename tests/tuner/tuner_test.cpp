@@ -83,7 +83,9 @@ TEST_CASE("Pins and runs with tuning off never become winners") {
   CHECK_FALSE(fallback.contains("time_us"));
   const Json pinned = tune({"--strategy", "simd,width=1,exact"});
   CHECK(pinned["source"] == "pinned");
+  CHECK_THAT(pinned["strategy"].get<std::string>(), CONTAINS("width=1"));
   CHECK(tune({"--strategy", "simd,width=1,exact"})["compiled"] == 0);
+  CHECK(tune({"--mode", "no-tune"})["strategy"] == fallback["strategy"]);
   CHECK(tune({"--strategy", "simd,width=1,evenodd=0"})["source"] == "tuned");
 
   const Json free = tune();
