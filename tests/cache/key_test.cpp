@@ -19,7 +19,7 @@ TEST_CASE("Each kind of device and each toolkit has its own entry, wherever the 
   };
   const auto path_with = [&](auto DeviceInfo::* field, auto value) {
     DeviceInfo other = device;
-    other.*field = value;
+    other.*field = std::move(value);
     return path_for(other);
   };
   const std::string path = path_for(device);
