@@ -87,12 +87,15 @@ TEST_CASE("Pins and runs with tuning off never become winners") {
   CHECK(tune({"--strategy", "simd,width=1,exact"})["compiled"] == 0);
   CHECK(tune({"--mode", "no-tune"})["strategy"] == fallback["strategy"]);
   CHECK(tune({"--strategy", "simd,width=1,evenodd=0"})["source"] == "tuned");
+  for (const Json& untimed : {fallback, pinned})
+    CHECK(entry_of(untimed)["key"]["pin"] == untimed["strategy"]);
 
   const Json free = tune();
   CHECK(free["source"] == "tuned");
   const Json stored = entry_of(free);
   CHECK(tune({"--mode", "no-tune"})["source"] == "cache");
   CHECK(tune({"--strategy", free["strategy"]})["strategy"] == free["strategy"]);
+  CHECK(tune({"--strategy", "simd,width=1,exact", "--mode", "retune"})["source"] == "pinned");
   CHECK(entry_of(free) == stored);
 }
 
