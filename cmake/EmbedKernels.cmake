@@ -1,8 +1,8 @@
 # cmake -DROOT=<kernels/> -DOUTPUT=<file.cpp> -P EmbedKernels.cmake
 file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/*.h)
 set(text "#include \"space/source.hpp\"\n
-const std::map<std::string_view, std::string_view>& semtune::core::kernel_files() {
-  static const std::map<std::string_view, std::string_view> files{\n")
+const semtune::core::KernelFiles& semtune::core::kernel_files() {
+  static const KernelFiles files{\n")
 foreach(path ${paths})
   file(READ ${ROOT}/${path} contents)
   string(APPEND text "{\"${path}\", R\"embedded(${contents})embedded\"},\n")

@@ -78,7 +78,8 @@ std::string common_defines(const Problem& problem, const Target& target, const S
 // The #line marks keep the compiler's messages pointing at the real files.
 class Expansion {
  public:
-  explicit Expansion(const Operator& op) : op_(op) {}
+  explicit Expansion(const Operator& op, const KernelFiles& files = kernel_files())
+      : op_(op), files_(files) {}
 
   std::string of_file(std::string_view path) {
     if (!seen_.insert(path).second) return {};
@@ -87,7 +88,7 @@ class Expansion {
       return "namespace kernel::op {\nSEMTUNE_BEGIN_DEVICE_CODE\n" + of_operator() +
              "\nSEMTUNE_END_DEVICE_CODE\n}\n";
     }
-    return of_text(path, kernel_files().at(path));
+    return of_text(path, files_.at(path));
   }
 
   std::string of_operator() { return of_text(op_.name, op_.source); }
@@ -104,7 +105,7 @@ class Expansion {
               ? line.substr(directive.size(), line.rfind('"') - directive.size())
               : "";
       ++number;
-      if (path == "operator.h" || kernel_files().contains(path)) {
+      if (path == "operator.h" || files_.contains(path)) {
         result += of_file(path) + fmt::format("#line {} \"{}\"\n", number + 1, name);
       } else {
         result.append(line == "#pragma once" ? "" : line).push_back('\n');
@@ -114,6 +115,7 @@ class Expansion {
   }
 
   const Operator& op_;
+  const KernelFiles& files_;
   std::set<std::string_view> seen_;
 };
 
@@ -133,7 +135,7 @@ Source assemble_ceiling_source(const Problem& problem, const Target& target,
 }
 
 std::string kernels_hash(const Operator& op, const KernelFiles& files) {
-  std::string text = operator_defines(op) + Expansion(op).of_operator();
+  std::string text = operator_defines(op) + Expansion(op, files).of_operator();
   for (const auto& [path, contents] : files) {
     if (!path.starts_with("operators/")) text += hash_of(contents);
   }

@@ -45,4 +45,13 @@ TEST_CASE("A change to a family or the platform calls for a new tuning, another 
   CHECK(hash_with_changed("operators/dot.h") == kernels_hash(op));
 }
 
+TEST_CASE("A change to a header calls for a new tuning of the operators that include it") {
+  KernelFiles files = kernel_files();
+  files.at("operators/metrics.h").remove_suffix(2);
+  const Operator& includes_it = operator_named("opgrad");
+  const Operator& does_not = operator_named("dot");
+  CHECK(kernels_hash(includes_it, files) != kernels_hash(includes_it));
+  CHECK(kernels_hash(does_not, files) == kernels_hash(does_not));
+}
+
 }  // namespace semtune::core
