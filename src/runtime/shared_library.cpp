@@ -3,12 +3,25 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <mutex>
+
 #include "model/error.hpp"
 
 namespace semtune::core {
+namespace {
+
+// Threads share these libraries, and read what the first one's dlopen wrote. The loader's own lock
+// orders that, but ThreadSanitizer cannot see it, and would report a race to the user.
+void* load(const std::string& name, int flags) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  return dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
+}
+
+}  // namespace
 
 SharedLibrary SharedLibrary::open(const std::string& name) {
-  void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* handle = load(name, 0);
   if (handle == nullptr) fail(SEMTUNE_RUNTIME_ERROR, "cannot load {}: {}", name, dlerror());
   return SharedLibrary(handle);
 }
@@ -16,9 +29,7 @@ SharedLibrary SharedLibrary::open(const std::string& name) {
 std::optional<SharedLibrary> SharedLibrary::first(const std::vector<std::string>& names,
                                                   int flags) {
   for (const std::string& name : names) {
-    if (void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL | flags)) {
-      return SharedLibrary(handle);
-    }
+    if (void* handle = load(name, flags)) return SharedLibrary(handle);
   }
   dlerror();
   return std::nullopt;
