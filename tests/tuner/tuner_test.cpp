@@ -1,3 +1,4 @@
+#include <future>
 #include <set>
 
 #include "support/element.hpp"
@@ -43,6 +44,34 @@ TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applie
 
   fs::remove_all(box.cache());
   CHECK(tune_or_load(4, Options().elements(100)).strategy() == plan.strategy());
+}
+
+TEST_CASE("Threads that want the same problem share one tuning") {
+  Sandbox box;
+  box.set("SEMTUNE_EFFORT", "quick");
+  constexpr int problems = 2;
+  constexpr int callers = 3;
+  std::array<std::vector<std::future<Json>>, problems> answers;
+  for (int n = 0; n < problems * callers; ++n) {
+    answers.at(n % problems).push_back(std::async(std::launch::async, [lx = 3 + n % problems] {
+      const auto plan = [&] { return tune_or_load(lx, Options().elements(100)); };
+      Json first = json_of(plan());
+      // Plans come and go while other threads still tune.
+      for (int turn = 0; turn < 20; ++turn) plan();
+      return first;
+    }));
+  }
+  for (auto& of_one_problem : answers) {
+    std::set<std::string> strategies;
+    int tunings = 0;
+    for (auto& answer : of_one_problem) {
+      const Json plan = answer.get();
+      strategies.insert(plan["strategy"].get<std::string>());
+      if (plan["source"] == "tuned") ++tunings;
+    }
+    CHECK(strategies.size() == 1);
+    CHECK(tunings == 1);
+  }
 }
 
 TEST_CASE("Every family is tuned, stored, loaded and applied through the HIP binding") {
