@@ -25,6 +25,7 @@ add_compile_options(
 
 include(cmake/Layout.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 add_subdirectory(src)
 include(cmake/Install.cmake)
 

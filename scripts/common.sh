@@ -40,7 +40,7 @@ install_missing() {
 configure() {
   local generator=()
   if [[ ! -e $1/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
-  cmake -S "$root" -B "$1" "${generator[@]}" "${@:2}" >&2
+  cmake -S "$root" -B "$1" "${generator[@]}" -DCMAKE_UNITY_BUILD=ON "${@:2}" >&2
 }
 
 # compile FOLDER [TARGET]...

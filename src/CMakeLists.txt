@@ -37,6 +37,8 @@ target_link_libraries(
 
 target_precompile_headers(semtune_core PRIVATE <algorithm> <filesystem> <functional> <map>
                           <nlohmann/json.hpp> <spdlog/fmt/fmt.h>)
+# The families all use the same local names.
+semtune_unite_by_folder(semtune_core "^space/|kernel_files")
 
 sources_in(api api)
 add_library(semtune SHARED ${api})

@@ -15,7 +15,8 @@ target_compile_options(semtune_tests PRIVATE -O0)
 target_precompile_headers(semtune_tests PRIVATE support/catch.hpp <nlohmann/json.hpp>
                           <spdlog/fmt/fmt.h> <valarray>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-add_dependencies(semtune_tests semtune_cli)
+semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
+add_dependencies(semtune_tests semtune_cli example_ax_helm example_own_operator example_poisson)
 
 add_library(file_faults MODULE file_faults/preload.cpp)
 target_compile_options(file_faults PRIVATE -fno-sanitize=all)

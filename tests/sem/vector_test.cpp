@@ -6,7 +6,7 @@
 namespace semtune::test {
 namespace {
 
-Plan plan_for(const std::string& op, Named options = {}) {
+Plan vector_plan(const std::string& op, Named options = {}) {
   options.insert({{"operator", op}, {"mode", "no-tune"}});
   return tune_or_load(0, options_of(options));
 }
@@ -34,14 +34,14 @@ double dot_of(const Plan& plan, const std::vector<Real>& values, std::size_t ski
 
 TEST_EVERYWHERE("Reductions have the known sums, 0 for no values, and reuse their workspace",
                 sums) {
-  const Plan dot = plan_for("dot");
+  const Plan dot = vector_plan("dot");
   const Array<double> x(dot, {1, -2, 3});
   const Array<double> y(dot, {4, 5, 6});
   Array<double> r(dot, 1);
   Array<std::byte> workspace(dot, dot.workspace_bytes());
   const auto result = [&](const char* op, int count,
                           std::initializer_list<Argument<const void>> inputs) {
-    plan_for(op).apply(count, {r, workspace}, inputs);
+    vector_plan(op).apply(count, {r, workspace}, inputs);
     return r.to_host()[0];
   };
   CHECK(result("dot", 3, {x, y}) == 12);
@@ -50,29 +50,29 @@ TEST_EVERYWHERE("Reductions have the known sums, 0 for no values, and reuse thei
   CHECK(result("asum", 3, {x}) == 6);
   CHECK(result("asum", 0, {static_cast<const double*>(nullptr)}) == 0);
   // In f32 the square of 4097 would be rounded.
-  CHECK(dot_of<float>(plan_for("dot", {{"precision", "f32"}}), {4097, 1}, 0) == 16785410);
+  CHECK(dot_of<float>(vector_plan("dot", {{"precision", "f32"}}), {4097, 1}, 0) == 16785410);
 }
 
 TEST_EVERYWHERE("With reproducible=on, a sum has the CPU's bits at any alignment", one_tree) {
   // More than the fixed grid takes in one turn.
   std::vector<double> values(2200003);
   for (std::size_t q = 0; q < values.size(); ++q) values[q] = std::sin(q) * std::exp(q % 9);
-  const double on_cpu = dot_of(plan_for("dot", {{"backend", "cpu"}}), values, 0);
+  const double on_cpu = dot_of(vector_plan("dot", {{"backend", "cpu"}}), values, 0);
   CHECK_THAT(
       on_cpu,
       WithinRel(std::inner_product(values.begin(), values.end(), values.begin(), 0.0), 1e-11));
   box.set("SEMTUNE_REPRODUCIBLE", "on");
-  CHECK(dot_of(plan_for("dot"), values, 1) == on_cpu);
-  CHECK(dot_of(plan_for("dot", {{"strategy", "reduce,combine=shared,launches=2"}}), values, 0) ==
+  CHECK(dot_of(vector_plan("dot"), values, 1) == on_cpu);
+  CHECK(dot_of(vector_plan("dot", {{"strategy", "reduce,combine=shared,launches=2"}}), values, 0) ==
         on_cpu);
   check_fails(SEMTUNE_BAD_PIN, "reproducible=on",
-              [] { plan_for("dot", {{"strategy", "reduce,grid=2"}}); });
+              [] { vector_plan("dot", {{"strategy", "reduce,grid=2"}}); });
 }
 
 TEST_EVERYWHERE("Streaming kernels handle every tail and alignment", tails) {
   const Named single{{"precision", "f32"}};
-  const Plan axpy = plan_for("axpy", single);
-  const Plan bits = plan_for("xor");
+  const Plan axpy = vector_plan("axpy", single);
+  const Plan bits = vector_plan("xor");
   constexpr std::size_t size = 9000;
   const Array<float> a(axpy, 1, 2.0F);
   const Array<float> x(axpy, pattern<float>(size, 7));
@@ -83,8 +83,8 @@ TEST_EVERYWHERE("Streaming kernels handle every tail and alignment", tails) {
       Array<float> y(axpy, size, 1.0F);
       Array<unsigned char> z(axpy, size, 1);
       axpy.apply(count, {y.data() + skip}, {a, x});
-      plan_for("xpay", single).apply(count, {y.data() + skip}, {a, x});
-      plan_for("scal", single).apply(count, {y.data() + skip}, {a});
+      vector_plan("xpay", single).apply(count, {y.data() + skip}, {a, x});
+      vector_plan("scal", single).apply(count, {y.data() + skip}, {a});
       bits.apply(count, {z}, {left.data() + skip, right});
       std::vector<float> due(size, 1);
       std::vector<unsigned char> due_bits(size, 1);
@@ -101,7 +101,7 @@ TEST_EVERYWHERE("Streaming kernels handle every tail and alignment", tails) {
 TEST_EVERYWHERE("Clusters of every width give one result each, and pass a NaN on", clusters) {
   std::vector<double> values = pattern<double>(1001, 89);
   for (const std::size_t width : {2, 4, 8, 16, 32, 64}) {
-    const Plan plan = plan_for("cluster_sum", {{"cluster", std::to_string(width)}});
+    const Plan plan = vector_plan("cluster_sum", {{"cluster", std::to_string(width)}});
     std::vector<double> due(1000 / width + 1);
     for (std::size_t q = 0; q < values.size(); ++q) due[q / width] += values[q];
     Array<double> r(plan, due.size());
@@ -111,7 +111,7 @@ TEST_EVERYWHERE("Clusters of every width give one result each, and pass a NaN on
   values = {5, -1, 7, 2, 1, NAN, 1, 1, -8, -9};
   for (const auto& [op, first, last] :
        {std::tuple("cluster_min", -1, -9), std::tuple("cluster_max", 7, -8)}) {
-    const Plan plan = plan_for(op, {{"cluster", "4"}});
+    const Plan plan = vector_plan(op, {{"cluster", "4"}});
     Array<double> r(plan, 3);
     plan.apply(values.size(), {r}, {Array<double>(plan, values)});
     CHECK(r.to_host()[0] == first);
@@ -132,8 +132,8 @@ TEST_EVERYWHERE("Vector kernels are tuned, cached and pinned", vector_tuning) {
   CHECK_THAT(first[2]["strategy"].get<std::string>(), CONTAINS("values=2,combine=shared"));
   for (const Json& row : rows_of(command)) CHECK(row["compiled"] == 0);
   check_fails(SEMTUNE_CACHE_MISS, "cluster is 16, not 8", [] {
-    plan_for("cluster_max",
-             {{"cluster", "8"}, {"mode", "load-only"}, {"effort", "quick"}, {"elements", "1"}});
+    vector_plan("cluster_max",
+                {{"cluster", "8"}, {"mode", "load-only"}, {"effort", "quick"}, {"elements", "1"}});
   });
 }
 
@@ -144,7 +144,7 @@ TEST_CASE("Bad requests for vector kernels say why") {
   check_fails(SEMTUNE_BAD_ARGUMENT, "2, 4, 8, 16, 32, 64", [] { Options().cluster(3); });
   check_fails(SEMTUNE_BAD_PIN, "a power of two", [] { Options().strategy("reduce,block=100"); });
   check_fails(SEMTUNE_BAD_PIN, "another kind of operator",
-              [] { plan_for("dot", {{"strategy", "dot:stream"}}); });
+              [] { vector_plan("dot", {{"strategy", "dot:stream"}}); });
 }
 
 }  // namespace semtune::test

@@ -4,7 +4,7 @@
 namespace semtune::test {
 namespace {
 
-Json tune(Named options = {}) {
+Json tune_axpy(Named options = {}) {
   options.insert({{"operator", "axpy"}, {"effort", "quick"}});
   return json_of(tune_or_load(0, options_of(options)));
 }
@@ -26,32 +26,32 @@ TEST_CASE("Sizes and times read as users type them") {
 
 TEST_EVERYWHERE("memory_limit shrinks the tuning, or takes the default, and says so",
                 memory_limit) {
-  CHECK(tune({{"memory_limit", "100K"}})["source"] == "default");
+  CHECK(tune_axpy({{"memory_limit", "100K"}})["source"] == "default");
   CHECK_THAT(box.messages().back(), CONTAINS("too little memory") && CONTAINS("untimed"));
-  const Json shrunk = tune({{"memory_limit", "3M"}});
+  const Json shrunk = tune_axpy({{"memory_limit", "3M"}});
   CHECK(shrunk["source"] == "tuned");
   CHECK(shrunk["size_class"] == 17);
   CHECK_THAT(shrunk["entry"].get<std::string>(), CONTAINS("-s17-"));
   CHECK_THAT(box.messages().back(), CONTAINS("tuned on 2^17"));
-  CHECK(tune({{"memory_limit", "100K"}})["size_class"] == 17);
+  CHECK(tune_axpy({{"memory_limit", "100K"}})["size_class"] == 17);
 }
 
 TEST_CASE("A full GPU shrinks the tuning, or takes the default, and never fails it") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("HIP_ON_CPU_MEMORY", "0");
-  const Json unverified = tune();
+  const Json unverified = tune_axpy();
   CHECK(unverified["source"] == "default");
   CHECK(unverified["provisional"] == true);
   CHECK_THAT(core::join(box.messages()), CONTAINS("runs unverified"));
   CHECK(files_in(box.cache(), ".json").empty());
   box.set("HIP_ON_CPU_MEMORY", "6000000");
-  CHECK(tune()["size_class"] == 17);
+  CHECK(tune_axpy()["size_class"] == 17);
 }
 
 TEST_CASE("With no time the default runs, and a search that is cut short is not stored") {
   Sandbox box;
-  CHECK(tune({{"time_limit", "0"}})["source"] == "default");
+  CHECK(tune_axpy({{"time_limit", "0"}})["source"] == "default");
   CHECK_THAT(box.messages().back(), CONTAINS("too little time"));
 
   // However fast the machine, these compilers outlast the limit.
