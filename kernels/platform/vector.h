@@ -41,6 +41,7 @@ struct Simd {
 #if defined(__FMA__)
     if constexpr (sizeof(Raw) >= 16) {
       Raw sum = c.raw;
+      // NOLINTNEXTLINE(bugprone-branch-clone): it does not read the instructions.
       if constexpr (sizeof(real) == 8) {
         asm("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(all(a).raw), "v"(b.raw));
       } else {

@@ -128,9 +128,9 @@ std::string Store::explain_miss(const Key& key, std::optional<Effort> effort) co
   std::optional<std::vector<std::string>> nearest;
   for (const auto& [entry, file] : list(name_prefix(key))) {
     std::vector<std::string> fields = differences(entry.key, key);
-    if (effort && entry.timing && std::ranges::find(serving, entry.effort()) == serving.end()) {
-      fields.push_back(
-          fmt::format("effort is {}, not {}", name_of(entry.timing->effort), name_of(*effort)));
+    const std::optional<Effort> spent = entry.effort();
+    if (effort && spent && std::ranges::count(serving, spent) == 0) {
+      fields.push_back(fmt::format("effort is {}, not {}", name_of(*spent), name_of(*effort)));
     }
     if (fields.empty()) fields.push_back(fmt::format("{} is unusable", file.string()));
     if (!nearest || fields.size() < nearest->size()) nearest = fields;

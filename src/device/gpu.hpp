@@ -31,6 +31,7 @@ class GpuDevice final : public Device {
   [[nodiscard]] void* allocate(std::size_t bytes) const override {
     Pointer memory{};
     call("allocate memory", api_.allocate, &memory, bytes);
+    // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): CUDA's is an integer.
     return std::bit_cast<void*>(memory);
   }
 
@@ -76,6 +77,7 @@ class GpuDevice final : public Device {
   using Stream = Binding::Stream;
   using Event = Binding::Event;
 
+  // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): CUDA's is an integer.
   static Pointer pointer(const void* memory) { return std::bit_cast<Pointer>(memory); }
 
   // Makes this device current for a while.

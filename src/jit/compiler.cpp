@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 
 // The file of this code, library or program. Taken at load time: the loader's name for it can be
 // relative to a folder that the caller later leaves.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it can only run out of memory.
 const fs::path own_file = []() noexcept {
   Dl_info info{};
   void* module = nullptr;

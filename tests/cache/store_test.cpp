@@ -10,7 +10,7 @@ namespace {
 
 using namespace test;
 
-const fs::path fixture = SOURCE_DIR "/tests/cache/fixtures/format-1";
+constexpr const char* fixture = SOURCE_DIR "/tests/cache/fixtures/format-1";
 
 Entry some_entry() { return parse_entry(read_file(files_in(fixture, ".json").front())); }
 Store store_of(const Named& options = {}) { return {settings_of(options), Log()}; }

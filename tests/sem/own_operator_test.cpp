@@ -8,7 +8,7 @@ namespace semtune::test {
 namespace {
 
 // It has every kind of array, and helpers whose names the families use too.
-const std::string everything = R"(
+constexpr const char* everything = R"(
 inline real total(real a, real b) { return a + b; }
 constexpr int row = 2;
 inline void pointwise(const Node& node, Output& a, Output& b, Field u, real c, const real* corner,
