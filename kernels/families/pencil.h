@@ -3,13 +3,13 @@
 #pragma once
 
 #include "families/column.h"
+#include "families/pencil_prefetch.h"
 
 namespace kernel {
 
 constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
 constexpr int planes_ahead = SEMTUNE_KNOB_AHEAD < lx ? SEMTUNE_KNOB_AHEAD : lx;
-constexpr int portions = SEMTUNE_KNOB_PREFETCH;
-constexpr int portion_planes = (lx + at_least_one(portions) - 1) / at_least_one(portions);
+constexpr int pace = SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
 
@@ -50,31 +50,6 @@ SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& co
   }
 }
 
-// Asks for the coefficients of the portion that starts at plane k.
-SEMTUNE_INLINE void prefetch_portion(const Arguments& arguments, const Column& column, int k) {
-  if (portions == 0 || k >= lx) return;
-  const int planes = k + portion_planes < lx ? portion_planes : lx - k;
-  SEMTUNE_UNROLL
-  for (int n = fields; n < inputs; ++n) {
-    if (!per_point(n)) continue;
-    prefetch(arguments.input[n] + column.element * element_points + k * plane_points,
-             planes * plane_points, column.member, plane_points);
-  }
-}
-
-// Blocks start in order, so the one that takes this one's place is about a full GPU further on.
-// It can do nothing until its fields arrive, and they can be on their way while this one finishes.
-SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Column& column) {
-  constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
-  const unsigned successor = column.element + arguments.compute_units * resident;
-  if (successor >= arguments.count) return;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < fields; ++n) {
-    prefetch(arguments.input[n] + successor * element_points, element_points, column.member,
-             plane_points);
-  }
-}
-
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& cubes = shared_memory<Cubes>();
   const Column column(arguments);
@@ -95,14 +70,26 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     coefficients[k].read(arguments, column.first, k * plane_points);
   }
   prefetch_portion(arguments, column, 0);
+  const Pacer pacer(arguments, column);
+  SEMTUNE_UNROLL
+  for (int k = 0; k < pace; ++k) pacer.prefetch_plane(planes_ahead + k);
   const Pointwise evaluate(arguments, column.element);
+  hold_requests();
 
   if constexpr (fields > 0) {
+    const auto differentiate_column = [&](int n) {
+      differentiate<false, even_odd>(value[n], [&](int k, real x) { settle(along_t[n][k] = x); });
+    };
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
       SEMTUNE_UNROLL
       for (int k = 0; k < lx; ++k) r_cube(n, k) = s_cube(n, k) = value[n][k];
-      differentiate<false, even_odd>(value[n], [&](int k, real x) { settle(along_t[n][k] = x); });
+      if constexpr (pace == 0) differentiate_column(n);
+    }
+    // Loads that are held in place leave no registers for interleaving these.
+    if constexpr (pace > 0) {
+      SEMTUNE_UNROLL
+      for (int n = 0; n < fields; ++n) schedule_apart(n, [&] { differentiate_column(n); });
     }
     block_barrier();
     SEMTUNE_ROLLED
@@ -113,11 +100,13 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   for_each_index(Count<0, lx>{}, [&](auto plane) {
     constexpr int k = decltype(plane)::value;
     if constexpr (k % portion_planes == 0) prefetch_portion(arguments, column, k + portion_planes);
+    if constexpr (pace > 0) pacer.prefetch_plane(k + planes_ahead + pace);
     if constexpr (constexpr int next = k + planes_ahead; next < lx) {
       coefficients[next].read(arguments, column.first, next * plane_points);
     }
     if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)
       prefetch_for_successor(arguments, column);
+    hold_requests();
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
@@ -142,6 +131,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     prefetch_for_successor(arguments, column);
 
   if constexpr (any_flux) {
+    hold_requests();
     block_barrier();
     SEMTUNE_ROLLED
     for (int n = 0; n < outputs; ++n) {

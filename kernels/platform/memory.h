@@ -30,21 +30,41 @@ SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
 #endif
 }
 
+// With `wide`, L2 fetches the 256 bytes around a value.
+#if defined(SEMTUNE_NVIDIA) && __CUDA_ARCH__ >= 800 && SEMTUNE_KNOB_WIDE
+#define SEMTUNE_LOAD_WIDTH ".L2::256B"
+#else
+#define SEMTUNE_LOAD_WIDTH ""
+#endif
+// ptxas moves a read-only load past any barrier, so `pace` needs ordinary ones.
+#if SEMTUNE_KNOB_PACE
+#define SEMTUNE_LOAD(...) asm volatile("ld.global" SEMTUNE_LOAD_WIDTH __VA_ARGS__)
+#else
+#define SEMTUNE_LOAD(...) asm("ld.global.nc" SEMTUNE_LOAD_WIDTH __VA_ARGS__)
+#endif
+
 // For memory that no thread of this launch writes.
 SEMTUNE_INLINE real load(const real* address) {
-#if defined(SEMTUNE_NVIDIA) && __CUDA_ARCH__ >= 800 && SEMTUNE_KNOB_WIDE
-  // L2 fetches the 256 bytes around it.
+#if defined(SEMTUNE_NVIDIA) && (SEMTUNE_KNOB_WIDE || SEMTUNE_KNOB_PACE)
   real value;
 #if SEMTUNE_REAL_BYTES == 8
-  asm("ld.global.nc.L2::256B.f64 %0, [%1];" : "=d"(value) : "l"(address));
+  SEMTUNE_LOAD(".f64 %0, [%1];" : "=d"(value) : "l"(address));
 #else
-  asm("ld.global.nc.L2::256B.f32 %0, [%1];" : "=f"(value) : "l"(address));
+  SEMTUNE_LOAD(".f32 %0, [%1];" : "=f"(value) : "l"(address));
 #endif
   return value;
 #elif defined(SEMTUNE_NVIDIA)
   return __ldg(address);
 #else
   return *address;
+#endif
+}
+
+// With `pace`, keeps loads and prefetches on their side of this line. Short of registers, ptxas
+// otherwise sinks each load to its use, and gathers the prefetches after the last of them.
+SEMTUNE_INLINE void hold_requests() {
+#if defined(SEMTUNE_NVIDIA) && SEMTUNE_KNOB_PACE
+  __syncwarp();
 #endif
 }
 
@@ -56,6 +76,14 @@ SEMTUNE_INLINE void store(real* address, real value) {
   __builtin_nontemporal_store(value, address);
 #else
   *address = value;
+#endif
+}
+
+// Asks L2 for the line that holds one value. Only NVIDIA's chips do anything.
+constexpr int line_values = 128 / sizeof(real);
+SEMTUNE_INLINE void prefetch_line([[maybe_unused]] const real* address) {
+#if defined(SEMTUNE_NVIDIA)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
 
@@ -72,10 +100,7 @@ SEMTUNE_INLINE void prefetch([[maybe_unused]] const real* first, [[maybe_unused]
                  "r"(static_cast<unsigned>(end - begin)));
   }
 #elif defined(SEMTUNE_NVIDIA)
-  constexpr int line = 128 / sizeof(real);
-  for (int q = member * line; q < count; q += team * line) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(first + q));
-  }
+  for (int q = member * line_values; q < count; q += team * line_values) prefetch_line(first + q);
 #elif defined(SEMTUNE_CPU)
   constexpr int line = 64 / sizeof(real);
   for (int q = member * line; q < count; q += team * line) __builtin_prefetch(first + q, 0, 2);

@@ -37,6 +37,7 @@ void visit(Visitor& field, LaunchShape& launch) {
   field("shared_bytes", launch.shared_bytes);
   field("launches", launch.launches);
   field("blocks_per_unit", launch.blocks_per_unit);
+  field("threads_per_element", launch.threads_per_element);
 }
 
 template <class Visitor>
@@ -76,6 +77,10 @@ void visit(Visitor& field, Entry& entry) {
   field("written_by", entry.written_by);
 }
 
+// A field of this type may be left out.
+template <class Value>
+constexpr bool optional_field = std::is_same_v<std::remove_cvref_t<Value>, std::optional<int>>;
+
 template <class Value>
 Json write(const Value& value) {
   if constexpr (std::is_enum_v<Value>) {
@@ -90,7 +95,13 @@ Json write(const Value& value) {
     return list;
   } else {
     Json object;
-    auto field = [&](const char* name, const auto& member) { object[name] = write(member); };
+    auto field = [&](const char* name, const auto& member) {
+      if constexpr (optional_field<decltype(member)>) {
+        if (member) object[name] = *member;
+      } else {
+        object[name] = write(member);
+      }
+    };
     Value copy = value;  // the lists of fields serve reading too
     visit(field, copy);
     return object;
@@ -123,7 +134,11 @@ void read(const Json& json, Value& value) {
   } else {
     auto field = [&](const char* name, auto& member) {
       try {
-        read(json.at(name), member);
+        if constexpr (optional_field<decltype(member)>) {
+          if (json.contains(name)) read(json.at(name), member.emplace());
+        } else {
+          read(json.at(name), member);
+        }
       } catch (const std::exception& error) {
         fail(SEMTUNE_BAD_ARGUMENT, "{}: {}", name, error.what());
       }

@@ -23,6 +23,9 @@ class Kernel {
  private:
   void reduce(KernelArguments& arguments, std::int64_t values, void* stream) const;
   [[nodiscard]] std::int64_t blocks_for(std::int64_t elements) const {
+    if (const std::optional<int> threads = shape_.threads_per_element) {
+      return (elements * *threads + shape_.threads - 1) / shape_.threads;
+    }
     return (elements + shape_.elements_per_block - 1) / shape_.elements_per_block;
   }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 namespace semtune::core {
@@ -40,6 +41,8 @@ struct LaunchShape {
   // For reductions only, whose blocks share all the values out.
   int launches = 0;
   int blocks_per_unit = 0;  // 0 for fixed_reduction_blocks, whatever the device
+  // Set where blocks cut across elements, and elements_per_block means nothing.
+  std::optional<int> threads_per_element;
 
   bool operator==(const LaunchShape&) const = default;
 };

@@ -7,9 +7,9 @@
 namespace semtune::core {
 
 const std::vector<Family>& families() {
-  static const std::vector<Family> table = {pencil_family(), kstep_family(),  one_d_family(),
-                                            matrix_family(), simd_family(),   stream_family(),
-                                            reduce_family(), cluster_family()};
+  static const std::vector<Family> table = {flat_family(),   pencil_family(), kstep_family(),
+                                            one_d_family(),  matrix_family(), simd_family(),
+                                            stream_family(), reduce_family(), cluster_family()};
   return table;
 }
 

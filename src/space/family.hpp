@@ -38,6 +38,7 @@ struct Family {
   }
 };
 
+Family flat_family();
 Family pencil_family();
 Family kstep_family();
 Family one_d_family();

@@ -20,6 +20,9 @@ int most_occupancy(const Target& target, const LaunchShape& shape) {
 
 }  // namespace
 
+Knob chunk_knob() {
+  return {.name = "chunk", .fallback = 256, .least = 1, .most = max_block_threads};
+}
 Knob occupancy_knob() { return {.name = "occupancy", .most = max_resident_blocks}; }
 Knob address_knob() { return {.name = "address", .keywords = {"index", "offset"}}; }
 

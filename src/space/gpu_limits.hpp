@@ -9,6 +9,7 @@ namespace semtune::core {
 
 constexpr int max_block_threads = 1024;
 
+Knob chunk_knob();
 Knob occupancy_knob();
 Knob address_knob();
 

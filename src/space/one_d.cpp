@@ -28,9 +28,8 @@ std::vector<Strategy> proposals(const Problem& problem, const Target& target, bo
 }  // namespace
 
 Family one_d_family() {
-  const Knob chunk{.name = "chunk", .fallback = 256, .least = 1, .most = max_block_threads};
   return {.name = "1d",
-          .knobs = {chunk, occupancy_knob(), address_knob()},
+          .knobs = {chunk_knob(), occupancy_knob(), address_knob()},
           .shape = shape,
           .proposals = proposals};
 }

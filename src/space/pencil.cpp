@@ -58,6 +58,10 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
                      {"wide", wide},
                      {"evict", 1}}});
   };
+  const auto add_paced = [&](int registers, int ahead, int pace, int wide = 1) {
+    add(128, registers, ahead, 0, 1, wide);
+    list.back().knobs["pace"] = pace;
+  };
   for (const auto& [ahead, prefetch] : {std::pair(2, 0), {0, 1}, {4, 0}, {2, 2}, {4, 2}}) {
     for (const int registers : {128, 168, 255}) add(128, registers, ahead, prefetch);
   }
@@ -69,6 +73,12 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
   add(256, 128, 0, 1);
   add(256, 96, 2, 0);
   if (!exhaustive) return list;
+  for (const int registers : {128, 168, 255}) {
+    for (const int ahead : {1, 2}) {
+      for (const int pace : {1, 2}) add_paced(registers, ahead, pace);
+      if (registers > 128) add_paced(registers, ahead, 2, 0);
+    }
+  }
   for (const int threads : {128, 256, 64}) {
     for (const int registers : {128, 168, 255}) {
       for (const int ahead : {2, 0, 4}) {
@@ -126,6 +136,7 @@ Family pencil_family() {
                     {.name = "evenodd"},
                     {.name = "ahead", .most = max_lx},
                     {.name = "prefetch", .most = max_lx},
+                    {.name = "pace", .most = max_lx},
                     {.name = "relay"},
                     {.name = "wide"},
                     {.name = "evict"},

@@ -29,14 +29,17 @@ TEST_CASE("Work over 2 GiB is split into launches that join up") {
 TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
   test::Sandbox box;
   NEEDS_GPU(box);
-  Job job(4, test::settings_of({{"precision", "f32"}}), Log());
+  const auto [op, pins] = GENERATE(table<std::string, Words>(
+      {{"ax_helm", {"1d", "kstep,eb=7", "pencil,eb=8,pace=2", "pencil,eb=3,address=offset"}},
+       {"dudxyz", {"flat,chunk=1000,relay=1", "flat,address=offset"}}}));
+  Job job(4, test::settings_of({{"operator", op}, {"precision", "f32"}}), Log());
   const Sample& sample = job.sample();
   const std::int64_t period = sample.period();
   const std::int64_t elements = ((1 << 25) / period + 2) * period;
   const std::size_t bytes = elements * 256;
   SKIP_UNLESS(job.device->free_bytes() > 3 * bytes, "the GPU is too small");
 
-  // One input serves as all eight, and repeats; so the last period must equal the first.
+  // One input serves as all, and repeats; so the last period must equal the first.
   const Device& device = *job.device;
   auto* in = static_cast<char*>(device.allocate(bytes));
   auto* out = static_cast<char*>(device.allocate(bytes));
@@ -45,12 +48,13 @@ TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
   for (std::size_t done = field.size(); done < bytes; done *= 2) {
     device.copy(in + done, in, std::min(done, bytes - done), Direction::on_device, nullptr);
   }
-  for (const char* text : {"1d", "kstep,eb=7", "pencil,eb=8", "pencil,eb=3,address=offset"}) {
+  std::vector<void*> arrays(job.problem.op.arrays().size(), in);
+  arrays.front() = out;
+  for (const std::string& text : pins) {
     const Built built =
         job.builder.build({make_candidate(job.problem, job.target(), parse_strategy(text))})[0];
     device.fill(out, 0xff, bytes, nullptr);
-    job.load(built.binary, built.candidate.shape)
-        .launch(elements, std::array<void*, 9>{out, in, in, in, in, in, in, in, in}, nullptr);
+    job.load(built.binary, built.candidate.shape).launch(elements, arrays, nullptr);
     const auto period_at = [&](std::size_t offset) {
       std::string values(field.size(), 0);
       device.copy(values.data(), out + offset / values.size() * values.size(), values.size(),

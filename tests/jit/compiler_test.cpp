@@ -9,8 +9,8 @@ namespace {
 
 void check_every_family_builds(const std::string& arch, const std::set<std::string>& families) {
   std::set<std::string> built;
-  for (const Json& row :
-       rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision", "all"})) {
+  for (const Json& row : rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision",
+                                  "all", "--operator", "ax_helm,opgrad"})) {
     built.insert(core::split(row["strategy"].get<std::string>(), ',').front());
     CHECK(row["registers"] > 0);
     CHECK(row["wave_size"] == (arch == "gfx90a" ? 64 : 32));
@@ -23,14 +23,14 @@ void check_every_family_builds(const std::string& arch, const std::set<std::stri
 TEST_CASE("The real hipRTC builds every family") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
   const Sandbox box;
-  check_every_family_builds("gfx90a", {"1d", "kstep", "matrix", "pencil"});
-  check_every_family_builds("gfx1030", {"1d", "kstep", "pencil"});
+  check_every_family_builds("gfx90a", {"1d", "flat", "kstep", "matrix", "pencil"});
+  check_every_family_builds("gfx1030", {"1d", "flat", "kstep", "pencil"});
 }
 
 TEST_CASE("NVRTC builds every family") {
   SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
   const Sandbox box;
-  check_every_family_builds("sm_90", {"1d", "kstep", "matrix", "pencil"});
+  check_every_family_builds("sm_90", {"1d", "flat", "kstep", "matrix", "pencil"});
 }
 
 TEST_CASE("A target that the real hipRTC does not know is an error, and the caller lives") {

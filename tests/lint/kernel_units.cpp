@@ -35,6 +35,10 @@ int main(int argc, char** argv) try {
     for (const Strategy& strategy : strategies_for(problem, target, Effort::quick)) {
       write_unit(parent, problem, target, make_candidate(problem, target, strategy));
     }
+    if (target.is_gpu()) {
+      const Problem fluxless = make_problem(4, {.op = "opgrad"});
+      write_unit(parent, fluxless, target, make_candidate(fluxless, target, make_strategy("flat")));
+    }
     write_unit(parent, problem, target, plain_candidate(problem, target));
     write_unit(parent, problem, target, ceiling_candidates(problem, target).front());
   }

@@ -59,6 +59,23 @@ TEST_EVERYWHERE("A user's operator is tuned with every family, and applied", own
   CHECK(b.to_host()[3 + 4 * 2 + 16] == 3 + 20 + 100 + 8 + 1);
 }
 
+TEST_EVERYWHERE("With no field, each point of a flat block gets its own element's values",
+                own_flat) {
+  if (core::environment("SEMTUNE_BACKEND") != "cpu")
+    box.set("SEMTUNE_STRATEGY", "flat,chunk=96,exact");
+  Operator op("shift",
+              "inline void pointwise(const Node& node, Output& w, const real* by) {"
+              "  w.direct = by[1] + node.k; }");
+  const Plan plan = plan_for(op.output("w", Terms::direct).per_element("by", 2));
+  Array<double> w(plan, 128);
+  plan.apply(2, {w}, {Array<double>(plan, {0, 10, 0, 20})});
+  const std::vector<double> found = w.to_host();
+  for (int q = 0; q < 128; ++q) {
+    const int due = 10 + q / 64 * 10 + q / 16 % 4;
+    CHECK(found[q] == due);
+  }
+}
+
 TEST_EVERYWHERE("A compile error has the user's own line number", own_error) {
   try {
     plan_for(doubling("\n\nw.direct = misspelt;"));

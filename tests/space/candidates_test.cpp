@@ -37,9 +37,10 @@ TEST_CASE("Every problem has the default, and at most 32 distinct candidates tha
 
 TEST_CASE("Every effort tries every family that the chip has") {
   const Effort effort = GENERATE(Effort::quick, Effort::normal, Effort::exhaustive);
-  const auto on = [&](const char* arch) {
-    return families_of(strategies_for(make_problem(8, {}), target_named(arch), effort));
+  const auto on = [&](const char* arch, const char* op = "ax_helm") {
+    return families_of(strategies_for(make_problem(8, {.op = op}), target_named(arch), effort));
   };
+  CHECK(on("sm_90", "opgrad") == std::set<std::string>{"1d", "flat", "kstep", "matrix", "pencil"});
   CHECK(on("gfx90a") == std::set<std::string>{"1d", "kstep", "matrix", "pencil"});
   CHECK(on("sm_90") == std::set<std::string>{"1d", "kstep", "matrix", "pencil"});
   CHECK(on("gfx1030") == std::set<std::string>{"1d", "kstep", "pencil"});
@@ -70,6 +71,9 @@ TEST_CASE("A pin of any family fixes a knob wherever it exists") {
                                          Effort::normal, {.pin = parse_pins("any,eb=3").front()});
   CHECK(families_of(strategies).size() == 4);
   for (const Strategy& s : strategies) CHECK((!s.knobs.contains("eb") || s["eb"] == 3));
+  CHECK(families_of(strategies_for(make_problem(8, {.op = "opgrad"}), target_named("gfx1030"),
+                                   Effort::normal, {.pin = parse_pins("any,chunk=1").front()})) ==
+        std::set<std::string>{"1d", "kstep", "pencil"});
   test::check_fails(SEMTUNE_BAD_PIN, "exact needs a family", [] { parse_pins("any,exact"); });
 }
 

@@ -33,7 +33,7 @@ TEST_CASE("A malformed pin says what would be valid") {
   const auto refused = [](const char* text, const char* words) {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] { parse_pins(text); });
   };
-  refused("kstp", "the families are pencil, kstep, 1d");
+  refused("kstp", "the families are flat, pencil, kstep, 1d");
   refused("kstep,chunk=4", "its knobs are eb, pad, barrier");
   refused("kstep,eb=0", "must be 1 to 1024");
   refused("kstep,eb=4294967297", "must be 1 to 1024");
@@ -46,9 +46,10 @@ TEST_CASE("A malformed pin says what would be valid") {
 }
 
 TEST_CASE("A pin that cannot run says why") {
-  const auto refused = [](const char* arch, int lx, const char* text, const char* words) {
+  const auto refused = [](const char* arch, int lx, const char* text, const char* words,
+                          const char* op = "ax_helm") {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] {
-      strategies_for(make_problem(lx, {}), target_named(arch), Effort::normal,
+      strategies_for(make_problem(lx, {.op = op}), target_named(arch), Effort::normal,
                      {.pin = parse_pins(text).front()});
     });
   };
@@ -60,18 +61,22 @@ TEST_CASE("A pin that cannot run says why") {
   refused("gfx90a", 8, "kstep,occupancy=9", "from 0 to 8");
   refused("gfx908", 8, "matrix", "no matrix cores for f64");
   refused("gfx90a", 13, "matrix", "from 4 to 12");
+  refused("sm_90", 8, "flat", "only operators without fluxes");
+  refused("sm_90", 8, "flat,chunk=63", "at least 64", "opgrad");
+  refused("gfx90a", 17, "flat", "the limit is 65536", "opgrad");
   refused("sm_90", 8, "simd", "only on the CPU");
   refused("x86-64-v3", 8, "kstep", "only on a GPU");
 }
 
 // Printed pins leave out the knobs that have these values, so none of them may ever change.
-TEST_CASE("The knobs' defaults are those of the first release") {
+TEST_CASE("The knobs' defaults are those that they were released with") {
   const std::map<std::string, std::map<std::string, int>> released{
       {"pencil",
        {{"eb", 1},
         {"evenodd", 0},
         {"ahead", 0},
         {"prefetch", 0},
+        {"pace", 0},
         {"relay", 0},
         {"wide", 0},
         {"evict", 0},
@@ -80,6 +85,7 @@ TEST_CASE("The knobs' defaults are those of the first release") {
         {"address", 0}}},
       {"kstep",
        {{"eb", 1}, {"pad", 0}, {"barrier", 0}, {"packed", 0}, {"occupancy", 0}, {"address", 0}}},
+      {"flat", {{"chunk", 256}, {"relay", 0}, {"occupancy", 0}, {"address", 0}}},
       {"1d", {{"chunk", 256}, {"occupancy", 0}, {"address", 0}}},
       {"matrix", {{"waves", 4}, {"tile", 0}, {"occupancy", 0}, {"address", 0}}},
       {"stream", {{"block", 256}, {"bytes", 16}}},

@@ -34,6 +34,26 @@ TEST_EVERYWHERE("Every candidate is right, and those that should give the bits o
   check_against_simd("7", "f64", "quick");
 }
 
+TEST_CASE("flat and pace give the bits of simd, wherever a block starts and ends") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  // Blocks that hold many elements, that straddle two, and that are a small part of one.
+  const auto [op, lx, pin] = GENERATE(
+      table<std::string, std::string, std::string>({{"opgrad", "2", "flat,chunk=1024"},
+                                                    {"conv1", "5", "flat,chunk=100,address=offset"},
+                                                    {"lambda2", "8", "flat,chunk=64,relay=1"},
+                                                    {"ax_stress", "3", "pencil,eb=3,pace=2"}}));
+  const Words verify{"verify", "--operator", op, "--lx", lx, "--strategy"};
+  const auto row_with = [&](const std::string& strategy, const char* backend) {
+    Words command = verify;
+    command.insert(command.end(), {strategy + ",exact", "--backend", backend});
+    return rows_of(command).at(0);
+  };
+  const Json row = row_with(pin, "hip");
+  CHECK(row["ok"] == true);
+  CHECK(row["output_hash"] == row_with("simd", "cpu")["output_hash"]);
+}
+
 TEST_CASE("Every knob gives the bits of simd at wave 64", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");

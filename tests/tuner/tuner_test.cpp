@@ -93,6 +93,22 @@ TEST_CASE("Every family is tuned, stored, loaded and applied through the HIP bin
   }
 }
 
+TEST_CASE("A plan whose blocks cut across elements is stored, loaded and applied") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const Json tuned = tune({"--operator", "dudxyz", "--strategy", "flat,chunk=96,exact"});
+  const Json entry = core::parse_json(read_file(tuned["entry"].get<std::string>()));
+  CHECK(entry["launch"]["threads_per_element"] == 64);
+  const Plan plan =
+      tune_or_load(4, Options().op("dudxyz").strategy("flat,chunk=96,exact").mode(Mode::load_only));
+  const Element e = Element::curved(4);
+  const Values slope = e.run(plan, {{"u", e.x},
+                                    {"dr", e.arrays.at("drdx")},
+                                    {"ds", e.arrays.at("dsdx")},
+                                    {"dt", e.arrays.at("dtdx")}})[0];
+  CHECK(largest(slope - 1.0) < 1e-13);
+}
+
 TEST_CASE("After compile on a login node, tune compiles nothing") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a:sramecc+:xnack-");

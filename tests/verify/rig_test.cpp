@@ -37,10 +37,10 @@ bool passes_in_every_order(Sandbox& box, Job& job, const Candidate& candidate) {
 
 // A barrier may be dead code in some of a family's strategies, but not in all.
 void check_each_barrier_matters(const std::string& arch, int lx, const Words& strategies,
-                                int barriers) {
+                                int barriers, const std::string& op = "ax_helm") {
   Sandbox box;
   NEEDS_STAND_IN(box, arch);
-  Job job(lx, test::settings_of({}), Log());
+  Job job(lx, test::settings_of({{"operator", op}}), Log());
   std::map<int, bool> caught;
   for (const std::string& strategy : strategies) {
     const Candidate whole = candidate_for(job, strategy);
@@ -98,6 +98,7 @@ TEST_CASE("The checker refuses no-op, partial, NaN, transposed and out-of-bounds
 TEST_CASE("Removing any barrier makes a kernel fail") {
   const std::string arch = GENERATE("gfx90a", "gfx1030");
   check_each_barrier_matters(arch, 4, {"1d,chunk=128"}, 2);
+  check_each_barrier_matters(arch, 5, {"flat"}, 1, "opgrad");
   check_each_barrier_matters(arch, 4, {"pencil,eb=8"}, 4);
   check_each_barrier_matters(arch, 4, {"kstep,eb=8", "kstep,eb=8,barrier=wave"}, 5);
   if (arch == "gfx90a") check_each_barrier_matters(arch, 5, {"matrix,waves=2"}, 2);
