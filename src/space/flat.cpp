@@ -31,8 +31,9 @@ LaunchShape shape(const Problem& problem, const Target& /*target*/, const Strate
 
 std::vector<Strategy> proposals(const Problem& problem, const Target& target, bool exhaustive) {
   const bool nvidia = target.backend == Backend::cuda;
-  std::vector<std::pair<int, int>> recipes{{512, 64}, {256, 80}, {256, 64}};
-  if (exhaustive) recipes.insert(recipes.end(), {{512, 40}, {1024, 64}, {128, 80}, {256, 128}});
+  // Threads in a block, and registers for each.
+  std::vector<std::pair<int, int>> recipes{{512, 64}, {256, 64}, {128, 80}};
+  if (exhaustive) recipes.insert(recipes.end(), {{512, 40}, {1024, 64}, {256, 80}, {256, 128}});
   std::vector<Strategy> list;
   for (const int address : address_forms(target)) {
     for (const auto& [threads, registers] : recipes) {
@@ -51,6 +52,7 @@ std::vector<Strategy> proposals(const Problem& problem, const Target& target, bo
 
 Family flat_family() {
   return {.name = "flat",
+          .share = 2,
           .knobs = {chunk_knob(), {.name = "relay"}, occupancy_knob(), address_knob()},
           .shape = shape,
           .proposals = proposals};

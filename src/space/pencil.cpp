@@ -62,15 +62,25 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
     add(128, registers, ahead, 0, 1, wide);
     list.back().knobs["pace"] = pace;
   };
-  for (const auto& [ahead, prefetch] : {std::pair(2, 0), {0, 1}, {4, 0}, {2, 2}, {4, 2}}) {
-    for (const int registers : {128, 168, 255}) add(128, registers, ahead, prefetch);
-  }
-  add(128, 168, 2, 0, 0, 0);
+  for (const int registers : {128, 168, 255}) add(128, registers, 2, 0);
+  // Then those that do most for the problems that these serve badly.
+  add_paced(168, 1, 2, 0);
+  add(64, 128, 4, 2);
+  add_paced(128, 2, 2);
+  add(64, 255, 4, 0);
+  add(128, 128, 2, 2);
   add(128, 168, 2, 4);
-  add(64, 128, 2, 0);
-  add(64, 168, 2, 2);
-  add(64, 255, 2, 2);
-  add(256, 128, 0, 1);
+  add(128, 168, 4, 4);
+  add_paced(168, 2, 1);
+  add(128, 128, 4, 0);
+  add(128, 255, 4, 2);
+  add(128, 128, 4, 2);
+  add(64, 168, 4, 1);
+  add(128, 255, 0, 1);
+  add(128, 128, 0, 0);
+  add_paced(168, 2, 2);
+  add(128, 168, 2, 0, 0, 0);
+  add(128, 255, 4, 0);
   add(256, 96, 2, 0);
   if (!exhaustive) return list;
   for (const int registers : {128, 168, 255}) {
