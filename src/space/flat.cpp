@@ -33,6 +33,10 @@ std::vector<Strategy> proposals(const Problem& problem, const Target& target, bo
   const bool nvidia = target.backend == Backend::cuda;
   // Threads in a block, and registers for each.
   std::vector<std::pair<int, int>> recipes{{512, 64}, {256, 64}, {128, 80}};
+  // Past this many reads of shared memory a point, the cores set the pace and not the memory. Small
+  // blocks, which stage the most, can then tie in a race and fall behind under a steady load.
+  constexpr int most_reads = 72;
+  if (!exhaustive && 3 * problem.lx() * (problem.op.fields + 1) > most_reads) recipes.resize(1);
   if (exhaustive) recipes.insert(recipes.end(), {{512, 40}, {1024, 64}, {256, 80}, {256, 128}});
   std::vector<Strategy> list;
   for (const int address : address_forms(target)) {

@@ -76,7 +76,7 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
   add(128, 255, 4, 2);
   add(128, 128, 4, 2);
   add(64, 168, 4, 1);
-  add(128, 255, 0, 1);
+  add(64, 255, 4, 1);
   add(128, 128, 0, 0);
   add_paced(168, 2, 2);
   add(128, 168, 2, 0, 0, 0);

@@ -59,6 +59,20 @@ TEST_CASE("kstep's blocks are sized to the wave") {
   CHECK(sizes("gfx1030") == std::set{1, 8, 16});
 }
 
+TEST_CASE("flat's small blocks are left to exhaustive where shared memory limits them") {
+  const auto sizes = [](int lx, Effort effort) {
+    std::set<int> found;
+    for (const Strategy& s :
+         strategies_for(make_problem(lx, {.op = "lambda2"}), target_named("sm_90"), effort)) {
+      if (s.family == "flat") found.insert(s["chunk"]);
+    }
+    return found;
+  };
+  CHECK(sizes(6, Effort::normal) == std::set{128, 256, 512});
+  CHECK(sizes(7, Effort::normal) == std::set{512});
+  CHECK(sizes(7, Effort::exhaustive) == std::set{128, 256, 512, 1024});
+}
+
 TEST_CASE("A pin fixes what it names, and leaves the rest to the search") {
   const auto strategies = strategies_for(make_problem(8, {}), target_named("gfx90a"),
                                          Effort::normal, {.pin = parse_pins("kstep,eb=3").front()});
