@@ -18,10 +18,7 @@ struct Element {
 // The derivative at point q, along the direction in which neighbours are `Stride` apart.
 template <bool Transposed, int Stride>
 SEMTUNE_INLINE real slope(const Element& shared, int cube, int q) {
-  const int i = q / Stride % lx;
-  const real* const line = &shared.cube[cube][q - i * Stride];
-  return chain<lx>([&](int l) { return shared.matrix[Transposed ? l + lx * i : i + lx * l]; },
-                   [&](int l) { return line[l * Stride]; });
+  return slope_at<Transposed, Stride>(shared.matrix, &shared.cube[cube][q], q / Stride % lx);
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {

@@ -16,8 +16,13 @@ SEMTUNE_TABLE real node_table[lx] = {SEMTUNE_NODES};
 #endif
 
 template <bool Transposed>
+SEMTUNE_INLINE real entry(const real* matrix, int i, int l) {
+  return matrix[Transposed ? l + lx * i : i + lx * l];
+}
+
+template <bool Transposed>
 SEMTUNE_INLINE real derivative(int i, int l) {
-  return derivative_table[Transposed ? l + lx * i : i + lx * l];
+  return entry<Transposed>(derivative_table, i, l);
 }
 
 SEMTUNE_INLINE real multiply(real a, real b) { return a * b; }
@@ -38,6 +43,15 @@ SEMTUNE_INLINE auto chain(const Left& left, const Right& right) {
   SEMTUNE_UNROLL
   for (int l = 1; l < Terms; ++l) sum = multiply_add(left(l), right(l), sum);
   return sum;
+}
+
+// The derivative at a point that is number i of a line whose values are `Stride` apart, with the
+// matrix as staged.
+template <bool Transposed, int Stride>
+SEMTUNE_INLINE real slope_at(const real* matrix, const real* point, int i) {
+  const real* const line = point - i * Stride;
+  return chain<lx>([&](int l) { return entry<Transposed>(matrix, i, l); },
+                   [&](int l) { return line[l * Stride]; });
 }
 
 // Half the multiplications, for a matrix with D(i,l) = -D(n-1-i, n-1-l). It rounds differently.

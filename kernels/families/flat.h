@@ -46,14 +46,6 @@ class Share {
   real held_[trips];
 };
 
-// The derivative at a point that is number i of a line whose values are `Stride` apart.
-template <int Stride>
-SEMTUNE_INLINE real slope(const Staged& staged, const real* point, int i) {
-  const real* const line = point - i * Stride;
-  return chain<lx>([&](int l) { return staged.matrix[i + lx * l]; },
-                   [&](int l) { return line[l * Stride]; });
-}
-
 // Several blocks wait for the same element, so one that runs a little earlier asks for it.
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, unsigned begin,
                                            unsigned points) {
@@ -96,8 +88,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
     const real* const here = &staged.field[n][q - first_staged];
-    point.field[n] = {*here, slope<1>(staged, here, node.i), slope<lx>(staged, here, node.j),
-                      slope<plane_points>(staged, here, node.k)};
+    point.field[n] = {*here, slope_at<false, 1>(staged.matrix, here, node.i),
+                      slope_at<false, lx>(staged.matrix, here, node.j),
+                      slope_at<false, plane_points>(staged.matrix, here, node.k)};
   }
   evaluate(node, coefficients, point);
   SEMTUNE_UNROLL
