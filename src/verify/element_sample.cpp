@@ -57,6 +57,7 @@ class ElementSample final : public Sample {
     Verdict verdict;
     for (std::size_t n = 0; n < outputs.size(); ++n) {
       for (std::int64_t element = 0; element < elements; ++element) {
+        if (repeats_earlier(outputs[n], element)) continue;
         const double error = error_in(outputs[n], expected_[n], element);
         if (error <= tolerance) {
           verdict.error = std::max(verdict.error, error);
@@ -102,6 +103,14 @@ class ElementSample final : public Sample {
       }
     }
     return inputs;
+  }
+
+  // Then it has the same reference and the same error, and comparing bytes is far quicker.
+  [[nodiscard]] bool repeats_earlier(std::string_view output, std::int64_t element) const {
+    const std::size_t bytes =
+        static_cast<std::size_t>(problem_.element_points()) * problem_.real_bytes();
+    return element >= period_ &&
+           output.substr(element * bytes, bytes) == output.substr(element % period_ * bytes, bytes);
   }
 
   // Relative to the element's largest reference value. NaN if a value is not finite.

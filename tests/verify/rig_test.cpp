@@ -95,6 +95,22 @@ TEST_CASE("The checker refuses no-op, partial, NaN, transposed and out-of-bounds
         "it writes outside w");
 }
 
+TEST_CASE("The checker judges every value of an element whose inputs repeat an earlier one's") {
+  const Sandbox box;
+  Job job(3, test::settings_of({{"precision", GENERATE("f64", "f32")}}), Log());
+  Rig rig(*job.device, job.problem, job.sample(), {3 * job.sample().period()});
+  const auto scale_last_value = [&](double factor) {
+    const std::string spoil = fmt::format(
+        "if (end == arguments.count) arguments.output[0][end * 27 - 1] *= real({:a});", factor);
+    const std::string last_brace = "\n}\n";
+    return rig.check(
+        kernel_of(job, edited(candidate_for(job, "simd"), last_brace, spoil + last_brace)));
+  };
+  CHECK(scale_last_value(1 + job.problem.epsilon()).ok());
+  CHECK_THAT(scale_last_value(2).fault,
+             CONTAINS(fmt::format("in element {},", rig.elements() - 1)));
+}
+
 TEST_CASE("Removing any barrier makes a kernel fail") {
   const std::string arch = GENERATE("gfx90a", "gfx1030");
   check_each_barrier_matters(arch, 4, {"1d,chunk=128"}, 2);
