@@ -42,6 +42,21 @@ Strategies proposals_of(const Family& family, const Problem& problem, const Targ
   return list;
 }
 
+// On an H100, kstep and 1d win only on the smallest elements. Where pencil can run they keep their
+// first guesses, and the rest would only cost compile time.
+void drop_long_shots(const Problem& problem, std::vector<Strategies>& lists) {
+  const auto list_of = [&](std::string_view family) {
+    return std::ranges::find_if(lists, [&](const Strategies& list) {
+      return !list.empty() && list.front().family == family;
+    });
+  };
+  if (problem.lx() < 4 || list_of("pencil") == lists.end()) return;
+  for (const auto& [family, kept] : {std::pair{"kstep", 2U}, {"1d", 1U}}) {
+    const auto list = list_of(family);
+    if (list != lists.end() && list->size() > kept) list->resize(kept);
+  }
+}
+
 // Shortens the lists from their ends, in proportion to their families' shares.
 void trim_to(std::size_t limit, std::vector<Strategies>& lists) {
   const auto surplus = [](const Strategies& list) {
@@ -84,6 +99,8 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
       }
     }
   }
+  if (target.backend == Backend::cuda && effort != Effort::exhaustive)
+    drop_long_shots(problem, lists);
   trim_to(limit_of(effort), lists);
 
   Strategies all;

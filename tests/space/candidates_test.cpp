@@ -46,6 +46,26 @@ TEST_CASE("Every effort tries every family that the chip has") {
   CHECK(on("gfx1030") == std::set<std::string>{"1d", "kstep", "pencil"});
 }
 
+TEST_CASE(
+    "kstep and 1d are cut short only on NVIDIA, beside pencil, from lx 4 and below exhaustive") {
+  const auto count = [](const char* family, const char* arch, int lx,
+                        Effort effort = Effort::normal, const char* pin = "") {
+    const Problem problem = make_problem(lx, {});
+    const Restriction restriction{.pin = pin_for(parse_pins(pin), problem)};
+    return std::ranges::count(strategies_for(problem, target_named(arch), effort, restriction),
+                              family, &Strategy::family);
+  };
+  CHECK(count("kstep", "sm_90", 8) == 2);
+  CHECK(count("1d", "sm_90", 8) == 1);
+  CHECK(count("kstep", "sm_90", 2) > 2);
+  CHECK(count("kstep", "gfx90a", 8) > 2);
+  CHECK(count("1d", "gfx90a", 8) > 1);
+  CHECK(count("1d", "sm_90", 8, Effort::exhaustive) == 3);
+  CHECK(count("1d", "sm_90", 8, Effort::normal, "1d") == 3);
+  REQUIRE(count("pencil", "sm_75", 24) == 0);
+  CHECK(count("kstep", "sm_75", 24) > 2);
+}
+
 TEST_CASE("kstep's blocks are sized to the wave") {
   const auto sizes = [](const char* arch) {
     std::set<int> found;
