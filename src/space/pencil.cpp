@@ -69,6 +69,7 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
   add_paced(128, 2, 2);
   add(64, 255, 4, 0);
   add(128, 128, 2, 2);
+  add(128, 168, 2, 3, 1, 0);
   add(128, 168, 2, 4);
   add(128, 168, 4, 4);
   add_paced(168, 2, 1);
