@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "measure/statistics.hpp"
 
@@ -33,12 +34,18 @@ std::vector<double> differences(const std::vector<double>& a, const std::vector<
   return result;
 }
 
+// Over the rounds that both ran. A few cannot outvote a disturbance, so then only the best count.
+double ratio_of(const Runner& runner, const Runner& leader) {
+  const std::size_t rounds = runner.logs.size();
+  if (rounds >= least_rounds) return std::exp(inlier_mean(differences(runner.logs, leader.logs)));
+  return std::exp(runner.best() - std::ranges::min(std::span(leader.logs).first(rounds)));
+}
+
 // One stage of the race, with samples of its own.
 class Stage {
  public:
-  Stage(const std::vector<std::size_t>& entrants, const Calibration& calibration,
-        std::vector<Standing>& standings)
-      : calibration_(calibration), standings_(standings) {
+  Stage(const std::vector<std::size_t>& entrants, const Calibration& calibration)
+      : calibration_(calibration) {
     for (const std::size_t entrant : entrants) runners_.push_back({.entrant = entrant});
   }
 
@@ -50,7 +57,6 @@ class Stage {
       compare();
       drop_stragglers();
     }
-    for (const Runner& runner : runners_) record(runner);
     return spent;
   }
 
@@ -58,6 +64,28 @@ class Stage {
     std::vector<std::size_t> result(runners_.size());
     std::ranges::transform(runners_, result.begin(), &Runner::entrant);
     return result;
+  }
+
+  // Called on the last stage first, whose leader sets the scale. An entrant's own median would
+  // carry the drift of the rounds that it ran in.
+  void record(std::vector<Standing>& standings) const {
+    const Runner& leader = *std::ranges::find(runners_, leader_, &Runner::entrant);
+    const Standing later = standings[leader.entrant];
+    const double time = later.samples > 0 ? later.time : std::exp(median(leader.logs));
+    const auto place = [&](const Runner& runner, bool tied) {
+      Standing& standing = standings[runner.entrant];
+      if (standing.samples == 0) {
+        const double ratio = ratio_of(runner, leader);
+        standing = {.time = time * ratio,
+                    .spread = deviation(runner.logs),
+                    .behind = std::max(0.0, (1 + later.behind) * ratio - 1),
+                    .tied = tied};
+      }
+      standing.samples += static_cast<int>(runner.logs.size());
+    };
+    for (const Runner& runner : runners_)
+      place(runner, runner.gap <= std::max(tie_margin, errors_to_differ * runner.error));
+    for (const Runner& runner : dropped_) place(runner, false);
   }
 
  private:
@@ -82,6 +110,7 @@ class Stage {
     const Runner& leader = *std::ranges::min_element(runners_, {}, [&](const Runner& runner) {
       return inlier_mean(differences(runner.logs, levels_));
     });
+    leader_ = leader.entrant;
     std::vector<double> spreads;
     for (Runner& runner : runners_) {
       const std::vector<double> gaps = differences(runner.logs, leader.logs);
@@ -107,23 +136,15 @@ class Stage {
                               ? runner.gap > tie_margin + errors_to_drop * runner.error
                               : (rounds >= 2 && lag > std::log(4.0)) ||
                                     (rounds >= 3 && lag > 0.1 + 8 * calibration_.noise);
-      if (behind) record(runner, false);
+      if (behind) dropped_.push_back(runner);
       return behind;
     });
   }
 
-  void record(const Runner& runner, bool running = true) {
-    standings_[runner.entrant] = {
-        .time = std::exp(median(runner.logs)),
-        .spread = deviation(runner.logs),
-        .behind = std::max(0.0, std::expm1(runner.gap)),
-        .samples = standings_[runner.entrant].samples + static_cast<int>(runner.logs.size()),
-        .tied = running && runner.gap <= std::max(tie_margin, errors_to_differ * runner.error)};
-  }
-
   Calibration calibration_;
-  std::vector<Standing>& standings_;
   std::vector<Runner> runners_;
+  std::vector<Runner> dropped_;
+  std::size_t leader_ = 0;
   std::vector<double> levels_;  // each round's median
 };
 
@@ -138,11 +159,13 @@ RaceResult race(const Stopwatch& stopwatch, std::size_t count, const Calibration
   std::vector<std::size_t> everyone(count);
   std::iota(everyone.begin(), everyone.end(), 0);
 
-  Stage heats(everyone, calibration, result.standings);
+  Stage heats(everyone, calibration);
   const double spent = heats.run(stopwatch, allowed / 2);
-  Stage final(heats.entrants(), calibration, result.standings);
+  Stage final(heats.entrants(), calibration);
   final.run(stopwatch, allowed - spent);
 
+  final.record(result.standings);
+  heats.record(result.standings);
   result.winner =
       std::ranges::find_if(result.standings, &Standing::tied) - result.standings.begin();
   return result;

@@ -11,8 +11,8 @@ namespace semtune::core {
 constexpr double tie_margin = 0.005;
 
 struct Standing {
-  double time = 0;    // the median, in microseconds
-  double spread = 0;  // of its samples, relative to that
+  double time = 0;    // in microseconds: the leader's median, times their ratio in common rounds
+  double spread = 0;  // of its samples, as a fraction
   double behind = 0;  // the fastest, as a fraction
   int samples = 0;
   bool tied = false;  // it cannot be told from the fastest

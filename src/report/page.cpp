@@ -29,7 +29,7 @@ th, td { padding: 1px 8px; text-align: left; }
 </style>
 <h1>semtune report</h1>
 <p>The ceiling is a plain streaming kernel with the same reads and writes. In each race a dot is a
-candidate's median time, its line the spread of its samples, and the band the noise around the winner.</p>
+candidate's time, its line the spread of its samples, and the band the noise around the winner.</p>
 )";
 
 double fraction_of(const Timing& timing) {

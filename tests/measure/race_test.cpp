@@ -20,6 +20,7 @@ struct Simulation {
   double drift = 0;     // slow swings of the clock
   double outliers = 0;  // the share of samples that take two to six times as long
   double cold = 0;      // how much slower the first 10 ms are
+  double heating = 0;   // how much slower it is after 100 ms of work
   Random random{0};
   double now = 0;
   std::vector<int> launches = std::vector<int>(times.size());
@@ -30,6 +31,7 @@ struct Simulation {
     double time = times[entrant] * std::exp(noise * normal) * (1 + drift * std::sin(now / 40e3));
     if (random.between(0, 1) < outliers) time *= random.between(2, 6);
     if (now < 10e3) time *= 1 + cold;
+    time *= 1 + heating * now / 100e3;
     now += time * count;
     launches[entrant] += count;
     return time;
@@ -88,6 +90,39 @@ TEST_CASE("A tie goes to the first in the order of preference") {
 
 TEST_CASE("On a quiet device one percent is no tie") {
   CHECK(Simulation{.times = {202, 200}, .noise = 0.002}.wins_of(1) == seeds);
+}
+
+TEST_CASE("Times compare as the kernels do, however early one was dropped") {
+  Simulation device{.times = {200, 204, 200.5, 260, 202.4, 1800}, .noise = 0.002};
+  device.heating = GENERATE(0.2, -0.2);
+  for (int seed = 0; seed < 20; ++seed) {
+    const std::vector<Standing> standings = device.run(seed).standings;
+    REQUIRE(standings[1].samples < standings[0].samples);
+    for (std::size_t n = 1; n < standings.size(); ++n) {
+      const double ratio = device.times[n] / device.times[0];
+      CHECK_THAT(standings[n].time / standings[0].time, WithinRel(ratio, 0.01));
+      CHECK_THAT(1 + standings[n].behind, WithinRel(ratio, 0.01));
+    }
+  }
+}
+
+TEST_CASE("A disturbance of the leader does not change the time of one that was dropped") {
+  Simulation device{.times = {200, 1800}};
+  const Stopwatch disturbed = [&](const std::vector<std::size_t>& order, int count) {
+    const bool first_round = device.now == 0;
+    std::vector<double> times = device.stopwatch()(order, count);
+    if (first_round) times.front() *= 5;
+    return times;
+  };
+  const RaceResult result = race(disturbed, 2, {.launches = 1, .noise = 0.002}, budget);
+  CHECK_THAT(result.standings[1].time, WithinRel(1800.0, 0.01));
+}
+
+TEST_CASE("On a steady device the times are the true ones") {
+  Simulation device{.times = field(), .noise = 0.002};
+  const std::vector<Standing> standings = device.run(1).standings;
+  for (std::size_t n = 0; n < standings.size(); ++n)
+    CHECK_THAT(standings[n].time, WithinRel(device.times[n], 0.01));
 }
 
 TEST_CASE("A candidate nine times slower costs two launches") {
