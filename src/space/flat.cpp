@@ -36,7 +36,12 @@ std::vector<Strategy> proposals(const Problem& problem, const Target& target, bo
   // Past this many reads of shared memory a point, the cores set the pace and not the memory. Small
   // blocks, which stage the most, can then tie in a race and fall behind under a steady load.
   constexpr int most_reads = 72;
-  if (!exhaustive && 3 * problem.lx() * (problem.op.fields + 1) > most_reads) recipes.resize(1);
+  const bool cores_limit = 3 * problem.lx() * (problem.op.fields + 1) > most_reads;
+  if (cores_limit && !exhaustive) recipes.resize(1);
+  // A tie goes to the first. On small elements it is the large blocks, of which a unit holds few,
+  // that can fall behind under a steady load.
+  if (!cores_limit && problem.element_points() <= recipes[1].first)
+    std::swap(recipes[0], recipes[1]);
   if (exhaustive) recipes.insert(recipes.end(), {{512, 40}, {1024, 64}, {256, 80}, {256, 128}});
   std::vector<Strategy> list;
   for (const int address : address_forms(target)) {

@@ -93,6 +93,19 @@ TEST_CASE("flat's small blocks are left to exhaustive where shared memory limits
   CHECK(sizes(7, Effort::exhaustive) == std::set{128, 256, 512, 1024});
 }
 
+TEST_CASE("A tie in flat goes to the smaller block where that holds a whole element") {
+  const Effort effort = GENERATE(Effort::quick, Effort::normal, Effort::exhaustive);
+  const auto first_size = [&](const std::string& op, int lx) {
+    const auto list = strategies_for(make_problem(lx, {.op = op}), target_named("sm_90"), effort);
+    const auto first = std::ranges::find(list, "flat", &Strategy::family);
+    REQUIRE(first != list.end());
+    return (*first)["chunk"];
+  };
+  CHECK(first_size("lambda2", 4) == 256);
+  CHECK(first_size("opgrad", 6) == 256);
+  CHECK(first_size("opgrad", 7) == 512);
+}
+
 TEST_CASE("A pin fixes what it names, and leaves the rest to the search") {
   const auto strategies = strategies_for(make_problem(8, {}), target_named("gfx90a"),
                                          Effort::normal, {.pin = parse_pins("kstep,eb=3").front()});
