@@ -14,18 +14,38 @@ find_path(COMGR_INCLUDE_DIR amd_comgr.h PATHS ${rocm_roots}
 find_path(CUDA_INCLUDE_DIR nvrtc.h PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda
           PATH_SUFFIXES include)
 
-include(CMakeDependentOption)
-cmake_dependent_option(SEMTUNE_HIP "Build the HIP binding" ON
-                       "HIP_INCLUDE_DIR;COMGR_INCLUDE_DIR" OFF)
-cmake_dependent_option(SEMTUNE_CUDA "Build the CUDA binding" ON "CUDA_INCLUDE_DIR" OFF)
-cmake_dependent_option(SEMTUNE_MPI "Build the MPI library" ON "MPI_C_FOUND" OFF)
+# Settles SEMTUNE_<name> as ON or OFF. AUTO builds the part if all the variables after `needs` are
+# true, and ON is an error if one is not.
+function(optional_part name description needs)
+  set(SEMTUNE_${name} AUTO CACHE STRING "${description}: AUTO, ON or OFF")
+  set_property(CACHE SEMTUNE_${name} PROPERTY STRINGS AUTO ON OFF)
+  string(TOUPPER "${SEMTUNE_${name}}" asked)
+  set(found ON)
+  foreach(variable ${ARGN})
+    if(NOT ${variable})
+      set(found OFF)
+    endif()
+  endforeach()
+  if(NOT asked)
+    set(found OFF)
+  elseif(NOT found AND NOT asked STREQUAL "AUTO")
+    message(FATAL_ERROR "SEMTUNE_${name} is ${asked}, but it needs ${needs}. "
+                        "Install that, or set SEMTUNE_${name} to AUTO or OFF.")
+  endif()
+  set(SEMTUNE_${name} ${found} PARENT_SCOPE)
+endfunction()
 
-# A parent project decides for itself whether it has Fortran.
-if(PROJECT_IS_TOP_LEVEL)
+optional_part(HIP "Build the HIP binding" "the headers hip/hiprtc.h and amd_comgr.h (see ROCM_PATH)"
+              HIP_INCLUDE_DIR COMGR_INCLUDE_DIR)
+optional_part(CUDA "Build the CUDA binding" "the header nvrtc.h (see CUDA_HOME)" CUDA_INCLUDE_DIR)
+optional_part(MPI "Build the MPI library" "an MPI for C" MPI_C_FOUND)
+
+# A parent project decides for itself whether it has Fortran, unless it asks for the module.
+if(PROJECT_IS_TOP_LEVEL OR (SEMTUNE_FORTRAN AND NOT SEMTUNE_FORTRAN STREQUAL "AUTO"))
   include(CheckLanguage)
   check_language(Fortran)
 endif()
-cmake_dependent_option(SEMTUNE_FORTRAN "Build the Fortran module" ON "CMAKE_Fortran_COMPILER" OFF)
+optional_part(FORTRAN "Build the Fortran module" "a Fortran compiler" CMAKE_Fortran_COMPILER)
 if(SEMTUNE_FORTRAN)
   enable_language(Fortran)
 endif()

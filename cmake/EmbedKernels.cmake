@@ -1,10 +1,11 @@
 # cmake -DROOT=<kernels/> -DOUTPUT=<file.cpp> -P EmbedKernels.cmake
 file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/*.h)
-set(text "#include \"space/source.hpp\"\n
+set(text "#include \"model/never_destroyed.hpp\"
+#include \"space/source.hpp\"\n
 const semtune::core::KernelFiles& semtune::core::kernel_files() {
-  static const KernelFiles files{\n")
+  static const auto& files = never_destroyed<KernelFiles>(KernelFiles{\n")
 foreach(path ${paths})
   file(READ ${ROOT}/${path} contents)
   string(APPEND text "{\"${path}\", R\"embedded(${contents})embedded\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "${text}};\n  return files;\n}\n")
+file(WRITE ${OUTPUT} "${text}});\n  return files;\n}\n")

@@ -1,7 +1,8 @@
 /* semtune: run-time tuned kernels for spectral-element solvers. The C interface.
  *
  * A call that fails returns a status other than SEMTUNE_SUCCESS, changes nothing, and leaves its
- * reason in semtune_last_error(). No call aborts, exits or lets an exception out. */
+ * reason in semtune_last_error(). No call aborts, exits or lets an exception out. The
+ * caller's locale and floating-point mode have no effect on a call, and are left as they were. */
 #ifndef SEMTUNE_SEMTUNE_H
 #define SEMTUNE_SEMTUNE_H
 
@@ -93,6 +94,8 @@ typedef void (*semtune_reference)(int lx, const double* derivative, const double
 /* `source` defines the function `pointwise`. `flags` is 0, or a sum of semtune_operator_flag. */
 SEMTUNE_API semtune_status semtune_operator_create(const char* name, const char* source, int flags,
                                                    semtune_operator** op);
+SEMTUNE_API semtune_status semtune_operator_copy(const semtune_operator* from,
+                                                 semtune_operator** op);
 SEMTUNE_API void semtune_operator_destroy(semtune_operator* op);
 
 /* In the order of the function's parameters and of apply's arrays. `terms` is a semtune_terms and
@@ -102,8 +105,17 @@ SEMTUNE_API semtune_status semtune_operator_add_output(semtune_operator* op, con
 SEMTUNE_API semtune_status semtune_operator_add_input(semtune_operator* op, const char* name,
                                                       int kind, int values);
 
-/* Without one, kernels are checked against plain loops around the same function. It is called only
- * within semtune_tune_or_load, in the calling thread. */
+/* Kernels are verified on values of this input from `least` to `most`. Declare the input first.
+ * Without a range, fields lie from -1 to 1, and other inputs from 0.5 to 1.5. */
+SEMTUNE_API semtune_status semtune_operator_set_range(semtune_operator* op, const char* input,
+                                                      double least, double most);
+
+/* The largest error that a kernel may have, as a fraction of the element's largest value. */
+SEMTUNE_API semtune_status semtune_operator_set_tolerance(semtune_operator* op, double relative);
+
+/* Without one, kernels are checked against plain loops around the same function. With one, a stored
+ * kernel is checked too, each time that it is loaded. It is called only within
+ * semtune_tune_or_load, in the calling thread. */
 SEMTUNE_API semtune_status semtune_operator_set_reference(semtune_operator* op,
                                                           semtune_reference reference,
                                                           void* user_data);
@@ -123,7 +135,12 @@ SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);
 
 /* Launches the kernel on `stream`, a hipStream_t or cudaStream_t, and does nothing else. It may be
  * captured into a graph, and called from several threads. On the CPU it is synchronous and ignores
- * `stream`. Inputs may overlap each other; an output may overlap nothing. */
+ * `stream`. Inputs may overlap each other; an output may overlap nothing.
+ *
+ * Arrays hold doubles in an f64 plan and floats in an f32 plan, with these exceptions:
+ *   - the result of dot, dot3, norm2sq and asum is one double in either precision;
+ *   - their workspace, and the arrays of xor, are bytes.
+ * semtune_plan_json gives every array's type, under output_types and input_types. */
 SEMTUNE_API semtune_status semtune_apply(const semtune_plan* plan, int64_t elements,
                                          void* const* outputs, int n_outputs,
                                          const void* const* inputs, int n_inputs, void* stream);

@@ -79,6 +79,18 @@ class Operator {
     handle_.reset(created);
   }
 
+  Operator(const Operator& other) {
+    semtune_operator* created = nullptr;
+    detail::check(semtune_operator_copy(other.get(), &created));
+    handle_.reset(created);
+  }
+  Operator(Operator&&) noexcept = default;
+  Operator& operator=(Operator other) noexcept {
+    handle_.swap(other.handle_);
+    return *this;
+  }
+  ~Operator() = default;
+
   Operator& output(const std::string& name, Terms terms) {
     detail::check(semtune_operator_add_output(get(), name.c_str(), static_cast<int>(terms)));
     return *this;
@@ -90,6 +102,14 @@ class Operator {
   }
   Operator& uniform(const std::string& name, int values = 1) {
     return input(name, SEMTUNE_UNIFORM, values);
+  }
+  Operator& range(const std::string& input, double least, double most) {
+    detail::check(semtune_operator_set_range(get(), input.c_str(), least, most));
+    return *this;
+  }
+  Operator& tolerance(double relative) {
+    detail::check(semtune_operator_set_tolerance(get(), relative));
+    return *this;
   }
   Operator& reference(semtune_reference function, void* user_data = nullptr) {
     detail::check(semtune_operator_set_reference(get(), function, user_data));
@@ -115,6 +135,16 @@ class Options {
     detail::check(semtune_options_create(&created));
     handle_.reset(created);
   }
+
+  Options(const Options& other) : Options() {
+    detail::check(semtune_options_assign(get(), other.get()));
+  }
+  Options(Options&&) noexcept = default;
+  Options& operator=(Options other) noexcept {
+    handle_.swap(other.handle_);
+    return *this;
+  }
+  ~Options() = default;
 
   Options& set(const std::string& name, const std::string& value) {
     detail::check(semtune_options_set(get(), name.c_str(), value.c_str()));

@@ -1,21 +1,41 @@
 #include "api/boundary.hpp"
 
+#include <pthread.h>
+
+#include <cstdlib>
+#include <cstring>
 #include <new>
-#include <string>
+#include <system_error>
 
 namespace semtune::core {
 namespace {
 
-thread_local std::string stored_error;
 thread_local const char* last_error = "";
 
-semtune_status remember(semtune_status status, const char* message) noexcept {
-  try {
-    stored_error = message;
-    last_error = stored_error.c_str();
-  } catch (const std::bad_alloc&) {
-    last_error = "the host is out of memory";
-  }
+// The key owns each thread's message. A thread_local string would not do: the main thread's is
+// destroyed before the exit handlers run, and they may call the library.
+pthread_key_t error_key() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created{};
+    const int error = pthread_key_create(&created, [](void* message) {
+      last_error = "";
+      std::free(message);
+    });
+    if (error != 0) throw std::bad_alloc();
+    return created;
+  }();
+  return key;
+}
+
+semtune_status remember(semtune_status status, const char* message) noexcept try {
+  void* const earlier = pthread_getspecific(error_key());
+  std::unique_ptr<char, void (*)(void*)> copy(strdup(message), std::free);
+  if (!copy || pthread_setspecific(error_key(), copy.get()) != 0) throw std::bad_alloc();
+  last_error = copy.release();
+  std::free(earlier);
+  return status;
+} catch (const std::bad_alloc&) {
+  last_error = "the host is out of memory";
   return status;
 }
 

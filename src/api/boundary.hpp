@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "model/options.hpp"
+#include "runtime/caller_state.hpp"
 #include "tuner/plan.hpp"
 
 struct semtune_options {
@@ -24,13 +25,21 @@ namespace semtune::core {
 semtune_status report_exception() noexcept;
 
 template <class Call>
-semtune_status guarded(const Call& call) noexcept {
+semtune_status status_of(const Call& call) noexcept {
   try {
     call();
     return SEMTUNE_SUCCESS;
   } catch (...) {
     return report_exception();
   }
+}
+
+// Every call but semtune_apply, which computes nothing itself and has to be quick, goes through
+// this.
+template <class Call>
+semtune_status guarded(const Call& call) noexcept {
+  const NeutralState neutral;
+  return status_of(call);
 }
 
 inline Options options_of(const semtune_options* options) {

@@ -15,6 +15,13 @@ semtune_status semtune_operator_create(const char* name, const char* source, int
   });
 }
 
+semtune_status semtune_operator_copy(const semtune_operator* from, semtune_operator** op) {
+  return guarded([&] {
+    required(op, "op");
+    *op = new semtune_operator(*required(from, "from"));
+  });
+}
+
 void semtune_operator_destroy(semtune_operator* op) { delete op; }
 
 semtune_status semtune_operator_add_output(semtune_operator* op, const char* name, int terms) {
@@ -24,6 +31,16 @@ semtune_status semtune_operator_add_output(semtune_operator* op, const char* nam
 semtune_status semtune_operator_add_input(semtune_operator* op, const char* name, int kind,
                                           int values) {
   return guarded([&] { required(op, "op")->op.add_input(required(name, "name"), kind, values); });
+}
+
+semtune_status semtune_operator_set_range(semtune_operator* op, const char* input, double least,
+                                          double most) {
+  return guarded(
+      [&] { required(op, "op")->op.set_range(required(input, "input"), {least, most}); });
+}
+
+semtune_status semtune_operator_set_tolerance(semtune_operator* op, double relative) {
+  return guarded([&] { required(op, "op")->op.set_tolerance(relative); });
 }
 
 semtune_status semtune_operator_set_reference(semtune_operator* op, semtune_reference reference,

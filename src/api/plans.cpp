@@ -16,7 +16,7 @@ void semtune_plan_destroy(semtune_plan* plan) { delete plan; }
 
 semtune_status semtune_apply(const semtune_plan* plan, int64_t elements, void* const* outputs,
                              int n_outputs, const void* const* inputs, int n_inputs, void* stream) {
-  return guarded([&] {
+  return status_of([&] {
     required(plan, "plan")->plan.apply(elements, outputs, n_outputs, inputs, n_inputs, stream);
   });
 }

@@ -17,7 +17,7 @@ constexpr double longest_wait_seconds = 120;
 }  // namespace
 
 Claim::Claim(const std::filesystem::path& cache, const std::string& subject,
-             const Deadline& deadline, const Log& log)
+             const Deadline& deadline, const Log& log, const std::function<bool()>& is_done)
     : path_(cache / "locks" / (hash_of(subject) + ".lock")) {
   if (cache.empty()) return;
   const Deadline patience(std::min(longest_wait_seconds, deadline.seconds_left() / 2));
@@ -28,6 +28,7 @@ Claim::Claim(const std::filesystem::path& cache, const std::string& subject,
       // Slower as it goes on, to spare a file server that has many waiting.
       std::this_thread::sleep_for(
           std::chrono::duration<double>(std::min(1.0, 0.01 + patience.seconds_spent() / 10)));
+      if (is_done && is_done()) return;
     }
   } catch (const Error& error) {
     log.debug(fmt::format("going ahead without a lock: {}", error.what()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,8 +16,10 @@ namespace semtune::core {
 // system drops the lock of a process that dies.
 class Claim {
  public:
+  // The wait also ends, without the lock, once `is_done` says that the holder has done the work.
+  // Those who wait then go on together, and not one after another.
   Claim(const std::filesystem::path& cache, const std::string& subject, const Deadline& deadline,
-        const Log& log);
+        const Log& log, const std::function<bool()>& is_done = {});
   Claim(const Claim&) = delete;
   Claim& operator=(const Claim&) = delete;
   ~Claim();

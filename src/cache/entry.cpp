@@ -70,6 +70,7 @@ void visit(Visitor& field, Entry& entry) {
   field("key", entry.key);
   field("strategy", entry.strategy);
   field("binary", entry.binary);
+  field("code_hash", entry.code_hash);
   field("launch", entry.launch);
   field("timing", entry.timing);
   field("candidates", entry.trials);
@@ -79,7 +80,9 @@ void visit(Visitor& field, Entry& entry) {
 
 // A field of this type may be left out.
 template <class Value>
-constexpr bool optional_field = std::is_same_v<std::remove_cvref_t<Value>, std::optional<int>>;
+constexpr bool optional_field =
+    std::is_same_v<std::remove_cvref_t<Value>, std::optional<int>> ||
+    std::is_same_v<std::remove_cvref_t<Value>, std::optional<std::string>>;
 
 template <class Value>
 Json write(const Value& value) {
@@ -151,14 +154,13 @@ void read(const Json& json, Value& value) {
 void check_names(const Entry& entry) {
   const Key& key = entry.key;
   parse_keyword<Precision>(key.precision);
-  if (target_named(key.arch).arch != key.arch) fail(SEMTUNE_BAD_ARGUMENT, "arch is not bare");
+  // A later release may know chips that this one does not.
+  if (!is_arch_name(key.arch))
+    fail(SEMTUNE_BAD_ARGUMENT, "arch is not the name of a bare processor");
   if (key.cluster == 1 || 64 % std::max(1, key.cluster) != 0)
     fail(SEMTUNE_BAD_ARGUMENT, "cluster is no width");
   if (!is_identifier(key.op)) fail(SEMTUNE_BAD_ARGUMENT, "operator is not a name");
-  if (entry.binary.size() != 16 ||
-      entry.binary.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    fail(SEMTUNE_BAD_ARGUMENT, "binary is not a hash");
-  }
+  if (!is_hash(entry.binary)) fail(SEMTUNE_BAD_ARGUMENT, "binary is not a hash");
 }
 
 }  // namespace
@@ -166,6 +168,7 @@ void check_names(const Entry& entry) {
 std::string entry_text(const Entry& entry, int indent) {
   Json json{{"schema", schema_version}};
   json.update(write(entry));
+  if (entry.provisional) json["provisional"] = true;
   return json_text(json, indent) + "\n";
 }
 
@@ -180,6 +183,7 @@ Entry parse_entry(std::string_view text) try {
   if (schema != schema_version) fail(SEMTUNE_BAD_ARGUMENT, "there is no format {}", schema);
   Entry entry;
   read(json, entry);
+  entry.provisional = json.value("provisional", false);
   check_names(entry);
   return entry;
 } catch (const Json::exception& error) {
@@ -194,8 +198,24 @@ std::string entry_path(const Key& key, std::optional<Effort> effort) {
                      effort ? name_of(*effort) : "exact", key_hash(key));
 }
 
+bool is_entry_name(const std::string& file_name) {
+  const Words parts = split(file_name, '-');
+  if (parts.size() != 6 || join(parts, "-") != file_name) return false;
+  const auto is_numbered = [](std::string_view part, std::string_view prefix) {
+    return part.starts_with(prefix) && parse_integer(part.substr(prefix.size()));
+  };
+  return is_identifier(parts[0]) && std::ranges::count(words(Precision{}), parts[1]) > 0 &&
+         is_numbered(parts[2], "lx") && is_numbered(parts[3], "s") &&
+         (parts[4] == "exact" || std::ranges::count(words(Effort{}), parts[4]) > 0) &&
+         parts[5].ends_with(".json") && is_hash(parts[5].substr(0, parts[5].rfind('.')));
+}
+
 std::vector<std::string> differences(const Key& stored, const Key& wanted) {
-  const Json ours = write(wanted);
+  Key comparable = wanted;
+  for (const Key& key : equivalent_keys(wanted)) {
+    if (key.target_id == stored.target_id) comparable = key;
+  }
+  const Json ours = write(comparable);
   const Json theirs = write(stored);
   std::vector<std::string> fields;
   for (const auto& [name, value] : theirs.items()) {

@@ -36,7 +36,7 @@ struct Timing {
   std::int64_t elements = 0;
   std::int64_t bytes = 0;  // that one launch must move
   double time_us = 0;
-  double ceiling_us = 0;
+  double ceiling_us = 0;  // 0 if it could not be measured
   double noise = 0;
   double spent_ms = 0;
 };
@@ -45,11 +45,17 @@ struct Entry {
   Key key;
   std::string strategy;
   std::string binary;
+  // The hash of the code that passed verification. Two compiles of one source can differ, so the
+  // binary's name does not prove that. The first release did not record it.
+  std::optional<std::string> code_hash;
   LaunchShape launch;
   std::optional<Timing> timing;  // a pinned or default strategy has none
   std::vector<Trial> trials;
   std::string compiler;
   std::string written_by;
+  // Circumstances cut the search or the verification short. A cache never keeps such an entry, but
+  // an exported plan may have one.
+  bool provisional = false;
 
   [[nodiscard]] std::optional<Effort> effort() const {
     return timing ? std::optional(timing->effort) : std::nullopt;
@@ -71,7 +77,11 @@ std::string key_hash(const Key& key);
 // Relative to a cache's folder. Without an effort, the entry of a strategy that was not timed.
 std::string entry_path(const Key& key, std::optional<Effort> effort);
 
+// Whether entry_path could have given a file this name.
+bool is_entry_name(const std::string& file_name);
+
 // "runtime_version is 60342134, not 50221153", for each field in which `stored` is not `wanted`.
+// The xnack mode is no difference.
 std::vector<std::string> differences(const Key& stored, const Key& wanted);
 
 }  // namespace semtune::core

@@ -37,12 +37,15 @@ std::vector<fs::path> children(const fs::path& folder) {
   return paths;
 }
 
-void write_whole(const fs::path& path, std::string_view bytes) {
-  make_folders(path.parent_path());
+fs::path temporary_beside(const fs::path& file) {
   // Random, since hosts that share the folder share process numbers too.
   std::random_device random;
-  const fs::path temporary =
-      path.parent_path() / fmt::format(".{:08x}{:08x}.tmp", random(), random());
+  return file.parent_path() / fmt::format(".{:08x}{:08x}.tmp", random(), random());
+}
+
+void write_whole(const fs::path& path, std::string_view bytes) {
+  make_folders(path.parent_path());
+  const fs::path temporary = temporary_beside(path);
   const File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0664), path);
   try {
     file.write(bytes);

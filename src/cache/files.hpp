@@ -14,6 +14,9 @@ void make_folders(const std::filesystem::path& folder);
 // Sorted, and empty if the folder cannot be read.
 std::vector<std::filesystem::path> children(const std::filesystem::path& folder);
 
+// A new name beside the file, `.<16 hexadecimal digits>.tmp`.
+std::filesystem::path temporary_beside(const std::filesystem::path& file);
+
 // Writes under a unique name, syncs and renames, so that a reader sees all or nothing. Makes the
 // folders. Nothing is world-writable, whatever the umask.
 void write_whole(const std::filesystem::path& path, std::string_view bytes);

@@ -1,5 +1,7 @@
 #include "cache/key.hpp"
 
+#include <bit>
+
 namespace semtune::core {
 
 Key make_key(const DeviceInfo& device, const Problem& problem, const std::string& kernels_hash) {
@@ -22,6 +24,29 @@ Key make_key(const DeviceInfo& device, const Problem& problem, const std::string
           .basis_hash = hash_of(numbers),
           .cluster = problem.cluster,
           .kernels_hash = kernels_hash};
+}
+
+std::vector<Key> equivalent_keys(const Key& key) {
+  const auto feature = key.target_id.find(":xnack");
+  const auto sign = key.target_id.find_first_of("+-", feature);
+  if (sign == std::string::npos) return {key};
+  Key other = key;
+  other.target_id[sign] = key.target_id[sign] == '+' ? '-' : '+';
+  return {key, other};
+}
+
+bool is_arch_name(std::string_view text) {
+  return !text.empty() && text.size() <= 32 &&
+         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string_view::npos;
+}
+
+std::optional<std::string> arch_of_folder(const std::string& name) {
+  const auto suffix = name.rfind("-w");
+  if (suffix == std::string::npos) return std::nullopt;
+  const std::string arch = name.substr(0, suffix);
+  const std::int64_t lanes = parse_integer(name.substr(suffix + 2)).value_or(0);
+  const bool is_wave_size = lanes >= 4 && std::has_single_bit(static_cast<std::uint64_t>(lanes));
+  return is_wave_size && is_arch_name(arch) ? std::optional(arch) : std::nullopt;
 }
 
 std::string folder_name(const std::string& arch, int wave_size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "model/problem.hpp"
 #include "model/target.hpp"
@@ -33,8 +34,18 @@ struct Key {
 // With no size class and no restriction.
 Key make_key(const DeviceInfo& device, const Problem& problem, const std::string& kernels_hash);
 
+// The key itself, and on an AMD chip with xnack the key of the other mode. HSA_XNACK sets that mode
+// for each process, and the same code runs in both.
+std::vector<Key> equivalent_keys(const Key& key);
+
+// Whether it has the form of a processor's name, known to this release or not.
+bool is_arch_name(std::string_view text);
+
 // "gfx90a-w64"
 std::string folder_name(const std::string& arch, int wave_size);
+
+// The processor in such a name, or nothing if folder_name could not have given it.
+std::optional<std::string> arch_of_folder(const std::string& name);
 
 // "ax_helm-f64-lx8-", with which the names of all this problem's entries start.
 std::string name_prefix(const Key& key);

@@ -16,6 +16,10 @@ fs::path binary_path(const Target& target, const std::string& name) {
                      folder_name(target.arch, target.wave_size), name);
 }
 
+fs::path binary_path(const Target& target, const Binary& binary) {
+  return binary_path(target, binary_name(binary.source_hash, target.arch, binary.compiler));
+}
+
 bool has_newer_schema(const fs::path& file) {
   try {
     if (const auto text = read_if_present(file, max_entry_bytes)) parse_entry(*text);
@@ -35,7 +39,7 @@ std::vector<std::optional<Effort>> efforts_serving(std::optional<Effort> wanted)
 }
 
 Store::Store(const Settings& settings, Log log)
-    : writable_(settings.cache_dir), log_(std::move(log)) {
+    : writable_(settings.cache_dir), is_off_(settings.cache_is_off), log_(std::move(log)) {
   if (!writable_.empty()) roots_.push_back(writable_);
   for (const fs::path& root : settings.cache_path) {
     if (std::ranges::find(roots_, root) == roots_.end()) roots_.push_back(root);
@@ -48,25 +52,33 @@ std::optional<StoredEntry> Store::read(const fs::path& file) const {
       return StoredEntry{parse_entry(*text), file};
     }
   } catch (const std::exception& error) {
-    log_.warn(fmt::format("ignoring {}: {}", file.string(), error.what()));
+    if (is_entry_name(file.filename())) {
+      log_.warn(fmt::format("ignoring {}: {}", file.string(), error.what()));
+    }
   }
   return std::nullopt;
 }
 
 std::optional<StoredEntry> Store::find(const Key& key, std::optional<Effort> effort) const {
-  for (const std::optional<Effort> serving : efforts_serving(effort)) {
-    for (const fs::path& root : roots_) {
-      auto stored = read(root / entry_path(key, serving));
-      if (!stored) continue;
-      if (stored->entry.key == key && stored->entry.effort() == serving) return stored;
-      log_.warn(fmt::format("ignoring {}: it is not what its name says", stored->file.string()));
+  for (const fs::path& root : roots_) {
+    for (const std::optional<Effort> serving : efforts_serving(effort)) {
+      for (const Key& wanted : equivalent_keys(key)) {
+        auto stored = read(root / entry_path(wanted, serving));
+        if (!stored || stored->entry.provisional) continue;
+        if (stored->entry.key == wanted && stored->entry.effort() == serving) return stored;
+        log_.warn(fmt::format("ignoring {}: it is not what its name says", stored->file.string()));
+      }
     }
   }
   return std::nullopt;
 }
 
 bool Store::write(const fs::path& relative, std::string_view bytes) const {
-  if (writable_.empty()) return false;
+  if (writable_.empty()) {
+    if (!is_off_)
+      log_.warn("results will not be kept: set HOME, or name a cache in SEMTUNE_CACHE_DIR");
+    return false;
+  }
   try {
     write_whole(writable_ / relative, bytes);
     return true;
@@ -81,13 +93,30 @@ bool Store::write(const fs::path& relative, std::string_view bytes) const {
 
 fs::path Store::save(const Entry& entry) const {
   const fs::path relative = entry_path(entry.key, entry.effort());
-  const bool saved = !writable_.empty() && !has_newer_schema(writable_ / relative) &&
-                     write(relative, entry_text(entry));
-  return saved ? writable_ / relative : fs::path();
+  if (!writable_.empty() && has_newer_schema(writable_ / relative)) return {};
+  return write(relative, entry_text(entry)) ? writable_ / relative : fs::path();
 }
 
-std::optional<Binary> Store::find_binary(const Target& target, const std::string& name) const {
+fs::path Store::save(const Entry& entry, const Binary& binary) const {
+  const Target target = target_named(entry.key.arch);
+  const fs::path file = save_binary(target, binary) ? save(entry) : fs::path();
+  // A prune may have taken the binary while no entry named it yet.
+  return !file.empty() && save_binary(target, binary) ? file : fs::path();
+}
+
+bool Store::holds(const fs::path& relative, std::string_view bytes) const try {
+  if (writable_.empty() || read_if_present(writable_ / relative, max_binary_bytes) != bytes)
+    return false;
+  check_not_world_writable(writable_ / relative, {});
+  return true;
+} catch (const std::exception&) {
+  return false;
+}
+
+std::optional<Binary> Store::find_binary(const Target& target, const std::string& name,
+                                         const std::optional<std::string>& code_hash) const {
   const fs::path relative = binary_path(target, name);
+  std::optional<Binary> first;
   for (const fs::path& root : roots_) {
     std::string subject = (root / relative).string();
     try {
@@ -96,17 +125,32 @@ std::optional<Binary> Store::find_binary(const Target& target, const std::string
       Binary binary = parse_binary_named(*bytes, target.arch, name);
       subject = "binaries";  // one warning for a folder, not one for each file in it
       check_not_world_writable(root, relative);
-      return binary;
+      if (!code_hash || hash_of(binary.code) == code_hash) return binary;
+      if (!first) first = std::move(binary);
     } catch (const std::exception& error) {
       log_.warn(fmt::format("ignoring {}: {}", subject, error.what()));
     }
   }
-  return std::nullopt;
+  return first;
 }
 
 bool Store::save_binary(const Target& target, const Binary& binary) const {
-  const std::string name = binary_name(binary.source_hash, target.arch, binary.compiler);
-  return write(binary_path(target, name), binary_bytes(binary));
+  const fs::path relative = binary_path(target, binary);
+  const std::string bytes = binary_bytes(binary);
+  return holds(relative, bytes) || write(relative, bytes);
+}
+
+void Store::discard_binary(const Target& target, const Binary& binary) const {
+  const fs::path relative = binary_path(target, binary);
+  std::error_code ignored;
+  if (holds(relative, binary_bytes(binary))) fs::remove(writable_ / relative, ignored);
+}
+
+bool Store::note_crash(const Target& target, const std::string& name) const {
+  const fs::path relative = binary_path(target, name).replace_extension(".crash");
+  if (holds(relative, "")) return true;
+  write(relative, "");
+  return false;
 }
 
 std::vector<StoredEntry> Store::list(const std::string& prefix) const {

@@ -25,17 +25,25 @@ class Store {
  public:
   Store(const Settings& settings, Log log);
 
-  // The entry of the highest effort that is at least the one asked for. Without an effort, the
-  // entry of a strategy that was not timed.
+  // From the first cache that has one, the entry of the highest effort that is at least the one
+  // asked for. Without an effort, the entry of a strategy that was not timed.
   [[nodiscard]] std::optional<StoredEntry> find(const Key& key, std::optional<Effort> effort) const;
 
-  // Returns its file, or an empty path if it was not written.
+  // These return the entry's file, or an empty path if it was not written.
   std::filesystem::path save(const Entry& entry) const;
+  std::filesystem::path save(const Entry& entry, const Binary& binary) const;
 
-  [[nodiscard]] std::optional<Binary> find_binary(const Target& target,
-                                                  const std::string& name) const;
-  // Returns whether it was written.
+  // Where several caches have one of that name, a binary with `code_hash` comes first.
+  [[nodiscard]] std::optional<Binary> find_binary(
+      const Target& target, const std::string& name,
+      const std::optional<std::string>& code_hash = std::nullopt) const;
+  // Returns whether the writable cache has it now.
   bool save_binary(const Target& target, const Binary& binary) const;
+  // Removes it from the writable cache, if that has these very bytes.
+  void discard_binary(const Target& target, const Binary& binary) const;
+
+  // Notes that the compiler crashed on the binary of that name. Returns whether it had before.
+  [[nodiscard]] bool note_crash(const Target& target, const std::string& name) const;
 
   // Every entry whose file's name starts so. Unlike the above, this lists folders.
   [[nodiscard]] std::vector<StoredEntry> list(const std::string& prefix = {}) const;
@@ -49,8 +57,10 @@ class Store {
  private:
   [[nodiscard]] std::optional<StoredEntry> read(const std::filesystem::path& file) const;
   bool write(const std::filesystem::path& relative, std::string_view bytes) const;
+  [[nodiscard]] bool holds(const std::filesystem::path& relative, std::string_view bytes) const;
 
   std::filesystem::path writable_;
+  bool is_off_;
   std::vector<std::filesystem::path> roots_;
   Log log_;
 };

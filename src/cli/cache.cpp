@@ -3,6 +3,8 @@
 #include "cache/store.hpp"
 #include "cache/upkeep.hpp"
 #include "cli/commands.hpp"
+#include "sem/operators.hpp"
+#include "space/source.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -23,8 +25,18 @@ bool is_at_fault(const CacheFile& file) {
 
 fs::path writable_cache(const Flags& flags) {
   fs::path folder = common_settings(flags).cache_dir;
-  if (folder.empty()) fail(SEMTUNE_BAD_ARGUMENT, "cache_dir is none");
+  if (folder.empty()) fail(SEMTUNE_BAD_ARGUMENT, "cache_dir is none, or HOME is not set");
   return folder;
+}
+
+// An entry is stale if it was tuned for other kernels than this release has. That cannot be told of
+// a user's own operator, whose source the command does not have.
+StaleTest stale_test() {
+  std::map<std::string, std::string> hashes;
+  for (const Operator& op : built_in_operators()) hashes[op.name] = kernels_hash(op);
+  return [hashes](const Key& key) {
+    return hashes.contains(key.op) && hashes.at(key.op) != key.kernels_hash;
+  };
 }
 
 void print(const Rows& rows, const std::string& summary, const Flags& flags) {
@@ -78,14 +90,10 @@ int run_cache_merge(const Flags& flags) {
 
 int run_cache_prune(const Flags& flags) {
   const fs::path root = writable_cache(flags);
+  std::vector<CacheFile> files = files_to_prune(root, flags.stale ? stale_test() : StaleTest());
+  if (!flags.dry_run) files = prune_files(root, std::move(files));
   Rows rows;
-  for (const CacheFile& file : inspect_cache(root)) {
-    if (file.condition != Condition::unused && file.condition != Condition::leftover &&
-        file.condition != Condition::damaged)
-      continue;
-    if (!flags.dry_run) fs::remove(root / file.relative);
-    rows.push_back(row_of(root, file));
-  }
+  for (const CacheFile& file : files) rows.push_back(row_of(root, file));
   print(rows,
         fmt::format("{} files {}", rows.size(), flags.dry_run ? "would be removed" : "removed"),
         flags);

@@ -2,6 +2,8 @@
 
 #include <iostream>
 
+#include "cache/files.hpp"
+#include "runtime/file.hpp"
 #include "sem/operators.hpp"
 
 namespace semtune::cli {
@@ -9,9 +11,9 @@ namespace semtune::cli {
 using namespace core;
 
 int for_each_task(const std::vector<Task>& tasks,
-                  const std::function<void(const Task&, Progress&)>& work) {
+                  const std::function<void(const Task&, Progress&)>& work, std::size_t first) {
   int status = exit_done;
-  for (std::size_t n = 0; n < tasks.size(); ++n) {
+  for (std::size_t n = first; n < tasks.size(); ++n) {
     const std::string count = tasks.size() > 1 ? fmt::format("[{}/{}] ", n + 1, tasks.size()) : "";
     try {
       Progress progress(count + make_problem(tasks[n].lx, tasks[n].settings).title(),
@@ -35,5 +37,14 @@ Json row_for(const Problem& problem, const Json& fields) {
 }
 
 void report_error(std::string_view message) { std::cerr << "semtune: error: " << message << '\n'; }
+
+void report_warning(std::string_view message) {
+  std::cerr << "semtune: warning: " << message << '\n';
+}
+
+void write_output(const std::filesystem::path& file, std::string_view bytes) {
+  make_folders(std::filesystem::absolute(file).parent_path());
+  write_through(file, bytes);
+}
 
 }  // namespace semtune::cli

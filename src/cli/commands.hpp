@@ -25,13 +25,18 @@ int run_cache_merge(const Flags& flags);
 int run_cache_prune(const Flags& flags);
 int run_info(const Flags& flags);
 
-// Does the work for each problem. One that fails is reported, and does not stop the others.
+// Does the work for each problem from `first` on. One that fails is reported, and does not stop the
+// others.
 int for_each_task(const std::vector<Task>& tasks,
-                  const std::function<void(const Task&, Progress&)>& work);
+                  const std::function<void(const Task&, Progress&)>& work, std::size_t first = 0);
 
 // A row that starts with `operator`, `precision` and `lx`.
 core::Json row_for(const core::Problem& problem, const core::Json& fields);
 
 void report_error(std::string_view message);
+void report_warning(std::string_view message);
+
+// Writes a file that the user has named. Makes its folder, and writes through a link or a pipe.
+void write_output(const std::filesystem::path& file, std::string_view bytes);
 
 }  // namespace semtune::cli

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "cache/files.hpp"
 #include "cli/commands.hpp"
 #include "jit/instructions.hpp"
 #include "sem/operators.hpp"
@@ -39,7 +38,7 @@ std::string write_disassembly(const std::filesystem::path& folder, const Problem
                                  to_text(result.built.candidate.strategy));
   std::ranges::replace(name, ' ', '-');
   const auto file = std::filesystem::absolute(folder / name);
-  write_whole(file, result.disassembly);
+  write_output(file, result.disassembly);
   return file;
 }
 
@@ -62,8 +61,9 @@ std::vector<Target> targets_of(const Flags& flags) {
 int run_compile(const Flags& flags) {
   Rows rows;
   int status = exit_done;
+  const std::vector<Task> tasks = tasks_of(flags);
   for (const Target& target : targets_of(flags)) {
-    status |= for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
+    status |= for_each_task(tasks, [&](const Task& task, Progress& progress) {
       const Problem problem = make_problem(task.lx, task.settings);
       const std::vector<Prebuilt> results =
           prebuild(problem, target, task.settings, progress.log());

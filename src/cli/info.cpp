@@ -5,6 +5,7 @@
 #include "jit/compiler.hpp"
 #include "sem/operators.hpp"
 #include "space/pin.hpp"
+#include "tuner/plan.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -29,16 +30,24 @@ Json describe_device(Backend backend) {
   return row;
 }
 
+// "r:double workspace:byte". An array of the plan's own precision has its bare name.
+std::string typed_names(const Json& names, const Json& types) {
+  Words list;
+  for (std::size_t n = 0; n < names.size(); ++n) {
+    list.push_back(names[n]);
+    if (types[n] != "real") list.back() += ":" + types[n].get<std::string>();
+  }
+  return join(list, " ");
+}
+
 Rows describe_operators(bool json) {
-  const auto names = [&](const std::vector<Array>& arrays) {
-    return json ? Json(names_of(arrays)) : Json(join(names_of(arrays), " "));
-  };
   Rows rows;
   for (const Operator& op : built_in_operators()) {
-    rows.push_back({{"kind", "operator"},
-                    {"operator", op.name},
-                    {"outputs", names(op.outputs)},
-                    {"inputs", names(op.inputs)}});
+    Json& row = rows.emplace_back(Json{{"kind", "operator"}, {"operator", op.name}});
+    row.update(describe_arrays(op, "real"));
+    if (json) continue;
+    row["outputs"] = typed_names(row["outputs"], row["output_types"]);
+    row["inputs"] = typed_names(row["inputs"], row["input_types"]);
   }
   return rows;
 }
@@ -79,6 +88,9 @@ int run_info(const Flags& flags) {
     if (!flags.json) {
       if (!all.empty()) std::cout << '\n';
       print_rows(rows, columns, false);
+      if (columns.front() == "operator") {
+        std::cout << "An array with no type after it holds double in f64, and float in f32.\n";
+      }
     }
     all.insert(all.end(), rows.begin(), rows.end());
   }

@@ -69,9 +69,12 @@ class CommandLine {
         cache)
         ->add_option("sources", flags_.sources, "the caches to copy from")
         ->required();
-    add("prune", "Remove damaged files, leftovers, and binaries that no entry names",
-        run_cache_prune, {"cache_dir"}, cache)
-        ->add_flag("--dry-run", flags_.dry_run, "only list them");
+    CLI::App* prune =
+        add("prune", "Remove damaged files, leftovers, and binaries that no entry names",
+            run_cache_prune, {"cache_dir"}, cache);
+    prune->add_flag("--stale", flags_.stale,
+                    "also remove entries that were tuned for another release's kernels");
+    prune->add_flag("--dry-run", flags_.dry_run, "only list them");
   }
 
   static CLI::Option* add_text(CLI::App* app, const std::string& name, std::string& text,

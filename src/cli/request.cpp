@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cache/store.hpp"
 #include "runtime/file.hpp"
 #include "sem/neko_case.hpp"
 #include "sem/operators.hpp"
@@ -33,7 +34,7 @@ Words listed(const Flags& flags, const std::string& option, const Words& all) {
 std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
   std::vector<Need> needs;
   try {
-    needs = needs_of_case(open_to_read(flags.case_file).read(max_case_bytes));
+    needs = needs_of_case(open_to_read(flags.case_file).read(max_case_bytes), Log(settings.log));
   } catch (const Error& error) {
     fail(SEMTUNE_BAD_ARGUMENT, "--case {}: {}", flags.case_file, error.what());
   }
@@ -47,6 +48,22 @@ std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
     }
   }
   return tasks;
+}
+
+// A scope that is no built-in operator may be a user's own, or a slip of the hand. A flag that
+// would have no effect at all is taken for a slip, unless a cache knows its operator.
+void check_scopes(const Flags& flags, const Settings& settings) {
+  const std::vector<Pin> pins = parse_pins(settings.strategy);
+  for (const Pin& pin : pins) {
+    if (pin.op.empty() || std::ranges::count(built_in_operators(), pin.op, &Operator::name) > 0)
+      continue;
+    if (!Store(settings, Log(LogLevel::off)).list(pin.op + "-").empty()) continue;
+    if (pins.size() == 1 && flags.options.contains("strategy")) operator_named(pin.op);
+    Log(settings.log)
+        .warn(fmt::format(
+            "the pin for '{}' has no effect here, since no built-in operator has that name",
+            pin.op));
+  }
 }
 
 }  // namespace
@@ -80,9 +97,7 @@ Settings common_settings(const Flags& flags) {
 
 std::vector<Task> tasks_of(const Flags& flags) {
   Settings settings = common_settings(flags);
-  for (const Pin& pin : parse_pins(settings.strategy)) {
-    if (!pin.op.empty()) operator_named(pin.op);
-  }
+  check_scopes(flags, settings);
   if (!flags.case_file.empty()) return tasks_of_case(flags, settings);
   const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
   std::vector<Task> tasks;

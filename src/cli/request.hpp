@@ -20,6 +20,7 @@ struct Flags {
   std::string output;
   std::vector<std::string> sources;
   bool dry_run = false;
+  bool stale = false;
   bool json = false;
   bool candidates = false;
 };

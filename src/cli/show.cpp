@@ -2,7 +2,6 @@
 #include <iostream>
 #include <tuple>
 
-#include "cache/files.hpp"
 #include "cache/store.hpp"
 #include "cli/commands.hpp"
 #include "report/page.hpp"
@@ -63,7 +62,7 @@ int run_report(const Flags& flags) {
   if (flags.output.empty()) {
     std::cout << page;
   } else {
-    write_whole(std::filesystem::absolute(flags.output), page);
+    write_output(flags.output, page);
   }
   return exit_done;
 }

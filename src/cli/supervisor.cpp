@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <iostream>
+#include <cstdlib>
 
-#include "cli/commands.hpp"
+#include "runtime/file.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 using namespace core;
 
 constexpr int exit_fault = 3;
-using Journal = std::array<char, 1024>;
+using Journal = std::array<char, 8192>;
 
 // The name of the kernel that is running, in memory that both processes see.
 Journal& journal() {
@@ -40,9 +40,43 @@ bool ended_by_fault(int status) {
                            : std::ranges::count(signals, WTERMSIG(status)) > 0;
 }
 
-}  // namespace
+// The results of the tasks that are finished, one line each, in a file that outlasts a child.
+class Results {
+ public:
+  void add(const Rows& rows, bool failed) const {
+    file_.write(json_text({{"rows", rows}, {"failed", failed}}) + "\n");
+  }
 
-int supervised(const std::function<int(const Watch&)>& work) {
+  [[nodiscard]] std::vector<Json> read() const {
+    std::vector<Json> results;
+    for (const std::string& line : split(file_.read(SIZE_MAX), '\n'))
+      results.push_back(parse_json(line));
+    return results;
+  }
+
+ private:
+  File file_ = File::in_memory();
+};
+
+int work_as_child(const std::vector<Task>& tasks, const WatchedWork& work, const Watch& watch,
+                  const Results& results) {
+  const auto do_task = [&](const Task& task, Progress& progress) {
+    Rows rows;
+    try {
+      work(task, progress, watch, rows);
+    } catch (const Error&) {
+      // An error that comes out of a watched kernel has cost the context.
+      if (journal().front() != '\0') _exit(exit_fault);
+      results.add(rows, true);
+      throw;
+    }
+    results.add(rows, false);
+  };
+  return for_each_task(tasks, do_task, results.read().size());
+}
+
+// Returns the last child's exit status.
+int supervise(const std::vector<Task>& tasks, const WatchedWork& work, const Results& results) {
   Watch watch{.running = note_running};
   const pid_t parent = getpid();
   std::signal(SIGCHLD, SIG_DFL);  // where it is ignored, a child's status is lost
@@ -52,21 +86,30 @@ int supervised(const std::function<int(const Watch&)>& work) {
     if (child < 0) fail_with_errno("start a process");
     if (child == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
-      return getppid() == parent ? work(watch) : exit_failed;
+      std::exit(getppid() == parent ? work_as_child(tasks, work, watch, results) : exit_failed);
     }
     int status = 0;
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) fail_with_errno("wait for a process");
     const std::string kernel = journal().data();
     if (kernel.empty() || !ended_by_fault(status) || !watch.faulted.insert(kernel).second) {
-      if (WIFEXITED(status)) return WEXITSTATUS(status);
-      fail(SEMTUNE_RUNTIME_ERROR, "tuning was ended by signal {}", WTERMSIG(status));
+      if (WIFEXITED(status)) return WEXITSTATUS(status) == exit_done ? exit_done : exit_failed;
+      report_error(fmt::format("the work was ended by signal {}", WTERMSIG(status)));
+      return exit_failed;
     }
-    std::cerr << "semtune: warning: " << kernel << " faulted the device; going on without it\n";
+    report_warning(kernel + " faulted the device; going on without it");
   }
 }
 
-void leave_if_a_kernel_faulted() {
-  if (journal().front() != '\0') _exit(exit_fault);
+}  // namespace
+
+int for_each_task_supervised(const std::vector<Task>& tasks, const WatchedWork& work, Rows& rows) {
+  const Results results;
+  int status = supervise(tasks, work, results);
+  for (const Json& result : results.read()) {
+    rows.insert(rows.end(), result["rows"].begin(), result["rows"].end());
+    if (result["failed"] == true) status = exit_failed;
+  }
+  return status;
 }
 
 }  // namespace semtune::cli

@@ -2,15 +2,17 @@
 
 #include <functional>
 
+#include "cli/commands.hpp"
 #include "tuner/watch.hpp"
 
 namespace semtune::cli {
 
-// Does the work in a child process, and again without each kernel that faults there. Call it before
-// anything has started a thread or a GPU runtime. Both processes return, with their exit status.
-int supervised(const std::function<int(const core::Watch&)>& work);
+// The work for one problem. It adds its rows to the list, which is printed even if it then throws.
+using WatchedWork = std::function<void(const Task&, Progress&, const core::Watch&, Rows&)>;
 
-// In the child: if an error has come out of a watched kernel, leaves the rest to a new child.
-void leave_if_a_kernel_faulted();
+// As for_each_task, but in a child process. If a kernel faults there, a new child takes that task
+// up again without the kernel. Call it before anything has started a thread or a GPU runtime. Only
+// this process returns, with the exit status and with the rows of every task that was finished.
+int for_each_task_supervised(const std::vector<Task>& tasks, const WatchedWork& work, Rows& rows);
 
 }  // namespace semtune::cli

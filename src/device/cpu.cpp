@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <fstream>
 #include <new>
 
 #include "device/bindings.hpp"
+#include "device/cpu_threads.hpp"
 #include "device/host_library.hpp"
+#include "runtime/host.hpp"
 
 namespace semtune::core {
 namespace {
@@ -28,26 +29,6 @@ std::string host_arch() {
 #endif
 }
 
-// The value of the first line of that name in a file of /proc, or an empty string.
-std::string proc_value(const char* file, std::string_view name) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(name)) return std::string(trim(line.substr(line.find(':') + 1)));
-  }
-  return {};
-}
-
-// Gives each thread one range of the items.
-template <class Work>
-void share(std::int64_t items, int threads, const Work& work) {
-#pragma omp parallel num_threads(threads) if (items > 1)
-  {
-    const std::int64_t team = omp_get_num_threads();
-    const std::int64_t member = omp_get_thread_num();
-    work(items * member / team, items * (member + 1) / team);
-  }
-}
-
 class CpuModule final : public Module {
  public:
   CpuModule(const Binary& binary, int threads)
@@ -56,7 +37,8 @@ class CpuModule final : public Module {
         threads_(threads) {}
 
   void run(const KernelArguments& arguments, std::int64_t blocks, void* /*stream*/) const override {
-    share(blocks, threads_, [&](auto begin, auto end) { kernel_(&arguments, begin, end); });
+    share_among_threads(blocks, threads_,
+                        [&](auto begin, auto end) { kernel_(&arguments, begin, end); });
   }
 
  private:
@@ -90,17 +72,13 @@ class CpuDevice final : public Device {
   CpuDevice()
       : info_{.target = target_named(host_arch()),
               .target_id = host_arch(),
-              .model = proc_value("/proc/cpuinfo", "model name"),
+              .model = cpu_model(),
               .compute_units = std::min(omp_get_max_threads(), omp_get_num_procs()),
               .last_level_cache_bytes = std::max(0L, sysconf(_SC_LEVEL3_CACHE_SIZE))} {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
-  [[nodiscard]] std::size_t free_bytes() const override {
-    const std::string available = proc_value("/proc/meminfo", "MemAvailable");
-    const auto kib = parse_integer(available.substr(0, available.find(' ')));
-    return kib ? *kib * 1024 : sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  }
+  [[nodiscard]] std::size_t free_bytes() const override { return available_host_bytes(); }
 
   [[nodiscard]] void* allocate(std::size_t bytes) const override {
     // Rounding a size near the limit up to the alignment would wrap.
@@ -118,9 +96,10 @@ class CpuDevice final : public Device {
 
   void fill(void* memory, std::uint8_t byte, std::size_t bytes, void* /*stream*/) const override {
     // By the threads that will use it: a page lands on the NUMA node that first touches it.
-    share(static_cast<std::int64_t>(bytes), info_.compute_units, [&](auto begin, auto end) {
-      std::memset(static_cast<char*>(memory) + begin, byte, end - begin);
-    });
+    share_among_threads(static_cast<std::int64_t>(bytes), info_.compute_units,
+                        [&](auto begin, auto end) {
+                          std::memset(static_cast<char*>(memory) + begin, byte, end - begin);
+                        });
   }
 
   void synchronize(void* /*stream*/) const override {}

@@ -8,6 +8,10 @@ namespace {
 struct CudaBinding : CudaCalls {
   using Place = CUcontext;
 
+  static constexpr unsigned timer_flags = CU_EVENT_DEFAULT;
+
+  [[nodiscard]] Status finish(Stream stream) const { return synchronize_stream(stream); }
+
   // The driver API keeps no last error.
   static void forget(Status /*status*/) {}
 

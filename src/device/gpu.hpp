@@ -3,13 +3,16 @@
 //   Place, current(), enter(place)   the device or context that calls go to
 //   check(status, action)            throws; forget(status) drops a failure in a destructor
 //   prepare(function, shape)         returns the dynamic shared memory to launch with
+//   timer_flags, finish(stream)      how to make an event for timing, and how to wait for a stream
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 #include <utility>
 
 #include "device/device.hpp"
+#include "runtime/host.hpp"
 
 namespace semtune::core {
 
@@ -25,7 +28,9 @@ class GpuDevice final : public Device {
     std::size_t free = 0;
     std::size_t total = 0;
     call("query memory", api_.memory_info, &free, &total);
-    return free;
+    // On an APU the driver gives what is left of its own quota, and does not count what the host's
+    // allocations have taken of the same memory.
+    return info_.shares_host_memory ? std::min(free, available_host_bytes()) : free;
   }
 
   [[nodiscard]] void* allocate(std::size_t bytes) const override {
@@ -60,7 +65,7 @@ class GpuDevice final : public Device {
   }
 
   void synchronize(void* stream) const override {
-    call("finish a stream", api_.synchronize_stream, static_cast<Stream>(stream));
+    call("finish a stream", [&] { return api_.finish(static_cast<Stream>(stream)); });
   }
 
   [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary,
@@ -191,7 +196,7 @@ class GpuDevice final : public Device {
       const Binding& api = device_.api_;
       if (marks_ == events_.size()) {
         Event created{};
-        device_.call("create an event", api.create_event, &created, 0U);
+        device_.call("create an event", api.create_event, &created, api.timer_flags);
         events_.push_back(device_.owned(created, api.destroy_event));
       }
       device_.call("record an event", api.record_event, events_[marks_].get(), stream_.get());

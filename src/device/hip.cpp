@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "device/bindings.hpp"
 #include "device/gpu.hpp"
 #include "runtime/hip_calls.hpp"
@@ -7,6 +9,8 @@ namespace {
 
 struct HipBinding : HipCalls {
   using Place = int;
+
+  unsigned timer_flags = hipEventDefault;
 
   // HIP keeps a thread's last error, where the caller would take ours for its own.
   void forget(Status status) const {
@@ -29,7 +33,41 @@ struct HipBinding : HipCalls {
   [[nodiscard]] Status enter(Place device) const { return set_device(device); }
 
   static unsigned prepare(Function /*function*/, const LaunchShape& /*shape*/) { return 0; }
+
+  // While any stream is being captured, ROCm 5.5 to 6.0 refuse to wait for any other, whatever this
+  // thread's capture mode is. The refusal leaves the capture whole, and they do let an event be
+  // polled.
+  [[nodiscard]] Status finish(Stream stream) const {
+    Status status = synchronize_stream(stream);
+    if (status != hipErrorStreamCaptureUnsupported || stream == nullptr) return status;
+    forget(status);
+    const auto query_event = library.symbol<decltype(&hipEventQuery)>("hipEventQuery");
+    Event done = nullptr;
+    if (status = create_event(&done, hipEventDisableTiming); status != success) return status;
+    for (status = record_event(done, stream); status == success; std::this_thread::yield()) {
+      status = query_event(done);
+      if (status != hipErrorNotReady) break;
+      forget(std::exchange(status, success));
+    }
+    forget(destroy_event(done));
+    return status;
+  }
 };
+
+// By default each event makes the device write its caches back, which slows the kernel that is
+// timed next. hipEventDisableSystemFence stops that. ROCm before 5.6 refuses the flag, and its
+// headers lack the name.
+unsigned timer_flags_for(int runtime_version) {
+  constexpr unsigned disable_system_fence = 0x20000000;
+  constexpr int rocm_5_6 = 50600000;
+  return runtime_version >= rocm_5_6 ? disable_system_fence : hipEventDefault;
+}
+
+// ROCm fills `integrated` in only from 6.2 on.
+bool is_apu(const hipDeviceProp_t& properties) {
+  return properties.integrated != 0 ||
+         std::string_view(properties.name).find("MI300A") != std::string_view::npos;
+}
 
 // The Infinity Cache sits behind the L2, and the runtime does not report it.
 std::int64_t last_level_cache_bytes(const Target& target, const hipDeviceProp_t& properties) {
@@ -41,7 +79,7 @@ std::int64_t last_level_cache_bytes(const Target& target, const hipDeviceProp_t&
 }  // namespace
 
 std::unique_ptr<Device> open_hip(const SharedLibrary& runtime) {
-  const HipBinding api{{runtime}};
+  HipBinding api{{runtime}};
   int count = 0;
   const hipError_t status = api.device_count(&count);
   if (status == hipErrorNoDevice || (status == hipSuccess && count == 0)) {
@@ -57,11 +95,13 @@ std::unique_ptr<Device> open_hip(const SharedLibrary& runtime) {
                   .target_id = properties.gcnArchName,
                   .model = properties.name,
                   .compute_units = properties.multiProcessorCount,
+                  .shares_host_memory = is_apu(properties),
                   .location = fmt::format("{}:{}:{}", properties.pciDomainID, properties.pciBusID,
                                           properties.pciDeviceID),
                   .runtime_library = runtime.path()};
   info.last_level_cache_bytes = last_level_cache_bytes(info.target, properties);
   api.check(api.runtime_version(&info.runtime_version), "give its version");
+  api.timer_flags = timer_flags_for(info.runtime_version);
   if (properties.warpSize != info.target.wave_size) {
     fail(SEMTUNE_RUNTIME_ERROR, "{} runs waves of {} lanes, but its kernels are built for {}",
          info.target_id, properties.warpSize, info.target.wave_size);

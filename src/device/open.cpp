@@ -26,6 +26,24 @@ bool is_built(Backend backend) {
   return built[backend == Backend::hip ? 0 : 1] != 0;
 }
 
+// A runtime that cannot be loaded may be hiding a GPU, so it rules out the CPU. It does not rule
+// out the other vendor's GPU.
+std::unique_ptr<Device> open_installed() {
+  std::string failure;
+  for (const Backend backend : gpu_backends) {
+    std::optional<SharedLibrary> runtime;
+    try {
+      if (is_built(backend)) runtime = find_runtime(backend);
+    } catch (const Error& error) {
+      if (failure.empty()) failure = error.what();
+    }
+    if (auto device = open_gpu(backend, runtime)) return device;
+  }
+  if (!failure.empty())
+    fail(SEMTUNE_RUNTIME_ERROR, "{}; to do without it, set backend=cpu", failure);
+  return open_cpu();
+}
+
 std::unique_ptr<Device> open_automatically() {
   std::unique_ptr<Device> chosen;
   for (const Backend backend : gpu_backends) {
@@ -36,10 +54,7 @@ std::unique_ptr<Device> open_automatically() {
     }
     if (device) chosen = std::move(device);
   }
-  for (const Backend backend : gpu_backends) {
-    if (!chosen && is_built(backend)) chosen = open_gpu(backend, find_runtime(backend));
-  }
-  return chosen ? std::move(chosen) : open_cpu();
+  return chosen ? std::move(chosen) : open_installed();
 }
 
 }  // namespace

@@ -2,14 +2,11 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
-#include <algorithm>
-#include <atomic>
 #include <filesystem>
-#include <future>
-#include <vector>
 
-#include "runtime/file.hpp"
+#include "model/never_destroyed.hpp"
 #include "runtime/process.hpp"
 
 namespace semtune::core {
@@ -20,14 +17,14 @@ namespace fs = std::filesystem;
 // The file of this code, library or program. Taken at load time: the loader's name for it can be
 // relative to a folder that the caller later leaves.
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): it can only run out of memory.
-const fs::path own_file = []() noexcept {
+const fs::path& own_file = never_destroyed<fs::path>([]() noexcept {
   Dl_info info{};
   void* module = nullptr;
-  dladdr1(reinterpret_cast<void*>(&run_in_parallel), &info, &module, RTLD_DL_LINKMAP);
+  dladdr1(reinterpret_cast<void*>(&run_worker), &info, &module, RTLD_DL_LINKMAP);
   const char* name = static_cast<link_map*>(module)->l_name;
   std::error_code ignored;
   return fs::canonical(*name != '\0' ? name : "/proc/self/exe", ignored);
-}();
+}());
 
 fs::path find_worker() {
   const fs::path from_library = own_file.parent_path() / SEMTUNE_WORKER_FROM_LIB;
@@ -37,6 +34,22 @@ fs::path find_worker() {
   }
   fail(SEMTUNE_COMPILE_FAILED, "the installation lacks {}",
        from_library.lexically_normal().string());
+}
+
+Variables worker_variables() {
+  Variables variables{{"AMD_COMGR_CACHE", "0"}, {"CUDA_CACHE_DISABLE", "1"}, {"LC_ALL", "C"}};
+  // These would change the code, but not its key.
+  for (const char* name :
+       {"AMD_COMGR_DRIVER_OPTIONS_APPEND", "AMD_COMGR_USE_EMBEDDED_LIBCXX", "CCC_OVERRIDE_OPTIONS",
+        "GPU_ENABLE_WAVE32_MODE", "GPU_ENABLE_WGP_MODE", "HIPRTC_COMPILE_OPTIONS_APPEND",
+        "HIPRTC_LINK_OPTIONS_APPEND", "NVRTC_APPEND_FLAGS"}) {
+    variables[name] = "";
+  }
+  // With these, an OpenMP runtime would pin every worker to the same core.
+  for (const char* name : {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"}) {
+    variables[name] = "";
+  }
+  return variables;
 }
 
 }  // namespace
@@ -60,36 +73,17 @@ Reply Compiler::ask(Task task, const std::string& payload) const {
   Request request = request_;
   request.task = task;
   request.payload = payload;
-  const TemporaryFolder folder;
-  const Finished worker = run_process({find_worker()}, encode(request),
-                                      {{"TMPDIR", folder.path()},
-                                       {"AMD_COMGR_CACHE", "0"},
-                                       {"CUDA_CACHE_DISABLE", "1"},
-                                       // They would change the code, but not its key.
-                                       {"HIPRTC_COMPILE_OPTIONS_APPEND", ""},
-                                       {"HIPRTC_LINK_OPTIONS_APPEND", ""}});
+  request.caller = getpid();
+  const Finished worker = run_worker(find_worker(), encode(request), worker_variables());
   Reply reply;
   try {
-    reply = decode_reply(worker.output);
+    reply = decode_reply(worker.reply);
   } catch (const std::exception&) {
     fail(SEMTUNE_COMPILE_FAILED, "the compiler for {} {} without an answer: {}", request.arch,
          worker.ending(), trim(worker.errors));
   }
   if (reply.status != SEMTUNE_SUCCESS) throw Error(reply.status, reply.payload);
   return reply;
-}
-
-void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& job) {
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t n = next++; n < count; n = next++) job(n);
-  };
-  std::vector<std::future<void>> others;
-  for (std::size_t n = 1; n < std::min<std::size_t>(count, available_cores()); ++n) {
-    others.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& other : others) other.get();
 }
 
 }  // namespace semtune::core

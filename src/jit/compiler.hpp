@@ -2,8 +2,6 @@
 // keeps a cache that breaks on NFS. Workers cure all three, and keep LLVM out of the solver.
 #pragma once
 
-#include <cstddef>
-#include <functional>
 #include <string>
 
 #include "jit/protocol.hpp"
@@ -32,9 +30,5 @@ class Compiler {
   Request request_;
   std::string name_;
 };
-
-// Runs job(0) to job(count - 1), as many at a time as the affinity mask has cores, and passes on
-// the first exception.
-void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& job);
 
 }  // namespace semtune::core

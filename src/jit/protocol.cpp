@@ -23,8 +23,9 @@ std::string to_cbor(const json& message) {
 }  // namespace
 
 std::string encode(const Request& request) {
-  return to_cbor(json::array({request.task, request.arch, request.runtime_library,
-                              request.runtime_version, binary_of(request.payload)}));
+  return to_cbor(
+      json::array({request.task, request.arch, request.runtime_library, request.runtime_version,
+                   binary_of(request.payload), request.caller}));
 }
 
 std::string encode(const Reply& reply) {
@@ -34,7 +35,8 @@ std::string encode(const Reply& reply) {
 
 Request decode_request(const std::string& bytes) {
   const json message = json::from_cbor(bytes);
-  return {message.at(0), message.at(1), message.at(2), message.at(3), bytes_of(message.at(4))};
+  return {message.at(0), message.at(1),           message.at(2),
+          message.at(3), bytes_of(message.at(4)), message.at(5)};
 }
 
 Reply decode_reply(const std::string& bytes) {

@@ -1,5 +1,5 @@
 // What the library and its worker say to each other: one request on standard input and one reply on
-// standard output, in CBOR.
+// reply_descriptor, in CBOR.
 #pragma once
 
 #include <semtune/semtune.h>
@@ -19,6 +19,7 @@ struct Request {
   std::string runtime_library;  // empty where there is no device
   int runtime_version = 0;
   std::string payload;  // a source, or the code to disassemble
+  int caller = 0;       // the process that waits for the reply
 };
 
 struct Reply {

@@ -153,9 +153,10 @@ class Stage {
 RaceResult race(const Stopwatch& stopwatch, std::size_t count, const Calibration& calibration,
                 const Budget& budget) {
   constexpr double quiet = 0.01;
-  const double allowed =
-      std::min(budget.most, budget.race * std::clamp(calibration.noise / quiet, 1.0, 10.0));
-  RaceResult result{.standings = std::vector<Standing>(count)};
+  const double wanted = budget.race * std::clamp(calibration.noise / quiet, 1.0, 10.0);
+  const double allowed = std::min(budget.most, wanted);
+  RaceResult result{.standings = std::vector<Standing>(count),
+                    .short_of_time = count > 1 && allowed < std::max(budget.race, wanted / 2)};
   std::vector<std::size_t> everyone(count);
   std::iota(everyone.begin(), everyone.end(), 0);
 

@@ -21,6 +21,7 @@ struct Standing {
 struct RaceResult {
   std::size_t winner = 0;  // the first of those that are tied
   std::vector<Standing> standings;
+  bool short_of_time = false;  // Budget::most allowed too few rounds to rely on
 };
 
 // Finds the fastest of entrants 0 to count - 1. Rounds interleave them and only samples of one

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "measure/statistics.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr int most_launches = 1000;
 constexpr std::size_t noise_samples = 15;
+constexpr int most_noise_turns = 12;
 // A coarse timer can report no time at all.
 constexpr double least_microseconds = 1e-3;
 
@@ -40,8 +42,20 @@ Calibration calibrate(const Stopwatch& stopwatch, std::size_t entrant, const Bud
     launches = launches_lasting(budget.warm_up / 8, one_launch);
   }
   launches = launches_lasting(budget.sample, one_launch);
-  const auto samples = time_round(stopwatch, std::vector(noise_samples, entrant), launches, 0);
-  return {.launches = launches, .noise = deviation(samples) / median(samples)};
+  double spent = 0;
+  const auto noise_of = [&](std::size_t count) {
+    const auto samples = time_round(stopwatch, std::vector(count, entrant), launches, 0);
+    spent += launches * std::reduce(samples.begin(), samples.end());
+    return deviation(samples) / median(samples);
+  };
+  double noise = noise_of(noise_samples);
+  // So few samples give only a rough figure, and a disturbance may pass. A figure near the limit is
+  // therefore measured again with more of them, and one over the limit several times.
+  for (int turn = 0; turn < most_noise_turns && spent < budget.most / 8; ++turn) {
+    if (noise <= (turn == 0 ? budget.noise_limit / 2 : budget.noise_limit)) break;
+    noise = noise_of(turn == 0 ? 5 * noise_samples : 8 * noise_samples);
+  }
+  return {.launches = launches, .noise = noise};
 }
 
 std::vector<double> time_together(const Stopwatch& stopwatch,

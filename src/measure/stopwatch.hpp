@@ -17,9 +17,10 @@ using Stopwatch =
 // In microseconds.
 struct Budget {
   double warm_up = 0;
-  double sample = 0;        // long against the timer's resolution
-  double race = 0;          // on a quiet device; a noisy one gets up to ten times as much
-  double most = unlimited;  // for the race, however noisy
+  double sample = 0;               // long against the timer's resolution
+  double race = 0;                 // on a quiet device; a noisy one gets up to ten times as much
+  double most = unlimited;         // for the race, however noisy
+  double noise_limit = unlimited;  // a fraction; more noise than this is measured again
 };
 
 struct Calibration {

@@ -10,7 +10,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr int max_json_depth = 32;
 
-// Throws if the text is not JSON, or nests deeper than max_json_depth.
+// Throws if the text is not JSON, or nests deeper than max_json_depth. Of two equal names in an
+// object the first counts, as it does in Neko.
 Json parse_json(std::string_view text);
 
 // Bytes that are not UTF-8, as a path or a compiler's message may have, are replaced.

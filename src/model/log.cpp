@@ -7,6 +7,8 @@
 #include <mutex>
 #include <set>
 
+#include "model/never_destroyed.hpp"
+
 namespace semtune::core {
 namespace {
 
@@ -25,7 +27,7 @@ struct Destination {
 };
 
 Destination& destination() {
-  static Destination instance;
+  static auto& instance = never_destroyed<Destination>();
   return instance;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +21,11 @@ enum class Extent : std::uint8_t { point, element, uniform, cluster };
 // Sums and workspaces are doubles in either precision.
 enum class Content : std::uint8_t { reals, bytes, sum, workspace };
 
+struct Range {
+  double least = 0;
+  double most = 0;
+};
+
 struct Array {
   std::string name;
   Extent extent = Extent::point;
@@ -29,6 +35,8 @@ struct Array {
   bool flux = false;
   bool direct = false;
   bool in_place = false;
+  // For inputs only: where the test data lies, if the user has said.
+  std::optional<Range> range;
 };
 
 // Works out one element in plain loops.
@@ -47,7 +55,9 @@ struct Operator {
   int fields = 0;            // so many of the inputs, from the first, are differentiated
   bool independent = false;  // the function takes one field to one output, and serves each
   bool needs_nodes = false;
-  bool ill_conditioned = false;  // it is held to half the digits
+  bool ill_conditioned = false;     // it is held to half the digits
+  std::optional<double> tolerance;  // if the user has set one
+  bool own = false;                 // a user has declared it
   std::string source;
   Reference reference;  // a user's operator may have none
   VectorReference vector_reference;

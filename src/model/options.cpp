@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "model/never_destroyed.hpp"
 #include "model/quantities.hpp"
 
 namespace semtune::core {
@@ -71,10 +72,8 @@ void assign(const Option& option, const std::string& origin, std::string_view va
   }
 }
 
-}  // namespace
-
-const std::vector<Option>& option_table() {
-  static const std::vector<Option> table = {
+std::vector<Option> make_option_table() {
+  return {
       {"operator", "", "ax_helm, ...", "the operator to run",
        [](Settings& settings, std::string_view value) { settings.op = keyword_of(value); }},
       keyword_option("precision", "", &Settings::precision, "the arrays' number type"),
@@ -91,7 +90,8 @@ const std::vector<Option>& option_table() {
                      "allows only strategies that give the same bits"),
       {"cache_dir", "SEMTUNE_CACHE_DIR", "a folder, none", "the writable cache",
        [](Settings& settings, std::string_view value) {
-         settings.cache_dir = keyword_of(value) == "none" ? "" : folder_named(value);
+         settings.cache_is_off = keyword_of(value) == "none";
+         settings.cache_dir = settings.cache_is_off ? "" : folder_named(value);
        }},
       {"cache_path", "SEMTUNE_CACHE_PATH", "folders with colons between",
        "read-only caches, searched after it", assign_cache_path},
@@ -104,8 +104,19 @@ const std::vector<Option>& option_table() {
        [](Settings& settings, std::string_view value) {
          settings.time_limit = parse_seconds(value);
        }},
+      {"noise_limit", "SEMTUNE_NOISE_LIMIT", "20%, none, ...",
+       "the most timing noise with which a result is stored",
+       [](Settings& settings, std::string_view value) {
+         settings.noise_limit = parse_fraction(value);
+       }},
       keyword_option("log", "SEMTUNE_LOG", &Settings::log, "which messages to print"),
   };
+}
+
+}  // namespace
+
+const std::vector<Option>& option_table() {
+  static const auto& table = never_destroyed<std::vector<Option>>(make_option_table());
   return table;
 }
 

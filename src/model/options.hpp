@@ -30,10 +30,12 @@ struct Settings {
   Mode mode = Mode::automatic;
   Effort effort = Effort::normal;
   Switch reproducible = Switch::off;
-  std::filesystem::path cache_dir;  // empty for none
+  std::filesystem::path cache_dir;  // empty if there is none
+  bool cache_is_off = false;        // the user asked for none
   std::vector<std::filesystem::path> cache_path;
   double memory_limit = unlimited;  // bytes
   double time_limit = unlimited;    // seconds
+  double noise_limit = 0.2;
   LogLevel log = LogLevel::warn;
 };
 

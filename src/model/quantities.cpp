@@ -60,4 +60,10 @@ double parse_seconds(std::string_view text) {
   return *seconds;
 }
 
+double parse_fraction(std::string_view text) {
+  const auto fraction = amount_of(keyword_of(text), {{"", 1}, {"%", 0.01}});
+  if (!fraction) fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a fraction such as 20%, or none", text);
+  return *fraction;
+}
+
 }  // namespace semtune::core

@@ -1,4 +1,5 @@
-// Sizes and times as users type them. Both take `none` for no limit, and throw on anything else.
+// Sizes, times and fractions as users type them. All take `none` for no limit, and throw on
+// anything else.
 #pragma once
 
 #include <string_view>
@@ -10,5 +11,8 @@ double parse_bytes(std::string_view text);
 
 // "30s", "1.5h", "250ms", "90"; or "1:30:00" and "10:00", as Slurm takes them.
 double parse_seconds(std::string_view text);
+
+// "20%" or "0.2"
+double parse_fraction(std::string_view text);
 
 }  // namespace semtune::core

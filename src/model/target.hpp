@@ -34,8 +34,9 @@ struct DeviceInfo {
   int compute_units = 0;  // on the CPU, threads
   int runtime_version = 0;
   std::int64_t last_level_cache_bytes = 0;
-  std::string location;         // tells it from the host's other devices
-  std::string runtime_library;  // the compiler has to match it
+  bool shares_host_memory = false;  // an APU
+  std::string location;             // tells it from the host's other devices
+  std::string runtime_library;      // the compiler has to match it
 };
 
 }  // namespace semtune::core

@@ -28,6 +28,7 @@ std::string environment(const std::string& name);
 
 // XXH3, as 16 hexadecimal digits.
 std::string hash_of(std::string_view bytes);
+bool is_hash(std::string_view text);
 
 template <class Range>
 std::vector<std::string> names_of(const Range& items) {

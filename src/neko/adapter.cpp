@@ -1,12 +1,15 @@
 #include "neko/adapter.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <tuple>
 
+#include "model/never_destroyed.hpp"
 #include "neko/basis.hpp"
 #include "neko/variables.hpp"
+#include "runtime/caller_state.hpp"
 #include "tuner/tuner.hpp"
 
 namespace semtune::neko {
@@ -14,15 +17,15 @@ namespace {
 
 using namespace core;
 
-// Neko hands over a matrix's address, and may free it and put another there. The allocation's
-// number tells them apart without a copy from the device.
-using Identity = std::pair<const void*, std::uint64_t>;
+std::atomic<bool> was_called = false;
 
 class Adapter {
  public:
   Adapter(Backend backend, Precision precision)
       : settings_(Options().resolve()), device_(open_device(backend)) {
     settings_.precision = precision;
+    was_called = true;
+    Log(settings_.log).info(fmt::format("the Neko adapter ({}) is in use", name_of(precision)));
   }
 
   const Plan& plan_for(const Call& call, void* stream) {
@@ -40,21 +43,21 @@ class Adapter {
  private:
   const Basis& basis_for(const Call& call, void* stream) {
     const Matrices& given = call.matrices;
-    const auto identity = [&](const void* memory) {
-      return Identity(memory, memory != nullptr ? device_->allocation_id(memory) : 0);
-    };
-    const Identity matrix =
-        identity(given.plain[0] != nullptr ? given.plain[0] : given.transposed[0]);
-    const Basis*& basis =
-        recognised_[std::tuple(matrix, identity(given.w3), given.plain, given.transposed, call.lx)];
-    if (basis == nullptr || matrix.second == 0) {
-      Basis found = recognise_basis(*device_, settings_.precision, given, call.lx, stream);
-      basis = &bases_.try_emplace(std::pair(found.derivative, found.weights), found).first->second;
-    }
-    return *basis;
+    const auto addresses = std::tuple(given.plain, given.transposed, given.w3, call.lx);
+    const auto known = recognised_.find(addresses);
+    if (known != recognised_.end() && known->second.copies.are_current(*device_))
+      return *known->second.basis;
+    const NeutralState neutral;
+    MatrixCopies copies(*device_, settings_.precision, given, call.lx, stream);
+    const Basis found = copies.basis();
+    const Basis& basis =
+        bases_.try_emplace(std::pair(found.derivative, found.weights), found).first->second;
+    recognised_.insert_or_assign(addresses, Recognised{std::move(copies), &basis});
+    return basis;
   }
 
   [[nodiscard]] Plan make_plan(const Call& call, const Basis& basis) const {
+    const NeutralState neutral;
     Settings settings = settings_;
     settings.op = call.op;
     settings.elements = call.elements;
@@ -75,12 +78,17 @@ class Adapter {
     }
   }
 
+  struct Recognised {
+    MatrixCopies copies;
+    const Basis* basis;
+  };
+
   using Pointers = std::array<const void*, 3>;
   Settings settings_;
   std::shared_ptr<const Device> device_;  // that of the first call, whichever thread calls later
   std::mutex mutex_;
   std::map<std::pair<std::vector<double>, std::vector<double>>, Basis> bases_;
-  std::map<std::tuple<Identity, Identity, Pointers, Pointers, int>, const Basis*> recognised_;
+  std::map<std::tuple<Pointers, Pointers, const void*, int>, Recognised> recognised_;
   std::map<std::tuple<std::string_view, const Basis*, int>, Plan> plans_;
 };
 
@@ -90,7 +98,10 @@ void run(Backend backend, Precision precision, void* const* stream, const Call& 
   if (call.elements == 0) return;
   if (stream == nullptr) fail(SEMTUNE_RUNTIME_ERROR, "the program does not export glb_cmd_queue");
   // Never destroyed: by then Neko has shut the GPU runtime down.
-  static Adapter& adapter = *new Adapter(backend, precision);
+  static Adapter& adapter = [&]() -> Adapter& {
+    const NeutralState neutral;
+    return never_destroyed<Adapter>(backend, precision);
+  }();
   adapter.plan_for(call, *stream)
       .apply(call.elements, call.outputs.begin(), static_cast<int>(call.outputs.size()),
              call.inputs.begin(), static_cast<int>(call.inputs.size()), *stream);
@@ -98,6 +109,16 @@ void run(Backend backend, Precision precision, void* const* stream, const Call& 
   std::fprintf(stderr, "semtune: error: Neko's %.*s at lx %d: %s\n",
                static_cast<int>(call.op.size()), call.op.data(), call.lx, error.what());
   std::abort();
+}
+
+void warn_if_never_called() noexcept try {
+  if (was_called) return;
+  Log(Options().resolve().log)
+      .warn(
+          "the Neko adapter was loaded but never called. If this run took a time step, Neko's own "
+          "kernels ran: give the adapter's flags to Neko's configure, in LIBS");
+} catch (const std::exception&) {
+  return;  // A variable with a bad value is no reason to fail a program that made no call.
 }
 
 }  // namespace semtune::neko

@@ -30,4 +30,8 @@ struct Call {
 void run(core::Backend backend, core::Precision precision, void* const* stream,
          const Call& call) noexcept;
 
+// For the end of a program that has started Neko's GPU back end. Flags that reach the wrong link
+// load the adapter all the same, and nothing else would show that they had no effect.
+void warn_if_never_called() noexcept;
+
 }  // namespace semtune::neko

@@ -11,59 +11,66 @@ namespace {
 
 using namespace core;
 
-struct Reader {
-  const Device& device;
-  Precision precision;
-  void* stream;
+std::size_t real_bytes(Precision precision) {
+  return precision == Precision::f64 ? sizeof(double) : sizeof(float);
+}
 
-  [[nodiscard]] Values read(const void* memory, int count) const {
-    std::string bytes(count * (precision == Precision::f64 ? sizeof(double) : sizeof(float)), '\0');
-    device.copy(bytes.data(), memory, bytes.size(), Direction::to_host, stream);
-    device.synchronize(stream);
-    Values values(count);
-    for (int n = 0; n < count; ++n) values[n] = real_at(bytes, n, precision);
-    return values;
-  }
+Values values_of(const MatrixCopy& copy, Precision precision) {
+  Values values(copy.bytes().size() / real_bytes(precision));
+  for (std::size_t n = 0; n < values.size(); ++n) values[n] = real_at(copy.bytes(), n, precision);
+  return values;
+}
 
-  // Neko finds its nodes by an iteration that stops short of the last digits.
-  [[nodiscard]] bool agree(const Values& a, const Values& b) const {
-    const double tolerance = (precision == Precision::f64 ? 1e-11 : 1e-4) * std::abs(a).max();
-    return std::ranges::all_of(Values(std::abs(a - b)),
-                               [&](double miss) { return miss <= tolerance; });
-  }
-};
-
-Values matrix_of(const Reader& reader, const Matrices& matrices, int lx) {
-  const std::size_t n = lx;
-  std::vector<Values> all;
-  for (const void* matrix : matrices.plain) {
-    if (matrix != nullptr) all.push_back(reader.read(matrix, lx * lx));
-  }
-  for (const void* matrix : matrices.transposed) {
-    if (matrix != nullptr)
-      all.emplace_back(reader.read(matrix, lx * lx)[std::gslice(0, {n, n}, {1, n})]);
-  }
-  if (all.empty()) fail(SEMTUNE_BAD_ARGUMENT, "the derivative matrices are null");
-  for (const Values& other : all) {
-    if (!reader.agree(all.front(), other))
-      fail(SEMTUNE_BAD_ARGUMENT, "the derivative matrices are not one matrix and its transpose");
-  }
-  return all.front();
+// Neko finds its nodes by an iteration that stops short of the last digits.
+bool agree(const Values& a, const Values& b, Precision precision) {
+  const double tolerance = (precision == Precision::f64 ? 1e-11 : 1e-4) * std::abs(a).max();
+  return std::ranges::all_of(Values(std::abs(a - b)),
+                             [&](double miss) { return miss <= tolerance; });
 }
 
 }  // namespace
 
-Basis recognise_basis(const Device& device, Precision precision, const Matrices& matrices, int lx,
-                      void* stream) {
-  const Reader reader{device, precision, stream};
-  const Values d = matrix_of(reader, matrices, lx);
-  const Values w3 = matrices.w3 != nullptr ? reader.read(matrices.w3, lx * lx * lx) : Values();
+MatrixCopies::MatrixCopies(const Device& device, Precision precision, const Matrices& matrices,
+                           int lx, void* stream)
+    : precision_(precision),
+      lx_(lx),
+      w3_(device, matrices.w3, real_bytes(precision) * lx * lx * lx, stream) {
+  const std::size_t bytes = real_bytes(precision) * lx * lx;
+  for (const void* matrix : matrices.plain) {
+    if (matrix != nullptr) plain_.emplace_back(device, matrix, bytes, stream);
+  }
+  for (const void* matrix : matrices.transposed) {
+    if (matrix != nullptr) transposed_.emplace_back(device, matrix, bytes, stream);
+  }
+  if (plain_.empty() && transposed_.empty())
+    fail(SEMTUNE_BAD_ARGUMENT, "the derivative matrices are null");
+}
+
+bool MatrixCopies::are_current(const Device& device) const {
+  return (plain_.empty() ? transposed_ : plain_).front().is_current(device) &&
+         w3_.is_current(device);
+}
+
+Basis MatrixCopies::basis() const {
+  const int lx = lx_;
+  const std::size_t n = lx;
+  std::vector<Values> all;
+  all.reserve(plain_.size() + transposed_.size());
+  for (const MatrixCopy& matrix : plain_) all.push_back(values_of(matrix, precision_));
+  for (const MatrixCopy& matrix : transposed_) {
+    all.emplace_back(values_of(matrix, precision_)[std::gslice(0, {n, n}, {1, n})]);
+  }
+  const Values& d = all.front();
+  if (!std::ranges::all_of(all, [&](const Values& other) { return agree(d, other, precision_); })) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the derivative matrices are not one matrix and its transpose");
+  }
+  const Values w3 = values_of(w3_, precision_);
   const auto has_w3 = [&](const Basis& basis) {
-    return w3.size() == 0 || reader.agree(w3, volume_weights(basis));
+    return w3.size() == 0 || agree(w3, volume_weights(basis), precision_);
   };
   for (const BasisKind kind : {BasisKind::gll, BasisKind::gauss}) {
     Basis known = make_basis(kind, lx);
-    if (reader.agree(d, {known.derivative.data(), d.size()}) && has_w3(known)) return known;
+    if (agree(d, {known.derivative.data(), d.size()}, precision_) && has_w3(known)) return known;
   }
   Basis own{.name = "own",
             .derivative = {std::begin(d), std::end(d)},

@@ -1,14 +1,33 @@
 #pragma once
 
-#include "device/device.hpp"
+#include <vector>
+
 #include "model/basis.hpp"
 #include "neko/adapter.hpp"
+#include "neko/matrix.hpp"
 
 namespace semtune::neko {
 
-// The GLL or Gauss basis if the matrices are its own to rounding, so that what the offline job
-// stored is found; else a basis made of them. Throws if the three directions differ.
-core::Basis recognise_basis(const core::Device& device, core::Precision precision,
-                            const Matrices& matrices, int lx, void* stream);
+// Copies of the matrices of one call.
+class MatrixCopies {
+ public:
+  MatrixCopies(const core::Device& device, core::Precision precision, const Matrices& matrices,
+               int lx, void* stream);
+
+  // Whether Neko still has them at these addresses. It makes and frees a space's matrices together,
+  // so one of them and the weights stand for all.
+  [[nodiscard]] bool are_current(const core::Device& device) const;
+
+  // The GLL or Gauss basis if the matrices are its own to rounding, so that what the offline job
+  // stored is found; else a basis made of them. Throws if the three directions differ.
+  [[nodiscard]] core::Basis basis() const;
+
+ private:
+  core::Precision precision_;
+  int lx_;
+  std::vector<MatrixCopy> plain_;
+  std::vector<MatrixCopy> transposed_;
+  MatrixCopy w3_;
+};
 
 }  // namespace semtune::neko

@@ -11,6 +11,10 @@ using In = const void*;
 using Out = void*;
 using Count = const int*;
 
+[[gnu::destructor]] void at_exit() {
+  if (&glb_cmd_queue != nullptr && glb_cmd_queue != nullptr) semtune::neko::warn_if_never_called();
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier,

@@ -32,6 +32,12 @@ th, td { padding: 1px 8px; text-align: left; }
 candidate's time, its line the spread of its samples, and the band the noise around the winner.</p>
 )";
 
+// These keep the page to a size that a browser opens, however large the cache is.
+constexpr std::size_t max_table_bytes = std::size_t{2} << 20U;
+constexpr std::size_t max_page_bytes = std::size_t{7} << 20U;
+constexpr std::size_t max_table_rows = 1000;
+constexpr std::size_t max_chart_lines = 24;
+
 double fraction_of(const Timing& timing) {
   return timing.time_us > 0 ? timing.ceiling_us / timing.time_us : 0;
 }
@@ -67,6 +73,7 @@ std::string race_table(const Entry& entry, const Timing& timing) {
   std::vector<Trial> trials = entry.trials;
   std::ranges::stable_sort(trials, {},
                            [](const Trial& t) { return std::pair(t.outcome, t.time_us); });
+  trials.resize(std::min(trials.size(), max_table_rows));
   double slowest = timing.time_us;
   for (const Trial& trial : trials) slowest = std::max(slowest, trial.time_us);
   std::string html =
@@ -83,27 +90,29 @@ std::string race_table(const Entry& entry, const Timing& timing) {
   return html + "</table>";
 }
 
-std::string details_of(const Entry& entry, bool open) {
+std::string result_of(const Timing& timing) {
+  const std::string fraction = timing.ceiling_us > 0
+                                   ? fmt::format("{:.3f} of the ceiling", fraction_of(timing))
+                                   : "no ceiling measured";
+  return fmt::format("{:.1f} µs, {}, noise {:.2f}%", timing.time_us, fraction, 100 * timing.noise);
+}
+
+std::string details_of(const Entry& entry, const std::string& table, bool open) {
   const Key& key = entry.key;
-  const std::string result =
-      entry.timing
-          ? fmt::format("{:.1f} µs, {:.3f} of the ceiling, noise {:.2f}%", entry.timing->time_us,
-                        fraction_of(*entry.timing), 100 * entry.timing->noise)
-          : "not timed";
+  const std::string result = entry.timing ? result_of(*entry.timing) : "not timed";
   const std::string scope = key.lx > 0 ? fmt::format("{}/{}", key.op, key.lx) : key.op;
   return fmt::format(
       R"(<details{}><summary>{}{}: {}</summary><p>To repeat it: <code class="pin">SEMTUNE_STRATEGY='{}'</code></p>{}</details>)"
       "\n",
       open ? " open" : "", key.lx > 0 ? fmt::format("<b>lx {}</b>, ", key.lx) : "",
-      escaped(variant_of(entry)), result, escaped(scope + ":" + entry.strategy),
-      entry.timing ? race_table(entry, *entry.timing) : "");
+      escaped(variant_of(entry)), result, escaped(scope + ":" + entry.strategy), table);
 }
 
 std::string chart_of(const std::vector<const Entry*>& entries) {
   // Entries of other kernels or runtimes get lines of their own.
   std::map<std::tuple<std::string, std::string, int>, Series> lines;
   for (const Entry* entry : entries) {
-    if (!entry->timing || entry->key.lx == 0) continue;
+    if (!entry->timing || entry->timing->ceiling_us == 0 || entry->key.lx == 0) continue;
     Series& line = lines[{variant_of(*entry), entry->key.kernels_hash, entry->key.runtime_version}];
     line.name = variant_of(*entry);
     line.fractions[entry->key.lx] = fraction_of(*entry->timing);
@@ -111,8 +120,58 @@ std::string chart_of(const std::vector<const Entry*>& entries) {
   std::vector<Series> series;
   series.reserve(lines.size());
   for (const auto& [variant, line] : lines) series.push_back(line);
-  return series.empty() ? "" : fraction_chart("Fraction of the ceiling", series);
+  std::string title = "Fraction of the ceiling";
+  if (series.size() > max_chart_lines) {
+    title += fmt::format(" ({} of {} lines)", max_chart_lines, series.size());
+    series.resize(max_chart_lines);
+  }
+  return series.empty() ? "" : fraction_chart(title, series);
 }
+
+// Collects the page's sections. Past its limits it leaves out the races, and then whole entries.
+class Body {
+ public:
+  void add_section(const std::string& device, const std::string& op,
+                   const std::vector<const Entry*>& entries) {
+    if (!is_full()) {
+      if (std::exchange(device_, device) != device)
+        html_ += fmt::format("<h2>{}</h2>\n", escaped(device));
+      html_ += fmt::format("<h3>{}</h3>\n{}", escaped(op), chart_of(entries));
+    }
+    for (const Entry* entry : entries) add_entry(*entry, entry == entries.front());
+  }
+
+  [[nodiscard]] std::string html() const {
+    if (without_race_ + left_out_ == 0) return html_;
+    return fmt::format(
+               "<p><b>To keep this page small, {} entries are shown without their races, and {} "
+               "are "
+               "left out. Choose fewer with --operator, --precision or --lx.</b></p>\n",
+               without_race_, left_out_) +
+           html_;
+  }
+
+ private:
+  [[nodiscard]] bool is_full() const { return html_.size() > max_page_bytes; }
+
+  void add_entry(const Entry& entry, bool open) {
+    if (is_full()) {
+      ++left_out_;
+      return;
+    }
+    std::string table;
+    if (entry.timing && table_bytes_ < max_table_bytes) table = race_table(entry, *entry.timing);
+    if (entry.timing && table.empty()) ++without_race_;
+    table_bytes_ += table.size();
+    html_ += details_of(entry, table, open);
+  }
+
+  std::string html_;
+  std::string device_;  // of the last section
+  std::size_t table_bytes_ = 0;
+  int without_race_ = 0;
+  int left_out_ = 0;
+};
 
 }  // namespace
 
@@ -125,15 +184,11 @@ std::string report_page(const std::vector<Entry>& entries) {
                     key.backend == "cpu" ? "threads" : "compute units");
     devices[device][key.op].push_back(&entry);
   }
-  std::string html(head);
+  Body body;
   for (const auto& [device, operators] : devices) {
-    html += fmt::format("<h2>{}</h2>\n", escaped(device));
-    for (const auto& [op, section] : operators) {
-      html += fmt::format("<h3>{}</h3>\n{}", escaped(op), chart_of(section));
-      for (const Entry* entry : section) html += details_of(*entry, entry == section.front());
-    }
+    for (const auto& [op, section] : operators) body.add_section(device, op, section);
   }
-  return html + "</html>\n";
+  return std::string(head) + body.html() + "</html>\n";
 }
 
 }  // namespace semtune::core

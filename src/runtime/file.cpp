@@ -23,8 +23,9 @@ File::~File() {
 
 File File::in_memory(std::string_view contents) {
   const File created(memfd_create("semtune", MFD_CLOEXEC), "a file in memory");
-  // Clear of the standard streams' numbers, which are free in a daemon.
-  File file(fcntl(created.descriptor_, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), created.name_);
+  // It stays clear of the numbers that a child's streams get, which may be free in this process.
+  constexpr int first_number = 4;
+  File file(fcntl(created.descriptor_, F_DUPFD_CLOEXEC, first_number), created.name_);
   file.write(contents);
   lseek(file.descriptor_, 0, SEEK_SET);
   return file;
@@ -39,7 +40,7 @@ void File::write(std::string_view bytes) const {
 }
 
 void File::sync() const {
-  // EINVAL is a file system that has nothing to sync.
+  // EINVAL is a pipe, or a file system that has nothing to sync.
   if (TEMP_FAILURE_RETRY(fsync(descriptor_)) != 0 && errno != EINVAL) {
     fail_with_errno("write " + name_);
   }
@@ -65,6 +66,12 @@ std::string File::read(std::size_t limit) const {
 
 File open_to_read(const std::filesystem::path& path) {
   return {open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path};
+}
+
+void write_through(const std::filesystem::path& path, std::string_view bytes) {
+  const File file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0664), path);
+  file.write(bytes);
+  file.sync();
 }
 
 TemporaryFolder::TemporaryFolder() {

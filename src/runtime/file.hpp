@@ -36,6 +36,9 @@ class File {
 
 File open_to_read(const std::filesystem::path& path);
 
+// Writes to what the path leads to, as a shell's `>` does, so a link or a pipe stays what it is.
+void write_through(const std::filesystem::path& path, std::string_view bytes);
+
 // A folder that only this user can enter, removed with its contents.
 class TemporaryFolder {
  public:

@@ -1,13 +1,12 @@
 #include "runtime/process.hpp"
 
-#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 
 #include "model/error.hpp"
 #include "runtime/file.hpp"
@@ -38,15 +37,15 @@ std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
 }
 
 // posix_spawn, because fork is unsafe in a process with GPU or network mappings.
-pid_t spawn(const std::vector<std::string>& command, const std::array<File, 3>& streams,
-            const Variables& variables) {
+pid_t spawn(const std::vector<std::string>& command, const std::vector<File>& streams,
+            const Variables& variables, bool own_group) {
   const std::vector<std::string> entries = environment_with(variables);
   const std::vector<char*> arguments = null_terminated(command);
   const std::vector<char*> environment = null_terminated(entries);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int n = 0; n < 3; ++n) {
+  for (int n = 0; n < std::ssize(streams); ++n) {
     posix_spawn_file_actions_adddup2(&actions, streams[n].descriptor(), n);
   }
   // The child must not inherit signals that the caller blocks or ignores.
@@ -55,10 +54,10 @@ pid_t spawn(const std::vector<std::string>& command, const std::array<File, 3>& 
   sigset_t signals;
   sigemptyset(&signals);
   posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGCHLD);
-  sigaddset(&signals, SIGALRM);
+  sigfillset(&signals);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                            (own_group ? POSIX_SPAWN_SETPGROUP : 0));
 
   pid_t child = 0;
   const int error = posix_spawnp(&child, command.front().c_str(), &actions, &attributes,
@@ -70,18 +69,14 @@ pid_t spawn(const std::vector<std::string>& command, const std::array<File, 3>& 
   return child;
 }
 
-}  // namespace
-
-std::string Finished::ending() const {
-  if (signal != 0) return fmt::format("was ended by signal {}", signal);
-  return exit_status >= 0 ? fmt::format("exited with status {}", exit_status) : "ended";
-}
-
-Finished run_process(const std::vector<std::string>& command, std::string_view input,
-                     const Variables& variables) {
+Finished run_to_end(const std::vector<std::string>& command, std::string_view input,
+                    const Variables& variables, bool is_worker) {
   // Files rather than pipes: they never fill up, and raise no SIGPIPE in the caller.
-  const std::array streams{File::in_memory(input), File::in_memory(), File::in_memory()};
-  const pid_t child = spawn(command, streams, variables);
+  std::vector<File> streams;
+  streams.push_back(File::in_memory(input));
+  const int last = is_worker ? reply_descriptor : STDERR_FILENO;
+  while (std::ssize(streams) <= last) streams.push_back(File::in_memory());
+  const pid_t child = spawn(command, streams, variables, is_worker);
   Finished finished;
   int status = 0;
   // Where the caller reaps or ignores children, this still returns only when the child has ended.
@@ -89,21 +84,35 @@ Finished run_process(const std::vector<std::string>& command, std::string_view i
     if (WIFEXITED(status)) finished.exit_status = WEXITSTATUS(status);
     if (WIFSIGNALED(status)) finished.signal = WTERMSIG(status);
   }
-  finished.output = streams[1].read(max_output_bytes);
-  finished.errors = streams[2].read(max_output_bytes);
+  finished.output = streams[STDOUT_FILENO].read(max_output_bytes);
+  finished.errors = streams[STDERR_FILENO].read(max_output_bytes);
+  if (is_worker) finished.reply = streams[reply_descriptor].read(max_output_bytes);
   return finished;
 }
 
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
+}  // namespace
+
+std::string Finished::ending() const {
+  const auto by_signal = [](int number) {
+    return fmt::format("by signal {} ({})", number, strsignal(number));
+  };
+  if (signal != 0) return "was ended " + by_signal(signal);
+  if (exit_status < 0) return "ended";
+  std::string exited = fmt::format("exited with status {}", exit_status);
+  // A compiler is often a shell script, which passes its command's signal on in this way.
+  const int passed_on = exit_status - 128;
+  if (passed_on <= 0 || passed_on >= NSIG) return exited;
+  return exited + ", as a script does whose command was ended " + by_signal(passed_on);
 }
 
-int available_cores() {
-  std::array<cpu_set_t, 8> mask{};  // one set holds only 1,024 cores
-  if (sched_getaffinity(0, sizeof(mask), mask.data()) != 0) return 1;
-  return CPU_COUNT_S(sizeof(mask), mask.data());
+Finished run_process(const std::vector<std::string>& command, std::string_view input,
+                     const Variables& variables) {
+  return run_to_end(command, input, variables, false);
+}
+
+Finished run_worker(const std::string& program, std::string_view input,
+                    const Variables& variables) {
+  return run_to_end({program}, input, variables, true);
 }
 
 }  // namespace semtune::core

@@ -12,8 +12,9 @@ struct Finished {
   int signal = 0;
   std::string output;
   std::string errors;
+  std::string reply;  // what a worker wrote to reply_descriptor
 
-  // "exited with status 1", "was ended by signal 11"
+  // "exited with status 1", "was ended by signal 11 (Segmentation fault)"
   [[nodiscard]] std::string ending() const;
 };
 
@@ -24,9 +25,11 @@ using Variables = std::map<std::string, std::string>;
 Finished run_process(const std::vector<std::string>& command, std::string_view input = {},
                      const Variables& variables = {});
 
-std::string host_name();
+// Standard output will not do for a reply, since a preloaded library may print there.
+constexpr int reply_descriptor = 3;
 
-// The size of the calling thread's affinity mask.
-int available_cores();
+// The same for a program that also writes to reply_descriptor. It gets a process group of its own,
+// so that a signal which the caller handles, such as that of Ctrl-C, does not end it.
+Finished run_worker(const std::string& program, std::string_view input, const Variables& variables);
 
 }  // namespace semtune::core

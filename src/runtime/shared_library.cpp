@@ -18,6 +18,16 @@ void* load(const std::string& name, int flags) {
   return dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
 }
 
+// The loader's reason starts with the bare name only if it has found no usable file of that name.
+// Otherwise it starts with the file's path, or with a library that the file needs.
+bool is_installed(const std::string& name, const std::string& reason) {
+  if (name.find('/') == std::string::npos) {
+    return !reason.starts_with(name + ": cannot open") && !reason.starts_with(name + ": wrong ELF");
+  }
+  std::error_code ignored;
+  return std::filesystem::exists(std::filesystem::symlink_status(name, ignored));
+}
+
 }  // namespace
 
 SharedLibrary SharedLibrary::open(const std::string& name) {
@@ -26,21 +36,25 @@ SharedLibrary SharedLibrary::open(const std::string& name) {
   return SharedLibrary(handle);
 }
 
-std::optional<SharedLibrary> SharedLibrary::first(const std::vector<std::string>& names,
-                                                  int flags) {
+std::optional<SharedLibrary> SharedLibrary::find(const std::vector<std::string>& names) {
+  std::string failure;
   for (const std::string& name : names) {
-    if (void* handle = load(name, flags)) return SharedLibrary(handle);
+    if (void* handle = load(name, 0)) return SharedLibrary(handle);
+    const std::string reason = dlerror();
+    if (failure.empty() && is_installed(name, reason)) {
+      failure = fmt::format("{} is installed, but cannot be loaded: {}", name, reason);
+    }
   }
-  dlerror();
+  if (!failure.empty()) throw Error(SEMTUNE_RUNTIME_ERROR, failure);
   return std::nullopt;
 }
 
-std::optional<SharedLibrary> SharedLibrary::find(const std::vector<std::string>& names) {
-  return first(names, 0);
-}
-
 std::optional<SharedLibrary> SharedLibrary::loaded(const std::vector<std::string>& names) {
-  return first(names, RTLD_NOLOAD);
+  for (const std::string& name : names) {
+    if (void* handle = load(name, RTLD_NOLOAD)) return SharedLibrary(handle);
+  }
+  dlerror();
+  return std::nullopt;
 }
 
 bool SharedLibrary::has(const char* name) const { return dlsym(handle_, name) != nullptr; }

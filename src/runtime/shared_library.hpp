@@ -20,7 +20,7 @@ class SharedLibrary {
  public:
   // Throws with the loader's reason.
   static SharedLibrary open(const std::string& name);
-  // The first that loads.
+  // The first that loads. If none does, but one is installed, it throws with the loader's reason.
   static std::optional<SharedLibrary> find(const std::vector<std::string>& names);
   // The first that the process has loaded already.
   static std::optional<SharedLibrary> loaded(const std::vector<std::string>& names);
@@ -35,7 +35,6 @@ class SharedLibrary {
 
  private:
   explicit SharedLibrary(void* handle) : handle_(handle) {}
-  static std::optional<SharedLibrary> first(const std::vector<std::string>& names, int flags);
   [[nodiscard]] void* address(const char* name) const;
 
   void* handle_;

@@ -50,8 +50,12 @@ std::optional<SharedLibrary> runtime_in_use(Backend backend) {
 std::optional<SharedLibrary> find_runtime(Backend backend) {
   if (auto in_use = runtime_in_use(backend)) return in_use;
   if (backend == Backend::cuda) return SharedLibrary::find(runtime_names(backend));
-  return SharedLibrary::find(
-      search_path(runtime_names(backend), {"ROCM_PATH", "HIP_PATH"}, "lib", {"/opt/rocm/lib"}));
+  // One at a time, so that a ROCm which fails to load is not passed over for another.
+  for (const std::string& path :
+       search_path(runtime_names(backend), {"ROCM_PATH", "HIP_PATH"}, "lib", {"/opt/rocm/lib"})) {
+    if (auto found = SharedLibrary::find({path})) return found;
+  }
+  return std::nullopt;
 }
 
 SharedLibrary find_hiprtc(const std::string& runtime) {

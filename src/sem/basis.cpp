@@ -1,50 +1,54 @@
 #include "sem/basis.hpp"
 
-#include <cmath>
-#include <numbers>
 #include <vector>
 
 #include "model/problem.hpp"
+#include "sem/extended.hpp"
 
 namespace semtune::core {
 namespace {
 
-using Wide = long double;
-
 struct Legendre {
-  Wide value, previous;  // of degrees n and n - 1
+  Extended value, previous;  // of degrees n and n - 1
 };
 
-Legendre legendre(int n, Wide x) {
+Legendre legendre(int n, Extended x) {
   Legendre p{.value = x, .previous = 1};
   for (int m = 2; m <= n; ++m)
     p = {((2 * m - 1) * x * p.value - (m - 1) * p.previous) / m, p.value};
   return p;
 }
 
-Wide legendre_slope(int n, Wide x) {
+Extended legendre_slope(int n, Extended x) {
   const Legendre p = legendre(n, x);
   return n * (p.previous - x * p.value) / (1 - x * x);
 }
 
+// By Taylor's series, for an angle up to pi/2. The maths libraries differ in the last bit.
+Extended cosine(Extended angle) {
+  const Quadruple square = angle.exactly() * angle.exactly();
+  Quadruple sum = 1;
+  for (int n = 34; n > 0; n -= 2) sum = 1 - sum * square / (n * (n - 1));
+  return sum;
+}
+
 // Node i of the lower half, by Newton's method from the matching Chebyshev node.
-Wide lower_node(BasisKind kind, int lx, int i) {
-  constexpr Wide pi = std::numbers::pi_v<Wide>;
+Extended lower_node(BasisKind kind, int lx, int i) {
+  const Extended pi = 0xc90fdaa22168c235p-62L;
   constexpr int steps = 12;  // each doubles the digits
   const bool gll = kind == BasisKind::gll;
-  Wide x = gll ? -std::cos(pi * i / (lx - 1)) : -std::cos(pi * (i + 0.75L) / (lx + 0.5L));
+  Extended x = gll ? -cosine(pi * i / (lx - 1)) : -cosine(pi * (i + 0.75) / (lx + 0.5));
   for (int step = 0; step < steps; ++step) {
-    if (gll) {
-      const Legendre p = legendre(lx - 1, x);
-      x -= (x * p.value - p.previous) / (lx * p.value);
-    } else {
-      x -= legendre(lx, x).value / legendre_slope(lx, x);
-    }
+    const Legendre p = legendre(gll ? lx - 1 : lx, x);
+    const Extended next =
+        x - (gll ? (x * p.value - p.previous) / (lx * p.value) : p.value / legendre_slope(lx, x));
+    if (next.exactly() == x.exactly()) break;
+    x = next;
   }
   return x;
 }
 
-Wide diagonal(BasisKind kind, int lx, int i, Wide x) {
+Extended diagonal(BasisKind kind, int lx, int i, Extended x) {
   if (kind == BasisKind::gauss) return x / (1 - x * x);
   return i == 0 || i == lx - 1 ? x * lx * (lx - 1) / 4 : 0;
 }
@@ -53,19 +57,19 @@ Wide diagonal(BasisKind kind, int lx, int i, Wide x) {
 
 Basis make_basis(BasisKind kind, int lx) {
   check_lx(lx);
-  std::vector<Wide> x(lx);
+  std::vector<Extended> x(lx, 0);
   for (int i = 0; i < lx / 2; ++i) {
     x[i] = lower_node(kind, lx, i);
     x[lx - 1 - i] = -x[i];
   }
 
   // The slope, at each node, of the polynomial whose roots the nodes are, up to a factor.
-  std::vector<Wide> slope(lx);
+  std::vector<Extended> slope(lx, 0);
   Basis basis{.name = name_of(kind)};
   for (int i = 0; i < lx; ++i) {
     const bool gll = kind == BasisKind::gll;
     slope[i] = gll ? legendre(lx - 1, x[i]).value : legendre_slope(lx, x[i]);
-    const Wide factor = gll ? lx * (lx - 1) : 1 - x[i] * x[i];
+    const Extended factor = gll ? lx * (lx - 1) : 1 - x[i] * x[i];
     basis.nodes.push_back(static_cast<double>(x[i]));
     basis.weights.push_back(static_cast<double>(2 / (factor * slope[i] * slope[i])));
   }

@@ -5,7 +5,7 @@
 
 namespace semtune::core {
 
-// Correct to the last bit or so, and exactly symmetric.
+// Correct to the last bit or so, exactly symmetric, and the same on every host.
 Basis make_basis(BasisKind kind, int lx);
 
 }  // namespace semtune::core

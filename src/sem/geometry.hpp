@@ -35,6 +35,8 @@ class Random {
 };
 
 // The points of a sheared and curved element. A box would hide errors in g12, g13 and g23.
+// No coordinate is further from 0 than random_element_reach.
+constexpr double random_element_reach = 2.1;
 Triple random_element(const Basis& basis, Random& random);
 
 }  // namespace semtune::core

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/keywords.hpp"
+#include "model/log.hpp"
 
 namespace semtune::core {
 
@@ -19,7 +19,8 @@ struct Need {
   bool operator==(const Need&) const = default;
 };
 
-// Each once, the most used first. Throws SEMTUNE_BAD_ARGUMENT, naming the field at fault.
-std::vector<Need> needs_of_case(std::string_view text);
+// Each once, the most used first. Throws SEMTUNE_BAD_ARGUMENT, naming the field at fault. A
+// problem with more points than semtune serves is left out with a warning.
+std::vector<Need> needs_of_case(std::string_view text, const Log& log = Log(LogLevel::off));
 
 }  // namespace semtune::core

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "model/never_destroyed.hpp"
 #include "sem/basis.hpp"
+#include "sem/parameters.hpp"
 #include "sem/reference.hpp"
 
 namespace semtune::core {
@@ -119,7 +121,7 @@ std::vector<Operator> make_table() {
 }  // namespace
 
 const std::vector<Operator>& built_in_operators() {
-  static const std::vector<Operator> table = make_table();
+  static const auto& table = never_destroyed<std::vector<Operator>>(make_table());
   return table;
 }
 
@@ -144,6 +146,7 @@ Problem make_problem(int lx, const Settings& settings) {
     return problem;
   }
   check_lx(lx);
+  if (problem.op.own) check_parameter_names(problem.op);
   problem.basis = settings.own_basis ? *settings.own_basis : make_basis(settings.basis, lx);
   if (problem.lx() != lx) {
     fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but the basis that was set has {} points", lx,

@@ -1,6 +1,7 @@
 #include "sem/own_operator.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sem/operators.hpp"
 
@@ -42,6 +43,7 @@ OwnOperator::OwnOperator(std::string_view name, std::string_view source, int fla
     : op_{.name = keyword_of(name),
           .independent = (flags & SEMTUNE_INDEPENDENT) != 0,
           .ill_conditioned = (flags & SEMTUNE_ILL_CONDITIONED) != 0,
+          .own = true,
           .source = clean_source(source)} {
   check_name(op_.name);
   if (std::ranges::count(built_in_operators(), op_.name, &Operator::name) > 0) {
@@ -85,6 +87,29 @@ void OwnOperator::add_input(std::string_view name, int kind, int values) {
   input.values = values;
   op_.inputs.push_back(input);
   if (kind == SEMTUNE_FIELD) ++op_.fields;
+}
+
+void OwnOperator::set_range(std::string_view input, Range range) {
+  input = trim(input);
+  if (std::ranges::count(op_.inputs, input, &Array::name) == 0) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{} has no input '{}': so far it has {}", op_.name, input,
+         op_.inputs.empty() ? "none" : join(names_of(op_.inputs)));
+  }
+  if (!std::isfinite(range.most - range.least) || range.least > range.most) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: the range is from {} to {}, but must be finite and ascending",
+         input, range.least, range.most);
+  }
+  for (Array& array : op_.inputs) {
+    if (array.name == input) array.range = range;
+  }
+}
+
+void OwnOperator::set_tolerance(double relative) {
+  // At 1, a kernel that writes nothing but zeros would pass.
+  if (std::isnan(relative) || relative <= 0 || relative >= 1) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the tolerance is {}, but must be above 0 and below 1", relative);
+  }
+  op_.tolerance = relative;
 }
 
 Operator OwnOperator::finished() const {

@@ -15,6 +15,8 @@ class OwnOperator {
 
   void add_output(std::string_view name, int terms);
   void add_input(std::string_view name, int kind, int values);
+  void set_range(std::string_view input, Range range);
+  void set_tolerance(double relative);
   void set_reference(Reference reference) { op_.reference = std::move(reference); }
 
   [[nodiscard]] Operator finished() const;

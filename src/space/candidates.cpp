@@ -57,7 +57,8 @@ void drop_long_shots(const Problem& problem, std::vector<Strategies>& lists) {
   }
 }
 
-// Shortens the lists from their ends, in proportion to their families' shares.
+}  // namespace
+
 void trim_to(std::size_t limit, std::vector<Strategies>& lists) {
   const auto surplus = [](const Strategies& list) {
     if (list.size() < 2) return 0.0;
@@ -65,10 +66,12 @@ void trim_to(std::size_t limit, std::vector<Strategies>& lists) {
   };
   std::size_t count = 0;
   for (const Strategies& list : lists) count += list.size();
-  for (; count > limit; --count) std::ranges::max_element(lists, {}, surplus)->pop_back();
+  for (; count > limit; --count) {
+    Strategies& longest = *std::ranges::max_element(lists, {}, surplus);
+    if (longest.size() < 2) return;
+    longest.pop_back();
+  }
 }
-
-}  // namespace
 
 Strategy default_strategy(const Problem& problem, const Target& target) {
   if (problem.op.kind == Kind::element) return make_strategy(target.is_gpu() ? "kstep" : "simd");

@@ -31,6 +31,10 @@ Candidate make_candidate(const Problem& problem, const Target& target, const Str
 std::vector<Strategy> strategies_for(const Problem& problem, const Target& target, Effort effort,
                                      const Restriction& restriction = {});
 
+// Shortens the families' lists from their ends, in proportion to their shares. Each keeps its first
+// strategy, even if that leaves more than `limit` in all.
+void trim_to(std::size_t limit, std::vector<std::vector<Strategy>>& lists);
+
 // An element operator's function alone, on one element.
 Candidate plain_candidate(const Problem& problem, const Target& target);
 

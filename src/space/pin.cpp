@@ -88,8 +88,11 @@ std::string spell(const Strategy& strategy, bool exact) {
 }  // namespace
 
 Strategy Pin::applied_to(Strategy strategy) const {
-  for (const auto& [knob, value] : fixed.knobs) {
-    if (strategy.knobs.contains(knob)) strategy.knobs[knob] = value;
+  for (const Knob& knob : family_named(strategy.family).knobs) {
+    // Under `any`, a knob of one name can have a shorter range in this family.
+    if (fixed.knobs.contains(knob.name)) {
+      strategy.knobs[knob.name] = std::clamp(fixed[knob.name], knob.least, knob.most);
+    }
   }
   return strategy;
 }

@@ -134,10 +134,24 @@ Source assemble_ceiling_source(const Problem& problem, const Target& target,
          Expansion(problem.op).of_file("families/ceiling.h");
 }
 
+Source assemble_declaration_check(const Problem& problem, const Target& target) {
+  std::string calls;
+  for (std::size_t n = 0; n < problem.op.outputs.size(); ++n) calls += fmt::format(" check({})", n);
+  return common_defines(problem, target, {}, {.threads = target.wave_size}) +
+         basis_defines(problem.basis) + define("EACH_OUTPUT(check)", calls) +
+         Expansion(problem.op).of_file("checks/declaration.h");
+}
+
 std::string kernels_hash(const Operator& op, const KernelFiles& files) {
   std::string text = operator_defines(op) + Expansion(op, files).of_operator();
   for (const auto& [path, contents] : files) {
-    if (!path.starts_with("operators/")) text += hash_of(contents);
+    if (path.starts_with("families/") || path.starts_with("platform/")) text += hash_of(contents);
+  }
+  // A kernel that has passed on other data, or within another tolerance, has not passed on these.
+  if (op.tolerance) text += fmt::format("tolerance {}\n", *op.tolerance);
+  for (const Array& input : op.inputs) {
+    if (input.range)
+      text += fmt::format("{} {} {}\n", input.name, input.range->least, input.range->most);
   }
   return hash_of(text);
 }

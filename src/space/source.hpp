@@ -23,7 +23,11 @@ Source assemble_source(const Problem& problem, const Target& target, const Strat
 Source assemble_ceiling_source(const Problem& problem, const Target& target,
                                const Strategy& strategy, const LaunchShape& shape);
 
-// Changes with the platform, the families, and this operator's source and declaration.
+// The unit in which the compiler checks a user's function against its declaration.
+Source assemble_declaration_check(const Problem& problem, const Target& target);
+
+// Changes with the platform, the families, and this operator's source and declaration, its ranges
+// and tolerance included.
 std::string kernels_hash(const Operator& op, const KernelFiles& files = kernel_files());
 
 }  // namespace semtune::core

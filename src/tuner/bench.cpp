@@ -12,6 +12,7 @@ Benchmark bench(Job& job, std::int64_t elements) {
   job.settings.elements = elements;
   const Plan plan = tune_or_load(job);
   std::vector<Kernel> ceilings;
+  // All of them are needed here, since a missing one would flatter the fraction.
   for (const Built& built : job.builder.build(ceiling_candidates(job.problem, job.target()))) {
     ceilings.push_back(load_ceiling(job, built));
   }

@@ -3,10 +3,48 @@
 #include <mutex>
 
 #include "cache/binary_file.hpp"
+#include "jit/failure.hpp"
+#include "runtime/parallel.hpp"
 
 namespace semtune::core {
 
 const Compiler& Builder::compiler() { return compiler_ ? *compiler_ : compiler_.emplace(device_); }
+
+bool Builder::has_compiler() try {
+  compiler();
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+std::string Builder::name_of_binary(const Compiler& tool, const Candidate& candidate) const {
+  return binary_name(hash_of(candidate.source), device_.target.arch, tool.name());
+}
+
+Built Builder::compile(const Compiler& tool, const Candidate& candidate) const try {
+  return {.candidate = candidate, .binary = tool.compile(candidate.source), .fresh = true};
+} catch (const Error& error) {
+  const FailureCause cause = cause_of_failure(error.what());
+  // A crash that happens again is put down to the kernel, or it would keep the problem from ever
+  // being stored.
+  const bool first_crash = cause == FailureCause::crash &&
+                           !store_.note_crash(device_.target, name_of_binary(tool, candidate));
+  return {.candidate = candidate,
+          .failure = error.what(),
+          .may_work_later = cause == FailureCause::circumstances || first_crash};
+}
+
+Built Builder::compile_afresh(const Candidate& candidate) {
+  const Compiler& tool = compiler();
+  ++compiled_;
+  return compile(tool, candidate);
+}
+
+Built Builder::find_or_compile_afresh(const Candidate& candidate) {
+  const auto stored = store_.find_binary(device_.target, name_of_binary(compiler(), candidate));
+  if (!stored) return compile_afresh(candidate);
+  return {.candidate = candidate, .binary = *stored, .kept = true};
+}
 
 std::vector<Built> Builder::build(const std::vector<Candidate>& candidates,
                                   const Deadline& deadline, std::size_t essential) {
@@ -15,8 +53,7 @@ std::vector<Built> Builder::build(const std::vector<Candidate>& candidates,
   std::vector<Built> results;
   std::vector<std::size_t> missing;
   for (const Candidate& candidate : candidates) {
-    auto stored = store_.find_binary(
-        target, binary_name(hash_of(candidate.source), target.arch, tool.name()));
+    auto stored = store_.find_binary(target, name_of_binary(tool, candidate));
     if (!stored) missing.push_back(results.size());
     results.push_back(
         {.candidate = candidate, .binary = stored.value_or(Binary{}), .kept = stored.has_value()});
@@ -33,12 +70,8 @@ std::vector<Built> Builder::build(const std::vector<Candidate>& candidates,
       built.failure = "it was not compiled within time_limit";
       return;
     }
-    try {
-      built.binary = tool.compile(built.candidate.source);
-      built.kept = store_.save_binary(target, built.binary);
-    } catch (const Error& error) {
-      built.failure = error.what();
-    }
+    built = compile(tool, candidates[missing[n]]);
+    built.kept = built.ok() && store_.save_binary(target, built.binary);
     const std::scoped_lock lock(mutex);
     ++compiled_;
     log_.progress("compiling", ++done, missing.size());

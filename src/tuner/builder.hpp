@@ -13,14 +13,18 @@ namespace semtune::core {
 struct Built {
   Candidate candidate;
   Binary binary;
-  std::string failure;  // the compiler's message, if there is no binary
-  bool kept = false;    // in a cache
-  bool late = false;    // it was not started
+  std::string failure;          // the compiler's message, if there is no binary
+  bool kept = false;            // in a cache
+  bool late = false;            // it was not started
+  bool fresh = false;           // it was compiled by this call, and not taken from a cache
+  bool may_work_later = false;  // its failure came of the circumstances, for all that is known
 
   [[nodiscard]] bool ok() const { return failure.empty(); }
 };
 
-// Gets candidates their binaries: from the cache, or else from the compiler.
+// Gets candidates their binaries: from the cache, or else from the compiler. A binary is stored as
+// soon as it is built, so that a job which is cut short can go on. Being stored therefore does not
+// mean that it is right: only an entry's code_hash says that.
 class Builder {
  public:
   Builder(DeviceInfo device, Store store, Log log)
@@ -31,11 +35,21 @@ class Builder {
   std::vector<Built> build(const std::vector<Candidate>& candidates,
                            const Deadline& deadline = Deadline(), std::size_t essential = 0);
 
+  // Neither looks in a cache nor writes to one.
+  Built compile_afresh(const Candidate& candidate);
+  // Looks in the caches first, but writes to none.
+  Built find_or_compile_afresh(const Candidate& candidate);
+
   // Started when first needed: a hit needs none.
   const Compiler& compiler();
+  bool has_compiler();
   [[nodiscard]] int compiled() const { return compiled_; }
 
  private:
+  [[nodiscard]] std::string name_of_binary(const Compiler& tool, const Candidate& candidate) const;
+  // May be called from several threads, once the compiler is started.
+  [[nodiscard]] Built compile(const Compiler& tool, const Candidate& candidate) const;
+
   DeviceInfo device_;
   Store store_;
   Log log_;

@@ -29,6 +29,9 @@ Decision parse_exported(std::string_view bytes) try {
   bytes = unsealed(format_name, bytes);
   Entry entry = parse_entry(take_line(bytes));
   Binary binary = parse_binary_named(bytes, entry.key.arch, entry.binary);
+  if (entry.code_hash && entry.code_hash != hash_of(binary.code)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "its code is not that which passed verification");
+  }
   return {.entry = std::move(entry), .binary = std::move(binary)};
 } catch (const std::exception& error) {
   fail(SEMTUNE_BAD_ARGUMENT, "this is no exported plan: {}", error.what());

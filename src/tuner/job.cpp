@@ -39,6 +39,17 @@ Key Job::key_like(const Key& other) const {
   return ours;
 }
 
+void Job::watched(const std::string& kernel, const std::function<void()>& work) const {
+  if (watch) watch->running(kernel);
+  try {
+    work();
+  } catch (const Error& error) {
+    if (watch && error.status() == SEMTUNE_NO_MEMORY) watch->running("");
+    throw;
+  }
+  if (watch) watch->running("");
+}
+
 void Job::start_call() {
   call_ = Deadline();
   compiled_before_ = builder.compiled();

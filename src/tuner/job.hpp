@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <set>
 
 #include "cache/store.hpp"
 #include "device/kernel.hpp"
@@ -28,6 +30,15 @@ class Job {
   // For the offline job.
   std::optional<Watch> watch;
   bool exact_class = false;  // another size class is a miss
+  // The hashes of the stored entries that this job has found to be of no use.
+  std::set<std::string> unusable_entries;
+
+  // Runs work that may fault the device, under the watch if there is one. If the work throws, the
+  // watch still names the kernel, unless it was only short of memory.
+  void watched(const std::string& kernel, const std::function<void()>& work) const;
+  [[nodiscard]] bool has_faulted(const std::string& kernel) const {
+    return watch && watch->faulted.contains(kernel);
+  }
 
   // What a plan reports of its own call, where a job makes several.
   void start_call();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "model/json.hpp"
-
 namespace semtune::core {
 namespace {
 
@@ -23,7 +21,9 @@ Json describe(const Job& job, const Decision& decision, Origin origin) {
             {"compiled", job.call_compilations()},
             {"entry", decision.file.empty() ? Json() : Json(decision.file.string())},
             {"call_ms", 1000 * job.call_seconds()}};
-  if (decision.provisional) json["provisional"] = true;
+  if (entry.provisional) json["provisional"] = true;
+  json.update(describe_arrays(job.problem.op,
+                              job.problem.precision == Precision::f64 ? "double" : "float"));
   if (key.cluster > 0) json["cluster"] = key.cluster;
   if (const auto& timing = entry.timing) {
     json.update({{"size_class", key.size_class},
@@ -43,6 +43,21 @@ std::int64_t most_elements(const std::vector<Footprint>& footprints) {
 }
 
 }  // namespace
+
+Json describe_arrays(const Operator& op, const std::string& real) {
+  const auto types_of = [&](const std::vector<Array>& arrays) {
+    Words types;
+    for (const Array& array : arrays) {
+      const char* otherwise = array.content == Content::sum ? "double" : "byte";
+      types.emplace_back(array.content == Content::reals ? real : otherwise);
+    }
+    return types;
+  };
+  return {{"outputs", names_of(op.outputs)},
+          {"output_types", types_of(op.outputs)},
+          {"inputs", names_of(op.inputs)},
+          {"input_types", types_of(op.inputs)}};
+}
 
 Plan::Plan(const Job& job, Decision decision, Origin origin)
     : device_(job.device),

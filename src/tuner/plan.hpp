@@ -5,12 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "tuner/search.hpp"
+#include "model/json.hpp"
+#include "tuner/decision.hpp"
+#include "tuner/job.hpp"
 
 namespace semtune::core {
 
 enum class Origin : std::uint8_t { tuned, cache, pinned, fallback, imported };
 inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default", "imported"}; }
+
+// The names and the types of an operator's arrays. `real` is the word for the plan's own type.
+Json describe_arrays(const Operator& op, const std::string& real);
 
 // A decision, loaded on its device.
 class Plan {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/parallel.hpp"
 #include "tuner/job.hpp"
 
 namespace semtune::core {
@@ -17,9 +18,9 @@ std::vector<Prebuilt> prebuild(const Problem& problem, const Target& target,
   Builder builder({.target = target}, Store(settings, log), log);
   const std::vector<Built> all = builder.build(candidates);
   const auto lost = [](const Built& built) { return built.ok() && !built.kept; };
-  if (!settings.cache_dir.empty() && std::ranges::any_of(all, lost)) {
+  if (!settings.cache_is_off && std::ranges::any_of(all, lost)) {
     fail(SEMTUNE_RUNTIME_ERROR, "the binaries could not be written to {}",
-         settings.cache_dir.string());
+         settings.cache_dir.empty() ? "a cache" : settings.cache_dir.string());
   }
   const Compiler& compiler = builder.compiler();
   run_in_parallel(results.size(), [&](std::size_t n) {

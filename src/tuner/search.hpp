@@ -1,23 +1,17 @@
 // From candidates to a decision: verify, calibrate, race, choose.
 #pragma once
 
-#include <filesystem>
-
-#include "tuner/job.hpp"
+#include "tuner/candidate_set.hpp"
 
 namespace semtune::core {
-
-struct Decision {
-  Entry entry;
-  Binary binary;
-  std::filesystem::path file;  // empty if it is in no cache
-  bool provisional = false;    // a lack of time or memory cut it short, so no cache may keep it
-};
 
 // Throws SEMTUNE_NO_MEMORY if the class does not fit.
 Decision search(Job& job, int size_class);
 
-// One strategy, verified and not timed. On a device too full even for that, it warns and goes on.
-Decision adopt(Job& job, const Strategy& strategy, const Key& key);
+// Verifies one kernel, and does not time it. With `size_class`, and the memory for it, the kernel
+// is checked at that size too. On a device too full to verify at all, it warns and gives a
+// provisional decision. Throws NoKernelWorks if the kernel fails.
+Decision verify_alone(Job& job, const Built& built, const Key& key,
+                      std::optional<int> size_class = std::nullopt);
 
 }  // namespace semtune::core

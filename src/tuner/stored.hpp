@@ -7,11 +7,15 @@
 
 namespace semtune::core {
 
-// Without an effort, a strategy that was not timed. If the binary is missing, the winner is rebuilt
-// and verified, but not timed again.
+// Without an effort, a strategy that was not timed. A binary that is missing is rebuilt, and one
+// that is not known to have passed is verified, but neither is timed again. If that fails it warns
+// and gives nothing; under load-only, or with no compiler, it throws.
 std::optional<Decision> recall(Job& job, const Key& key, std::optional<Effort> effort);
 
-// In memory and in the writable cache.
+// Whether a cache has an entry that `recall` has yet to refuse.
+bool is_stored(const Job& job, const Key& key, std::optional<Effort> effort);
+
+// In memory and in the writable cache, unless it is provisional.
 Decision keep(Job& job, Decision decision);
 
 // The kernel that an entry names. Throws if this job could not have chosen it.

@@ -17,8 +17,9 @@ struct Subject {
 std::vector<Subject> stored_winners(const Job& job) {
   std::vector<Subject> winners;
   for (const auto& [entry, file] : job.store.list(name_prefix(job.key(0)))) {
-    const std::optional<Binary> binary = job.store.find_binary(job.target(), entry.binary);
-    if (entry.key != job.key_like(entry.key) || !binary) continue;
+    const std::optional<Binary> binary =
+        job.store.find_binary(job.target(), entry.binary, entry.code_hash);
+    if (!differences(entry.key, job.key_like(entry.key)).empty() || !binary) continue;
     try {
       winners.push_back({{.candidate = candidate_of(job, entry), .binary = *binary}, file});
     } catch (const Error& error) {
@@ -28,13 +29,24 @@ std::vector<Subject> stored_winners(const Job& job) {
   return winners;
 }
 
-Verdict examine(const Job& job, Checker& checker, const Built& built) {
+Verdict examine(const Job& job, Checker& checker, const Subject& subject) {
+  const Built& built = subject.built;
   if (!built.ok()) return {.fault = built.failure};
-  try {
-    return checker.check(job.load(built.binary, built.candidate.shape));
-  } catch (const Error& error) {
-    return {.fault = error.what()};
-  }
+  const std::string name =
+      fmt::format("{}: {}{}", job.problem.title(), to_text(built.candidate.strategy),
+                  subject.entry.empty() ? "" : " from " + subject.entry);
+  if (job.has_faulted(name)) return {.fault = "it faulted the device"};
+  Verdict verdict;
+  job.watched(name, [&] {
+    try {
+      verdict = checker.check(job.load(built.binary, built.candidate.shape));
+    } catch (const Error& error) {
+      // After a fault this throws, since every later kernel would fail with the context.
+      checker.synchronize();
+      verdict = {.fault = error.what()};
+    }
+  });
+  return verdict;
 }
 
 // The odd ones out are the ones at fault.
@@ -64,12 +76,16 @@ std::vector<Finding> survey(Job& job) {
   for (std::size_t n = 0; n < subjects.size(); ++n) {
     job.log.progress("verifying", n, subjects.size());
     const auto& [built, entry] = subjects[n];
-    findings[n] = {to_text(built.candidate.strategy), entry, examine(job, checker, built)};
+    findings[n] = {to_text(built.candidate.strategy), entry, examine(job, checker, subjects[n])};
     if (findings[n].verdict.ok() && gives_common_bits(built.candidate.strategy)) {
       common.push_back(&findings[n].verdict);
     }
   }
   job.log.progress("verifying", subjects.size(), subjects.size());
+  // An entry would vouch for such a binary, and the next run would serve it.
+  for (std::size_t n = 0; n < subjects.size(); ++n) {
+    if (!findings[n].verdict.ok()) job.store.discard_binary(job.target(), subjects[n].built.binary);
+  }
   compare_bits(common);
   return findings;
 }

@@ -14,7 +14,8 @@ struct Finding {
 };
 
 // Runs every candidate, and every stored winner from its stored binary, against the reference.
-// Those that keep the common order of sums must also agree bit for bit.
+// Those that keep the common order of sums must also agree bit for bit. A binary that is wrong is
+// removed from the writable cache.
 std::vector<Finding> survey(Job& job);
 
 }  // namespace semtune::core

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "cache/claim.hpp"
+#include "tuner/declaration.hpp"
 #include "tuner/stored.hpp"
 #include "tuner/track.hpp"
 
@@ -26,13 +27,18 @@ std::optional<Decision> recall_unless_retuning(Job& job, const Key& key,
 }
 
 // Of the threads and processes that want an entry at once, one makes it and the others find it.
-template <class Make>
 Choice make_once(Job& job, const Key& key, std::optional<Effort> effort, Origin if_found,
-                 const Make& make) {
+                 const std::function<Choice()>& make) {
+  // One lock serves the whole process, since any other work would disturb a race.
   static std::mutex one_at_a_time;
   const std::scoped_lock lock(one_at_a_time);
   job.builder.compiler();  // with none, the call fails before it has made a folder
-  const Claim claim(job.settings.cache_dir, entry_path(key, effort), job.deadline, job.log);
+  const auto is_done = [&] {
+    return job.settings.mode != Mode::retune && is_stored(job, key, effort);
+  };
+  std::optional<Claim> claim(std::in_place, job.settings.cache_dir, entry_path(key, effort),
+                             job.deadline, job.log, is_done);
+  if (is_done()) claim.reset();
   if (auto known = recall_unless_retuning(job, key, effort)) return {*known, if_found};
   Choice choice = make();
   choice.decision = keep(job, std::move(choice.decision));
@@ -46,8 +52,12 @@ Choice take_untimed(Job& job, const Strategy& strategy, Origin origin) {
   key.reproducible = false;
   if (auto known = recall_unless_retuning(job, key, std::nullopt)) return {*known, origin};
   if (job.settings.mode == Mode::load_only) fail_with_miss(job, key, std::nullopt);
-  return make_once(job, key, std::nullopt, origin,
-                   [&] { return Choice{adopt(job, strategy, key), origin}; });
+  return make_once(job, key, std::nullopt, origin, [&] {
+    check_declaration(job);
+    const Built built =
+        job.builder.build({make_candidate(job.problem, job.target(), strategy)}).front();
+    return Choice{verify_alone(job, built, key), origin};
+  });
 }
 
 Choice take_default(Job& job) {
@@ -58,6 +68,25 @@ Choice take_default(Job& job) {
   exact.pin->exact = true;
   const auto only = strategies_for(job.problem, job.target(), job.settings.effort, exact);
   return take_untimed(job, only.front(), Origin::pinned);
+}
+
+// The default strategy, or if that does not work, the first candidate that does.
+Choice take_first_that_works(Job& job) try {
+  return take_default(job);
+} catch (const NoKernelWorks& error) {
+  for (const Strategy& strategy :
+       strategies_for(job.problem, job.target(), Effort::quick, job.restriction)) {
+    try {
+      Choice choice =
+          take_untimed(job, strategy, job.restriction.pin ? Origin::pinned : Origin::fallback);
+      job.log.warn(fmt::format("{} runs in place of the default strategy: {}",
+                               choice.decision.entry.strategy, trim(error.what())));
+      return choice;
+    } catch (const NoKernelWorks& other) {
+      job.log.info(other.what());
+    }
+  }
+  throw;
 }
 
 std::optional<Choice> nearest_stored(Job& job, int wanted) {
@@ -93,7 +122,7 @@ Choice make_do(Job& job, int wanted, std::string_view lack) {
   std::erase_if(smaller, [&](int size_class) { return size_class >= wanted; });
   for (; !choice && !smaller.empty() && !job.deadline.passed(); smaller.pop_back())
     choice = tune_class(job, smaller.back());
-  if (!choice) choice = take_default(job);
+  if (!choice) choice = take_first_that_works(job);
   const Entry& entry = choice->decision.entry;
   job.log.warn(
       fmt::format("{}: too little {} to tune on 2^{} points, so it runs {}, {}",
@@ -116,7 +145,7 @@ Choice choose(Job& job) {
     return tuned ? *tuned : make_do(job, wanted, "memory");
   }
   if (auto nearest = job.exact_class ? std::nullopt : nearest_stored(job, wanted)) return *nearest;
-  if (mode == Mode::no_tune) return take_default(job);
+  if (mode == Mode::no_tune) return take_first_that_works(job);
   fail_with_miss(job, job.key(wanted), job.settings.effort);
 }
 

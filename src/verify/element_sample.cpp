@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "sem/basis.hpp"
 #include "sem/geometry.hpp"
@@ -22,6 +23,42 @@ std::int64_t period_for(const Problem& problem) {
   return period;
 }
 
+// One input named x may be anything, but three of them named x, y and z are a mesh.
+bool takes_coordinates(const Operator& op) {
+  return std::ranges::all_of(Words{"x", "y", "z"}, [&](const std::string& name) {
+    const auto input = std::ranges::find(op.inputs, name, &Array::name);
+    return input != op.inputs.end() && input->extent == Extent::point;
+  });
+}
+
+// Fields have either sign, and other coefficients are positive, so that an operator may divide by
+// them or take their roots.
+Range range_of(const Operator& op, int input) {
+  return op.inputs[input].range.value_or(input < op.fields ? Range{-1, 1} : Range{0.5, 1.5});
+}
+
+// The arrays that a new curved element has for this operator's inputs, by their names.
+Geometry curved_element_for(const Operator& op, const Basis& shape, Random& random) {
+  const Triple points = random_element(shape, random);
+  Geometry geometry = geometry_of(shape, points);
+  geometry["vertices"] = corners_of(shape.lx(), points);
+  for (int n = 0; n < std::ssize(op.inputs); ++n) {
+    const std::string& name = op.inputs[n].name;
+    if (op.inputs[n].range) geometry.erase(name);
+    if ((name != "x" && name != "y" && name != "z") || !takes_coordinates(op)) continue;
+    const auto [least, most] = range_of(op, n);
+    geometry[name] = std::midpoint(least, most) +
+                     (most - least) / (2 * random_element_reach) * points[name.front() - 'x'];
+  }
+  return geometry;
+}
+
+double tolerance_for(const Problem& problem) {
+  if (problem.op.tolerance) return *problem.op.tolerance;
+  if (problem.op.ill_conditioned) return std::sqrt(problem.epsilon());
+  return 32 * problem.lx() * problem.epsilon();
+}
+
 class ElementSample final : public Sample {
  public:
   explicit ElementSample(const Problem& problem)
@@ -42,6 +79,7 @@ class ElementSample final : public Sample {
       for (std::size_t n = 0; n < in.size(); ++n) in[n] = &inputs[n][first(outputs + n)];
       problem.op.reference(problem.basis, out, in);
     }
+    for (std::size_t n = 0; n < outputs; ++n) require_finite_reference(n);
   }
 
   [[nodiscard]] std::int64_t period() const override { return period_; }
@@ -52,8 +90,7 @@ class ElementSample final : public Sample {
 
   [[nodiscard]] Verdict judge(std::int64_t elements,
                               const std::vector<std::string_view>& outputs) const override {
-    const double tolerance = problem_.op.ill_conditioned ? std::sqrt(problem_.epsilon())
-                                                         : 32 * problem_.lx() * problem_.epsilon();
+    const double tolerance = tolerance_for(problem_);
     Verdict verdict;
     for (std::size_t n = 0; n < outputs.size(); ++n) {
       for (std::int64_t element = 0; element < elements; ++element) {
@@ -77,17 +114,26 @@ class ElementSample final : public Sample {
   }
 
  private:
-  // Inputs that are named as geometric arrays get a curved element's. Fields have either sign, and
-  // other coefficients are positive, so that an operator may divide by them or take their roots.
+  // Otherwise every kernel would be blamed for it.
+  void require_finite_reference(std::size_t output) const {
+    const auto is_finite = [&](double value) {
+      return std::isfinite(rounded(value, problem_.precision));
+    };
+    if (std::ranges::all_of(expected_[output], is_finite)) return;
+    fail(SEMTUNE_VERIFY_FAILED,
+         "{}: the reference itself gives {} a value that is not finite on the test data, where "
+         "fields lie from -1 to 1 and other inputs from 0.5 to 1.5 unless told otherwise; give the "
+         "inputs their true ranges with semtune_operator_set_range",
+         problem_.title(), problem_.op.outputs[output].name);
+  }
+
   [[nodiscard]] std::vector<std::vector<double>> make_inputs() const {
     const Basis shape = make_basis(BasisKind::gll, problem_.lx());
     const std::vector<Array>& arrays = problem_.op.inputs;
     std::vector<std::vector<double>> inputs(arrays.size());
     Random random(problem_.lx());
     for (std::int64_t element = 0; element < period_; ++element) {
-      const Triple points = random_element(shape, random);
-      Geometry geometry = geometry_of(shape, points);
-      geometry["vertices"] = corners_of(problem_.lx(), points);
+      const Geometry geometry = curved_element_for(problem_.op, shape, random);
       for (int n = 0; n < std::ssize(arrays); ++n) {
         const Array& array = arrays[n];
         if (array.extent == Extent::uniform && element > 0) continue;
@@ -95,9 +141,9 @@ class ElementSample final : public Sample {
             array.extent == Extent::point ? problem_.element_points() : array.values;
         const auto named = geometry.find(array.name);
         const bool geometric = named != geometry.end() && named->second.size() == count;
+        const auto [least, most] = range_of(problem_.op, n);
         for (std::size_t q = 0; q < count; ++q) {
-          const double any =
-              n < problem_.op.fields ? random.between(-1, 1) : random.between(0.5, 1.5);
+          const double any = random.between(least, most);
           inputs[n].push_back(rounded(geometric ? named->second[q] : any, problem_.precision));
         }
       }

@@ -17,7 +17,8 @@ HostCompiler find_compiler() {
   std::vector<std::string> reasons;
   for (const std::string& program : named.empty() ? Words{"c++", "g++", "clang++"} : Words{named}) {
     try {
-      const Finished asked = run_process({program, "--version"}, {}, {{"LC_ALL", "C"}});
+      // What a preloaded library prints would become part of the compiler's name.
+      const Finished asked = run_process({program, "--version"}, {}, {{"LD_PRELOAD", ""}});
       const std::vector<std::string> lines = split(asked.output, '\n');
       if (asked.exit_status == 0 && !lines.empty()) return {program, lines.front()};
       reasons.push_back(
@@ -59,8 +60,7 @@ Reply serve_host_compiler(const Request& request, const Target& target) {
   if (request.task == Task::identify) return identity(compiler.version, command);
   if (request.task == Task::disassemble) fail(SEMTUNE_COMPILE_FAILED, "no disassembler for CPUs");
 
-  const TemporaryFolder folder;
-  const std::string output = folder.path() / "kernel.so";
+  const std::string output = environment("TMPDIR") + "/kernel.so";
   command.insert(command.begin(), compiler.program);
   command.insert(command.end(), {"-o", output, "-x", "c++", "-"});
   const Finished compiled = run_process(command, request.payload);

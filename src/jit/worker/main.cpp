@@ -1,17 +1,17 @@
 // semtune-worker: answers one request of the library's (jit/protocol.hpp).
+#include <fcntl.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <iostream>
 #include <iterator>
 
+#include "jit/worker/supervision.hpp"
 #include "jit/worker/toolchains.hpp"
 #include "runtime/file.hpp"
+#include "runtime/process.hpp"
 
 namespace semtune::core {
 namespace {
-
-constexpr unsigned time_limit_seconds = 600;
 
 Reply serve(const Request& request) {
   const Target target = target_named(request.arch);
@@ -26,13 +26,31 @@ Reply serve(const Request& request) {
        name_of(target.backend), target.arch);
 }
 
-Reply answer() {
-  try {
-    return serve(decode_request({std::istreambuf_iterator<char>(std::cin), {}}));
-  } catch (const Error& error) {
-    const bool unknown_target = error.status() == SEMTUNE_BAD_ARGUMENT;
-    return {unknown_target ? SEMTUNE_BAD_ARGUMENT : SEMTUNE_COMPILE_FAILED, error.what()};
-  }
+// hipRTC does not say when it has failed for lack of room, so this tries a write of its own.
+std::string trouble_with_temporary_files() try {
+  write_through(environment("TMPDIR") + "/probe", std::string(std::size_t{1} << 20U, ' '));
+  return {};
+} catch (const Error& error) {
+  return fmt::format("\n{}", error.what());
+}
+
+Reply answer(const Request& request) try { return serve(request); } catch (const Error& error) {
+  if (error.status() == SEMTUNE_BAD_ARGUMENT) return {SEMTUNE_BAD_ARGUMENT, error.what()};
+  return {SEMTUNE_COMPILE_FAILED, error.what() + trouble_with_temporary_files()};
+}
+
+int report(const std::exception& error) {
+  std::cerr << "semtune-worker: " << error.what() << '\n';
+  return 1;
+}
+
+int reply_to(const Request& request) try {
+  const File replies(reply_descriptor, "the reply");
+  fcntl(reply_descriptor, F_SETFD, FD_CLOEXEC);
+  replies.write(encode(answer(request)));
+  return 0;
+} catch (const std::exception& error) {
+  return report(error);
 }
 
 }  // namespace
@@ -40,16 +58,11 @@ Reply answer() {
 
 int main() try {
   using namespace semtune::core;
-  alarm(time_limit_seconds);
   // A compiler's crash is reported, and should leave no core file in the user's folder.
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  // Whatever a compiler prints must stay out of the reply.
-  const File replies(dup(STDOUT_FILENO), "standard output");
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  replies.write(encode(answer()));
-  return 0;
+  const Request request = decode_request({std::istreambuf_iterator<char>(std::cin), {}});
+  supervise(request.caller, [&] { return reply_to(request); });
 } catch (const std::exception& error) {
-  std::cerr << "semtune-worker: " << error.what() << '\n';
-  return 1;
+  return semtune::core::report(error);
 }

@@ -39,6 +39,14 @@ void check_target(const NvrtcCalls& rtc, const Target& target, const std::string
   }
 }
 
+// NVRTC asks the loader for this library by its bare name, which finds one that is loaded already,
+// but not one that merely lies beside NVRTC.
+void load_builtins(const SharedLibrary& nvrtc, int major, int minor) {
+  const std::string name = fmt::format("libnvrtc-builtins.so.{}.{}", major, minor);
+  SharedLibrary::find({nvrtc.path().replace_filename(name),
+                       std::filesystem::canonical(nvrtc.path()).replace_filename(name)});
+}
+
 // From ptxas's report on the kernel: "56 bytes stack frame", "Used 80 registers".
 int figure_before(std::string_view log, std::string_view unit) {
   const auto end = log.find(unit, log.find("Function properties for semtune_kernel"));
@@ -63,6 +71,7 @@ Reply serve_nvrtc(const Request& request, const Target& target) {
   // Its own cache starts the driver in every worker, and a hit has no report.
   if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("-no-cache");
   if (request.task == Task::identify) return identity(name, options);
+  load_builtins(rtc.library, major, minor);
   const Compiled compiled = compile_with(rtc, request.payload, options);
   return {.payload = compiled.code,
           .resources = {.registers = figure_before(compiled.log, " registers"),

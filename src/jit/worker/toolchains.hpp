@@ -1,4 +1,4 @@
-// Each carries out one request, or throws.
+// Each carries out one request, or throws. TMPDIR names a folder that the request has to itself.
 #pragma once
 
 #include "jit/protocol.hpp"

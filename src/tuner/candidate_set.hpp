@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "measure/race.hpp"
+#include "tuner/decision.hpp"
+#include "tuner/job.hpp"
+#include "verify/rig.hpp"
+
+namespace semtune::core {
+
+// Every kernel of a set has failed to compile, to run or to agree with the reference. The problem
+// itself may be sound, so other kernels are worth a try.
+class NoKernelWorks : public Error {
+ public:
+  using Error::Error;
+};
+
+// Keeps the candidates of one decision, verifies them, and records what becomes of each.
+class CandidateSet {
+ public:
+  struct Verified {
+    std::size_t number;
+    Kernel kernel;
+  };
+
+  CandidateSet(Job& job, std::vector<Built> built);
+
+  // Verifies the candidates that have not been tried, and returns those that pass. Those that spill
+  // heavily, and those that time_limit left out, are tried only if no other passes. Throws
+  // NoKernelWorks if none is left.
+  std::vector<Verified> verify_more();
+
+  // Checks a candidate on these arrays too, and rules it out if it is wrong there.
+  bool passes_on(Rig& rig, const Verified& candidate);
+  // Lets a supervisor learn which kernel faults on them, which a race would not show.
+  void run_once_if_watched(Rig& rig, const Verified& candidate);
+
+  void record(std::size_t number, const Standing& standing);
+
+  // Makes this candidate the winner. The decision is provisional, with a warning, if circumstances
+  // kept another from being tried.
+  Decision decide(std::size_t number, const Key& key);
+
+ private:
+  [[nodiscard]] std::string name_of_kernel(std::size_t number) const;
+  void accept(std::size_t number, Built built);
+  void build_one_that_was_late();
+  std::vector<std::size_t> take_least_spilling();
+  std::optional<Kernel> verify(std::size_t number, Checker& checker);
+  std::optional<Kernel> verify_binary(std::size_t number, Checker& checker);
+  bool passes(std::size_t number, const Verdict& verdict);
+  void rule_out(std::size_t number, Outcome outcome, const std::string& reason);
+  [[noreturn]] void fail_for_all() const;
+
+  Job& job_;
+  std::vector<Built> built_;
+  std::vector<Trial> trials_;
+  std::vector<std::size_t> untried_;  // they have binaries
+};
+
+}  // namespace semtune::core

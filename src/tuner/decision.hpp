@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cache/entry.hpp"
+
+namespace semtune::core {
+
+// The kernel that was chosen for a problem, with its code.
+struct Decision {
+  Entry entry;
+  Binary binary;
+  std::filesystem::path file;  // empty if it is in no cache
+  bool short_of_time = false;  // time_limit is a reason why the entry is provisional
+};
+
+}  // namespace semtune::core
