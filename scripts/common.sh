@@ -7,7 +7,8 @@ build=${SEMTUNE_BUILD_DIR:-$root/build}
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libcli11-dev libxxhash-dev)
 # shellcheck disable=SC2034  # the scripts use it
-test_packages=(catch2 libboost-context-dev python3-jsonschema libopenmpi-dev openmpi-bin gfortran)
+test_packages=(catch2 libboost-context-dev python3-jsonschema libopenmpi-dev openmpi-bin gfortran
+  locales)
 # A ROCm under /opt has its own headers, and the distribution's older ones would get in their way.
 if [[ $(uname -m) == x86_64 && ! -e ${ROCM_PATH:-/opt/rocm}/include/hip/hiprtc.h ]]; then
   build_packages+=(libamdhip64-dev libamd-comgr-dev)

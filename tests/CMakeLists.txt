@@ -1,6 +1,10 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+set(SEMTUNE_TEST_KERNELS ${PROJECT_BINARY_DIR}/test-kernels
+    CACHE PATH "Where the tests keep the kernels that they compile; builds may share it")
+set(compile_once ${CMAKE_CURRENT_SOURCE_DIR}/support/compile-once)
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp fuzz/parsers.cpp)
 add_executable(semtune_tests ${sources})
 target_include_directories(semtune_tests PRIVATE .)
@@ -9,6 +13,7 @@ target_compile_definitions(
   semtune_tests
   PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR} SOURCE_DIR="${PROJECT_SOURCE_DIR}"
           SEMTUNE_PROGRAM="$<TARGET_FILE:semtune_cli>"
+          COMPILE_ONCE="${compile_once}" COMPILE_ONCE_FOLDER="${SEMTUNE_TEST_KERNELS}"
           STAND_IN_DIR="${CMAKE_CURRENT_BINARY_DIR}/hip_on_cpu")
 # Optimising the tests takes longer than running them.
 target_compile_options(semtune_tests PRIVATE -O0)
@@ -17,6 +22,10 @@ target_precompile_headers(semtune_tests PRIVATE support/catch.hpp <nlohmann/json
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
 add_dependencies(semtune_tests semtune_cli example_ax_helm example_own_operator example_poisson)
+
+add_executable(call_at_exit api/call_at_exit.c)
+target_link_libraries(call_at_exit PRIVATE semtune)
+add_dependencies(semtune_tests call_at_exit)
 
 add_library(file_faults MODULE file_faults/preload.cpp)
 target_compile_options(file_faults PRIVATE -fno-sanitize=all)
@@ -36,11 +45,15 @@ if(TARGET semtune::neko_f64)
   add_library(neko_caller OBJECT neko/driver.cpp)
   target_include_directories(neko_caller PRIVATE .)
   target_link_libraries(neko_caller PUBLIC semtune_core)
-  foreach(precision f64 f32)
-    add_executable(neko_driver_${precision})
-    target_link_libraries(neko_driver_${precision} PRIVATE neko_caller semtune::neko_${precision})
-    add_dependencies(semtune_tests neko_driver_${precision})
-  endforeach()
+  add_executable(neko_driver_f64)
+  target_link_libraries(neko_driver_f64 PRIVATE neko_caller semtune::neko_f64)
+  # This one is linked as a Neko that is configured with --enable-shared.
+  add_library(shared_neko SHARED)
+  target_link_libraries(shared_neko PRIVATE neko_caller semtune::neko_f32)
+  add_executable(neko_driver_f32 neko/main.cpp)
+  target_sources(neko_driver_f64 PRIVATE neko/main.cpp)
+  target_link_libraries(neko_driver_f32 PRIVATE shared_neko)
+  add_dependencies(semtune_tests neko_driver_f64 neko_driver_f32)
 endif()
 
 target_compile_definitions(semtune_tests PRIVATE SEMTUNE_WITH_FORTRAN=$<BOOL:${SEMTUNE_FORTRAN}>)

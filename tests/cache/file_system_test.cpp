@@ -3,6 +3,7 @@
 
 #include "cache/claim.hpp"
 #include "cache/store.hpp"
+#include "runtime/host.hpp"
 #include "sem/geometry.hpp"
 #include "support/file_faults.hpp"
 
@@ -55,7 +56,8 @@ TEST_CASE("Tuning goes on where files stay hidden, nothing can be written, or no
   const std::string fault = GENERATE("hidden", "read-only", "no-locks");
   with_file_faults(box, fault, [&] {
     const core::Finished finished = run_semtune(tuning({"--precision", "all"}));
-    CHECK(finished.exit_status == 0);
+    CHECK(finished.exit_status == (fault == "read-only" ? 1 : 0));
+    CHECK_THAT(finished.output, CONTAINS("tuned"));
     const Words lines = core::split(finished.errors, '\n');
     const auto warnings = std::ranges::count_if(
         lines, [](const std::string& line) { return line.starts_with("semtune: warning"); });
@@ -72,7 +74,7 @@ TEST_CASE("A full disk, or a kill in the middle of a write, loses no entry") {
     for (const char* precision : {"f64", "f32"}) {
       const core::Finished finished =
           run_semtune(tuning({"--mode", "retune", "--precision", precision}));
-      CHECK(finished.exit_status == (fault == "full" ? 0 : 1));
+      CHECK(finished.exit_status == 1);
       CHECK_THAT(finished.errors, CONTAINS(fault == "full" ? "No space left" : "signal 9"));
     }
   });
@@ -148,6 +150,30 @@ TEST_CASE("A process waits for another's work and for its timing, but not for go
                                         .set("time_limit", "6s"));
   CHECK(json_of(plan)["source"] == "tuned");
   CHECK(std::ranges::count(box.messages(), "waiting for another process") == 1);
+}
+
+TEST_CASE("Processes that wait for an entry go on once it is there, without the lock") {
+  Sandbox box;
+  const fs::path entry = rows_of(tuning())[0]["entry"].get<std::string>();
+  std::pair<fs::path, fs::path> move{box.path("set aside"), entry};
+  fs::rename(entry, move.first);
+  const core::Claim held(box.cache(), fs::relative(entry, box.cache()), core::Deadline(),
+                         core::Log());
+  // The entry appears as the wait begins. Without it the wait would last half of the time limit.
+  semtune_set_log_callback(
+      [](semtune_log_level /*level*/, const char* message, void* paths) {
+        const auto& [from, to] = *static_cast<std::pair<fs::path, fs::path>*>(paths);
+        if (std::string_view(message).starts_with("waiting")) fs::rename(from, to);
+      },
+      &move);
+  const Json plan = json_of(tune_or_load(0, Options()
+                                                .op("scal")
+                                                .elements(1)
+                                                .effort(Effort::quick)
+                                                .log(LogLevel::info)
+                                                .set("time_limit", "100s")));
+  CHECK(plan["source"] == "cache");
+  CHECK(plan["call_ms"] < 50e3);
 }
 
 TEST_CASE("A temporary folder is private, and has a name of its own") {

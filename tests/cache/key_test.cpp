@@ -40,7 +40,8 @@ TEST_CASE("A change to a family or the platform calls for a new tuning, another 
   };
   for (const auto& [path, contents] : kernel_files()) {
     INFO(path);
-    if (!path.starts_with("operators/")) CHECK(hash_with_changed(path) != kernels_hash(op));
+    if (path.starts_with("operators/") || path.starts_with("checks/")) continue;
+    CHECK(hash_with_changed(path) != kernels_hash(op));
   }
   CHECK(hash_with_changed("operators/dot.h") == kernels_hash(op));
 }

@@ -32,6 +32,21 @@ TEST_CASE("The commands print their documented fields") {
   CHECK_THAT(run_semtune({"info"}).output, CONTAINS("u h1 g11 g22 g33 g12 g13 g23"));
 }
 
+TEST_CASE("info and the plan give the type of every array") {
+  const Sandbox box;
+  CHECK_THAT(run_semtune({"info"}).output, CONTAINS(":double workspace:byte"));
+  const Json plan =
+      json_of(tune_or_load(0, Options().op("dot").precision(Precision::f32).mode(Mode::no_tune)));
+  CHECK(plan["output_types"] == Json(Words{"double", "byte"}));
+  CHECK(plan["input_types"] == Json(Words{"float", "float"}));
+}
+
+TEST_CASE("A pin for a user's own operator does not stop the command line") {
+  Sandbox box;
+  box.set("SEMTUNE_STRATEGY", "my_operator/4:simd,width=2");
+  CHECK(rows_of({"tune", "--operator", "scal", "--mode", "no-tune"}).size() == 1);
+}
+
 TEST_CASE("Progress is plain lines in a log, and a bar on a terminal") {
   Sandbox box;
   box.set("SEMTUNE_MODE", "no-tune");

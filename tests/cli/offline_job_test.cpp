@@ -53,6 +53,63 @@ TEST_CASE("Without --elements, a case is tuned in every size class") {
   CHECK(classes == std::set{15, 17, 19, 21});
 }
 
+TEST_CASE("A task names its share, and a check covers every problem") {
+  Sandbox box;
+  box.set("SLURM_PROCID", "0");
+  box.set("SLURM_STEP_NUM_TASKS", "8");
+  Words job{"tune", "--operator", "scal,axpy,xpay", "--elements", "1", "--effort", "quick"};
+  CHECK_THAT(run_semtune(job).errors, CONTAINS("task 0 of 8: 1 of 3 problems"));
+  box.set("SEMTUNE_MODE", "load-only");
+  const core::Finished check = run_semtune(job);
+  CHECK(check.exit_status == 1);
+  CHECK_THAT(check.errors,
+             CONTAINS("axpy f64 is not stored") && CONTAINS("xpay f64 is not stored"));
+}
+
+TEST_CASE("The offline job fails if it cannot store, unless it was told not to") {
+  Sandbox box;
+  const Words job{"tune", "--operator", "scal", "--elements", "1", "--effort", "quick"};
+  write_file(box.cache(), "a file in the folder's place");
+  CHECK(run_semtune(job).exit_status == 1);
+  for (const char* variable : {"SEMTUNE_CACHE_DIR", "HOME", "XDG_CACHE_HOME"})
+    box.set(variable, "");
+  const core::Finished homeless = run_semtune(job);
+  CHECK(homeless.exit_status == 1);
+  CHECK_THAT(homeless.errors, CONTAINS("set HOME"));
+  box.set("SEMTUNE_CACHE_DIR", "none");
+  CHECK(run_semtune(job).exit_status == 0);
+}
+
+TEST_CASE("A case warns when it takes the CPU without being told to") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("HIP_ON_CPU_DEVICES", "0");
+  box.set("CUDA_VISIBLE_DEVICES", "-1");
+  const auto log_with = [](const std::string& backend) {
+    return run_semtune({"tune", "--case", SOURCE_DIR "/tests/sem/sample.case", "--mode",
+                        "load-only", "--backend", backend})
+        .errors;
+  };
+  CHECK_THAT(log_with("auto"), CONTAINS("no GPU was found"));
+  CHECK_THAT(log_with("cpu"), !CONTAINS("no GPU was found"));
+}
+
+TEST_CASE("verify prints every row, though a kernel faults the GPU") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const std::string fault = GENERATE(
+      "__builtin_trap();", "if (thread_index() % 2) block_barrier(); else wave_barrier();");
+  box.set("HIP_ON_CPU_EDIT",
+          "families/1d.h|const unsigned first|" + fault + " const unsigned first");
+  const core::Finished finished =
+      run_semtune({"verify", "--lx", "4", "--effort", "quick", "--json"});
+  CHECK(finished.exit_status == 1);
+  const Json rows = core::parse_json(finished.output);
+  CHECK(rows.size() >= 4);
+  for (const Json& row : rows)
+    CHECK(row["ok"] != row["strategy"].get<std::string>().starts_with("1d"));
+}
+
 TEST_CASE("The offline job outlives a candidate that faults the GPU") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");

@@ -21,7 +21,7 @@ TEST_CASE("Tuning inside a CUDA stream capture leaves it whole, and apply is cap
   Sandbox box;
   NEEDS_GPU(box);
   const Plan first = tune_or_load(0, Options().op("scal").mode(Mode::no_tune));
-  SKIP_UNLESS(first.backend() == "cuda", "the GPU is not NVIDIA's");
+  SKIP_ON_THIS_HARDWARE_UNLESS(first.backend() == "cuda", "the GPU is not NVIDIA's");
   const Driver cuda;
   CUcontext context = nullptr;
   CHECK(cuda.get_context(&context) == CUDA_SUCCESS);

@@ -1,4 +1,5 @@
 // What the library does to the HIP runtime and to its caller's state, seen from the stand-in.
+#include "device/device.hpp"
 #include "support/sandbox.hpp"
 
 #if SEMTUNE_WITH_HIP
@@ -87,6 +88,7 @@ TEST_CASE("Tuning leaves one module, and the caller's arrays as they were") {
 TEST_CASE("Tuning inside a stream capture leaves it whole, and apply is captured") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
+  box.set("HIP_ON_CPU_VERSION", GENERATE("50700000", "60300000"));
   const Runtime hip;
   const Plan first = tune_scal("stream,exact");
   Array<double> x(first, 1, 1.0);
@@ -101,6 +103,49 @@ TEST_CASE("Tuning inside a stream capture leaves it whole, and apply is captured
   for (int n = 0; n < 3; ++n) CHECK(hip.launch_graph(nullptr, stream) == hipSuccess);
   CHECK(x.to_host()[0] == 8);
   CHECK(hip.destroy_stream(stream) == hipSuccess);
+}
+
+TEST_CASE("Timing events do without the system fence, from the ROCm that allows it") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const auto [version, flags] =
+      GENERATE(std::pair("50500000", 0U), std::pair("50600000", 0x20000000U));
+  box.set("HIP_ON_CPU_VERSION", version);
+  CHECK(json_of(tune_scal("stream"))["source"] == "tuned");
+  CHECK(Runtime().control()->last_event_flags == flags);
+}
+
+TEST_CASE("An APU has no more free memory than its host") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  constexpr std::size_t quota = std::size_t{1} << 50U;
+  box.set("HIP_ON_CPU_MEMORY", std::to_string(quota));
+  CHECK(core::open_device(core::Backend::hip)->free_bytes() > quota / 2);
+  box.set("HIP_ON_CPU_NAME", "AMD Instinct MI300A");
+  CHECK(core::open_device(core::Backend::hip)->free_bytes() < quota / 2);
+}
+
+TEST_CASE("An entry serves both xnack modes") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a:sramecc+:xnack-");
+  const Words tuning{"tune", "--operator", "scal", "--elements", "1", "--effort", "quick"};
+  const Json tuned = rows_of(tuning).at(0);
+  box.set("SEMTUNE_MODE", "load-only");
+  box.set("HIP_ON_CPU_ARCH", "gfx90a:sramecc+:xnack+");
+  CHECK(rows_of(tuning).at(0)["entry"] == tuned["entry"]);
+  box.set("HIP_ON_CPU_ARCH", "gfx90a:sramecc-:xnack+");
+  CHECK(run_semtune(tuning).exit_status == 1);
+}
+
+TEST_CASE("A ROCm that cannot be loaded is an error with the loader's reason") {
+  Sandbox box;
+  write_file(box.path("rocm/lib/libamdhip64.so"), std::string(1000, 'x'));
+  box.set("ROCM_PATH", box.path("rocm"));
+  box.set("SEMTUNE_BACKEND", GENERATE("auto", "hip"));
+  box.set("CUDA_VISIBLE_DEVICES", "-1");
+  const core::Finished finished = run_semtune({"tune", "--mode", "no-tune"});
+  CHECK(finished.exit_status == 1);
+  CHECK_THAT(finished.errors, CONTAINS("cannot be loaded") && CONTAINS("invalid ELF header"));
 }
 
 TEST_CASE("A plan stays with its device, and the caller's current device stays as it is") {

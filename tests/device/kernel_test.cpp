@@ -37,7 +37,7 @@ TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
   const std::int64_t period = sample.period();
   const std::int64_t elements = ((1 << 25) / period + 2) * period;
   const std::size_t bytes = elements * 256;
-  SKIP_UNLESS(job.device->free_bytes() > 3 * bytes, "the GPU is too small");
+  SKIP_ON_THIS_HARDWARE_UNLESS(job.device->free_bytes() > 3 * bytes, "the GPU is too small");
 
   // One input serves as all, and repeats; so the last period must equal the first.
   const Device& device = *job.device;

@@ -5,7 +5,7 @@ add_library(hip_on_cpu MODULE machine.cpp module.cpp runtime.cpp scheduler.cpp)
 add_library(hiprtc_on_cpu MODULE hiprtc.cpp)
 target_link_libraries(hip_on_cpu PRIVATE Boost::context)
 target_compile_definitions(
-  hiprtc_on_cpu PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+  hiprtc_on_cpu PRIVATE HOST_COMPILER="${compile_once}"
                         DEVICE_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/device.hpp")
 foreach(library hip_on_cpu hiprtc_on_cpu)
   target_link_libraries(${library} PRIVATE semtune_core)

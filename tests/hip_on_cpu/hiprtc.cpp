@@ -25,9 +25,10 @@ struct Program {
 Program& program_of(hiprtcProgram handle) { return *reinterpret_cast<Program*>(handle); }
 
 // The ELF note in which a code object describes its kernel.
-std::string metadata_note(const Processor& processor) {
+std::string metadata_note(const Processor& processor, const std::string& source) {
+  const int scratch_bytes = source.find("SPILL_HEAVILY") != std::string::npos ? 4096 : 0;
   const nlohmann::json kernel{{".vgpr_count", 0},
-                              {".private_segment_fixed_size", 0},
+                              {".private_segment_fixed_size", scratch_bytes},
                               {".wavefront_size", processor.wave_size}};
   const auto bytes =
       nlohmann::json::to_msgpack({{"amdhsa.kernels", nlohmann::json::array({kernel})}});
@@ -73,12 +74,14 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
   if (processor == nullptr || program.source.find("CRASH_THE_COMPILER") != std::string::npos)
     std::abort();
 
+  // The check of a declaration relies on the optimiser, and other kernels only need to be right.
+  const bool is_check = program.source.find("checks/declaration.h") != std::string::npos;
   const TemporaryFolder folder;
   const std::string output = folder.path() / "kernel.so";
   const Finished compiled =
       run_process({HOST_COMPILER,
                    "-std=c++17",
-                   "-O1",
+                   is_check ? "-O3" : "-O1",
                    "-march=native",
                    contraction,
                    "-fno-strict-aliasing",
@@ -99,7 +102,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
                    "c++",
                    "-"},
                   fmt::format("{}\nHIP_ON_CPU_EXPORT(\"{}\")\n{}\n", program.source,
-                              processor->name, metadata_note(*processor)));
+                              processor->name, metadata_note(*processor, program.source)));
   program.log = compiled.errors;
   if (compiled.exit_status != 0) return HIPRTC_ERROR_COMPILATION;
   program.code = open_to_read(output).read(1U << 26U);

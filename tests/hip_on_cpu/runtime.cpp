@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "machine.hpp"
+#include "model/text.hpp"
 
 using namespace hip_on_cpu;
 
@@ -14,6 +15,8 @@ constexpr std::align_val_t alignment{256};
 using Time = std::chrono::steady_clock::time_point;
 
 int device_count() { return static_cast<int>(setting("HIP_ON_CPU_DEVICES", 1)); }
+
+int version() { return static_cast<int>(setting("HIP_ON_CPU_VERSION", HIP_VERSION)); }
 
 template <class Value>
 hipError_t answer(Value* where, Value value) {
@@ -35,12 +38,10 @@ hipError_t copy(void* to, const void* from, size_t bytes, bool to_device, bool f
 
 // Streams and events are both a time: that of the last record.
 template <class Handle>
-hipError_t create(Handle* handle) {
-  return call(Kind::plain, [&] {
-    *handle = reinterpret_cast<Handle>(new Time);
-    ++machine().control.live_objects;
-    return hipSuccess;
-  });
+hipError_t make(Handle* handle) {
+  *handle = reinterpret_cast<Handle>(new Time);
+  ++machine().control.live_objects;
+  return hipSuccess;
 }
 
 hipError_t destroy(void* handle) {
@@ -71,7 +72,8 @@ hipError_t hipSetDevice(int device) {
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*device*/) {
   hipDeviceProp_t ours{};
-  std::string_view("HIP on the CPU").copy(ours.name, sizeof(ours.name) - 1);
+  const std::string name = semtune::core::environment("HIP_ON_CPU_NAME");
+  (name.empty() ? "HIP on the CPU" : name).copy(ours.name, sizeof(ours.name) - 1);
   target_id().copy(ours.gcnArchName, sizeof(ours.gcnArchName) - 1);
   ours.warpSize = processor().wave_size;
   ours.multiProcessorCount = 2;
@@ -79,9 +81,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int /*device*/) {
   return answer(properties, ours);
 }
 
-hipError_t hipRuntimeGetVersion(int* version) {
-  return answer(version, static_cast<int>(setting("HIP_ON_CPU_VERSION", HIP_VERSION)));
-}
+hipError_t hipRuntimeGetVersion(int* number) { return answer(number, version()); }
 
 hipError_t hipGetLastError() { return std::exchange(this_thread().last_error, hipSuccess); }
 
@@ -153,16 +153,21 @@ hipError_t hipMemsetD8Async(hipDeviceptr_t memory, unsigned char value, size_t b
 }
 
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned /*flags*/) {
-  return create(stream);
+  return call(Kind::plain, [&] { return make(stream); });
 }
 hipError_t hipStreamDestroy(hipStream_t stream) { return destroy(stream); }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
   return call(Kind::unsafe, [&] {
     if (machine().faulted) return hipErrorLaunchFailure;
+    ++machine().control.waits;
     Capture& capture = machine().capture;
-    if (capture.stream == nullptr || (stream != nullptr && stream != capture.stream))
-      return hipSuccess;
+    if (capture.stream == nullptr) return hipSuccess;
+    if (stream != nullptr && stream != capture.stream) {
+      // ROCm 5.5 to 6.0 refuse this in any capture mode, and leave the capture whole.
+      const bool refuses = version() >= 50500000 && version() < 60100000;
+      return refuses ? hipErrorStreamCaptureUnsupported : hipSuccess;
+    }
     capture.spoilt = true;
     return hipErrorStreamCaptureUnsupported;
   });
@@ -174,7 +179,19 @@ hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode) {
   return hipSuccess;
 }
 
-hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned /*flags*/) { return create(event); }
+hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
+  // hipEventDisableSystemFence came with ROCm 5.6.
+  if ((flags & 0x20000000U) != 0 && version() < 50600000) return hipErrorInvalidValue;
+  return call(Kind::plain, [&] {
+    machine().control.last_event_flags = flags;
+    return make(event);
+  });
+}
+
+hipError_t hipEventQuery(hipEvent_t /*event*/) {
+  return call(Kind::plain, [] { return machine().faulted ? hipErrorLaunchFailure : hipSuccess; });
+}
+
 hipError_t hipEventDestroy(hipEvent_t event) { return destroy(event); }
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t /*stream*/) {

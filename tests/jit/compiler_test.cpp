@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "runtime/vendor_libraries.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {
@@ -31,6 +32,25 @@ TEST_CASE("NVRTC builds every family") {
   SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
   const Sandbox box;
   check_every_family_builds("sm_90", {"1d", "flat", "kstep", "matrix", "pencil"});
+}
+
+TEST_CASE("An NVRTC that is named by its path takes the builtins that lie beside it", "[vendor]") {
+  SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
+  Sandbox box;
+  const fs::path installed = core::find_nvrtc(0).path();
+  for (const auto& file : fs::directory_iterator(installed.parent_path())) {
+    const std::string name = file.path().filename();
+    if (name.starts_with("libnvrtc")) fs::create_symlink(file.path(), box.path(name));
+  }
+  box.set("SEMTUNE_NVRTC_LIBRARY", box.path(installed.filename()));
+  // The system's own copy may be on the loader's path too, so only its log tells them apart.
+  box.set("LD_DEBUG", "libs");
+  box.set("LD_DEBUG_OUTPUT", box.path("loader/log"));
+  fs::create_directory(box.path("loader"));
+  rows_of({"compile", "--arch", "sm_90", "--operator", "scal", "--strategy", "stream,exact"});
+  std::string log;
+  for (const auto& file : fs::directory_iterator(box.path("loader"))) log += read_file(file);
+  CHECK(log.find("calling init: " + box.path("libnvrtc-builtins").string()) != std::string::npos);
 }
 
 TEST_CASE("A target that the real hipRTC does not know is an error, and the caller lives") {

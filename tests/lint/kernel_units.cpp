@@ -5,20 +5,23 @@
 #include "cache/files.hpp"
 #include "sem/operators.hpp"
 #include "space/candidates.hpp"
+#include "space/source.hpp"
 
 namespace {
 
 using namespace semtune::core;
 
 void write_unit(const std::filesystem::path& parent, const Problem& problem, const Target& target,
-                const Candidate& candidate) {
+                const Candidate& candidate, const std::string& kernel_folder = "families") {
   const std::string& family = candidate.strategy.family;
   const auto folder = parent / join({target.arch, problem.op.name, family}, "-");
-  write_whole(folder / "operator.h", "namespace kernel::op {\n" + problem.op.source + "}\n");
-  write_whole(folder / "unit.cpp",
-              fmt::format("{}{}#include \"families/{}.h\"\n",
-                          candidate.source.substr(0, candidate.source.find("#line")),
-                          target.is_gpu() ? "#include \"device.hpp\"\n" : "", family));
+  write_whole(folder / "operator.h",
+              "#pragma once\nnamespace kernel::op {\n" + problem.op.source + "}\n");
+  write_whole(
+      folder / "unit.cpp",
+      fmt::format("{}{}#include \"{}/{}.h\"\n",
+                  candidate.source.substr(0, candidate.source.find("#line")),
+                  target.is_gpu() ? "#include \"device.hpp\"\n" : "", kernel_folder, family));
 }
 
 }  // namespace
@@ -39,6 +42,9 @@ int main(int argc, char** argv) try {
       const Problem fluxless = make_problem(4, {.op = "opgrad"});
       write_unit(parent, fluxless, target, make_candidate(fluxless, target, make_strategy("flat")));
     }
+    write_unit(parent, problem, target,
+               {.strategy = {"declaration"}, .source = assemble_declaration_check(problem, target)},
+               "checks");
     write_unit(parent, problem, target, plain_candidate(problem, target));
     write_unit(parent, problem, target, ceiling_candidates(problem, target).front());
   }

@@ -14,6 +14,14 @@ TEST_CASE("A value that is set beats the environment, which beats the default") 
   CHECK(settings_of({{" EFFORT", "Exhaustive "}}).effort == core::Effort::exhaustive);
 }
 
+TEST_CASE("Options are built in one expression, and a copy is independent") {
+  const Sandbox box;
+  const auto dot = Options().op("dot").mode(Mode::no_tune);
+  Options copy = dot;
+  CHECK(json_of(tune_or_load(0, copy.op("scal")))["source"] == "default");
+  CHECK(json_of(tune_or_load(0, dot))["operator"] == "dot");
+}
+
 TEST_CASE("A bad name or value lists what is valid") {
   Sandbox box;
   const auto refused = [](const Named& values, const std::string& words) {

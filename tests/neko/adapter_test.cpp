@@ -81,6 +81,28 @@ TEST_CASE("The adapter honours Neko's variables, and SEMTUNE_STRATEGY beats them
   CHECK_THAT(log_with(box, {{"NEKO_AUTOTUNE", "fast"}}), CONTAINS("1D, KSTEP, MFMA or DMMA"));
 }
 
+TEST_CASE("The adapter takes host pointers, and waits only for a matrix that is new") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("SEMTUNE_MODE", "no-tune");
+  box.set("NEKO_DRIVER_ON_HOST", "1");
+  const core::Finished finished = call_as_neko({"f64", "4", "opgrad", "gll", "gauss", "gll"});
+  INFO(finished.errors);
+  CHECK(finished.exit_status == 0);
+}
+
+TEST_CASE("The adapter says that it is in use, and warns if it was loaded in vain") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("SEMTUNE_MODE", "no-tune");
+  box.set("SEMTUNE_LOG", "info");
+  const std::string precision = GENERATE("f64", "f32");
+  CHECK_THAT(call_as_neko({precision, "4", "dudxyz", "gll"}).errors,
+             CONTAINS("the Neko adapter (" + precision + ") is in use") && !CONTAINS("never"));
+  CHECK_THAT(call_as_neko({precision, "4", "none", "gll"}).errors,
+             CONTAINS("loaded but never called") && CONTAINS("LIBS"));
+}
+
 TEST_CASE("On an error the adapter says why, and aborts") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");

@@ -1,6 +1,8 @@
 // driver PRECISION LX OPERATOR BASIS... calls the adapter as Neko does, with each basis in turn,
 // and checks the values. OPERATOR may be `all`; a BASIS is gll, gauss, own, or mixed, which is an
-// error.
+// error. With NEKO_DRIVER_ON_HOST set, its arrays lie in the host's memory, as on an MI300A.
+#include "neko/driver.hpp"
+
 #include <iostream>
 #include <thread>
 
@@ -72,10 +74,20 @@ std::map<std::string, std::string> contents_of(const Problem& problem, const Sam
   return contents;
 }
 
+// Null on a real GPU.
+const hip_on_cpu::Control* stand_in() {
+  const std::string library = environment("SEMTUNE_HIP_LIBRARY");
+  if (library.empty()) return nullptr;
+  return SharedLibrary::open(library).symbol<decltype(&hip_on_cpu_control)>("hip_on_cpu_control")();
+}
+
+long waits_so_far() { return stand_in() != nullptr ? stand_in()->waits : 0; }
+
 void check_entry(const Device& device, const Signature& entry, const Problem& problem, bool mixed) {
   const auto sample = make_element_sample(problem);
   std::map<std::string, std::string> contents = contents_of(problem, *sample, mixed);
   std::map<std::string, int> integers{{"nelv", 0}, {"gdim", 3}, {"lx", problem.lx()}};
+  const bool on_host = !environment("NEKO_DRIVER_ON_HOST").empty();
   std::map<std::string, Allocation> arrays;
   std::array<void*, 32> arguments{};
   auto* next = arguments.begin();
@@ -84,7 +96,11 @@ void check_entry(const Device& device, const Signature& entry, const Problem& pr
       *next++ = &integers[name];
       continue;
     }
-    const std::string& bytes = contents.at(name);
+    std::string& bytes = contents.at(name);
+    if (on_host) {
+      *next++ = bytes.data();
+      continue;
+    }
     *next++ = arrays.emplace(name, allocate_on(device, bytes.size())).first->second.get();
     device.copy(arrays.at(name).get(), bytes.data(), bytes.size(), Direction::to_device,
                 glb_cmd_queue);
@@ -95,13 +111,17 @@ void check_entry(const Device& device, const Signature& entry, const Problem& pr
   call();
   integers["nelv"] = static_cast<int>(sample->period());
   call();
+  const long waits = waits_so_far();
   std::jthread(call).join();
+  if (waits_so_far() != waits) throw std::runtime_error("it waited for matrices that it knows");
 
   std::vector<std::string_view> outputs;
   for (const Array& output : problem.op.outputs) {
     std::string& bytes = contents[output.name];
-    device.copy(bytes.data(), arrays.at(output.name).get(), bytes.size(), Direction::to_host,
-                glb_cmd_queue);
+    if (!on_host) {
+      device.copy(bytes.data(), arrays.at(output.name).get(), bytes.size(), Direction::to_host,
+                  glb_cmd_queue);
+    }
     outputs.emplace_back(bytes);
   }
   device.synchronize(glb_cmd_queue);
@@ -110,17 +130,13 @@ void check_entry(const Device& device, const Signature& entry, const Problem& pr
 }
 
 void check_stream() {
-  const std::string stand_in = environment("SEMTUNE_HIP_LIBRARY");
-  if (stand_in.empty()) return;
-  const auto control =
-      SharedLibrary::open(stand_in).symbol<decltype(&hip_on_cpu_control)>("hip_on_cpu_control");
-  if (control()->last_stream != glb_cmd_queue)
+  if (stand_in() != nullptr && stand_in()->last_stream != glb_cmd_queue)
     throw std::runtime_error("it was not launched on Neko's stream");
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try {
+int call_adapter(int argc, char** argv) try {
   const Words arguments(argv + 1, argv + argc);
   const auto device = open_device(Backend::automatic);
   const auto queue = device->make_queue();
@@ -138,6 +154,7 @@ int main(int argc, char** argv) try {
       std::cout << entry.op << ' ' << basis << '\n';
     }
   }
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -20,6 +20,31 @@ TEST_CASE("The report shows the race, and a pin that repeats the winner") {
   CHECK(tuned["strategy"] == tune_or_load(2).strategy());
 }
 
+TEST_CASE("report --output writes through a symbolic link and into a FIFO") {
+  Sandbox box;
+  rows_of({"tune", "--operator", "scal", "--mode", "no-tune"});
+  const std::string page = run_semtune({"report"}).output;
+  fs::create_symlink("target.html", box.path("link.html"));
+  REQUIRE(run_semtune({"report", "--output", box.path("link.html")}).exit_status == 0);
+  CHECK(fs::is_symlink(box.path("link.html")));
+  CHECK(read_file(box.path("target.html")) == page);
+  const char* through_fifo =
+      R"(mkfifo "$1"; timeout 20 cat "$1" & "$0" report --output "$1"; wait)";
+  CHECK(core::run_process({"sh", "-c", through_fifo, SEMTUNE_PROGRAM, box.path("fifo")}).output ==
+        page);
+  CHECK(fs::is_fifo(box.path("fifo")));
+}
+
+TEST_CASE("The report of ten thousand entries is a page that a browser opens") {
+  std::vector<core::Entry> entries(10000, {.key = {.op = "ax_helm", .lx = 8},
+                                           .timing = core::Timing{.time_us = 1, .ceiling_us = 1},
+                                           .trials = std::vector<core::Trial>(20, {.samples = 1})});
+  for (int n = 0; n < std::ssize(entries); ++n) entries[n].key.runtime_version = n;
+  const std::string page = core::report_page(entries);
+  CHECK(page.size() < 8 << 20);
+  CHECK(page.find("Choose fewer with") != std::string::npos);
+}
+
 TEST_CASE("Text from a cache file stays text in the report, and odd numbers stay numbers") {
   const std::string text = "</code><img x='y' z=\"&\">";
   const core::Entry entry{.key = {.target_id = text,

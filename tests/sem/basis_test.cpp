@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/text.hpp"
 #include "support/catch.hpp"
 
 namespace semtune::core {
@@ -24,6 +25,20 @@ TEST_CASE("GLL nodes and weights have their known values") {
 TEST_CASE("The derivative matrix is column-major") {
   CHECK(make_basis(BasisKind::gll, 3).derivative ==
         std::vector<double>{-1.5, -0.5, 0.5, 2, 0, -2, -0.5, 0.5, 1.5});
+}
+
+// The basis is in every key and every kernel, so hosts that share a cache must agree on its bits.
+TEST_CASE("Every basis has the bits that it was released with, on any host") {
+  std::string bytes;
+  for (const BasisKind kind : {BasisKind::gll, BasisKind::gauss}) {
+    for (int lx = min_lx; lx <= max_lx; ++lx) {
+      const Basis basis = make_basis(kind, lx);
+      for (const std::vector<double>& values : {basis.derivative, basis.weights, basis.nodes}) {
+        bytes.append(reinterpret_cast<const char*>(values.data()), sizeof(double) * values.size());
+      }
+    }
+  }
+  CHECK(hash_of(bytes) == "be9f54590cb348bf");
 }
 
 TEST_CASE("GLL matrices sum by parts") {

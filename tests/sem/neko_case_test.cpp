@@ -9,7 +9,7 @@ std::string sample() { return read_file(SOURCE_DIR "/tests/sem/sample.case"); }
 
 std::string needs_in(const std::string& text) {
   Words needs;
-  for (const auto& [op, lx, basis] : core::needs_of_case(text))
+  for (const auto& [op, lx, basis] : core::needs_of_case(text, core::Log()))
     needs.push_back(fmt::format("{}/{}{}", op, lx, basis == core::BasisKind::gauss ? "g" : ""));
   return core::join(needs, " ");
 }
@@ -41,6 +41,35 @@ TEST_CASE("A case file gives the operators, the multigrid levels and the dealias
       CONTAINS("convect_scalar/10g opgrad/10g lambda2/8"));
 }
 
+TEST_CASE("A case file gives what Neko would use") {
+  const Sandbox box;
+  CHECK_THAT(needs_in(R"({"case": {"numerics": {"polynomial_order": 3, "polynomial_order": 5}}})"),
+             CONTAINS("ax_helm/4 "));
+  CHECK_THAT(needs_with(R"({"fluid": {"scheme": "compressible"}})"),
+             CONTAINS("ax_helm_vector/8 ax_stress/8"));
+  CHECK_THAT(
+      needs_with(
+          R"({"fluid": {"pressure_solver": null, "velocity_solver": {"preconditioner": "hsmg"}}})"),
+      CONTAINS("ax_helm/8 ax_helm/4 ax_helm/2"));
+  CHECK_THAT(
+      needs_with(
+          R"({"constants": [{"name": "p", "value": 5}], "numerics": {"polynomial_order": "p"}})"),
+      CONTAINS("ax_helm/6 ") && CONTAINS("opgrad/9g"));
+  CHECK(box.messages().empty());
+  CHECK_THAT(needs_with(R"({"numerics": {"polynomial_order": 16}})"),
+             CONTAINS("ax_helm/17") && !CONTAINS("/25"));
+  CHECK_THAT(core::join(box.messages()), CONTAINS("opgrad on 25 points") && CONTAINS("left out"));
+}
+
+// A parser whose time grows with the square of the size would outlast the test's time limit.
+TEST_CASE("A case file near the size limit is read") {
+  std::string text = R"({"case": {"numerics": {"polynomial_order": 3}, "probes": [)";
+  while (text.size() < core::max_case_bytes / 2) text += "{},";
+  text += R"(0], "names": {)";
+  while (text.size() < core::max_case_bytes - 100) text += fmt::format(R"("{}":0,)", text.size());
+  CHECK_THAT(needs_in(text + "}}}"), CONTAINS("ax_helm/4"));
+}
+
 TEST_CASE("A case file reads the same however it was saved") {
   const std::string text =
       GENERATE(as<std::string>{},
@@ -59,8 +88,7 @@ TEST_CASE("A bad case file names the field at fault") {
   refused(R"({"numerics": null})", "case.numerics.polynomial_order is missing");
   refused(R"({"numerics": {"polynomial_order": 24}})", "from 1 to 23");
   refused(R"({"numerics": {"polynomial_order": 7.5}})", "is 7.5");
-  refused(R"({"numerics": {"polynomial_order": 17}})",
-          "dealiased_polynomial_order (by default) is 27");
+  refused(R"({"numerics": {"polynomial_order": "p"}})", "names 'p' of case.constants");
   refused(R"({"numerics": {"dealias": "yes"}})", "dealias must be true or false");
   check_fails(SEMTUNE_BAD_ARGUMENT, "line 2", [] { needs_in("{\n\"case\" 1}"); });
   check_fails(SEMTUNE_BAD_ARGUMENT, "nests deeper", [] { needs_in(std::string(1 << 20, '[')); });

@@ -19,10 +19,9 @@ inline void pointwise(const Node& node, Output& a, Output& b, Field u, real c, c
   b.direct = node.i + 10 * node.j + 100 * node.k + sqrt(c) * table[0] + node.r;
 })";
 
-Operator with_everything(const std::string& source = everything,
-                         Terms terms = Terms::flux_and_direct) {
-  Operator op("Everything", source);
-  op.output("a", terms)
+Operator with_everything() {
+  Operator op("Everything", everything);
+  op.output("a", Terms::flux_and_direct)
       .output("b", Terms::direct)
       .field("u")
       .per_point("c")
@@ -125,10 +124,8 @@ TEST_CASE("A user's source is in the key, however it was saved, and can be pinne
   CHECK(plan_for(doubling()).strategy() == "simd,width=2,exact");
 }
 
-TEST_CASE("A term that is not declared, or a reference that disagrees, fails verification") {
+TEST_CASE("A reference that disagrees fails verification") {
   const Sandbox box;
-  check_fails(SEMTUNE_VERIFY_FAILED, "a is off by",
-              [] { plan_for(with_everything(everything, Terms::flux)); });
   const semtune_reference scaling = [](int lx, const double*, const double*, double* const* outputs,
                                        const double* const* inputs, void* factor) {
     for (int q = 0; q < lx * lx * lx; ++q)

@@ -144,4 +144,11 @@ TEST_CASE("evenodd is not tried on a matrix without the symmetry") {
   }
 }
 
+TEST_CASE("Trimming leaves each family its first strategy, however low the limit") {
+  const Strategy kstep = make_strategy("kstep");
+  std::vector<std::vector<Strategy>> lists{{}, {kstep, kstep}, {make_strategy("1d")}};
+  trim_to(1, lists);
+  CHECK(lists == decltype(lists){{}, {kstep}, {make_strategy("1d")}});
+}
+
 }  // namespace semtune::core

@@ -1,5 +1,7 @@
 #include "space/pin.hpp"
 
+#include <random>
+
 #include "sem/operators.hpp"
 #include "space/candidates.hpp"
 #include "support/sandbox.hpp"
@@ -19,6 +21,39 @@ TEST_CASE("A pin reads the same however it is typed") {
   CHECK(pin_at(8, " KStep , Barrier = WAVE,eb=4 ;\r\n") == "kstep,eb=4,barrier=wave");
   CHECK(pin_at(8, "kstep,exact,pad=off") == "kstep,eb=1,exact");
   CHECK(pin_at(8, " ") == "none");
+}
+
+TEST_CASE("Whatever a random pin allows is printed so that it reads back the same") {
+  std::mt19937 random(1);
+  const auto pick = [&](const auto& items) -> const auto& {
+    return items[random() % items.size()];
+  };
+  const Words arches{"gfx90a", "gfx1030", "sm_90", "x86-64-v3"};
+  int strategies = 0;
+  for (int turn = 0; turn < 600; ++turn) {
+    const Family& family = turn % 2 == 0 ? any_family() : pick(families());
+    const Knob& knob = pick(family.knobs);
+    const int value =
+        knob.least + static_cast<int>(random() % std::min(5, knob.most - knob.least + 1));
+    const Pin pin{.fixed = {family.name, {{knob.name, knob.power_of_two ? knob.most : value}}}};
+    INFO(to_text(pin));
+    CHECK(parse_pins(to_text(pin)).at(0).fixed == pin.fixed);
+    const Operator& op = turn % 4 == 0 ? operator_named("ax_helm") : pick(built_in_operators());
+    const Problem problem = make_problem(op.kind == Kind::element ? 4 : 0, {.op = op.name});
+    if (!pin_for({pin}, problem)) continue;
+    std::vector<Strategy> allowed;
+    try {
+      allowed = strategies_for(problem, target_named(pick(arches)), Effort::quick, {.pin = pin});
+    } catch (const Error& error) {
+      CHECK(error.status() == SEMTUNE_BAD_PIN);
+    }
+    for (const Strategy& strategy : allowed) {
+      CHECK(parse_strategy(to_text(strategy)) == strategy);
+      CHECK(pin.allows(strategy));
+      ++strategies;
+    }
+  }
+  CHECK(strategies > 500);
 }
 
 TEST_CASE("The narrowest pin wins") {

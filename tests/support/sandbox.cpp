@@ -18,7 +18,10 @@ Sandbox::Sandbox() {
   }
   set("SEMTUNE_CACHE_DIR", cache());
   set("SEMTUNE_BACKEND", "cpu");
-  // Tests run side by side, where waiting threads should not spin.
+  set("SEMTUNE_CXX", COMPILE_ONCE);
+  set("COMPILE_ONCE_FOLDER", COMPILE_ONCE_FOLDER);
+  // Tests run side by side, where timings are noisy and waiting threads should not spin.
+  set("SEMTUNE_NOISE_LIMIT", "none");
   set("OMP_WAIT_POLICY", "passive");
   const auto collect = [](semtune_log_level /*level*/, const char* message, void* messages) {
     static_cast<Words*>(messages)->emplace_back(message);
@@ -54,6 +57,20 @@ bool Sandbox::use_stand_in(const std::string& arch) {
 bool Sandbox::use_gpu() {
   set("SEMTUNE_BACKEND", "auto");
   return core::open_device(core::Backend::automatic)->info().target.is_gpu();
+}
+
+void Sandbox::use_compiler_script(const std::string& commands, const std::string& version) {
+  write_file(path("compiler"), fmt::format(R"sh(#!/bin/sh
+[ "$1" != --version ] || exec echo 'scripted compiler {}'
+box=$(dirname "$0")
+source=$(cat)
+{}
+printf '%s\n' "$source" | "$COMPILE_ONCE" "$@"
+)sh",
+                                           version, commands));
+  fs::permissions(path("compiler"), fs::perms::owner_all);
+  set("COMPILE_ONCE", COMPILE_ONCE);
+  set("SEMTUNE_CXX", path("compiler"));
 }
 
 Options options_of(const Named& values) {

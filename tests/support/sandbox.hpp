@@ -33,6 +33,10 @@ class Sandbox {
   bool use_stand_in(const std::string& arch);
   bool use_gpu();
 
+  // Puts a script in the place of the CPU's compiler. It runs these shell commands before each
+  // compile. They find the kernel in $source, which they may change, and the sandbox in $box.
+  void use_compiler_script(const std::string& commands, const std::string& version = "1");
+
   [[nodiscard]] fs::path path(const std::string& name) const { return folder_.path() / name; }
   [[nodiscard]] fs::path cache() const { return path("cache"); }
   [[nodiscard]] const Words& messages() const { return messages_; }
@@ -65,7 +69,7 @@ void check_fails(semtune_status status, const std::string& words,
 }  // namespace semtune::test
 
 #define NEEDS_STAND_IN(box, arch) SKIP_UNLESS((box).use_stand_in(arch), "built without HIP")
-#define NEEDS_GPU(box) SKIP_UNLESS((box).use_gpu(), "there is no GPU")
+#define NEEDS_GPU(box) SKIP_ON_THIS_HARDWARE_UNLESS((box).use_gpu(), "there is no GPU")
 
 // Opens a test that runs on every back end. Its body has `box`.
 #define TEST_EVERYWHERE(name, body)        \

@@ -55,9 +55,7 @@ TEST_CASE("With no time the default runs, and a search that is cut short is not 
   CHECK_THAT(box.messages().back(), CONTAINS("too little time"));
 
   // However fast the machine, these compilers outlast the limit.
-  write_file(box.path("slow"), "#!/bin/sh\n[ \"$1\" = --version ] || sleep 2\nexec c++ \"$@\"\n");
-  fs::permissions(box.path("slow"), fs::perms::owner_all);
-  box.set("SEMTUNE_CXX", box.path("slow"));
+  box.use_compiler_script("sleep 2");
   const core::Finished cut =
       core::run_process({"taskset", "-c", std::to_string(sched_getcpu()), SEMTUNE_PROGRAM, "tune",
                          "--lx", "2,3", "--elements", "1", "--time-limit", "3s"});

@@ -188,6 +188,9 @@ TEST_CASE("A candidate that is wrong, or does not compile, loses with its reason
           fmt::format(
               "families/pencil.h|Coefficients coefficients[lx];|{} Coefficients coefficients[lx];",
               edit));
+  // The first crash is put down to circumstances.
+  if (std::string_view(edit).starts_with("CRASH"))
+    tune_or_load(4, Options().effort(Effort::quick).elements(100));
   const Json tuned = tune({"--effort", "quick"});
   CHECK_THAT(tuned["strategy"].get<std::string>(), !CONTAINS("pencil"));
   const Json spoilt = entry_of(tuned)["candidates"].at(0);
