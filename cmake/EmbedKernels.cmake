@@ -3,7 +3,7 @@ file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/*.h)
 set(text "#include \"model/never_destroyed.hpp\"
 #include \"space/source.hpp\"\n
 const semtune::core::KernelFiles& semtune::core::kernel_files() {
-  static const auto& files = never_destroyed<KernelFiles>(KernelFiles{\n")
+  static const auto& files = *never_destroyed<KernelFiles>(KernelFiles{\n")
 foreach(path ${paths})
   file(READ ${ROOT}/${path} contents)
   string(APPEND text "{\"${path}\", R\"embedded(${contents})embedded\"},\n")

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 // The file of this code, library or program. Taken at load time: the loader's name for it can be
 // relative to a folder that the caller later leaves.
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): it can only run out of memory.
-const fs::path& own_file = never_destroyed<fs::path>([]() noexcept {
+const fs::path& own_file = *never_destroyed<fs::path>([]() noexcept {
   Dl_info info{};
   void* module = nullptr;
   dladdr1(reinterpret_cast<void*>(&run_worker), &info, &module, RTLD_DL_LINKMAP);

@@ -27,7 +27,7 @@ struct Destination {
 };
 
 Destination& destination() {
-  static auto& instance = never_destroyed<Destination>();
+  static auto& instance = *never_destroyed<Destination>();
   return instance;
 }
 

@@ -116,7 +116,7 @@ std::vector<Option> make_option_table() {
 }  // namespace
 
 const std::vector<Option>& option_table() {
-  static const auto& table = never_destroyed<std::vector<Option>>(make_option_table());
+  static const auto& table = *never_destroyed<std::vector<Option>>(make_option_table());
   return table;
 }
 

@@ -100,7 +100,7 @@ void run(Backend backend, Precision precision, void* const* stream, const Call& 
   // Never destroyed: by then Neko has shut the GPU runtime down.
   static Adapter& adapter = [&]() -> Adapter& {
     const NeutralState neutral;
-    return never_destroyed<Adapter>(backend, precision);
+    return *never_destroyed<Adapter>(backend, precision);
   }();
   adapter.plan_for(call, *stream)
       .apply(call.elements, call.outputs.begin(), static_cast<int>(call.outputs.size()),

@@ -121,7 +121,7 @@ std::vector<Operator> make_table() {
 }  // namespace
 
 const std::vector<Operator>& built_in_operators() {
-  static const auto& table = never_destroyed<std::vector<Operator>>(make_table());
+  static const auto& table = *never_destroyed<std::vector<Operator>>(make_table());
   return table;
 }
 

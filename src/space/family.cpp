@@ -8,14 +8,14 @@
 namespace semtune::core {
 
 const std::vector<Family>& families() {
-  static const auto& table = never_destroyed<std::vector<Family>>(
+  static const auto& table = *never_destroyed<std::vector<Family>>(
       std::vector{flat_family(), pencil_family(), kstep_family(), one_d_family(), matrix_family(),
                   simd_family(), stream_family(), reduce_family(), cluster_family()});
   return table;
 }
 
 const Family& any_family() {
-  static const auto& any = never_destroyed<Family>([] {
+  static const auto& any = *never_destroyed<Family>([] {
     Family all{.name = "any"};
     for (const Family& family : families()) {
       for (const Knob& knob : family.kind == Kind::element && family.habitat == Habitat::gpu

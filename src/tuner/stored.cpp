@@ -29,7 +29,7 @@ class Memory {
 };
 
 Memory& memory() {
-  static auto& instance = never_destroyed<Memory>();
+  static auto& instance = *never_destroyed<Memory>();
   return instance;
 }
 
