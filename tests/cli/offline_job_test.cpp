@@ -86,8 +86,8 @@ TEST_CASE("A case warns when it takes the CPU without being told to") {
   box.set("HIP_ON_CPU_DEVICES", "0");
   box.set("CUDA_VISIBLE_DEVICES", "-1");
   const auto log_with = [](const std::string& backend) {
-    return run_semtune({"tune", "--case", SOURCE_DIR "/tests/sem/sample.case", "--mode",
-                        "load-only", "--backend", backend})
+    const std::string sample = SOURCE_DIR "/tests/sem/sample.case";
+    return run_semtune({"tune", "--case", sample, "--mode", "load-only", "--backend", backend})
         .errors;
   };
   CHECK_THAT(log_with("auto"), CONTAINS("no GPU was found"));

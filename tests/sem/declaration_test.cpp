@@ -104,7 +104,8 @@ TEST_CASE("The real hipRTC finds what does not fit a declaration", "[vendor]") {
 
 TEST_CASE("A newer hipRTC finds what does not fit a declaration", "[thorough]") {
   const std::string library = core::environment("SEMTUNE_TEST_HIPRTC_6");
-  SKIP_UNLESS(SEMTUNE_WITH_HIP && !library.empty(), "SEMTUNE_TEST_HIPRTC_6 names no library");
+  SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
+  SKIP_UNLESS(!library.empty(), "SEMTUNE_TEST_HIPRTC_6 names no library");
   Sandbox box;
   box.set("SEMTUNE_HIPRTC_LIBRARY", library);
   check_findings_on("gfx942");

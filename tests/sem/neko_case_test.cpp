@@ -61,13 +61,19 @@ TEST_CASE("A case file gives what Neko would use") {
   CHECK_THAT(core::join(box.messages()), CONTAINS("opgrad on 25 points") && CONTAINS("left out"));
 }
 
-// A parser whose time grows with the square of the size would outlast the test's time limit.
+// This takes under a second, and minutes with a parser whose time grows with the square of the
+// size.
 TEST_CASE("A case file near the size limit is read") {
   std::string text = R"({"case": {"numerics": {"polynomial_order": 3}, "probes": [)";
   while (text.size() < core::max_case_bytes / 2) text += "{},";
   text += R"(0], "names": {)";
   while (text.size() < core::max_case_bytes - 100) text += fmt::format(R"("{}":0,)", text.size());
-  CHECK_THAT(needs_in(text + "}}}"), CONTAINS("ax_helm/4"));
+  const Sandbox box;
+  write_file(box.path("large.case"), text + "}}}");
+  const core::Finished finished =
+      core::run_process({"prlimit", "--cpu=60", SEMTUNE_PROGRAM, "tune", "--mode", "load-only",
+                         "--case", box.path("large.case")});
+  CHECK_THAT(finished.errors, CONTAINS("ax_helm f64 lx 4 is not stored"));
 }
 
 TEST_CASE("A case file reads the same however it was saved") {
