@@ -19,16 +19,16 @@ void check(Status status) {
         fmt::format("CUDA or cuBLAS gave status {}", static_cast<int>(status)));
 }
 
-// Each entrant's microseconds a call.
+// Each candidate's microseconds a call.
 std::vector<double> race(const std::function<void(std::size_t)>& call) {
   std::array<cudaEvent_t, 2> events{};
   for (cudaEvent_t& event : events) check(cudaEventCreate(&event));
   const auto stopwatch = [&](const std::vector<std::size_t>& order, int calls) {
     std::vector<double> times;
-    for (const std::size_t entrant : order) {
-      call(entrant);
+    for (const std::size_t candidate : order) {
+      call(candidate);
       check(cudaEventRecord(events[0], nullptr));
-      for (int n = 0; n < calls; ++n) call(entrant);
+      for (int n = 0; n < calls; ++n) call(candidate);
       check(cudaEventRecord(events[1], nullptr));
       check(cudaEventSynchronize(events[1]));
       float milliseconds = 0;
@@ -50,9 +50,9 @@ void compare(cublasHandle_t blas, const std::string& op, int n, const std::vecto
   semtune::Array<std::byte> workspace(plan, plan.workspace_bytes());
   for (const std::size_t places : {values.size() / n / 2, std::size_t{1}}) {
     std::size_t turn = 0;
-    const std::vector<double> times = race([&](std::size_t entrant) {
+    const std::vector<double> times = race([&](std::size_t candidate) {
       const double* const x = pool.data() + ++turn % places * 2 * n;
-      if (entrant == 1) {
+      if (candidate == 1) {
         check(op == "dot" ? cublasDdot(blas, n, x, 1, x + n, 1, results.data() + 1)
                           : cublasDasum(blas, n, x, 1, results.data() + 1));
       } else if (op == "dot") {

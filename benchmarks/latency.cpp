@@ -7,6 +7,7 @@
 #include <semtune/semtune.hpp>
 
 #include "measure/statistics.hpp"
+#include "tuner/options.hpp"
 #include "tuner/stored.hpp"
 
 namespace {
@@ -23,12 +24,13 @@ double microseconds_of(const Work& work) {
 
 // The same binary on one element, through the C++ wrapper and straight through the driver's table.
 void compare_launches(const semtune::Plan& plan) {
-  Job job(8, Options().resolve(), Log());
-  job.settings.elements = 13824;
-  const int size_class = size_class_for(job.problem, job.target().backend, job.settings.elements);
-  const std::optional<Decision> decision = recall(job, job.key(size_class), job.settings.effort);
+  const Request request(8, Options().resolve({.elements = 13824}));
+  Context context(request.settings);
+  const Key key = request.key(context.device_info(), request.size_class(context.target()));
+  const std::optional<Decision> decision =
+      find_decision(request, context, key, request.settings.effort);
   if (!decision) throw std::runtime_error("the plan is in no cache");
-  const auto module = job.device->load(decision->binary, decision->entry.launch);
+  const auto module = context.device->load(decision->binary, decision->entry.schedule);
 
   semtune::Array<double> w(plan, 512);
   semtune::Array<double> x(plan, 512, 1.0);

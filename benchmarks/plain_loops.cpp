@@ -8,8 +8,8 @@
 #include <iostream>
 #include <semtune/semtune.hpp>
 
+#include "kinds/element/geometry.hpp"
 #include "measure/stopwatch.hpp"
-#include "sem/geometry.hpp"
 
 namespace {
 
@@ -79,9 +79,9 @@ void compare() {
 
   const auto stopwatch = [&](const std::vector<std::size_t>& order, int /*launches*/) {
     std::vector<double> times;
-    for (const std::size_t entrant : order) {
+    for (const std::size_t candidate : order) {
       const auto start = std::chrono::steady_clock::now();
-      if (entrant == 0) {
+      if (candidate == 0) {
         plain_ax_helm<N>(elements, d.data(), plain.data(), in);
       } else {
         plan.apply(elements, {tuned.data()},

@@ -7,10 +7,10 @@
 #include <iostream>
 
 #include "cache/files.hpp"
-#include "model/json.hpp"
-#include "model/text.hpp"
 #include "report/chart.hpp"
-#include "runtime/file.hpp"
+#include "support/file.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 # cmake -DROOT=<kernels/> -DOUTPUT=<file.cpp> -P EmbedKernels.cmake
 file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/*.h)
-set(text "#include \"model/never_destroyed.hpp\"
-#include \"space/source.hpp\"\n
+set(text "#include \"support/never_destroyed.hpp\"
+#include \"kinds/source.hpp\"\n
 const semtune::core::KernelFiles& semtune::core::kernel_files() {
   static const auto& files = *never_destroyed<KernelFiles>(KernelFiles{\n")
 foreach(path ${paths})

@@ -19,7 +19,8 @@ add_custom_command(
   VERBATIM)
 
 # Everything behind the two front ends. The library exports none of it.
-sources_in(core model runtime sem space jit device measure cache verify tuner report)
+sources_in(core support model runtime jit device measure cache kinds kinds/* kinds/*/families space
+           verify tuner case_file report)
 add_library(semtune_core STATIC ${core} kernel_files.cpp)
 target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -37,8 +38,7 @@ target_link_libraries(
 
 target_precompile_headers(semtune_core PRIVATE <algorithm> <filesystem> <functional> <map>
                           <nlohmann/json.hpp> <spdlog/fmt/fmt.h>)
-# The families all use the same local names.
-semtune_unite_by_folder(semtune_core "^space/|kernel_files")
+semtune_unite_by_folder(semtune_core kernel_files)
 
 sources_in(api api)
 add_library(semtune SHARED ${api})

@@ -5,7 +5,8 @@ set(SEMTUNE_TEST_KERNELS ${PROJECT_BINARY_DIR}/test-kernels
     CACHE PATH "Where the tests keep the kernels that they compile; builds may share it")
 set(compile_once ${CMAKE_CURRENT_SOURCE_DIR}/support/compile-once)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp fuzz/parsers.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp kinds/*/*_test.cpp kinds/toy/toy_kind.cpp
+     fuzz/parsers.cpp)
 add_executable(semtune_tests ${sources})
 target_include_directories(semtune_tests PRIVATE .)
 target_link_libraries(semtune_tests PRIVATE semtune semtune_core Catch2::Catch2 ${CMAKE_DL_LIBS})

@@ -1,6 +1,6 @@
 // What every kernel starts from. The SEMTUNE_* values are written ahead of this file for each
-// candidate (src/space/source.cpp). A knob that the family lacks is undefined, which #if reads as
-// 0. No system header: those that hipRTC has vary by release.
+// candidate (src/kinds/source.cpp), and a knob that is used but not defined there is an error.
+// Kernels include no system header, since those that hipRTC has vary by release.
 #pragma once
 
 #if defined(SEMTUNE_CPU)
@@ -27,6 +27,13 @@
 #else
 #define SEMTUNE_BEGIN_DEVICE_CODE
 #define SEMTUNE_END_DEVICE_CODE
+#endif
+
+// NVRTC has no such attribute, and inlines everything anyway.
+#if defined(SEMTUNE_NVIDIA)
+#define SEMTUNE_INLINE_ALL_CALLS
+#else
+#define SEMTUNE_INLINE_ALL_CALLS __attribute__((flatten))
 #endif
 
 namespace kernel {

@@ -60,7 +60,7 @@ SEMTUNE_INLINE void schedule_apart([[maybe_unused]] unsigned tag, const Body& bo
 // more than 48 KiB in no other way.
 template <class Layout>
 SEMTUNE_INLINE Layout& shared_memory() {
-  static_assert(sizeof(Layout) == SEMTUNE_SHARED_BYTES, "src/space/ has another layout");
+  static_assert(sizeof(Layout) == SEMTUNE_SHARED_BYTES, "the family's schedule has another size");
 #if defined(SEMTUNE_AMD)
   __shared__ Layout memory;
   return memory;

@@ -5,8 +5,8 @@
 
 #include <mutex>
 
-#include "model/options.hpp"
-#include "runtime/caller_state.hpp"
+#include "support/caller_state.hpp"
+#include "tuner/options.hpp"
 #include "tuner/plan.hpp"
 
 struct semtune_options {

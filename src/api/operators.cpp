@@ -1,5 +1,6 @@
 #include "api/boundary.hpp"
-#include "sem/own_operator.hpp"
+#include "kinds/element/kind.hpp"
+#include "kinds/element/own_operator.hpp"
 
 using namespace semtune::core;
 
@@ -56,6 +57,7 @@ semtune_status semtune_operator_set_reference(semtune_operator* op, semtune_refe
 
 semtune_status semtune_options_set_operator(semtune_options* options, const semtune_operator* op) {
   return guarded([&] {
-    required(options, "options")->options.set_operator(required(op, "op")->op.finished());
+    required(options, "options")
+        ->options.set_object("operator", as_operator(required(op, "op")->op.finished()));
   });
 }

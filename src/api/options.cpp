@@ -1,8 +1,7 @@
 #include <algorithm>
 
 #include "api/boundary.hpp"
-#include "sem/basis.hpp"
-#include "sem/operators.hpp"
+#include "kinds/element/basis.hpp"
 
 using namespace semtune::core;
 
@@ -24,8 +23,8 @@ semtune_status semtune_options_set(semtune_options* options, const char* name, c
   return guarded([&] {
     required(options, "options");
     required(value, "value");
-    // The table of options knows neither the operators nor the families.
-    const Option& option = option_named(required(name, "name"));
+    // These two are checked here, so that the error comes from the call that is at fault.
+    const Option option = option_named(required(name, "name"));
     if (option.name == "operator") operator_named(value);
     if (option.name == "strategy") parse_pins(value);
     options->options.set(name, value);
@@ -38,12 +37,7 @@ semtune_status semtune_options_set_basis(semtune_options* options, int lx, const
     required(options, "options");
     required(derivative, "derivative");
     required(weights, "weights");
-    check_lx(lx);
-    Basis basis{.name = "own",
-                .derivative = {derivative, derivative + std::ptrdiff_t{lx} * lx},
-                .weights = {weights, weights + lx}};
-    if (nodes != nullptr) basis.nodes.assign(nodes, nodes + lx);
-    options->options.set_basis(basis);
+    options->options.set_object("basis", own_basis(lx, derivative, weights, nodes));
   });
 }
 

@@ -6,9 +6,9 @@ using namespace semtune::core;
 semtune_status semtune_tune_or_load(int lx, const semtune_options* options, semtune_plan** plan) {
   return guarded([&] {
     required(plan, "plan");
-    const Settings settings = options_of(options).resolve();
-    Job job(lx, settings, Log(settings.log));
-    *plan = new semtune_plan{tune_or_load(job)};
+    const Request request(lx, options_of(options).resolve());
+    Context context(request.settings);
+    *plan = new semtune_plan{tune_or_load(request, context)};
   });
 }
 

@@ -29,11 +29,11 @@ semtune_status semtune_describe_request(int lx, const semtune_options* options,
                                         semtune_request* request) {
   return guarded([&] {
     required(request, "request");
-    const Settings settings = options_of(options).resolve();
-    const Job job(lx, settings, Log(settings.log));
+    const Request asked(lx, options_of(options).resolve());
+    const auto device = open_device(asked.settings.backend);
     const auto number = [](const Key& key) { return std::stoull(key_hash(key), nullptr, 16); };
-    *request = {.device_kind = number(make_key(job.device->info(), {}, "")),
-                .problem = number(job.key(0)),
-                .elements = settings.elements.value_or(-1)};
+    *request = {.device_kind = number(key_of_device(device->info())),
+                .problem = number(asked.key(device->info(), 0)),
+                .elements = asked.settings.elements.value_or(-1)};
   });
 }

@@ -1,6 +1,6 @@
 #include "cache/binary_file.hpp"
 
-#include "model/json.hpp"
+#include "support/json.hpp"
 
 namespace semtune::core {
 namespace {

@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "cache/key.hpp"
+#include "model/kernel.hpp"
 
 namespace semtune::core {
 
-constexpr int schema_version = 1;
+// Entries of every format up to this are read, but only those of this format are served.
+constexpr int current_format = 2;
 constexpr std::size_t max_entry_bytes = std::size_t{4} << 20U;
 
 enum class Outcome : std::uint8_t { winner, tie, slower, spills, wrong, failed };
@@ -19,18 +21,20 @@ inline Words words(Outcome /*type*/) {
   return {"winner", "tie", "slower", "spills", "wrong", "failed"};
 }
 
-// What became of one candidate.
-struct Trial {
+// Records what became of one candidate.
+struct CandidateResult {
   std::string strategy;
   Outcome outcome = Outcome::failed;
   std::string reason;
-  Resources resources;
+  int registers = 0;
+  int scratch_bytes = 0;
   int shared_bytes = 0;
   int samples = 0;  // 0 if it was not timed
   double time_us = 0;
   double spread = 0;
 };
 
+// Records how the winner was timed.
 struct Timing {
   Effort effort = Effort::normal;
   std::int64_t elements = 0;
@@ -41,16 +45,18 @@ struct Timing {
   double spent_ms = 0;
 };
 
+// Records one decision.
 struct Entry {
+  int format = current_format;
   Key key;
   std::string strategy;
   std::string binary;
   // The hash of the code that passed verification. Two compiles of one source can differ, so the
-  // binary's name does not prove that. The first release did not record it.
-  std::optional<std::string> code_hash;
-  LaunchShape launch;
+  // binary's name does not prove that. It is empty if no code is known to have passed.
+  std::string code_hash;
+  Schedule schedule;
   std::optional<Timing> timing;  // a pinned or default strategy has none
-  std::vector<Trial> trials;
+  std::vector<CandidateResult> candidates;
   std::string compiler;
   std::string written_by;
   // Circumstances cut the search or the verification short. A cache never keeps such an entry, but
@@ -62,20 +68,26 @@ struct Entry {
   }
 };
 
-class NewerSchema : public Error {
+// Says that a later release has written a file.
+class NewerFormat : public Error {
  public:
   using Error::Error;
 };
 
+// The text has the current format, whatever the entry was read from.
 std::string entry_text(const Entry& entry, int indent = 1);
 
-// Checks every value. Throws NewerSchema for a later format, and another exception for damage.
-Entry parse_entry(std::string_view text);
+// Checks every value. Throws NewerFormat for a format after `latest`, and Error for damage.
+Entry parse_entry(std::string_view text, int latest = current_format);
 
 std::string key_hash(const Key& key);
 
-// Relative to a cache's folder. Without an effort, the entry of a strategy that was not timed.
-std::string entry_path(const Key& key, std::optional<Effort> effort);
+// "v2"
+std::string format_folder(int format = current_format);
+
+// Relative to a cache's folder. Without an effort, it is the entry of a strategy that was not
+// timed.
+std::string entry_path(const Key& key, std::optional<Effort> effort, int format = current_format);
 
 // Whether entry_path could have given a file this name.
 bool is_entry_name(const std::string& file_name);

@@ -9,8 +9,8 @@
 #include <cstdio>
 #include <random>
 
-#include "model/error.hpp"
-#include "runtime/file.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace semtune::core {
 

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "model/problem.hpp"
+#include "model/parameters.hpp"
 #include "model/target.hpp"
 
 namespace semtune::core {
 
-// All that a stored decision depends on. Inputs only: nothing that is measured or compiled.
+// Holds all that a stored decision depends on. It has nothing that is measured or compiled.
 struct Key {
   std::string backend;
   std::string arch;
@@ -19,20 +20,18 @@ struct Key {
   int runtime_version = 0;
   std::string op;
   std::string precision;
-  int lx = 0;
-  std::string basis;
-  std::string basis_hash;
-  int cluster = 0;
+  Parameters parameters;
   int size_class = 0;  // 0 for a strategy that was not timed
   std::string pin;
   bool reproducible = false;
   std::string kernels_hash;
+  int search_version = 0;
 
   bool operator==(const Key&) const = default;
 };
 
-// With no size class and no restriction.
-Key make_key(const DeviceInfo& device, const Problem& problem, const std::string& kernels_hash);
+// A key in which only the device's fields are set.
+Key key_of_device(const DeviceInfo& device);
 
 // The key itself, and on an AMD chip with xnack the key of the other mode. HSA_XNACK sets that mode
 // for each process, and the same code runs in both.

@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path binary_path(const Target& target, const std::string& name) {
-  return fmt::format("v{}/{}/bin/{}.bin", schema_version,
+  return fmt::format("{}/{}/bin/{}.bin", format_folder(),
                      folder_name(target.arch, target.wave_size), name);
 }
 
@@ -20,13 +20,32 @@ fs::path binary_path(const Target& target, const Binary& binary) {
   return binary_path(target, binary_name(binary.source_hash, target.arch, binary.compiler));
 }
 
-bool has_newer_schema(const fs::path& file) {
+bool has_newer_format(const fs::path& file) {
   try {
     if (const auto text = read_if_present(file, max_entry_bytes)) parse_entry(*text);
   } catch (const std::exception& error) {
-    return dynamic_cast<const NewerSchema*>(&error) != nullptr;
+    return dynamic_cast<const NewerFormat*>(&error) != nullptr;
   }
   return false;
+}
+
+std::vector<fs::path> device_folders(const fs::path& root) {
+  std::vector<fs::path> folders;
+  for (int format = current_format; format > 0; --format) {
+    std::ranges::move(children(root / format_folder(format)), std::back_inserter(folders));
+  }
+  return folders;
+}
+
+// An entry of an earlier format always has other kernels, and its format says why.
+std::vector<std::string> differences_of(const Entry& stored, Key wanted) {
+  if (stored.format == current_format) return differences(stored.key, wanted);
+  wanted.kernels_hash = stored.key.kernels_hash;
+  wanted.search_version = stored.key.search_version;
+  std::vector<std::string> fields = differences(stored.key, wanted);
+  fields.push_back(fmt::format("the format is {}, whose kernels have changed since, so tune again",
+                               stored.format));
+  return fields;
 }
 
 }  // namespace
@@ -65,7 +84,9 @@ std::optional<StoredEntry> Store::find(const Key& key, std::optional<Effort> eff
       for (const Key& wanted : equivalent_keys(key)) {
         auto stored = read(root / entry_path(wanted, serving));
         if (!stored || stored->entry.provisional) continue;
-        if (stored->entry.key == wanted && stored->entry.effort() == serving) return stored;
+        if (stored->entry.format == current_format && stored->entry.key == wanted &&
+            stored->entry.effort() == serving)
+          return stored;
         log_.warn(fmt::format("ignoring {}: it is not what its name says", stored->file.string()));
       }
     }
@@ -93,7 +114,7 @@ bool Store::write(const fs::path& relative, std::string_view bytes) const {
 
 fs::path Store::save(const Entry& entry) const {
   const fs::path relative = entry_path(entry.key, entry.effort());
-  if (!writable_.empty() && has_newer_schema(writable_ / relative)) return {};
+  if (!writable_.empty() && has_newer_format(writable_ / relative)) return {};
   return write(relative, entry_text(entry)) ? writable_ / relative : fs::path();
 }
 
@@ -114,7 +135,7 @@ bool Store::holds(const fs::path& relative, std::string_view bytes) const try {
 }
 
 std::optional<Binary> Store::find_binary(const Target& target, const std::string& name,
-                                         const std::optional<std::string>& code_hash) const {
+                                         const std::string& code_hash) const {
   const fs::path relative = binary_path(target, name);
   std::optional<Binary> first;
   for (const fs::path& root : roots_) {
@@ -125,7 +146,7 @@ std::optional<Binary> Store::find_binary(const Target& target, const std::string
       Binary binary = parse_binary_named(*bytes, target.arch, name);
       subject = "binaries";  // one warning for a folder, not one for each file in it
       check_not_world_writable(root, relative);
-      if (!code_hash || hash_of(binary.code) == code_hash) return binary;
+      if (code_hash.empty() || hash_of(binary.code) == code_hash) return binary;
       if (!first) first = std::move(binary);
     } catch (const std::exception& error) {
       log_.warn(fmt::format("ignoring {}: {}", subject, error.what()));
@@ -156,7 +177,7 @@ bool Store::note_crash(const Target& target, const std::string& name) const {
 std::vector<StoredEntry> Store::list(const std::string& prefix) const {
   std::vector<StoredEntry> entries;
   for (const fs::path& root : roots_) {
-    for (const fs::path& folder : children(root / fmt::format("v{}", schema_version))) {
+    for (const fs::path& folder : device_folders(root)) {
       for (const fs::path& file : children(folder)) {
         if (file.extension() != ".json" || !file.filename().string().starts_with(prefix)) continue;
         if (auto stored = read(file)) entries.push_back(std::move(*stored));
@@ -171,7 +192,7 @@ std::string Store::explain_miss(const Key& key, std::optional<Effort> effort) co
   const auto serving = efforts_serving(effort);
   std::optional<std::vector<std::string>> nearest;
   for (const auto& [entry, file] : list(name_prefix(key))) {
-    std::vector<std::string> fields = differences(entry.key, key);
+    std::vector<std::string> fields = differences_of(entry, key);
     const std::optional<Effort> spent = entry.effort();
     if (effort && spent && std::ranges::count(serving, spent) == 0) {
       fields.push_back(fmt::format("effort is {}, not {}", name_of(*spent), name_of(*effort)));

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cache/entry.hpp"
-#include "model/log.hpp"
-#include "model/options.hpp"
+#include "model/settings.hpp"
+#include "support/log.hpp"
 
 namespace semtune::core {
 
@@ -19,8 +19,8 @@ struct StoredEntry {
 // The efforts that serve a request, the highest first.
 std::vector<std::optional<Effort>> efforts_serving(std::optional<Effort> wanted);
 
-// The caches on disk. Nothing here throws: a file that cannot be read is a miss, one that cannot be
-// written is not kept, and either gets a warning.
+// Reads and writes the caches on disk. Nothing here throws: a file that cannot be read is a miss,
+// one that cannot be written is not kept, and either gets a warning.
 class Store {
  public:
   Store(const Settings& settings, Log log);
@@ -34,9 +34,8 @@ class Store {
   std::filesystem::path save(const Entry& entry, const Binary& binary) const;
 
   // Where several caches have one of that name, a binary with `code_hash` comes first.
-  [[nodiscard]] std::optional<Binary> find_binary(
-      const Target& target, const std::string& name,
-      const std::optional<std::string>& code_hash = std::nullopt) const;
+  [[nodiscard]] std::optional<Binary> find_binary(const Target& target, const std::string& name,
+                                                  const std::string& code_hash = {}) const;
   // Returns whether the writable cache has it now.
   bool save_binary(const Target& target, const Binary& binary) const;
   // Removes it from the writable cache, if that has these very bytes.
@@ -45,7 +44,7 @@ class Store {
   // Notes that the compiler crashed on the binary of that name. Returns whether it had before.
   [[nodiscard]] bool note_crash(const Target& target, const std::string& name) const;
 
-  // Every entry whose file's name starts so. Unlike the above, this lists folders.
+  // Every entry, of any format, whose file's name starts so. Unlike the above, this lists folders.
   [[nodiscard]] std::vector<StoredEntry> list(const std::string& prefix = {}) const;
 
   // Says how the nearest entry differs from the one that is wanted.

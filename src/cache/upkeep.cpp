@@ -27,6 +27,9 @@ std::string bytes_in(const fs::path& file) {
   return read_if_present(file, is_binary(file) ? max_binary_bytes : max_entry_bytes).value_or("");
 }
 
+// From the "v2" with which the path starts.
+int format_of(const fs::path& relative) { return std::stoi(relative.begin()->string().substr(1)); }
+
 struct Inspection {
   CacheFile file;
   fs::path binary;  // that an entry names
@@ -44,15 +47,15 @@ Inspection inspect(const fs::path& root, const fs::path& relative, const StaleTe
       so_far = Condition::unsafe;
       check_not_world_writable(root, relative);
     } else {
-      const Entry entry = parse_entry(bytes);
-      if (entry_path(entry.key, entry.effort()) != relative)
+      const Entry entry = parse_entry(bytes, format_of(relative));
+      if (entry_path(entry.key, entry.effort(), entry.format) != relative)
         fail(SEMTUNE_BAD_ARGUMENT, "it is not what its name says");
-      if (is_stale && is_stale(entry.key)) return {{relative, Condition::stale}};
+      if (is_stale && is_stale(entry)) return {{relative, Condition::stale}};
       result.binary = relative.parent_path() / "bin" / (entry.binary + ".bin");
     }
     so_far = Condition::sound;
   } catch (const std::exception& error) {
-    if (dynamic_cast<const NewerSchema*>(&error) != nullptr) so_far = Condition::newer;
+    if (dynamic_cast<const NewerFormat*>(&error) != nullptr) so_far = Condition::newer;
     result.file.reason = error.what();
   }
   return result;
@@ -64,10 +67,10 @@ void add_leftovers(const fs::path& root, const fs::path& folder, const std::stri
   const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
   for (const fs::path& file : children(folder)) {
     std::error_code gone;
-    const bool passing =
+    const bool short_lived =
         is_temporary(file) || (!extension.empty() && is_named_by_hash(file, extension));
-    if (passing && fs::is_regular_file(file, gone) && fs::last_write_time(file, gone) < long_ago &&
-        !gone) {
+    if (short_lived && fs::is_regular_file(file, gone) &&
+        fs::last_write_time(file, gone) < long_ago && !gone) {
       files.push_back({file.lexically_relative(root), Condition::leftover});
     }
   }
@@ -118,8 +121,10 @@ std::vector<CacheFile> inspect_cache(const fs::path& root, const StaleTest& is_s
     fail(SEMTUNE_RUNTIME_ERROR, "cannot read the cache {}: {}", root.string(), error.message());
   }
   std::vector<CacheFile> files;
-  for (const fs::path& folder : children(root / fmt::format("v{}", schema_version))) {
-    if (arch_of_folder(folder.filename())) add_folder(root, folder, is_stale, files);
+  for (int format = 1; format <= current_format; ++format) {
+    for (const fs::path& folder : children(root / format_folder(format))) {
+      if (arch_of_folder(folder.filename())) add_folder(root, folder, is_stale, files);
+    }
   }
   add_leftovers(root, root / "locks", ".lock", files);
   return files;
@@ -130,7 +135,9 @@ std::vector<CacheFile> files_to_prune(const fs::path& root, const StaleTest& is_
   std::erase_if(files, [&](const CacheFile& file) {
     const bool useless =
         file.condition >= Condition::unused && file.condition <= Condition::damaged;
-    return !useless || is_behind_link(root, file.relative);
+    const bool may_serve_earlier_release = file.condition == Condition::unused && !is_stale &&
+                                           format_of(file.relative) < current_format;
+    return !useless || may_serve_earlier_release || is_behind_link(root, file.relative);
   });
   return files;
 }

@@ -22,13 +22,11 @@ std::int64_t parse_points(const std::string& text) {
   return points;
 }
 
-std::int64_t elements_to_time(const Job& job, std::optional<std::int64_t> points) {
-  if (!points && job.settings.elements) {
-    return elements_for_points(job.problem, parse_points(std::to_string(*job.settings.elements)) *
-                                                job.problem.element_points());
-  }
-  return elements_for_points(job.problem,
-                             points.value_or(job.target().is_gpu() ? 1 << 24 : 1 << 22));
+std::int64_t elements_to_time(const Request& request, const Target& target,
+                              std::optional<std::int64_t> points) {
+  if (!points && request.settings.elements)
+    return parse_points(std::to_string(*request.settings.elements));
+  return request.problem.workload.elements_in(points.value_or(target.is_gpu() ? 1 << 24 : 1 << 22));
 }
 
 void print_means(const Rows& rows) {
@@ -53,13 +51,15 @@ int run_bench(const Flags& flags) {
       flags.points.empty() ? std::nullopt : std::optional(parse_points(flags.points));
   Rows rows;
   const int status = for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
-    Job job(task.lx, task.settings, progress.log());
-    const Benchmark result = bench(job, elements_to_time(job, points));
+    const Request request(task.lx, task.settings);
+    Context context(task.settings, progress.log());
+    const Benchmark result =
+        bench(request, context, elements_to_time(request, context.target(), points));
     const double fraction = result.ceiling_us / result.time_us;
-    rows.push_back(row_for(job.problem,
-                           {{"backend", name_of(job.target().backend)},
-                            {"device", job.device->info().model},
-                            {"reproducible", job.restriction.reproducible},
+    rows.push_back(row_for(request.problem,
+                           {{"backend", name_of(context.target().backend)},
+                            {"device", context.device_info().model},
+                            {"reproducible", request.restriction.reproducible},
                             {"elements", result.elements},
                             {"strategy", result.strategy},
                             {"time_us", result.time_us},

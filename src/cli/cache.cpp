@@ -3,8 +3,7 @@
 #include "cache/store.hpp"
 #include "cache/upkeep.hpp"
 #include "cli/commands.hpp"
-#include "sem/operators.hpp"
-#include "space/source.hpp"
+#include "tuner/request.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -29,14 +28,17 @@ fs::path writable_cache(const Flags& flags) {
   return folder;
 }
 
-// An entry is stale if it was tuned for other kernels than this release has. That cannot be told of
-// a user's own operator, whose source the command does not have.
-StaleTest stale_test() {
-  std::map<std::string, std::string> hashes;
-  for (const Operator& op : built_in_operators()) hashes[op.name] = kernels_hash(op);
-  return [hashes](const Key& key) {
-    return hashes.contains(key.op) && hashes.at(key.op) != key.kernels_hash;
-  };
+// An entry is stale if this release has other kernels or candidates for its problem.
+bool is_stale(const Entry& entry) {
+  if (entry.format < current_format) return true;
+  const Key& key = entry.key;
+  try {
+    const Key current = Request(key.parameters.lx(), settings_behind(key))
+                            .key({.target = target_named(key.arch)}, 0);
+    return current.kernels_hash != key.kernels_hash || current.search_version != key.search_version;
+  } catch (const Error&) {
+    return false;  // There is no telling for a user's own operator, or for an unknown chip.
+  }
 }
 
 void print(const Rows& rows, const std::string& summary, const Flags& flags) {
@@ -90,7 +92,7 @@ int run_cache_merge(const Flags& flags) {
 
 int run_cache_prune(const Flags& flags) {
   const fs::path root = writable_cache(flags);
-  std::vector<CacheFile> files = files_to_prune(root, flags.stale ? stale_test() : StaleTest());
+  std::vector<CacheFile> files = files_to_prune(root, flags.stale ? is_stale : StaleTest());
   if (!flags.dry_run) files = prune_files(root, std::move(files));
   Rows rows;
   for (const CacheFile& file : files) rows.push_back(row_of(root, file));

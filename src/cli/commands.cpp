@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "cache/files.hpp"
-#include "runtime/file.hpp"
-#include "sem/operators.hpp"
+#include "kinds/registry.hpp"
+#include "support/file.hpp"
 
 namespace semtune::cli {
 
@@ -16,7 +16,7 @@ int for_each_task(const std::vector<Task>& tasks,
   for (std::size_t n = first; n < tasks.size(); ++n) {
     const std::string count = tasks.size() > 1 ? fmt::format("[{}/{}] ", n + 1, tasks.size()) : "";
     try {
-      Progress progress(count + make_problem(tasks[n].lx, tasks[n].settings).title(),
+      Progress progress(count + make_problem(tasks[n].lx, tasks[n].settings)->title(),
                         tasks[n].settings.log);
       work(tasks[n], progress);
     } catch (const Error& error) {
@@ -29,9 +29,8 @@ int for_each_task(const std::vector<Task>& tasks,
 }
 
 Json row_for(const Problem& problem, const Json& fields) {
-  Json row{{"operator", problem.op.name},
-           {"precision", name_of(problem.precision)},
-           {"lx", problem.lx()}};
+  Json row{
+      {"operator", problem.name}, {"precision", name_of(problem.precision)}, {"lx", problem.lx()}};
   row.update(fields);
   return row;
 }

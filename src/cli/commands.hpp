@@ -4,9 +4,9 @@
 #include <functional>
 
 #include "cli/progress.hpp"
-#include "cli/request.hpp"
 #include "cli/table.hpp"
-#include "model/problem.hpp"
+#include "cli/tasks.hpp"
+#include "kinds/problem.hpp"
 
 namespace semtune::cli {
 

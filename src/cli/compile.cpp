@@ -2,23 +2,22 @@
 
 #include "cli/commands.hpp"
 #include "jit/instructions.hpp"
-#include "sem/operators.hpp"
-#include "tuner/prebuild.hpp"
+#include "tuner/compile_ahead.hpp"
 
 namespace semtune::cli {
 namespace {
 
 using namespace core;
 
-Json row_of(const Problem& problem, const Target& target, const Prebuilt& result) {
-  const Built& built = result.built;
+Json row_of(const Problem& problem, const Target& target, const CompiledAhead& result) {
+  const BuildResult& built = result.built;
   Json row = row_for(problem, {{"arch", target.arch},
                                {"wave_size", target.wave_size},
                                {"strategy", to_text(built.candidate.strategy)},
                                {"registers", built.binary.resources.registers},
                                {"scratch_bytes", built.binary.resources.scratch_bytes},
-                               {"shared_bytes", built.candidate.shape.shared_bytes},
-                               {"threads", built.candidate.shape.threads}});
+                               {"shared_bytes", built.candidate.schedule.shared_bytes},
+                               {"threads", built.candidate.schedule.threads}});
   if (result.disassembly.empty()) return row;
   const InstructionCounts counts = count_instructions(result.disassembly);
   row.update({{"barriers", counts.barriers},
@@ -33,7 +32,7 @@ Json row_of(const Problem& problem, const Target& target, const Prebuilt& result
 }
 
 std::string write_disassembly(const std::filesystem::path& folder, const Problem& problem,
-                              const Target& target, const Prebuilt& result) {
+                              const Target& target, const CompiledAhead& result) {
   std::string name = fmt::format("{} {} {}.s", target.arch, problem.title(),
                                  to_text(result.built.candidate.strategy));
   std::ranges::replace(name, ' ', '-');
@@ -64,16 +63,16 @@ int run_compile(const Flags& flags) {
   const std::vector<Task> tasks = tasks_of(flags);
   for (const Target& target : targets_of(flags)) {
     status |= for_each_task(tasks, [&](const Task& task, Progress& progress) {
-      const Problem problem = make_problem(task.lx, task.settings);
-      const std::vector<Prebuilt> results =
-          prebuild(problem, target, task.settings, progress.log());
-      for (const Prebuilt& result : results) {
+      const Request request(task.lx, task.settings);
+      const Problem& problem = request.problem;
+      const std::vector<CompiledAhead> results = compile_ahead(request, target, progress.log());
+      for (const CompiledAhead& result : results) {
         if (!result.built.ok()) continue;
         rows.push_back(row_of(problem, target, result));
         if (flags.disassembly.empty()) continue;
         rows.back()["disassembly"] = write_disassembly(flags.disassembly, problem, target, result);
       }
-      for (const Prebuilt& result : results) require_binary(problem, result.built);
+      for (const CompiledAhead& result : results) require_binary(problem, result.built);
       progress.finish(fmt::format("{} built for {}", results.size(), target.arch));
     });
   }

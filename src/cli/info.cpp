@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "device/device.hpp"
 #include "jit/compiler.hpp"
-#include "sem/operators.hpp"
 #include "space/pin.hpp"
 #include "tuner/plan.hpp"
 
@@ -40,11 +39,27 @@ std::string typed_names(const Json& names, const Json& types) {
   return join(list, " ");
 }
 
+// An array whose type follows the precision has the type "real".
+Json describe_arrays_of(const Operator& op) {
+  const auto in = [&](Precision precision) {
+    return describe_arrays(
+        op.make_problem(op.takes_lx ? min_lx : 0, {.precision = precision})->signature);
+  };
+  Json arrays = in(Precision::f64);
+  const Json single = in(Precision::f32);
+  for (const char* list : {"output_types", "input_types"}) {
+    for (std::size_t n = 0; n < arrays[list].size(); ++n) {
+      if (arrays[list][n] != single[list][n]) arrays[list][n] = "real";
+    }
+  }
+  return arrays;
+}
+
 Rows describe_operators(bool json) {
   Rows rows;
   for (const Operator& op : built_in_operators()) {
     Json& row = rows.emplace_back(Json{{"kind", "operator"}, {"operator", op.name}});
-    row.update(describe_arrays(op, "real"));
+    row.update(describe_arrays_of(op));
     if (json) continue;
     row["outputs"] = typed_names(row["outputs"], row["output_types"]);
     row["inputs"] = typed_names(row["inputs"], row["input_types"]);
@@ -55,12 +70,13 @@ Rows describe_operators(bool json) {
 Rows describe_knobs() {
   Rows rows;
   for (const Family& family : families()) {
+    if (family.is_wildcard()) continue;
     for (const Knob& knob : family.knobs) {
       rows.push_back({{"kind", "knob"},
                       {"family", family.name},
                       {"knob", knob.name},
-                      {"default", knob.keywords.empty() ? std::to_string(knob.fallback)
-                                                        : knob.keywords.at(knob.fallback)},
+                      {"default", knob.keywords.empty() ? std::to_string(knob.default_value)
+                                                        : knob.keywords.at(knob.default_value)},
                       {"values", values_of(knob)}});
     }
   }

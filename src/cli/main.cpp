@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "kinds/registry.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -15,8 +16,9 @@ class CommandLine {
     app_.set_version_flag("--version", SEMTUNE_VERSION);
     app_.require_subcommand(1);
     const Words all = names_of(option_table());
-    const Words search{"operator", "precision",    "basis",     "cluster",    "strategy",
-                       "effort",   "reproducible", "cache_dir", "cache_path", "log"};
+    Words search{"operator",     "precision", "strategy",   "effort",
+                 "reproducible", "cache_dir", "cache_path", "log"};
+    for (const Option& option : kind_options()) search.push_back(option.name);
     Words on_device = search;
     on_device.emplace_back("backend");
 
@@ -90,10 +92,10 @@ class CommandLine {
     app->callback([this, command] { command_ = command; });
     app->add_flag("--json", flags_.json, "print one JSON array in place of a table");
     if (std::ranges::find(options, "operator") != options.end()) {
-      add_text(app, "--lx", flags_.lx, "points a direction: 8, 4,6,8 or 2-16");
+      add_text(app, "--lx", flags_.lx, "points per direction: 8, 4,6,8 or 2-16");
     }
     for (const std::string& option_name : options) {
-      const Option& option = option_named(option_name);
+      const Option option = option_named(option_name);
       std::string flag = "--" + option.name;
       std::ranges::replace(flag, '_', '-');
       const bool list = option.name == "operator" || option.name == "precision";

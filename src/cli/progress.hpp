@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/log.hpp"
+#include "support/log.hpp"
 
 namespace semtune::cli {
 

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <tuple>
 
+#include "cache/entry_json.hpp"
 #include "cache/store.hpp"
 #include "cli/commands.hpp"
 #include "report/page.hpp"
@@ -29,19 +30,20 @@ std::vector<StoredEntry> selected(const Flags& flags, const Store& store) {
   std::vector<StoredEntry> entries = store.list();
   std::erase_if(entries, [&](const StoredEntry& stored) {
     const Key& key = stored.entry.key;
-    return !allows(sizes, key.lx) || !allows(operators, key.op) ||
+    return !allows(sizes, key.parameters.lx()) || !allows(operators, key.op) ||
            !allows(precisions, key.precision);
   });
   std::ranges::stable_sort(entries, {}, [](const StoredEntry& stored) {
     const Key& key = stored.entry.key;
-    return std::tie(key.arch, key.op, key.precision, key.lx, key.size_class);
+    return std::tuple(key.arch, key.op, key.precision, key.parameters.lx(), key.size_class);
   });
   return entries;
 }
 
 Json row_of(const StoredEntry& stored) {
-  const Json whole = parse_json(entry_text(stored.entry));
-  Json row = whole["key"];
+  const Json whole = entry_json(stored.entry);
+  Json row = flat_key_json(stored.entry.key);
+  row["format"] = stored.entry.format;
   row["strategy"] = whole["strategy"];
   if (!whole["timing"].is_null()) row.update(whole["timing"]);
   if (stored.entry.key.pin.empty()) row["pin"] = nullptr;
@@ -79,7 +81,7 @@ int run_show(const Flags& flags) {
               << '\n';
   }
   const Words columns{"arch",   "operator", "precision",  "lx",       "basis", "size_class",
-                      "effort", "time_us",  "ceiling_us", "strategy", "pin"};
+                      "effort", "time_us",  "ceiling_us", "strategy", "pin",   "format"};
   if (flags.json || !flags.candidates) {
     print_rows(rows, columns, flags.json);
     return exit_done;

@@ -10,7 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "runtime/file.hpp"
+#include "support/file.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -18,19 +18,19 @@ namespace {
 using namespace core;
 
 constexpr int exit_fault = 3;
-using Journal = std::array<char, 8192>;
+using RunningKernel = std::array<char, 8192>;
 
 // The name of the kernel that is running, in memory that both processes see.
-Journal& journal() {
-  static void* const page =
-      mmap(nullptr, sizeof(Journal), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+RunningKernel& running_kernel() {
+  static void* const page = mmap(nullptr, sizeof(RunningKernel), PROT_READ | PROT_WRITE,
+                                 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) fail_with_errno("map memory");
-  return *static_cast<Journal*>(page);
+  return *static_cast<RunningKernel*>(page);
 }
 
 void note_running(const std::string& kernel) {
-  journal().fill('\0');
-  kernel.copy(journal().data(), sizeof(Journal) - 1);
+  running_kernel().fill('\0');
+  kernel.copy(running_kernel().data(), sizeof(RunningKernel) - 1);
 }
 
 // ROCm aborts on a memory fault, a CPU kernel raises its own signal, and CUDA returns an error.
@@ -58,15 +58,15 @@ class Results {
   File file_ = File::in_memory();
 };
 
-int work_as_child(const std::vector<Task>& tasks, const WatchedWork& work, const Watch& watch,
-                  const Results& results) {
+int work_as_child(const std::vector<Task>& tasks, const SupervisedWork& work,
+                  const FaultTracker& faults, const Results& results) {
   const auto do_task = [&](const Task& task, Progress& progress) {
     Rows rows;
     try {
-      work(task, progress, watch, rows);
+      work(task, progress, faults, rows);
     } catch (const Error&) {
-      // An error that comes out of a watched kernel has cost the context.
-      if (journal().front() != '\0') _exit(exit_fault);
+      // An error that comes out of a tracked kernel has cost the context.
+      if (running_kernel().front() != '\0') _exit(exit_fault);
       results.add(rows, true);
       throw;
     }
@@ -76,8 +76,8 @@ int work_as_child(const std::vector<Task>& tasks, const WatchedWork& work, const
 }
 
 // Returns the last child's exit status.
-int supervise(const std::vector<Task>& tasks, const WatchedWork& work, const Results& results) {
-  Watch watch{.running = note_running};
+int supervise(const std::vector<Task>& tasks, const SupervisedWork& work, const Results& results) {
+  FaultTracker faults{.note_running = note_running};
   const pid_t parent = getpid();
   std::signal(SIGCHLD, SIG_DFL);  // where it is ignored, a child's status is lost
   for (;;) {
@@ -86,12 +86,12 @@ int supervise(const std::vector<Task>& tasks, const WatchedWork& work, const Res
     if (child < 0) fail_with_errno("start a process");
     if (child == 0) {
       prctl(PR_SET_PDEATHSIG, SIGKILL);
-      std::exit(getppid() == parent ? work_as_child(tasks, work, watch, results) : exit_failed);
+      std::exit(getppid() == parent ? work_as_child(tasks, work, faults, results) : exit_failed);
     }
     int status = 0;
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) fail_with_errno("wait for a process");
-    const std::string kernel = journal().data();
-    if (kernel.empty() || !ended_by_fault(status) || !watch.faulted.insert(kernel).second) {
+    const std::string kernel = running_kernel().data();
+    if (kernel.empty() || !ended_by_fault(status) || !faults.faulted.insert(kernel).second) {
       if (WIFEXITED(status)) return WEXITSTATUS(status) == exit_done ? exit_done : exit_failed;
       report_error(fmt::format("the work was ended by signal {}", WTERMSIG(status)));
       return exit_failed;
@@ -102,7 +102,8 @@ int supervise(const std::vector<Task>& tasks, const WatchedWork& work, const Res
 
 }  // namespace
 
-int for_each_task_supervised(const std::vector<Task>& tasks, const WatchedWork& work, Rows& rows) {
+int for_each_task_supervised(const std::vector<Task>& tasks, const SupervisedWork& work,
+                             Rows& rows) {
   const Results results;
   int status = supervise(tasks, work, results);
   for (const Json& result : results.read()) {

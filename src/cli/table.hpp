@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/json.hpp"
+#include "support/json.hpp"
 
 namespace semtune::cli {
 

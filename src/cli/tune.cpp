@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "cache/entry_json.hpp"
 #include "cli/supervisor.hpp"
 #include "tuner/tuner.hpp"
 
@@ -36,70 +37,77 @@ class OfflineJob {
  public:
   OfflineJob(bool whole_case, double time_limit) : whole_case_(whole_case), deadline_(time_limit) {}
 
-  void run(const Task& task, Progress& progress, const Watch& watch, Rows& rows) const {
-    Job job(task.lx, task.settings, progress.log());
-    job.deadline = deadline_;
-    job.watch = watch;
-    if (whole_case_ && job.settings.backend == Backend::automatic && !job.target().is_gpu()) {
-      job.log.warn(
+  void run(const Task& task, Progress& progress, const FaultTracker& faults, Rows& rows) const {
+    const Request request(task.lx, task.settings);
+    Context context(task.settings, progress.log());
+    context.deadline = deadline_;
+    context.faults = faults;
+    if (whole_case_ && request.settings.backend == Backend::automatic &&
+        !context.target().is_gpu()) {
+      context.log.warn(
           "no GPU was found, so this case is tuned for the CPU, which Neko's GPU kernels "
           "cannot use; give --backend cpu if that is meant");
     }
-    Words faults;
-    for (const auto& elements : sizes_to_tune(job)) {
-      job.settings.elements = elements;
-      const Json row = row_of_one_size(job);
+    Words failures;
+    for (const auto& elements : sizes_to_tune(request, context.target())) {
+      const Json row = row_of_one_size(request, context, elements);
       rows.push_back(row);
-      if (row.contains("reason")) faults.push_back(row["reason"]);
+      if (row.contains("reason")) failures.push_back(row["reason"]);
       if (row["source"] == "missing") continue;
       progress.finish(fmt::format("{} ({})", row["strategy"].get<std::string>(),
                                   row["source"].get<std::string>()));
     }
-    if (!faults.empty()) throw Error(SEMTUNE_CACHE_MISS, join(faults, "\n  "));
+    if (!failures.empty()) throw Error(SEMTUNE_CACHE_MISS, join(failures, "\n  "));
   }
 
  private:
-  [[nodiscard]] std::vector<std::optional<std::int64_t>> sizes_to_tune(const Job& job) const {
-    if (!whole_case_ || job.settings.elements) return {job.settings.elements};
+  [[nodiscard]] std::vector<std::optional<std::int64_t>> sizes_to_tune(const Request& request,
+                                                                       const Target& target) const {
+    if (!whole_case_ || request.settings.elements) return {request.settings.elements};
     std::vector<std::optional<std::int64_t>> sizes;
-    for (const int size_class : size_classes(job.target().backend)) {
-      sizes.emplace(sizes.begin(), elements_for_points(job.problem, std::int64_t{1} << size_class));
+    for (const int size_class : size_classes(target.backend)) {
+      sizes.emplace(sizes.begin(), request.problem.workload.elements_in_class(size_class));
     }
     return sizes;
   }
 
   // The row has a `reason` if the job has not done its work.
-  Json row_of_one_size(Job& job) const {
-    const Mode mode = job.settings.mode;
+  Json row_of_one_size(const Request& asked, Context& context,
+                       std::optional<std::int64_t> elements) const {
+    const Mode mode = asked.settings.mode;
     const bool tuning = mode == Mode::automatic || mode == Mode::retune;
     // Once the time is up, all that is left is to say what has not been done.
     const bool late = tuning && deadline_.passed();
-    if (late) job.settings.mode = Mode::load_only;
-    job.exact_class = late || (whole_case_ && mode == Mode::load_only);
+    Settings settings = asked.settings;
+    settings.elements = elements;
+    if (late) settings.mode = Mode::load_only;
+    settings.needs_exact_size_class = late || (whole_case_ && mode == Mode::load_only);
+    const Request request = asked.with(settings);
     const std::string out_of_time =
-        job.problem.title() + " was not tuned within the time limit: run again to go on";
+        request.problem.title() + " was not tuned within the time limit: run again to go on";
     Json row;
     try {
-      row = row_of_plan(job, tune_or_load(job), out_of_time);
+      row = row_of_plan(request, tune_or_load(request, context), out_of_time);
     } catch (const Error& error) {
       if (error.status() != SEMTUNE_CACHE_MISS) throw;
-      row = row_for(job.problem, {{"basis", job.problem.basis.name},
-                                  {"size_class", job.wanted_class()},
-                                  {"source", "missing"},
-                                  {"reason", tuning ? out_of_time : error.what()}});
+      row = row_for(request.problem,
+                    {{"basis", flat_key_json({.parameters = request.problem.parameters})["basis"]},
+                     {"size_class", request.size_class(context.target())},
+                     {"source", "missing"},
+                     {"reason", tuning ? out_of_time : error.what()}});
     }
-    job.settings.mode = mode;
     return row;
   }
 
-  static Json row_of_plan(const Job& job, const Plan& plan, const std::string& out_of_time) {
+  static Json row_of_plan(const Request& request, const Plan& plan,
+                          const std::string& out_of_time) {
     Json row = parse_json(plan.json());
     const Decision& decision = plan.decision();
     if (decision.short_of_time) {
       row.update({{"source", "missing"}, {"reason", out_of_time}});
-    } else if (decision.file.empty() && !job.settings.cache_is_off &&
-               job.settings.mode != Mode::load_only) {
-      row["reason"] = fmt::format("{} was not stored: {}", job.problem.title(),
+    } else if (decision.file.empty() && !request.settings.cache_is_off &&
+               request.settings.mode != Mode::load_only) {
+      row["reason"] = fmt::format("{} was not stored: {}", request.problem.title(),
                                   decision.entry.provisional ? "it is provisional, so run again"
                                                              : "no cache could be written");
     }

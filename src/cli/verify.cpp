@@ -1,34 +1,36 @@
 #include "cli/supervisor.hpp"
-#include "tuner/survey.hpp"
+#include "tuner/verify_all.hpp"
 
 namespace semtune::cli {
 namespace {
 
 using namespace core;
 
-void verify_task(const Task& task, Progress& progress, const Watch& watch, Rows& rows) {
-  Job job(task.lx, task.settings, progress.log());
-  job.watch = watch;
-  const std::vector<Finding> findings = survey(job);
+void verify_task(const Task& task, Progress& progress, const FaultTracker& faults, Rows& rows) {
+  const Request request(task.lx, task.settings);
+  Context context(task.settings, progress.log());
+  context.faults = faults;
+  const std::vector<KernelVerdict> verdicts = verify_all(request, context);
   int wrong = 0;
-  for (const auto& [strategy, entry, verdict] : findings) {
+  for (const auto& [strategy, entry, verdict] : verdicts) {
     wrong += verdict.ok() ? 0 : 1;
-    rows.push_back(row_for(job.problem, {{"backend", name_of(job.target().backend)},
-                                         {"arch", job.target().arch},
-                                         {"strategy", strategy},
-                                         {"stored", !entry.empty()},
-                                         {"entry", entry.empty() ? Json() : Json(entry)},
-                                         {"ok", verdict.ok()},
-                                         {"error", verdict.error},
-                                         {"output_hash", verdict.output_hash},
-                                         {"fault", verdict.ok() ? Json() : Json(verdict.fault)}}));
+    rows.push_back(
+        row_for(request.problem, {{"backend", name_of(context.target().backend)},
+                                  {"arch", context.target().arch},
+                                  {"strategy", strategy},
+                                  {"stored", !entry.empty()},
+                                  {"entry", entry.empty() ? Json() : Json(entry)},
+                                  {"ok", verdict.ok()},
+                                  {"error", verdict.error},
+                                  {"output_hash", verdict.output_hash},
+                                  {"fault", verdict.ok() ? Json() : Json(verdict.fault)}}));
   }
   if (wrong > 0) {
-    fail(SEMTUNE_VERIFY_FAILED, "{}: {} of {} kernels failed", job.problem.title(), wrong,
-         findings.size());
+    fail(SEMTUNE_VERIFY_FAILED, "{}: {} of {} kernels failed", request.problem.title(), wrong,
+         verdicts.size());
   }
-  progress.finish(
-      fmt::format("all {} kernels are right on {}", findings.size(), job.device->info().target_id));
+  progress.finish(fmt::format("all {} kernels are right on {}", verdicts.size(),
+                              context.device_info().target_id));
 }
 
 }  // namespace

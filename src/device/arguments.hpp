@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "model/operator.hpp"
+#include "model/signature.hpp"
 
 namespace semtune::core {
 

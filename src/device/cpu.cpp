@@ -9,7 +9,7 @@
 #include "device/bindings.hpp"
 #include "device/cpu_threads.hpp"
 #include "device/host_library.hpp"
-#include "runtime/host.hpp"
+#include "support/host.hpp"
 
 namespace semtune::core {
 namespace {
@@ -105,7 +105,7 @@ class CpuDevice final : public Device {
   void synchronize(void* /*stream*/) const override {}
 
   [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary,
-                                             const LaunchShape& /*shape*/) const override {
+                                             const Schedule& /*schedule*/) const override {
     return std::make_unique<CpuModule>(binary, info_.compute_units);
   }
 

@@ -6,7 +6,7 @@
 
 #include <thread>
 
-#include "runtime/caller_state.hpp"
+#include "support/caller_state.hpp"
 
 namespace semtune::core {
 namespace {

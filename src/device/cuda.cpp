@@ -31,11 +31,11 @@ struct CudaBinding : CudaCalls {
 
   [[nodiscard]] Status enter(Place context) const { return set_context(context); }
 
-  unsigned prepare(Function function, const LaunchShape& shape) const {
+  unsigned prepare(Function function, const Schedule& schedule) const {
     check(set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                 shape.shared_bytes),
+                                 schedule.shared_bytes),
           "reserve shared memory");
-    return shape.shared_bytes;
+    return schedule.shared_bytes;
   }
 };
 

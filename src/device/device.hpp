@@ -56,7 +56,7 @@ class Device : public Resource {
   virtual void synchronize(void* stream) const = 0;
 
   [[nodiscard]] virtual std::unique_ptr<Module> load(const Binary& binary,
-                                                     const LaunchShape& shape) const = 0;
+                                                     const Schedule& schedule) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Queue> make_queue() const = 0;
 };
 

@@ -2,7 +2,7 @@
 // which HIP and CUDA differ:
 //   Place, current(), enter(place)   the device or context that calls go to
 //   check(status, action)            throws; forget(status) drops a failure in a destructor
-//   prepare(function, shape)         returns the dynamic shared memory to launch with
+//   prepare(function, schedule)         returns the dynamic shared memory to launch with
 //   timer_flags, finish(stream)      how to make an event for timing, and how to wait for a stream
 #pragma once
 
@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "device/device.hpp"
-#include "runtime/host.hpp"
+#include "support/host.hpp"
 
 namespace semtune::core {
 
@@ -69,8 +69,8 @@ class GpuDevice final : public Device {
   }
 
   [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary,
-                                             const LaunchShape& shape) const override {
-    return std::make_unique<GpuModule>(*this, binary, shape);
+                                             const Schedule& schedule) const override {
+    return std::make_unique<GpuModule>(*this, binary, schedule);
   }
 
   [[nodiscard]] std::unique_ptr<Queue> make_queue() const override {
@@ -152,15 +152,15 @@ class GpuDevice final : public Device {
 
   class GpuModule final : public Module {
    public:
-    GpuModule(const GpuDevice& device, const Binary& binary, const LaunchShape& shape)
-        : device_(device), code_(binary.code), threads_(shape.threads) {
+    GpuModule(const GpuDevice& device, const Binary& binary, const Schedule& schedule)
+        : device_(device), code_(binary.code), threads_(schedule.threads) {
       const Binding& api = device.api_;
       typename Binding::Module loaded{};
       device.call("load a kernel", api.load_module, &loaded, code_.data());
       module_ = device.owned(loaded, api.unload_module);
       device.call("find a kernel", api.get_function, &function_, loaded, "semtune_kernel");
       const Visit visit(device);
-      dynamic_shared_bytes_ = api.prepare(function_, shape);
+      dynamic_shared_bytes_ = api.prepare(function_, schedule);
     }
 
     void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const override {

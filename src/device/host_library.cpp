@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace semtune::core {
 namespace {

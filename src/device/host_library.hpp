@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runtime/file.hpp"
+#include "support/file.hpp"
 
 namespace semtune::core {
 

@@ -1,53 +1,59 @@
 #include "device/kernel.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace semtune::core {
 
-std::int64_t batch_elements(const LaunchShape& shape, const std::vector<Footprint>& footprints) {
+std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signature) {
   constexpr std::int64_t limit = std::int64_t{1} << 31U;
-  std::int64_t elements = limit / 2 / shape.threads * shape.elements_per_block;
-  for (const Footprint& array : footprints) {
-    if (array.elements > 0) elements = std::min(elements, limit / array.bytes * array.elements);
+  std::int64_t elements = limit;
+  for (const Launch& launch : schedule.launches) {
+    elements = std::min(elements, limit / 2 / schedule.threads * launch.elements / launch.blocks);
   }
-  // A multiple of 64 keeps later batches as well aligned as the first.
+  for (const Array& array : signature.arrays) {
+    if (array.extent.is_fixed()) continue;
+    elements = std::min(elements, limit / array.bytes_for(1) * array.extent.elements);
+  }
+  // A multiple of 64 keeps later pieces as well aligned as the first.
   return elements / 64 * 64;
 }
 
-Kernel::Kernel(const Device& device, const Binary& binary, const LaunchShape& shape,
-               std::vector<Footprint> footprints)
-    : module_(device.load(binary, shape)),
-      shape_(shape),
-      footprints_(std::move(footprints)),
-      batch_(batch_elements(shape, footprints_)),
+Kernel::Kernel(const Device& device, const Binary& binary, Schedule schedule, Signature signature,
+               const Workload& workload, std::shared_ptr<const PlanArrays> plan_arrays)
+    : module_(device.load(binary, schedule)),
+      schedule_(std::move(schedule)),
+      signature_(std::move(signature)),
+      plan_arrays_(std::move(plan_arrays)),
+      piece_elements_(workload.can_be_cut ? elements_per_piece(schedule_, signature_)
+                                          : std::numeric_limits<std::int64_t>::max()),
       compute_units_(device.info().compute_units) {}
 
-// Reductions index with 64 bits, and have a result to write even for no values.
-void Kernel::reduce(KernelArguments& arguments, std::int64_t values, void* stream) const {
-  const int most = shape_.blocks_per_unit == 0
-                       ? fixed_reduction_blocks
-                       : std::min(max_reduction_blocks, shape_.blocks_per_unit * compute_units_);
-  arguments.count = values;
-  arguments.blocks = static_cast<int>(std::clamp<std::int64_t>(blocks_for(values), 1, most));
-  for (; arguments.stage < shape_.launches; ++arguments.stage) {
-    module_->run(arguments, arguments.stage == 0 ? arguments.blocks : 1, stream);
+void Kernel::launch_piece(KernelArguments& arguments, void* stream) const {
+  for (arguments.stage = 0; arguments.stage < std::ssize(schedule_.launches); ++arguments.stage) {
+    const std::int64_t blocks =
+        schedule_.launches[arguments.stage].blocks_for(arguments.count, compute_units_);
+    if (arguments.stage == 0) arguments.blocks = static_cast<std::int32_t>(blocks);
+    module_->run(arguments, blocks, stream);
   }
 }
 
 void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* stream) const {
+  // A reduction has a result to write even for no elements.
+  if (elements == 0 && !signature_.has(Access::reduced)) return;
   KernelArguments arguments{.compute_units = compute_units_};
-  std::ranges::copy(arrays, arguments.arrays.begin());
-  if (shape_.launches > 0) {
-    reduce(arguments, elements, stream);
-    return;
-  }
-  for (std::int64_t first = 0; first < elements; first += batch_) {
-    for (std::size_t n = 0; first > 0 && n < arrays.size(); ++n) {
-      arguments.arrays[n] = static_cast<char*>(arrays[n]) + footprints_[n].offset(first);
+  auto* next = std::ranges::copy(arrays, arguments.arrays.begin()).out;
+  for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
+  for (;;) {
+    arguments.count = std::min(piece_elements_, elements);
+    launch_piece(arguments, stream);
+    elements -= arguments.count;
+    if (elements == 0) return;
+    for (std::size_t n = 0; n < signature_.arrays.size(); ++n) {
+      arguments.arrays[n] =
+          static_cast<char*>(arguments.arrays[n]) + signature_.arrays[n].offset_of(piece_elements_);
     }
-    arguments.count = std::min(batch_, elements - first);
-    module_->run(arguments, blocks_for(arguments.count), stream);
   }
 }
 

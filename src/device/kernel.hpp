@@ -3,41 +3,36 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
-#include "device/device.hpp"
+#include "device/plan_arrays.hpp"
+#include "model/workload.hpp"
 
 namespace semtune::core {
 
-// A loaded kernel that takes any element count. It must not outlive its device.
+// Launches a loaded kernel on any number of elements. It must not outlive its device.
 class Kernel {
  public:
-  Kernel(const Device& device, const Binary& binary, const LaunchShape& shape,
-         std::vector<Footprint> footprints);
+  Kernel(const Device& device, const Binary& binary, Schedule schedule, Signature signature,
+         const Workload& workload, std::shared_ptr<const PlanArrays> plan_arrays);
 
-  // `arrays` has the outputs, then the inputs.
+  // `arrays` has the caller's outputs, and then the caller's inputs.
   void launch(std::int64_t elements, std::span<void* const> arrays, void* stream) const;
 
-  [[nodiscard]] const std::vector<Footprint>& footprints() const { return footprints_; }
+  [[nodiscard]] const Signature& signature() const { return signature_; }
 
  private:
-  void reduce(KernelArguments& arguments, std::int64_t values, void* stream) const;
-  [[nodiscard]] std::int64_t blocks_for(std::int64_t elements) const {
-    if (const std::optional<int> threads = shape_.threads_per_element) {
-      return (elements * *threads + shape_.threads - 1) / shape_.threads;
-    }
-    return (elements + shape_.elements_per_block - 1) / shape_.elements_per_block;
-  }
+  void launch_piece(KernelArguments& arguments, void* stream) const;
 
   std::unique_ptr<Module> module_;
-  LaunchShape shape_;
-  std::vector<Footprint> footprints_;
-  std::int64_t batch_;
+  Schedule schedule_;
+  Signature signature_;
+  std::shared_ptr<const PlanArrays> plan_arrays_;
+  std::int64_t piece_elements_;
   int compute_units_;
 };
 
-// The most elements for one launch. Kernels index with 32 bits, so it covers at most 2 GiB of any
-// array; and HIP counts a grid's threads in 32 bits.
-std::int64_t batch_elements(const LaunchShape& shape, const std::vector<Footprint>& footprints);
+// The most elements for one launch, where work can be cut into pieces. Such kernels index with 32
+// bits, so a piece covers at most 2 GiB of any array. HIP counts a grid's threads in 32 bits too.
+std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signature);
 
 }  // namespace semtune::core

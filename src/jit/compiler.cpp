@@ -6,8 +6,8 @@
 
 #include <filesystem>
 
-#include "model/never_destroyed.hpp"
-#include "runtime/process.hpp"
+#include "support/never_destroyed.hpp"
+#include "support/process.hpp"
 
 namespace semtune::core {
 namespace {
@@ -58,24 +58,24 @@ Compiler::Compiler(const DeviceInfo& device)
     : request_{.arch = device.target.arch,
                .runtime_library = device.runtime_library,
                .runtime_version = device.runtime_version},
-      name_(ask(Task::identify, {}).payload) {}
+      name_(ask(WorkerTask::identify, {}).payload) {}
 
 Binary Compiler::compile(const Source& source) const {
-  Reply reply = ask(Task::compile, source);
+  WorkerReply reply = ask(WorkerTask::compile, source);
   return {std::move(reply.payload), hash_of(source), name_, reply.resources};
 }
 
 std::string Compiler::disassemble(const Binary& binary) const {
-  return ask(Task::disassemble, binary.code).payload;
+  return ask(WorkerTask::disassemble, binary.code).payload;
 }
 
-Reply Compiler::ask(Task task, const std::string& payload) const {
-  Request request = request_;
+WorkerReply Compiler::ask(WorkerTask task, const std::string& payload) const {
+  WorkerRequest request = request_;
   request.task = task;
   request.payload = payload;
   request.caller = getpid();
   const Finished worker = run_worker(find_worker(), encode(request), worker_variables());
-  Reply reply;
+  WorkerReply reply;
   try {
     reply = decode_reply(worker.reply);
   } catch (const std::exception&) {

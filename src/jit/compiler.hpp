@@ -25,9 +25,9 @@ class Compiler {
   [[nodiscard]] std::string disassemble(const Binary& binary) const;
 
  private:
-  [[nodiscard]] Reply ask(Task task, const std::string& payload) const;
+  [[nodiscard]] WorkerReply ask(WorkerTask task, const std::string& payload) const;
 
-  Request request_;
+  WorkerRequest request_;
   std::string name_;
 };
 

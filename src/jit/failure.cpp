@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 namespace semtune::core {
 namespace {

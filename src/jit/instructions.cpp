@@ -1,6 +1,6 @@
 #include "jit/instructions.hpp"
 
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 namespace semtune::core {
 

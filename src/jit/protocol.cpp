@@ -22,24 +22,24 @@ std::string to_cbor(const json& message) {
 
 }  // namespace
 
-std::string encode(const Request& request) {
+std::string encode(const WorkerRequest& request) {
   return to_cbor(
       json::array({request.task, request.arch, request.runtime_library, request.runtime_version,
                    binary_of(request.payload), request.caller}));
 }
 
-std::string encode(const Reply& reply) {
+std::string encode(const WorkerReply& reply) {
   return to_cbor(json::array({reply.status, binary_of(reply.payload), reply.resources.registers,
                               reply.resources.scratch_bytes}));
 }
 
-Request decode_request(const std::string& bytes) {
+WorkerRequest decode_request(const std::string& bytes) {
   const json message = json::from_cbor(bytes);
   return {message.at(0), message.at(1),           message.at(2),
           message.at(3), bytes_of(message.at(4)), message.at(5)};
 }
 
-Reply decode_reply(const std::string& bytes) {
+WorkerReply decode_reply(const std::string& bytes) {
   const json message = json::from_cbor(bytes);
   return {message.at(0), bytes_of(message.at(1)), {message.at(2), message.at(3)}};
 }

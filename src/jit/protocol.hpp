@@ -11,10 +11,10 @@
 
 namespace semtune::core {
 
-enum class Task : std::uint8_t { identify, compile, disassemble };
+enum class WorkerTask : std::uint8_t { identify, compile, disassemble };
 
-struct Request {
-  Task task = Task::identify;
+struct WorkerRequest {
+  WorkerTask task = WorkerTask::identify;
   std::string arch;
   std::string runtime_library;  // empty where there is no device
   int runtime_version = 0;
@@ -22,17 +22,17 @@ struct Request {
   int caller = 0;       // the process that waits for the reply
 };
 
-struct Reply {
+struct WorkerReply {
   semtune_status status = SEMTUNE_SUCCESS;
   std::string payload;  // the compiler's name, the code, the disassembly, or why it failed
   Resources resources;
 };
 
-std::string encode(const Request& request);
-std::string encode(const Reply& reply);
+std::string encode(const WorkerRequest& request);
+std::string encode(const WorkerReply& reply);
 
 // These throw on anything but a whole message.
-Request decode_request(const std::string& bytes);
-Reply decode_reply(const std::string& bytes);
+WorkerRequest decode_request(const std::string& bytes);
+WorkerReply decode_reply(const std::string& bytes);
 
 }  // namespace semtune::core

@@ -22,29 +22,29 @@ int launches_lasting(double microseconds, double one_launch) {
 
 }  // namespace
 
-std::vector<double> time_round(const Stopwatch& stopwatch, std::vector<std::size_t> entrants,
+std::vector<double> time_round(const Stopwatch& stopwatch, std::vector<std::size_t> candidates,
                                int launches, std::size_t round) {
-  const auto shift = static_cast<std::ptrdiff_t>(round % entrants.size());
-  std::ranges::rotate(entrants, entrants.begin() + shift);
-  std::vector<double> times = stopwatch(entrants, launches);
+  const auto shift = static_cast<std::ptrdiff_t>(round % candidates.size());
+  std::ranges::rotate(candidates, candidates.begin() + shift);
+  std::vector<double> times = stopwatch(candidates, launches);
   std::ranges::rotate(times, times.end() - shift);
   for (double& time : times) time = std::max(time, least_microseconds);
   return times;
 }
 
-Calibration calibrate(const Stopwatch& stopwatch, std::size_t entrant, const Budget& budget) {
+Calibration calibrate(const Stopwatch& stopwatch, std::size_t candidate, const Budget& budget) {
   // By time, not by count: clocks and caches settle in milliseconds, whatever the kernel.
   double one_launch = 0;
   int launches = 1;
   for (double spent = 0; spent < budget.warm_up || one_launch == 0;) {
-    one_launch = time_round(stopwatch, {entrant}, launches, 0).front();
+    one_launch = time_round(stopwatch, {candidate}, launches, 0).front();
     spent += one_launch * launches;
     launches = launches_lasting(budget.warm_up / 8, one_launch);
   }
   launches = launches_lasting(budget.sample, one_launch);
   double spent = 0;
   const auto noise_of = [&](std::size_t count) {
-    const auto samples = time_round(stopwatch, std::vector(count, entrant), launches, 0);
+    const auto samples = time_round(stopwatch, std::vector(count, candidate), launches, 0);
     spent += launches * std::reduce(samples.begin(), samples.end());
     return deviation(samples) / median(samples);
   };
@@ -59,11 +59,11 @@ Calibration calibrate(const Stopwatch& stopwatch, std::size_t entrant, const Bud
 }
 
 std::vector<double> time_together(const Stopwatch& stopwatch,
-                                  const std::vector<std::size_t>& entrants, int launches,
+                                  const std::vector<std::size_t>& candidates, int launches,
                                   std::size_t rounds) {
-  std::vector<std::vector<double>> samples(entrants.size());
+  std::vector<std::vector<double>> samples(candidates.size());
   for (std::size_t round = 0; round < rounds; ++round) {
-    const std::vector<double> times = time_round(stopwatch, entrants, launches, round);
+    const std::vector<double> times = time_round(stopwatch, candidates, launches, round);
     for (std::size_t n = 0; n < times.size(); ++n) samples[n].push_back(times[n]);
   }
   std::vector<double> medians(samples.size());

@@ -5,14 +5,14 @@
 #include <functional>
 #include <vector>
 
-#include "model/deadline.hpp"
+#include "support/deadline.hpp"
 
 namespace semtune::core {
 
-// Runs the entrants back to back, `launches` times each, and gives each one's microseconds a
+// Runs the candidates back to back, `launches` times each, and gives each one's microseconds a
 // launch.
 using Stopwatch =
-    std::function<std::vector<double>(const std::vector<std::size_t>& entrants, int launches)>;
+    std::function<std::vector<double>(const std::vector<std::size_t>& candidates, int launches)>;
 
 // In microseconds.
 struct Budget {
@@ -28,16 +28,16 @@ struct Calibration {
   double noise = 0;  // the relative spread of one kernel's samples
 };
 
-// Warms the device up with one entrant, and races that against itself.
-Calibration calibrate(const Stopwatch& stopwatch, std::size_t entrant, const Budget& budget);
+// Warms the device up with one candidate, and races that against itself.
+Calibration calibrate(const Stopwatch& stopwatch, std::size_t candidate, const Budget& budget);
 
 // Times one round, in an order that rotates with its number. Results are in the order given.
-std::vector<double> time_round(const Stopwatch& stopwatch, std::vector<std::size_t> entrants,
+std::vector<double> time_round(const Stopwatch& stopwatch, std::vector<std::size_t> candidates,
                                int launches, std::size_t round);
 
-// Each entrant's median over interleaved rounds.
+// Each candidate's median over interleaved rounds.
 std::vector<double> time_together(const Stopwatch& stopwatch,
-                                  const std::vector<std::size_t>& entrants, int launches,
+                                  const std::vector<std::size_t>& candidates, int launches,
                                   std::size_t rounds);
 
 }  // namespace semtune::core

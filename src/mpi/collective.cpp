@@ -1,5 +1,5 @@
-// Built on the public interface alone. Every rank makes the same collective calls, whatever has
-// failed: a failure is kept until the end, where all learn of it.
+// BuildResult on the public interface alone. Every rank makes the same collective calls, whatever
+// has failed: a failure is kept until the end, where all learn of it.
 #include <algorithm>
 #include <array>
 #include <chrono>

@@ -6,10 +6,11 @@
 #include <mutex>
 #include <tuple>
 
-#include "model/never_destroyed.hpp"
 #include "neko/basis.hpp"
 #include "neko/variables.hpp"
-#include "runtime/caller_state.hpp"
+#include "support/caller_state.hpp"
+#include "support/never_destroyed.hpp"
+#include "tuner/options.hpp"
 #include "tuner/tuner.hpp"
 
 namespace semtune::neko {
@@ -32,8 +33,8 @@ class Adapter {
     check_lx(call.lx);
     const std::scoped_lock lock(mutex_);
     const Basis& basis = basis_for(call, stream);
-    const int size_class = size_class_of_points(1.0 * call.elements * call.lx * call.lx * call.lx,
-                                                device_->info().target.backend);
+    const int size_class = Workload{.points_per_element = call.lx * call.lx * call.lx}.size_class(
+        call.elements, device_->info().target.backend);
     const auto key = std::tuple(call.op, &basis, size_class);
     const auto known = plans_.find(key);
     return known != plans_.end() ? known->second
@@ -61,20 +62,20 @@ class Adapter {
     Settings settings = settings_;
     settings.op = call.op;
     settings.elements = call.elements;
-    settings.own_basis = basis;
-    const Log log(settings.log);
-    Job job(call.lx, settings, log, device_);
-    const std::string pin = job.restriction.pin ? "" : pin_from_variables(job.target(), call.lx);
-    if (pin.empty()) return tune_or_load(job);
+    settings.objects["basis"] = basis;
+    const Request request(call.lx, settings);
+    Context context(settings, Log(settings.log), device_);
+    const std::string pin =
+        request.restriction.pin ? "" : pin_from_variables(context.target(), call.lx);
+    if (pin.empty()) return tune_or_load(request, context);
     settings.strategy = pin;
     try {
-      Job pinned(call.lx, settings, log, device_);
-      return tune_or_load(pinned);
+      return tune_or_load(request.with(settings), context);
     } catch (const Error& error) {
       // One variable covers every lx of a run, and `matrix` does not.
       if (error.status() != SEMTUNE_BAD_PIN) throw;
-      log.warn(fmt::format("leaving Neko's variables aside: {}", error.what()));
-      return tune_or_load(job);
+      context.log.warn(fmt::format("leaving Neko's variables aside: {}", error.what()));
+      return tune_or_load(request, context);
     }
   }
 

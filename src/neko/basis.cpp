@@ -2,18 +2,14 @@
 
 #include <cmath>
 
-#include "sem/basis.hpp"
-#include "sem/tensor.hpp"
-#include "verify/reals.hpp"
+#include "kinds/element/basis.hpp"
+#include "kinds/element/tensor.hpp"
+#include "model/reals.hpp"
 
 namespace semtune::neko {
 namespace {
 
 using namespace core;
-
-std::size_t real_bytes(Precision precision) {
-  return precision == Precision::f64 ? sizeof(double) : sizeof(float);
-}
 
 Values values_of(const MatrixCopy& copy, Precision precision) {
   Values values(copy.bytes().size() / real_bytes(precision));
@@ -34,8 +30,8 @@ MatrixCopies::MatrixCopies(const Device& device, Precision precision, const Matr
                            int lx, void* stream)
     : precision_(precision),
       lx_(lx),
-      w3_(device, matrices.w3, real_bytes(precision) * lx * lx * lx, stream) {
-  const std::size_t bytes = real_bytes(precision) * lx * lx;
+      w3_(device, matrices.w3, std::size_t{1} * real_bytes(precision) * lx * lx * lx, stream) {
+  const std::size_t bytes = std::size_t{1} * real_bytes(precision) * lx * lx;
   for (const void* matrix : matrices.plain) {
     if (matrix != nullptr) plain_.emplace_back(device, matrix, bytes, stream);
   }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "model/basis.hpp"
+#include "kinds/element/basis.hpp"
 #include "neko/adapter.hpp"
 #include "neko/matrix.hpp"
 

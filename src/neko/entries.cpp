@@ -1,5 +1,5 @@
 // Neko's own entry points, as of October 2024 and of 2026, under the names that the linker's --wrap
-// sends their calls to. Built once for each precision.
+// sends their calls to. BuildResult once for each precision.
 #include "neko/adapter.hpp"
 
 // Weak, so that the programs with which Neko's configure tries its flags still link.

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "runtime/file.hpp"
+#include "support/file.hpp"
 
 namespace semtune::neko {
 namespace {

@@ -46,8 +46,13 @@ double fraction_of(const Timing& timing) {
 std::string variant_of(const Entry& entry) {
   const Key& key = entry.key;
   Words parts{key.precision};
-  if (key.basis != "gll" && !key.basis.empty()) parts.push_back(key.basis);
-  if (key.cluster > 0) parts.push_back(fmt::format("cluster {}", key.cluster));
+  for (const auto& [name, table] : key.parameters.tables) {
+    if (table.name != "gll") parts.push_back(table.name);
+  }
+  for (const auto& [name, value] : key.parameters.integers) {
+    if (name != "lx") parts.push_back(fmt::format("{} {}", name, value));
+  }
+  if (entry.format != current_format) parts.push_back(fmt::format("format {}", entry.format));
   if (entry.timing) parts.push_back(fmt::format("2^{} points", key.size_class));
   if (entry.timing && entry.timing->effort != Effort::normal)
     parts.push_back(name_of(entry.timing->effort));
@@ -57,35 +62,38 @@ std::string variant_of(const Entry& entry) {
 }
 
 // On a logarithmic axis, from a little under the winner's time to the slowest, or to twice that.
-std::string time_mark(const Trial& trial, const Timing& timing, double slowest) {
-  if (trial.samples == 0 || trial.time_us <= 0 || timing.time_us <= 0) return {};
+std::string time_mark(const CandidateResult& candidate, const Timing& timing, double slowest) {
+  if (candidate.samples == 0 || candidate.time_us <= 0 || timing.time_us <= 0) return {};
   const double span = std::clamp(std::log(slowest / timing.time_us), 0.05, std::log(2.0));
   const auto x = [&](double lag) { return std::clamp(24 + 190 * lag / span, 2.0, 218.0); };
-  const double lag = std::log(trial.time_us / timing.time_us);
+  const double lag = std::log(candidate.time_us / timing.time_us);
   return fmt::format(
       R"(<svg width="220" height="16" style="display:block"><path d="M{:.1f} 0H{:.1f}V16H{:.1f}z" fill="#e69f00" stroke="#e69f00" opacity=".5"/>)"
       R"(<path d="M{:.1f} 8H{:.1f}" stroke="#0a84c8" stroke-width="2"/><circle cx="{:.1f}" cy="8" r="3" fill="{}" stroke="#0a84c8"/></svg>)",
-      x(-timing.noise), x(timing.noise), x(-timing.noise), x(lag - trial.spread),
-      x(lag + trial.spread), x(lag), lag > 1.01 * span ? "none" : "#0a84c8");
+      x(-timing.noise), x(timing.noise), x(-timing.noise), x(lag - candidate.spread),
+      x(lag + candidate.spread), x(lag), lag > 1.01 * span ? "none" : "#0a84c8");
 }
 
 std::string race_table(const Entry& entry, const Timing& timing) {
-  std::vector<Trial> trials = entry.trials;
-  std::ranges::stable_sort(trials, {},
-                           [](const Trial& t) { return std::pair(t.outcome, t.time_us); });
-  trials.resize(std::min(trials.size(), max_table_rows));
+  std::vector<CandidateResult> candidates = entry.candidates;
+  std::ranges::stable_sort(
+      candidates, {}, [](const CandidateResult& t) { return std::pair(t.outcome, t.time_us); });
+  candidates.resize(std::min(candidates.size(), max_table_rows));
   double slowest = timing.time_us;
-  for (const Trial& trial : trials) slowest = std::max(slowest, trial.time_us);
+  for (const CandidateResult& candidate : candidates)
+    slowest = std::max(slowest, candidate.time_us);
   std::string html =
       R"(<table><tr><th>strategy<th class="number">µs<th><th class="number">registers<th class="number">scratch<th>outcome)";
-  for (const Trial& trial : trials) {
+  for (const CandidateResult& candidate : candidates) {
     html += fmt::format(
         "\n"
         R"(<tr class="{0}"><td><code>{1}</code><td class="number">{2}<td>{3}<td class="number">{4}<td class="number">{5}<td>{0}{6}{7})",
-        name_of(trial.outcome), escaped(trial.strategy),
-        trial.samples > 0 ? fmt::format("{:.1f} ± {:.1f}%", trial.time_us, 100 * trial.spread) : "",
-        time_mark(trial, timing, slowest), trial.resources.registers, trial.resources.scratch_bytes,
-        trial.reason.empty() ? "" : ": ", escaped(trial.reason));
+        name_of(candidate.outcome), escaped(candidate.strategy),
+        candidate.samples > 0
+            ? fmt::format("{:.1f} ± {:.1f}%", candidate.time_us, 100 * candidate.spread)
+            : "",
+        time_mark(candidate, timing, slowest), candidate.registers, candidate.scratch_bytes,
+        candidate.reason.empty() ? "" : ": ", escaped(candidate.reason));
   }
   return html + "</table>";
 }
@@ -100,11 +108,13 @@ std::string result_of(const Timing& timing) {
 std::string details_of(const Entry& entry, const std::string& table, bool open) {
   const Key& key = entry.key;
   const std::string result = entry.timing ? result_of(*entry.timing) : "not timed";
-  const std::string scope = key.lx > 0 ? fmt::format("{}/{}", key.op, key.lx) : key.op;
+  const std::string scope =
+      key.parameters.lx() > 0 ? fmt::format("{}/{}", key.op, key.parameters.lx()) : key.op;
   return fmt::format(
       R"(<details{}><summary>{}{}: {}</summary><p>To repeat it: <code class="pin">SEMTUNE_STRATEGY='{}'</code></p>{}</details>)"
       "\n",
-      open ? " open" : "", key.lx > 0 ? fmt::format("<b>lx {}</b>, ", key.lx) : "",
+      open ? " open" : "",
+      key.parameters.lx() > 0 ? fmt::format("<b>lx {}</b>, ", key.parameters.lx()) : "",
       escaped(variant_of(entry)), result, escaped(scope + ":" + entry.strategy), table);
 }
 
@@ -112,10 +122,11 @@ std::string chart_of(const std::vector<const Entry*>& entries) {
   // Entries of other kernels or runtimes get lines of their own.
   std::map<std::tuple<std::string, std::string, int>, Series> lines;
   for (const Entry* entry : entries) {
-    if (!entry->timing || entry->timing->ceiling_us == 0 || entry->key.lx == 0) continue;
+    if (!entry->timing || entry->timing->ceiling_us == 0 || entry->key.parameters.lx() == 0)
+      continue;
     Series& line = lines[{variant_of(*entry), entry->key.kernels_hash, entry->key.runtime_version}];
     line.name = variant_of(*entry);
-    line.fractions[entry->key.lx] = fraction_of(*entry->timing);
+    line.fractions[entry->key.parameters.lx()] = fraction_of(*entry->timing);
   }
   std::vector<Series> series;
   series.reserve(lines.size());

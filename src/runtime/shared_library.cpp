@@ -5,7 +5,7 @@
 
 #include <mutex>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace semtune::core {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "space/element_shape.hpp"
-#include "space/source.hpp"
+#include "kinds/gpu_limits.hpp"
+#include "kinds/source.hpp"
 
 namespace semtune::core {
 namespace {
@@ -19,8 +19,8 @@ std::size_t limit_of(Effort effort) {
 // Throws the reason why the strategy is ruled out.
 void check(const Problem& problem, const Target& target, const Restriction& restriction,
            const Strategy& strategy) {
-  launch_shape(problem, target, strategy);
-  if (restriction.reproducible && !gives_common_bits(strategy)) {
+  schedule_of(problem, target, strategy);
+  if (restriction.reproducible && !keeps_common_order(strategy)) {
     fail(SEMTUNE_BAD_PIN, "reproducible=on rules it out, since it rounds differently");
   }
 }
@@ -29,32 +29,17 @@ Strategies proposals_of(const Family& family, const Problem& problem, const Targ
                         Effort effort, const Restriction& restriction) {
   const std::optional<Pin>& pin = restriction.pin;
   if (pin && pin->exact) return {pin->completed()};
-  Strategies list = family.proposals(problem, target, effort == Effort::exhaustive);
+  // The check of this strategy will say that a pinned family cannot run the problem at all.
+  if (pin && family.group != problem.family_group) return {pin->completed()};
+  Strategies list = family.proposals(
+      problem, target,
+      {.exhaustive = effort == Effort::exhaustive, .reproducible = restriction.reproducible});
   for (Strategy& strategy : list) {
-    if (strategy.knobs.contains("evenodd") &&
-        (restriction.reproducible || !allows_even_odd(problem))) {
-      strategy.knobs["evenodd"] = 0;
-    }
     if (pin) strategy = pin->applied_to(strategy);
   }
-  // Last, so that the reason for refusing a pin is about the pin alone.
+  // This comes last, so that the reason for refusing a pin is about the pin alone.
   if (pin && !pin->leaves_family_open()) list.push_back(pin->completed());
   return list;
-}
-
-// On an H100, kstep and 1d win only on the smallest elements. Where pencil can run they keep their
-// first guesses, and the rest would only cost compile time.
-void drop_long_shots(const Problem& problem, std::vector<Strategies>& lists) {
-  const auto list_of = [&](std::string_view family) {
-    return std::ranges::find_if(lists, [&](const Strategies& list) {
-      return !list.empty() && list.front().family == family;
-    });
-  };
-  if (problem.lx() < 4 || list_of("pencil") == lists.end()) return;
-  for (const auto& [family, kept] : {std::pair{"kstep", 2U}, {"1d", 1U}}) {
-    const auto list = list_of(family);
-    if (list != lists.end() && list->size() > kept) list->resize(kept);
-  }
 }
 
 }  // namespace
@@ -73,27 +58,53 @@ void trim_to(std::size_t limit, std::vector<Strategies>& lists) {
   }
 }
 
-Strategy default_strategy(const Problem& problem, const Target& target) {
-  if (problem.op.kind == Kind::element) return make_strategy(target.is_gpu() ? "kstep" : "simd");
-  return make_strategy(std::ranges::find(families(), problem.op.kind, &Family::kind)->name);
+std::vector<const Family*> families_for(const Problem& problem, const Target& target) {
+  std::vector<const Family*> suitable;
+  for (const Family& family : families()) {
+    if (family.group == problem.family_group && family.can_run_on(target) &&
+        !family.is_wildcard()) {
+      suitable.push_back(&family);
+    }
+  }
+  return suitable;
+}
+
+Schedule schedule_of(const Problem& problem, const Target& target, const Strategy& strategy) {
+  const Family& family = family_named(strategy.family);
+  if (family.is_wildcard()) fail(SEMTUNE_BAD_PIN, "{} is no family that runs", family.name);
+  if (family.group != problem.family_group) {
+    fail(SEMTUNE_BAD_PIN, "the family {} runs another kind of operator", family.name);
+  }
+  if (!family.can_run_on(target)) {
+    fail(SEMTUNE_BAD_PIN, "the family {} runs only on {}", family.name,
+         target.is_gpu() ? "the CPU" : "a GPU");
+  }
+  Schedule schedule = family.schedule(problem, target, strategy);
+  if (target.is_gpu()) check_gpu_limits(target, strategy, schedule);
+  return schedule;
 }
 
 Candidate make_candidate(const Problem& problem, const Target& target, const Strategy& strategy) {
-  const LaunchShape shape = launch_shape(problem, target, strategy);
-  return {strategy, shape, assemble_source(problem, target, strategy, shape)};
+  const Family& family = family_named(strategy.family);
+  const SourceParts parts{.file = family.file,
+                          .macros = problem.operator_macros + problem.parameter_macros,
+                          .knobs = strategy.knobs,
+                          .knobs_left_off = family.knobs_left_off,
+                          .schedule = schedule_of(problem, target, strategy)};
+  return {strategy, parts.schedule, assemble_source(problem, target, parts)};
 }
 
 Strategies strategies_for(const Problem& problem, const Target& target, Effort effort,
                           const Restriction& restriction) {
+  std::vector<const Family*> wanted = families_for(problem, target);
+  if (restriction.pin && !restriction.pin->leaves_family_open()) {
+    wanted = {&family_named(restriction.pin->fixed.family)};
+  }
   std::vector<Strategies> lists;
-  std::string refusal;
-  for (const Family& family : families()) {
-    const bool wanted = restriction.pin && !restriction.pin->leaves_family_open()
-                            ? restriction.pin->fixed.family == family.name
-                            : family.kind == problem.op.kind && family.runs_on(target);
-    if (!wanted) continue;
+  std::string refusal = "no family runs it there";
+  for (const Family* family : wanted) {
     Strategies& list = lists.emplace_back();
-    for (const Strategy& strategy : proposals_of(family, problem, target, effort, restriction)) {
+    for (const Strategy& strategy : proposals_of(*family, problem, target, effort, restriction)) {
       try {
         check(problem, target, restriction, strategy);
         if (std::ranges::find(list, strategy) == list.end()) list.push_back(strategy);
@@ -102,8 +113,7 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
       }
     }
   }
-  if (target.backend == Backend::cuda && effort != Effort::exhaustive)
-    drop_long_shots(problem, lists);
+  if (effort != Effort::exhaustive) problem.drop_unlikely(target, lists);
   trim_to(limit_of(effort), lists);
 
   Strategies all;
@@ -116,32 +126,6 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
     fail(SEMTUNE_BAD_ARGUMENT, "{} does not fit {}: {}", problem.title(), target.arch, refusal);
   }
   return all;
-}
-
-Candidate plain_candidate(const Problem& problem, const Target& target) {
-  const Strategy strategy{.family = "plain"};
-  const LaunchShape shape{.threads = target.is_gpu() ? 64 : 1};
-  return {strategy, shape, assemble_source(problem, target, strategy, shape)};
-}
-
-std::vector<Candidate> ceiling_candidates(const Problem& problem, const Target& target) {
-  std::vector<Candidate> list;
-  const auto add = [&](int threads, int bytes, int prefetch) {
-    const Strategy strategy{"ceiling",
-                            {{"bytes", bytes}, {"prefetch", prefetch}, {"occupancy", 0}}};
-    const LaunchShape shape{.threads = threads,
-                            .elements_per_block = threads * bytes / problem.real_bytes()};
-    list.push_back({strategy, shape, assemble_ceiling_source(problem, target, strategy, shape)});
-  };
-  if (target.is_gpu()) {
-    add(256, 16, 0);
-    add(256, 8, 0);
-    add(1024, 16, 0);
-  } else {
-    add(1, 64, 1);
-    add(1, 64, 0);
-  }
-  return list;
 }
 
 }  // namespace semtune::core

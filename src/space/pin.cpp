@@ -67,9 +67,9 @@ Pin parse_clause(std::string_view text) {
   return pin;
 }
 
-// An unscoped pin concerns the operators of its family's kind.
+// An unscoped pin concerns the operators of its family's group.
 auto scope_of(const Pin& pin) {
-  return std::tuple(pin.op, pin.lx, pin.op.empty() ? family_named(pin.fixed.family).kind : Kind{});
+  return std::tuple(pin.op, pin.lx, pin.op.empty() ? family_named(pin.fixed.family).group : "");
 }
 
 std::string spell(const Strategy& strategy, bool exact) {
@@ -78,7 +78,7 @@ std::string spell(const Strategy& strategy, bool exact) {
   for (const Knob& knob : family.knobs) {
     if (!strategy.knobs.contains(knob.name)) continue;
     const int value = strategy[knob.name];
-    if (exact && value == knob.fallback && &knob != &family.knobs.front()) continue;
+    if (exact && value == knob.default_value && &knob != &family.knobs.front()) continue;
     text += fmt::format(",{}={}", knob.name,
                         knob.keywords.empty() ? std::to_string(value) : knob.keywords.at(value));
   }
@@ -122,8 +122,8 @@ std::vector<Pin> parse_pins(std::string_view text) {
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem) {
   std::optional<Pin> narrowest;
   for (const Pin& pin : pins) {
-    const bool same_kind = family_named(pin.fixed.family).kind == problem.op.kind;
-    if (pin.op.empty() ? !same_kind : pin.op != problem.op.name) continue;
+    const bool same_group = family_named(pin.fixed.family).group == problem.family_group;
+    if (pin.op.empty() ? !same_group : pin.op != problem.name) continue;
     if (pin.lx != 0 && pin.lx != problem.lx()) continue;
     if (!narrowest || std::tie(pin.op, pin.lx) > std::tie(narrowest->op, narrowest->lx)) {
       narrowest = pin;

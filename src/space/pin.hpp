@@ -6,17 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "space/family.hpp"
+#include "kinds/registry.hpp"
 
 namespace semtune::core {
 
+// Restricts the strategies of the problems in its scope.
 struct Pin {
   std::string op;  // empty for every operator
   int lx = 0;      // 0 for every lx
   Strategy fixed;  // only the knobs that are named
   bool exact = false;
 
-  [[nodiscard]] bool leaves_family_open() const { return fixed.family == any_family().name; }
+  [[nodiscard]] bool leaves_family_open() const { return family_named(fixed.family).is_wildcard(); }
   // Sets those of its knobs that the strategy has.
   [[nodiscard]] Strategy applied_to(Strategy strategy) const;
   [[nodiscard]] bool allows(const Strategy& strategy) const;

@@ -2,38 +2,46 @@
 
 #include <algorithm>
 
-#include "tuner/track.hpp"
+#include "tuner/timing_setup.hpp"
 #include "tuner/tuner.hpp"
 
 namespace semtune::core {
 
-Benchmark bench(Job& job, std::int64_t elements) {
+Benchmark bench(const Request& request, Context& context, std::int64_t elements) {
   constexpr std::size_t rounds = 15;
-  job.settings.elements = elements;
-  const Plan plan = tune_or_load(job);
-  std::vector<Kernel> ceilings;
-  // All of them are needed here, since a missing one would flatter the fraction.
-  for (const Built& built : job.builder.build(ceiling_candidates(job.problem, job.target()))) {
-    ceilings.push_back(load_ceiling(job, built));
+  Settings sized = request.settings;
+  sized.elements = elements;
+  const Plan plan = tune_or_load(request.with(sized), context);
+  const std::vector<Ceiling> ceilings = request.problem.ceilings(context.target());
+  std::vector<Candidate> sources;
+  std::ranges::transform(ceilings, std::back_inserter(sources), &Ceiling::candidate);
+  std::vector<Kernel> ceiling_kernels;
+  for (const BuildResult& built : context.builder.build(sources)) {
+    // All of them are needed here, since a missing one would flatter the fraction.
+    require_binary(request.problem, built);
+    ceiling_kernels.push_back(
+        context.load_ceiling(request, built.binary, ceilings[ceiling_kernels.size()]));
   }
 
-  Track track(job, elements);
-  if (const Verdict verdict = track.rig().check(plan.kernel()); !verdict.ok()) {
+  TimingSetup setup(request, context, elements);
+  if (const Verdict verdict = setup.arrays().check(plan.kernel()); !verdict.ok()) {
     fail(SEMTUNE_VERIFY_FAILED, "{} is wrong on {} elements: {}", plan.entry().strategy, elements,
          verdict.fault);
   }
-  std::vector<std::size_t> entrants{track.enter(plan.kernel())};
-  for (const Kernel& ceiling : ceilings) entrants.push_back(track.enter_ceiling(ceiling));
+  std::vector<std::size_t> candidates{setup.add(plan.kernel())};
+  for (std::size_t n = 0; n < ceilings.size(); ++n) {
+    candidates.push_back(setup.add(ceiling_kernels[n], ceilings[n].count_per_element));
+  }
 
-  Budget budget = budget_for(job.target(), Effort::normal);
+  Budget budget = budget_for(context.target(), Effort::normal);
   budget.sample *= 10;
-  const int launches = calibrate(track.stopwatch(), entrants.front(), budget).launches;
-  const std::vector<double> times = time_together(track.stopwatch(), entrants, launches, rounds);
+  const int launches = calibrate(setup.stopwatch(), candidates.front(), budget).launches;
+  const std::vector<double> times = time_together(setup.stopwatch(), candidates, launches, rounds);
   return {.strategy = plan.entry().strategy,
           .elements = elements,
-          .bytes = track.bytes(),
+          .bytes = setup.bytes(),
           .time_us = times.front(),
-          .ceiling_us = *std::min_element(times.begin() + 1, times.end())};
+          .ceiling_us = ceilings.empty() ? 0 : *std::min_element(times.begin() + 1, times.end())};
 }
 
 }  // namespace semtune::core

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "tuner/job.hpp"
+#include "tuner/context.hpp"
 
 namespace semtune::core {
 
@@ -17,6 +17,6 @@ struct Benchmark {
 
 // Times what tune_or_load gives for this many elements, in the same rounds as the plain streaming
 // kernels. The fastest of those is the ceiling.
-Benchmark bench(Job& job, std::int64_t elements);
+Benchmark bench(const Request& request, Context& context, std::int64_t elements);
 
 }  // namespace semtune::core

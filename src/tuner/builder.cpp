@@ -4,7 +4,7 @@
 
 #include "cache/binary_file.hpp"
 #include "jit/failure.hpp"
-#include "runtime/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace semtune::core {
 
@@ -21,7 +21,7 @@ std::string Builder::name_of_binary(const Compiler& tool, const Candidate& candi
   return binary_name(hash_of(candidate.source), device_.target.arch, tool.name());
 }
 
-Built Builder::compile(const Compiler& tool, const Candidate& candidate) const try {
+BuildResult Builder::compile(const Compiler& tool, const Candidate& candidate) const try {
   return {.candidate = candidate, .binary = tool.compile(candidate.source), .fresh = true};
 } catch (const Error& error) {
   const FailureCause cause = cause_of_failure(error.what());
@@ -34,23 +34,23 @@ Built Builder::compile(const Compiler& tool, const Candidate& candidate) const t
           .may_work_later = cause == FailureCause::circumstances || first_crash};
 }
 
-Built Builder::compile_afresh(const Candidate& candidate) {
+BuildResult Builder::compile_afresh(const Candidate& candidate) {
   const Compiler& tool = compiler();
   ++compiled_;
   return compile(tool, candidate);
 }
 
-Built Builder::find_or_compile_afresh(const Candidate& candidate) {
+BuildResult Builder::find_or_compile_afresh(const Candidate& candidate) {
   const auto stored = store_.find_binary(device_.target, name_of_binary(compiler(), candidate));
   if (!stored) return compile_afresh(candidate);
   return {.candidate = candidate, .binary = *stored, .kept = true};
 }
 
-std::vector<Built> Builder::build(const std::vector<Candidate>& candidates,
-                                  const Deadline& deadline, std::size_t essential) {
+std::vector<BuildResult> Builder::build(const std::vector<Candidate>& candidates,
+                                        const Deadline& deadline, std::size_t essential) {
   const Target& target = device_.target;
   const Compiler& tool = compiler();
-  std::vector<Built> results;
+  std::vector<BuildResult> results;
   std::vector<std::size_t> missing;
   for (const Candidate& candidate : candidates) {
     auto stored = store_.find_binary(target, name_of_binary(tool, candidate));
@@ -64,7 +64,7 @@ std::vector<Built> Builder::build(const std::vector<Candidate>& candidates,
   std::size_t done = 0;
   log_.progress("compiling", done, missing.size());
   run_in_parallel(missing.size(), [&](std::size_t n) {
-    Built& built = results[missing[n]];
+    BuildResult& built = results[missing[n]];
     built.late = missing[n] >= essential && deadline.passed();
     if (built.late) {
       built.failure = "it was not compiled within time_limit";
@@ -89,7 +89,7 @@ std::vector<Candidate> make_candidates(const Problem& problem, const Target& tar
   return candidates;
 }
 
-void require_binary(const Problem& problem, const Built& built) {
+void require_binary(const Problem& problem, const BuildResult& built) {
   if (!built.ok()) {
     fail(SEMTUNE_COMPILE_FAILED, "{} does not compile: {}", problem.title(), built.failure);
   }

@@ -10,7 +10,7 @@
 
 namespace semtune::core {
 
-struct Built {
+struct BuildResult {
   Candidate candidate;
   Binary binary;
   std::string failure;          // the compiler's message, if there is no binary
@@ -32,13 +32,13 @@ class Builder {
 
   // A candidate that does not compile does not stop the others. Past the deadline, only the first
   // `essential` ones are started.
-  std::vector<Built> build(const std::vector<Candidate>& candidates,
-                           const Deadline& deadline = Deadline(), std::size_t essential = 0);
+  std::vector<BuildResult> build(const std::vector<Candidate>& candidates,
+                                 const Deadline& deadline = Deadline(), std::size_t essential = 0);
 
   // Neither looks in a cache nor writes to one.
-  Built compile_afresh(const Candidate& candidate);
+  BuildResult compile_afresh(const Candidate& candidate);
   // Looks in the caches first, but writes to none.
-  Built find_or_compile_afresh(const Candidate& candidate);
+  BuildResult find_or_compile_afresh(const Candidate& candidate);
 
   // Started when first needed: a hit needs none.
   const Compiler& compiler();
@@ -48,7 +48,7 @@ class Builder {
  private:
   [[nodiscard]] std::string name_of_binary(const Compiler& tool, const Candidate& candidate) const;
   // May be called from several threads, once the compiler is started.
-  [[nodiscard]] Built compile(const Compiler& tool, const Candidate& candidate) const;
+  [[nodiscard]] BuildResult compile(const Compiler& tool, const Candidate& candidate) const;
 
   DeviceInfo device_;
   Store store_;
@@ -61,6 +61,6 @@ std::vector<Candidate> make_candidates(const Problem& problem, const Target& tar
                                        const std::vector<Strategy>& strategies);
 
 // Throws SEMTUNE_COMPILE_FAILED with the compiler's message if it has no binary.
-void require_binary(const Problem& problem, const Built& built);
+void require_binary(const Problem& problem, const BuildResult& built);
 
 }  // namespace semtune::core

@@ -12,98 +12,100 @@ constexpr std::size_t max_reason_bytes = 2000;
 
 }  // namespace
 
-CandidateSet::CandidateSet(Job& job, std::vector<Built> built)
-    : job_(job), built_(built.size()), trials_(built.size()) {
+CandidateSet::CandidateSet(const Request& request, Context& context, std::vector<BuildResult> built)
+    : request_(request), context_(context), built_(built.size()), results_(built.size()) {
   for (std::size_t n = 0; n < built.size(); ++n) {
     accept(n, std::move(built[n]));
     if (built_[n].ok()) untried_.push_back(n);
   }
 }
 
-void CandidateSet::accept(std::size_t number, Built built) {
-  trials_[number] = {.strategy = to_text(built.candidate.strategy),
-                     .resources = built.binary.resources,
-                     .shared_bytes = built.candidate.shape.shared_bytes};
+void CandidateSet::accept(std::size_t number, BuildResult built) {
+  results_[number] = {.strategy = to_text(built.candidate.strategy),
+                      .registers = built.binary.resources.registers,
+                      .scratch_bytes = built.binary.resources.scratch_bytes,
+                      .shared_bytes = built.candidate.schedule.shared_bytes};
   if (!built.ok()) rule_out(number, Outcome::failed, built.failure);
   built_[number] = std::move(built);
 }
 
 std::vector<CandidateSet::Verified> CandidateSet::verify_more() {
-  std::optional<Checker> checker;
+  std::optional<Verifier> verifier;
   std::vector<Verified> passed;
   while (passed.empty()) {
     while (untried_.empty()) build_one_that_was_late();
-    if (!checker) checker.emplace(*job_.device, job_.problem, job_.sample());
+    if (!verifier)
+      verifier.emplace(*context_.device, request_.problem.signature, context_.test_data(request_));
     const std::vector<std::size_t> numbers = take_least_spilling();
     for (std::size_t done = 0; done < numbers.size(); ++done) {
-      job_.log.progress("verifying", done, numbers.size());
-      auto kernel = verify(numbers[done], *checker);
+      context_.log.progress("verifying", done, numbers.size());
+      auto kernel = verify(numbers[done], *verifier);
       if (kernel) passed.push_back({numbers[done], std::move(*kernel)});
     }
-    job_.log.progress("verifying", numbers.size(), numbers.size());
+    context_.log.progress("verifying", numbers.size(), numbers.size());
   }
   return passed;
 }
 
 void CandidateSet::build_one_that_was_late() {
-  const auto late = std::ranges::find_if(built_, &Built::late);
+  const auto late = std::ranges::find_if(built_, &BuildResult::late);
   if (late == built_.end()) fail_for_all();
   const std::size_t number = late - built_.begin();
-  accept(number, job_.builder.build({late->candidate}).front());
+  accept(number, context_.builder.build({late->candidate}).front());
   if (built_[number].ok()) untried_.push_back(number);
 }
 
 // A kernel that spills heavily would lose anyway, and the runtime reserves its scratch memory for
 // every thread that the device can hold. So it is not even run.
 std::vector<std::size_t> CandidateSet::take_least_spilling() {
-  const auto scratch = [&](std::size_t n) { return trials_[n].resources.scratch_bytes; };
+  const auto scratch = [&](std::size_t n) { return results_[n].scratch_bytes; };
   const int limit = 256 + 2 * scratch(std::ranges::min(untried_, {}, scratch));
   std::vector<std::size_t> taken;
   for (const std::size_t n : std::exchange(untried_, {})) {
     (scratch(n) <= limit ? taken : untried_).push_back(n);
   }
   for (const std::size_t n : untried_) {
-    rule_out(n, Outcome::spills, fmt::format("{} bytes of scratch a thread", scratch(n)));
+    rule_out(n, Outcome::spills, fmt::format("{} bytes of scratch per thread", scratch(n)));
   }
   return taken;
 }
 
-std::optional<Kernel> CandidateSet::verify(std::size_t number, Checker& checker) {
-  if (job_.has_faulted(name_of_kernel(number))) {
-    job_.store.discard_binary(job_.target(), built_[number].binary);
+std::optional<Kernel> CandidateSet::verify(std::size_t number, Verifier& verifier) {
+  if (context_.faults.faulted.contains(name_of_kernel(number))) {
+    context_.store.discard_binary(context_.target(), built_[number].binary);
     rule_out(number, Outcome::failed, "it faulted the device");
     return std::nullopt;
   }
-  std::optional<Kernel> kernel = verify_binary(number, checker);
+  std::optional<Kernel> kernel = verify_binary(number, verifier);
   if (kernel) return kernel;
-  if (built_[number].fresh || !job_.builder.has_compiler()) {
+  if (built_[number].fresh || !context_.builder.has_compiler()) {
     // One call to the runtime that fails may be chance.
-    return trials_[number].outcome == Outcome::failed ? verify_binary(number, checker)
-                                                      : std::nullopt;
+    return results_[number].outcome == Outcome::failed ? verify_binary(number, verifier)
+                                                       : std::nullopt;
   }
   // Whatever spoilt the stored binary may have been mended since.
-  Built rebuilt = job_.builder.compile_afresh(built_[number].candidate);
+  BuildResult rebuilt = context_.builder.compile_afresh(built_[number].candidate);
   if (!rebuilt.ok()) {
     built_[number].may_work_later = rebuilt.may_work_later;
     return std::nullopt;
   }
   accept(number, std::move(rebuilt));
-  kernel = verify_binary(number, checker);
-  if (kernel) job_.store.save_binary(job_.target(), built_[number].binary);
+  kernel = verify_binary(number, verifier);
+  if (kernel) context_.store.save_binary(context_.target(), built_[number].binary);
   return kernel;
 }
 
-std::optional<Kernel> CandidateSet::verify_binary(std::size_t number, Checker& checker) {
-  Built& built = built_[number];
+std::optional<Kernel> CandidateSet::verify_binary(std::size_t number, Verifier& verifier) {
+  BuildResult& built = built_[number];
   std::optional<Kernel> passed;
   built.may_work_later = false;
-  job_.watched(name_of_kernel(number), [&] {
+  context_.faults.run(name_of_kernel(number), [&] {
     try {
-      Kernel kernel = job_.load(built.binary, built.candidate.shape);
-      if (passes(number, checker.check(kernel))) passed = std::move(kernel);
+      Kernel kernel = context_.load(request_, built.binary, built.candidate.schedule);
+      if (passes(number, verifier.check(kernel))) passed = std::move(kernel);
     } catch (const Error& error) {
       // A refused launch costs one candidate. A fault has cost the context, and this throws.
-      checker.synchronize();
+      verifier.synchronize();
       if (error.status() == SEMTUNE_NO_MEMORY) throw;
       built.may_work_later = cause_of_failure(error.what()) != FailureCause::kernel;
       rule_out(number, Outcome::failed, error.what());
@@ -112,16 +114,16 @@ std::optional<Kernel> CandidateSet::verify_binary(std::size_t number, Checker& c
   return passed;
 }
 
-bool CandidateSet::passes_on(Rig& rig, const Verified& candidate) {
+bool CandidateSet::passes_on(DeviceArrays& arrays, const Verified& candidate) {
   bool passed = false;
-  job_.watched(name_of_kernel(candidate.number),
-               [&] { passed = passes(candidate.number, rig.check(candidate.kernel)); });
+  context_.faults.run(name_of_kernel(candidate.number),
+                      [&] { passed = passes(candidate.number, arrays.check(candidate.kernel)); });
   return passed;
 }
 
-void CandidateSet::run_once_if_watched(Rig& rig, const Verified& candidate) {
-  if (!job_.watch) return;
-  job_.watched(name_of_kernel(candidate.number), [&] { rig.run_once(candidate.kernel); });
+void CandidateSet::run_once_if_supervised(DeviceArrays& arrays, const Verified& candidate) {
+  if (!context_.faults.note_running) return;
+  context_.faults.run(name_of_kernel(candidate.number), [&] { arrays.run_once(candidate.kernel); });
 }
 
 bool CandidateSet::passes(std::size_t number, const Verdict& verdict) {
@@ -129,48 +131,49 @@ bool CandidateSet::passes(std::size_t number, const Verdict& verdict) {
   rule_out(number, Outcome::wrong, verdict.fault);
   // With a user's operator, the reference or the tolerance may be what is wrong, and a binary that
   // was stored earlier may be serving a program that has them right.
-  if ((built_[number].fresh && built_[number].kept) || !job_.problem.op.own) {
-    job_.store.discard_binary(job_.target(), built_[number].binary);
+  if ((built_[number].fresh && built_[number].kept) || !request_.problem.is_users_own) {
+    context_.store.discard_binary(context_.target(), built_[number].binary);
   }
   return false;
 }
 
-void CandidateSet::record(std::size_t number, const Standing& standing) {
-  Trial& trial = trials_[number];
-  trial.outcome = standing.tied ? Outcome::tie : Outcome::slower;
-  trial.reason = standing.tied ? "level with the winner, which is preferred"
-                               : fmt::format("{:.1f}% behind the fastest", 100 * standing.behind);
-  trial.samples = standing.samples;
-  trial.time_us = standing.time;
-  trial.spread = standing.spread;
+void CandidateSet::record(std::size_t number, const RaceTiming& timing) {
+  CandidateResult& result = results_[number];
+  result.outcome = timing.tied ? Outcome::tie : Outcome::slower;
+  result.reason = timing.tied ? "level with the winner, which is preferred"
+                              : fmt::format("{:.1f}% behind the fastest", 100 * timing.behind);
+  result.samples = timing.samples;
+  result.time_us = timing.time;
+  result.spread = timing.spread;
 }
 
 Decision CandidateSet::decide(std::size_t number, const Key& key) {
-  const std::string title = job_.problem.title();
-  const auto late = std::ranges::count_if(built_, &Built::late);
+  const std::string title = request_.problem.title();
+  const auto late = std::ranges::count_if(built_, &BuildResult::late);
   if (late > 0) {
-    job_.log.warn(
+    context_.log.warn(
         fmt::format("{}: time_limit leaves out {} of {} candidates, so the result is not stored",
                     title, late, built_.size()));
   }
-  const auto lost = std::ranges::count_if(built_, &Built::may_work_later);
+  const auto lost = std::ranges::count_if(built_, &BuildResult::may_work_later);
   if (lost > 0) {
-    const auto example = std::ranges::find_if(built_, &Built::may_work_later) - built_.begin();
-    job_.log.warn(fmt::format(
+    const auto example =
+        std::ranges::find_if(built_, &BuildResult::may_work_later) - built_.begin();
+    context_.log.warn(fmt::format(
         "{}: {} of {} candidates failed for a reason that may pass, so the result is provisional "
         "and the next run tries them again: {}",
-        title, lost, built_.size(), trim(trials_[example].reason)));
+        title, lost, built_.size(), trim(results_[example].reason)));
   }
 
-  trials_[number].outcome = Outcome::winner;
-  trials_[number].reason.clear();
+  results_[number].outcome = Outcome::winner;
+  results_[number].reason.clear();
   const Binary& binary = built_[number].binary;
   return {.entry = {.key = key,
-                    .strategy = trials_[number].strategy,
+                    .strategy = results_[number].strategy,
                     .binary = binary_name(binary.source_hash, key.arch, binary.compiler),
                     .code_hash = hash_of(binary.code),
-                    .launch = built_[number].candidate.shape,
-                    .trials = trials_,
+                    .schedule = built_[number].candidate.schedule,
+                    .candidates = results_,
                     .compiler = binary.compiler,
                     .written_by = SEMTUNE_VERSION,
                     .provisional = late > 0 || lost > 0},
@@ -179,30 +182,30 @@ Decision CandidateSet::decide(std::size_t number, const Key& key) {
 }
 
 std::string CandidateSet::name_of_kernel(std::size_t number) const {
-  return job_.problem.title() + ": " + trials_[number].strategy;
+  return request_.problem.title() + ": " + results_[number].strategy;
 }
 
 void CandidateSet::rule_out(std::size_t number, Outcome outcome, const std::string& reason) {
-  trials_[number].outcome = outcome;
-  trials_[number].reason = reason.substr(0, max_reason_bytes);
-  const std::string message = fmt::format("{}: {} is out ({}): {}", job_.problem.title(),
-                                          trials_[number].strategy, name_of(outcome), reason);
+  results_[number].outcome = outcome;
+  results_[number].reason = reason.substr(0, max_reason_bytes);
+  const std::string message = fmt::format("{}: {} is out ({}): {}", request_.problem.title(),
+                                          results_[number].strategy, name_of(outcome), reason);
   if (outcome == Outcome::wrong) {
-    job_.log.warn(message);
+    context_.log.warn(message);
   } else {
-    job_.log.info(message);
+    context_.log.info(message);
   }
 }
 
 void CandidateSet::fail_for_all() const {
-  const std::string title = job_.problem.title();
-  if (std::ranges::none_of(built_, &Built::ok)) {
+  const std::string title = request_.problem.title();
+  if (std::ranges::none_of(built_, &BuildResult::ok)) {
     throw NoKernelWorks(SEMTUNE_COMPILE_FAILED,
                         fmt::format("{} does not compile: {}", title, built_.front().failure));
   }
-  const auto wrong = std::ranges::find(trials_, Outcome::wrong, &Trial::outcome);
-  const Trial& example = wrong != trials_.end() ? *wrong : trials_.front();
-  throw NoKernelWorks(wrong != trials_.end() ? SEMTUNE_VERIFY_FAILED : SEMTUNE_RUNTIME_ERROR,
+  const auto wrong = std::ranges::find(results_, Outcome::wrong, &CandidateResult::outcome);
+  const CandidateResult& example = wrong != results_.end() ? *wrong : results_.front();
+  throw NoKernelWorks(wrong != results_.end() ? SEMTUNE_VERIFY_FAILED : SEMTUNE_RUNTIME_ERROR,
                       fmt::format("no kernel for {} passed verification; with {}, {}", title,
                                   example.strategy, example.reason));
 }

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "measure/race.hpp"
+#include "tuner/context.hpp"
 #include "tuner/decision.hpp"
-#include "tuner/job.hpp"
-#include "verify/rig.hpp"
+#include "verify/verifier.hpp"
 
 namespace semtune::core {
 
-// Every kernel of a set has failed to compile, to run or to agree with the reference. The problem
-// itself may be sound, so other kernels are worth a try.
+// Says that every kernel of a set has failed to compile, to run or to agree with the reference. The
+// problem itself may be sound, so other kernels are worth a try.
 class NoKernelWorks : public Error {
  public:
   using Error::Error;
@@ -25,7 +25,7 @@ class CandidateSet {
     Kernel kernel;
   };
 
-  CandidateSet(Job& job, std::vector<Built> built);
+  CandidateSet(const Request& request, Context& context, std::vector<BuildResult> built);
 
   // Verifies the candidates that have not been tried, and returns those that pass. Those that spill
   // heavily, and those that time_limit left out, are tried only if no other passes. Throws
@@ -33,11 +33,11 @@ class CandidateSet {
   std::vector<Verified> verify_more();
 
   // Checks a candidate on these arrays too, and rules it out if it is wrong there.
-  bool passes_on(Rig& rig, const Verified& candidate);
+  bool passes_on(DeviceArrays& arrays, const Verified& candidate);
   // Lets a supervisor learn which kernel faults on them, which a race would not show.
-  void run_once_if_watched(Rig& rig, const Verified& candidate);
+  void run_once_if_supervised(DeviceArrays& arrays, const Verified& candidate);
 
-  void record(std::size_t number, const Standing& standing);
+  void record(std::size_t number, const RaceTiming& timing);
 
   // Makes this candidate the winner. The decision is provisional, with a warning, if circumstances
   // kept another from being tried.
@@ -45,18 +45,19 @@ class CandidateSet {
 
  private:
   [[nodiscard]] std::string name_of_kernel(std::size_t number) const;
-  void accept(std::size_t number, Built built);
+  void accept(std::size_t number, BuildResult built);
   void build_one_that_was_late();
   std::vector<std::size_t> take_least_spilling();
-  std::optional<Kernel> verify(std::size_t number, Checker& checker);
-  std::optional<Kernel> verify_binary(std::size_t number, Checker& checker);
+  std::optional<Kernel> verify(std::size_t number, Verifier& verifier);
+  std::optional<Kernel> verify_binary(std::size_t number, Verifier& verifier);
   bool passes(std::size_t number, const Verdict& verdict);
   void rule_out(std::size_t number, Outcome outcome, const std::string& reason);
   [[noreturn]] void fail_for_all() const;
 
-  Job& job_;
-  std::vector<Built> built_;
-  std::vector<Trial> trials_;
+  const Request& request_;
+  Context& context_;
+  std::vector<BuildResult> built_;
+  std::vector<CandidateResult> results_;
   std::vector<std::size_t> untried_;  // they have binaries
 };
 

@@ -8,15 +8,6 @@ namespace {
 
 constexpr std::string_view format_name = "semtune-plan";
 
-Settings settings_behind(const Key& key) {
-  Settings settings{.op = key.op,
-                    .precision = parse_keyword<Precision>(key.precision),
-                    .backend = parse_keyword<Backend>(key.backend)};
-  if (key.basis == "gauss") settings.basis = BasisKind::gauss;
-  if (key.cluster > 0) settings.cluster = key.cluster;
-  return settings;
-}
-
 }  // namespace
 
 std::string export_decision(const Decision& decision) {
@@ -29,7 +20,7 @@ Decision parse_exported(std::string_view bytes) try {
   bytes = unsealed(format_name, bytes);
   Entry entry = parse_entry(take_line(bytes));
   Binary binary = parse_binary_named(bytes, entry.key.arch, entry.binary);
-  if (entry.code_hash && entry.code_hash != hash_of(binary.code)) {
+  if (!entry.code_hash.empty() && entry.code_hash != hash_of(binary.code)) {
     fail(SEMTUNE_BAD_ARGUMENT, "its code is not that which passed verification");
   }
   return {.entry = std::move(entry), .binary = std::move(binary)};
@@ -43,19 +34,27 @@ Plan import_plan(std::string_view bytes, const Options& options) {
   Settings settings = options.resolve(settings_behind(entry.key));
   if (settings.backend == Backend::automatic)
     settings.backend = parse_keyword<Backend>(entry.key.backend);
-  const Job job(entry.key.lx, settings, Log(settings.log));
+  if (entry.format != current_format) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "the plan has format {}, whose kernels have changed since: tune {} again with the pin "
+         "'{}', and export that",
+         entry.format, entry.key.op, entry.strategy);
+  }
+  const Request request(entry.key.parameters.lx(), settings);
+  Context context(settings);
+  const CallStart start(context);
 
-  const Words unsuited = differences(entry.key, job.key_like(entry.key));
+  const Words unsuited = differences(entry.key, request.key_like(context.device_info(), entry.key));
   if (!unsuited.empty())
     fail(SEMTUNE_BAD_ARGUMENT, "the plan does not suit: its {}", join(unsuited, "; "));
-  const Candidate candidate = candidate_of(job, entry);
+  const Candidate candidate = candidate_of(request.problem, context.target(), entry);
   if (decision.binary.source_hash != hash_of(candidate.source)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the plan's binary is not that of {}", entry.strategy);
   }
-  if (job.restriction.reproducible && !gives_common_bits(candidate.strategy)) {
+  if (request.restriction.reproducible && !keeps_common_order(candidate.strategy)) {
     fail(SEMTUNE_BAD_ARGUMENT, "reproducible=on rules out the plan's {}", entry.strategy);
   }
-  return {job, std::move(decision), Origin::imported};
+  return {request, context, std::move(decision), Origin::imported, start};
 }
 
 }  // namespace semtune::core

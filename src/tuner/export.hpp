@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "tuner/options.hpp"
 #include "tuner/plan.hpp"
 
 namespace semtune::core {

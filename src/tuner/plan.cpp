@@ -2,29 +2,33 @@
 
 #include <algorithm>
 
+#include "cache/entry_json.hpp"
+
 namespace semtune::core {
 namespace {
 
-Json describe(const Job& job, const Decision& decision, Origin origin) {
+Json describe(const Signature& signature, const Decision& decision, Origin origin, int compilations,
+              double seconds) {
   const Entry& entry = decision.entry;
   const Key& key = entry.key;
+  const Json flat = flat_key_json(key);
   Json json{{"operator", key.op},
             {"precision", key.precision},
-            {"lx", key.lx},
-            {"basis", key.basis},
+            {"lx", flat["lx"]},
+            {"basis", flat["basis"]},
             {"backend", key.backend},
             {"arch", key.arch},
             {"wave_size", key.wave_size},
             {"device", key.device},
             {"strategy", entry.strategy},
             {"source", name_of(origin)},
-            {"compiled", job.call_compilations()},
+            {"compiled", compilations},
             {"entry", decision.file.empty() ? Json() : Json(decision.file.string())},
-            {"call_ms", 1000 * job.call_seconds()}};
+            {"call_ms", 1000 * seconds}};
   if (entry.provisional) json["provisional"] = true;
-  json.update(describe_arrays(job.problem.op,
-                              job.problem.precision == Precision::f64 ? "double" : "float"));
-  if (key.cluster > 0) json["cluster"] = key.cluster;
+  json.update(describe_arrays(signature));
+  for (const auto& [name, value] : key.parameters.integers) json[name] = value;
+  for (const auto& [name, table] : key.parameters.tables) json[name] = table.name;
   if (const auto& timing = entry.timing) {
     json.update({{"size_class", key.size_class},
                  {"effort", name_of(timing->effort)},
@@ -37,58 +41,65 @@ Json describe(const Job& job, const Decision& decision, Origin origin) {
   return json;
 }
 
-// So that no array's size in bytes overflows.
-std::int64_t most_elements(const std::vector<Footprint>& footprints) {
-  return (std::int64_t{1} << 60U) / std::ranges::max(footprints, {}, &Footprint::bytes).bytes;
+// The limit keeps every array's size in bytes from overflowing.
+std::int64_t most_elements(const Signature& signature) {
+  std::int64_t largest = 1;
+  for (const Array& array : signature.arrays) largest = std::max(largest, array.bytes_for(1));
+  return (std::int64_t{1} << 60U) / largest;
 }
 
 }  // namespace
 
-Json describe_arrays(const Operator& op, const std::string& real) {
-  const auto types_of = [&](const std::vector<Array>& arrays) {
+Json describe_arrays(const Signature& signature) {
+  const auto types_of = [&](std::span<const Array> arrays) {
     Words types;
     for (const Array& array : arrays) {
-      const char* otherwise = array.content == Content::sum ? "double" : "byte";
-      types.emplace_back(array.content == Content::reals ? real : otherwise);
+      types.push_back(name_of(array.access == Access::workspace ? ValueType::byte : array.type));
     }
     return types;
   };
-  return {{"outputs", names_of(op.outputs)},
-          {"output_types", types_of(op.outputs)},
-          {"inputs", names_of(op.inputs)},
-          {"input_types", types_of(op.inputs)}};
+  return {{"outputs", names_of(signature.outputs())},
+          {"output_types", types_of(signature.outputs())},
+          {"inputs", names_of(signature.callers_inputs())},
+          {"input_types", types_of(signature.callers_inputs())}};
 }
 
-Plan::Plan(const Job& job, Decision decision, Origin origin)
-    : device_(job.device),
-      op_(job.problem.op),
-      arrays_(op_.arrays()),
+Plan::Plan(const Request& request, Context& context, Decision decision, Origin origin,
+           const CallStart& start)
+    : device_(context.device),
       decision_(std::move(decision)),
-      kernel_(job.load(decision_.binary, decision_.entry.launch)),
-      most_elements_(most_elements(kernel_.footprints())),
-      json_(json_text(describe(job, decision_, origin))) {}
+      kernel_(context.load(request, decision_.binary, decision_.entry.schedule)),
+      outputs_(kernel_.signature().outputs().size()),
+      inputs_(kernel_.signature().callers_inputs().size()),
+      most_elements_(most_elements(kernel_.signature())),
+      json_(json_text(describe(kernel_.signature(), decision_, origin,
+                               context.builder.compiled() - start.compilations,
+                               start.clock.seconds_spent()))) {}
 
 std::size_t Plan::workspace_bytes() const {
-  return op_.kind == Kind::reduce ? kernel_.footprints()[1].bytes : 0;
+  const std::span<const Array> outputs = kernel_.signature().outputs();
+  const auto workspace = std::ranges::find(outputs, Access::workspace, &Array::access);
+  return workspace != outputs.end() ? workspace->bytes_for(0) : 0;
 }
 
 void Plan::check_arrays(std::int64_t elements, std::span<void* const> arrays) const {
+  const std::vector<Array>& declared = kernel_.signature().arrays;
   std::array<std::uintptr_t, max_arrays> begin{};
   std::array<std::uintptr_t, max_arrays> end{};
   for (std::size_t n = 0; n < arrays.size(); ++n) {
-    const Footprint& footprint = kernel_.footprints()[n];
+    const Array& array = declared[n];
     begin[n] = reinterpret_cast<std::uintptr_t>(arrays[n]);
-    end[n] = begin[n] + footprint.size(elements);
+    end[n] = begin[n] + array.bytes_for(elements);
     if (begin[n] == end[n]) continue;
-    if (arrays[n] == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", arrays_[n].name);
-    if ((begin[n] & (footprint.value_bytes - 1U)) != 0) {
-      fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to {} bytes", arrays_[n].name,
-           footprint.value_bytes);
+    if (arrays[n] == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", array.name);
+    if ((begin[n] & (array.value_bytes() - 1U)) != 0) {
+      fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to {} bytes", array.name,
+           array.value_bytes());
     }
-    for (std::size_t output = 0; output < std::min(n, op_.outputs.size()); ++output) {
+    for (std::size_t output = 0; output < std::min(n, outputs_); ++output) {
       if (begin[n] < end[output] && begin[output] < end[n]) {
         fail(SEMTUNE_BAD_ARGUMENT, "over {} elements, the output {} overlaps {}", elements,
-             arrays_[output].name, arrays_[n].name);
+             declared[output].name, array.name);
       }
     }
   }
@@ -100,15 +111,16 @@ void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
     fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but must be from 0 to {}", elements,
          most_elements_);
   }
-  const auto check_count = [&](const std::vector<Array>& wanted, int given, const char* role) {
+  const auto check_count = [&](std::span<const Array> wanted, int given, const char* role) {
     if (std::ssize(wanted) != given) {
       fail(SEMTUNE_BAD_ARGUMENT, "the number of {} is {}, but {} takes {}: {}", role, given,
-           op_.name, wanted.size(), join(names_of(wanted)));
+           entry().key.op, wanted.size(), join(names_of(wanted)));
     }
   };
-  check_count(op_.outputs, n_outputs, "outputs");
-  check_count(op_.inputs, n_inputs, "inputs");
-  if (elements == 0 && op_.kind != Kind::reduce) return;
+  const std::span<const Array> declared = kernel_.signature().arrays;
+  check_count(declared.first(outputs_), n_outputs, "outputs");
+  check_count(declared.subspan(outputs_, inputs_), n_inputs, "inputs");
+  if (elements == 0 && !kernel_.signature().has(Access::reduced)) return;
   if (outputs == nullptr || inputs == nullptr) {
     fail(SEMTUNE_BAD_ARGUMENT, "the list of {} is null", outputs == nullptr ? "outputs" : "inputs");
   }
@@ -116,7 +128,7 @@ void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
   std::array<void*, max_arrays> storage{};
   std::copy_n(outputs, n_outputs, storage.begin());
   for (int n = 0; n < n_inputs; ++n) storage[n_outputs + n] = const_cast<void*>(inputs[n]);
-  const std::span arrays = std::span(storage).first(arrays_.size());
+  const std::span arrays = std::span(storage).first(outputs_ + inputs_);
   check_arrays(elements, arrays);
   kernel_.launch(elements, arrays, stream);
 }

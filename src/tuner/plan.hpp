@@ -5,22 +5,30 @@
 #include <string>
 #include <vector>
 
-#include "model/json.hpp"
+#include "support/json.hpp"
+#include "tuner/context.hpp"
 #include "tuner/decision.hpp"
-#include "tuner/job.hpp"
 
 namespace semtune::core {
 
-enum class Origin : std::uint8_t { tuned, cache, pinned, fallback, imported };
+enum class Origin : std::uint8_t { tuned, cache, pinned, default_strategy, imported };
 inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default", "imported"}; }
 
-// The names and the types of an operator's arrays. `real` is the word for the plan's own type.
-Json describe_arrays(const Operator& op, const std::string& real);
+// The names and the types of the arrays that a caller passes.
+Json describe_arrays(const Signature& signature);
 
-// A decision, loaded on its device.
+// Notes where a call began, so that its plan can say what the call has cost.
+struct CallStart {
+  explicit CallStart(const Context& context) : compilations(context.builder.compiled()) {}
+  Deadline clock;
+  int compilations;
+};
+
+// Keeps a decision loaded on its device, and applies it.
 class Plan {
  public:
-  Plan(const Job& job, Decision decision, Origin origin);
+  Plan(const Request& request, Context& context, Decision decision, Origin origin,
+       const CallStart& start);
 
   // Checks its arguments, then launches.
   void apply(std::int64_t elements, void* const* outputs, int n_outputs, const void* const* inputs,
@@ -37,10 +45,10 @@ class Plan {
   void check_arrays(std::int64_t elements, std::span<void* const> arrays) const;
 
   std::shared_ptr<const Device> device_;
-  Operator op_;
-  std::vector<Array> arrays_;
   Decision decision_;
   Kernel kernel_;
+  std::size_t outputs_;
+  std::size_t inputs_;
   std::int64_t most_elements_;
   std::string json_;
 };

@@ -3,95 +3,106 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cache/claim.hpp"
-#include "runtime/host.hpp"
-#include "tuner/declaration.hpp"
-#include "tuner/track.hpp"
+#include "cache/advisory_lock.hpp"
+#include "support/host.hpp"
+#include "tuner/timing_setup.hpp"
 
 namespace semtune::core {
 namespace {
 
 using Finalists = std::vector<CandidateSet::Verified>;
 
-std::int64_t elements_in_class(const Job& job, int size_class) {
-  return elements_for_points(job.problem, std::int64_t{1} << size_class);
-}
+// Keeps a ceiling with what became of its compile.
+struct BuiltCeiling {
+  Ceiling ceiling;
+  BuildResult built;
+};
 
 // The ceiling only feeds the report, so a tuning can do without it.
-std::optional<Kernel> ceiling_if_it_loads(const Job& job, const Built& built) try {
-  return load_ceiling(job, built);
-} catch (const Error& error) {
-  job.log.warn(fmt::format("{}: the ceiling is not measured: {}", job.problem.title(),
-                           built.ok() ? error.what() : trim(built.failure)));
+std::optional<Kernel> load_if_possible(const Request& request, Context& context,
+                                       const BuiltCeiling& ceiling) {
+  std::string failure = ceiling.built.failure;
+  try {
+    if (ceiling.built.ok())
+      return context.load_ceiling(request, ceiling.built.binary, ceiling.ceiling);
+  } catch (const Error& error) {
+    failure = error.what();
+  }
+  context.log.warn(
+      fmt::format("{}: the ceiling is not measured: {}", request.problem.title(), trim(failure)));
   return std::nullopt;
 }
 
 // Those that tie come first, in the order of preference, and then the others by their times.
 std::vector<std::size_t> ranking_of(const RaceResult& result) {
-  std::vector<std::size_t> order(result.standings.size());
+  std::vector<std::size_t> order(result.timings.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t n) {
-    return result.standings[n].tied ? 0 : result.standings[n].time;
+    return result.timings[n].tied ? 0 : result.timings[n].time;
   });
   return order;
 }
 
 // Makes the decision provisional if its race cannot be relied on.
-void judge_race(const Job& job, const RaceResult& result, double noise, Decision& decision) {
+void judge_race(const Request& request, const Context& context, const RaceResult& result,
+                double noise, Decision& decision) {
   if (result.short_of_time) {
-    job.log.warn(fmt::format(
+    context.log.warn(fmt::format(
         "{}: time_limit cut the race short, with a noise of {:.1f}%, so the result is provisional "
         "and is not stored",
-        job.problem.title(), 100 * noise));
+        request.problem.title(), 100 * noise));
     decision.entry.provisional = decision.short_of_time = true;
   }
-  if (result.standings.size() > 1 && noise > job.settings.noise_limit) {
-    job.log.warn(fmt::format(
+  if (result.timings.size() > 1 && noise > request.settings.noise_limit) {
+    context.log.warn(fmt::format(
         "{}: the timing noise is {:.1f}%, which is over noise_limit ({:g}%), so the result is "
         "provisional and is not stored; something else may be using the device",
-        job.problem.title(), 100 * noise, 100 * job.settings.noise_limit));
+        request.problem.title(), 100 * noise, 100 * request.settings.noise_limit));
     decision.entry.provisional = true;
   }
 }
 
 // Gives nothing if no finalist is right at the timed size.
-std::optional<Decision> race_finalists(Job& job, CandidateSet& candidates,
-                                       const Finalists& finalists, int size_class,
-                                       const std::optional<Kernel>& ceiling) {
-  Track track(job, elements_in_class(job, size_class));
+std::optional<Decision> race_finalists(const Request& request, Context& context,
+                                       CandidateSet& candidates, const Finalists& finalists,
+                                       int size_class, const std::optional<BuiltCeiling>& ceiling) {
+  const std::optional<Kernel> ceiling_kernel =
+      ceiling ? load_if_possible(request, context, *ceiling) : std::nullopt;
+  TimingSetup setup(request, context, request.problem.workload.elements_in_class(size_class));
   for (const CandidateSet::Verified& finalist : finalists) {
-    track.enter(finalist.kernel);
-    candidates.run_once_if_watched(track.rig(), finalist);
+    setup.add(finalist.kernel);
+    candidates.run_once_if_supervised(setup.arrays(), finalist);
   }
 
-  job.log.progress("timing", 0, finalists.size());
+  context.log.progress("timing", 0, finalists.size());
   const Deadline clock;
-  Budget budget = budget_for(job.target(), job.settings.effort);
-  budget.most = 1e6 * job.deadline.seconds_left() / 2;
-  budget.noise_limit = job.settings.noise_limit;
-  const Calibration calibration = calibrate(track.stopwatch(), 0, budget);
-  const RaceResult result = race(track.stopwatch(), finalists.size(), calibration, budget);
-  Timing timing{.effort = job.settings.effort,
-                .elements = track.rig().elements(),
-                .bytes = track.bytes(),
+  Budget budget = budget_for(context.target(), request.settings.effort);
+  budget.most = 1e6 * context.deadline.seconds_left() / 2;
+  budget.noise_limit = request.settings.noise_limit;
+  const Calibration calibration = calibrate(setup.stopwatch(), 0, budget);
+  const RaceResult result = race(setup.stopwatch(), finalists.size(), calibration, budget);
+  Timing timing{.effort = request.settings.effort,
+                .elements = setup.arrays().elements(),
+                .bytes = setup.bytes(),
                 .noise = calibration.noise};
-  if (ceiling) {
-    const std::size_t entrant = track.enter_ceiling(*ceiling);
+  if (ceiling && ceiling_kernel) {
+    const std::size_t number = setup.add(*ceiling_kernel, ceiling->ceiling.count_per_element);
     timing.ceiling_us =
-        time_together(track.stopwatch(), {entrant}, 2 * calibration.launches, 5).front();
+        time_together(setup.stopwatch(), {number}, 2 * calibration.launches, 5).front();
   }
   timing.spent_ms = 1000 * clock.seconds_spent();
-  job.log.progress("timing", finalists.size(), finalists.size());
+  context.log.progress("timing", finalists.size(), finalists.size());
 
   for (std::size_t n = 0; n < finalists.size(); ++n) {
-    candidates.record(finalists[n].number, result.standings[n]);
+    candidates.record(finalists[n].number, result.timings[n]);
   }
   for (const std::size_t n : ranking_of(result)) {
-    if (!candidates.passes_on(track.rig(), finalists[n])) continue;
-    Decision decision = candidates.decide(finalists[n].number, job.key(size_class));
-    timing.time_us = result.standings[n].time;
+    if (!candidates.passes_on(setup.arrays(), finalists[n])) continue;
+    Decision decision =
+        candidates.decide(finalists[n].number, request.key(context.device_info(), size_class));
+    timing.time_us = result.timings[n].time;
     decision.entry.timing = timing;
-    judge_race(job, result, calibration.noise, decision);
+    judge_race(request, context, result, calibration.noise, decision);
     return decision;
   }
   return std::nullopt;
@@ -99,46 +110,56 @@ std::optional<Decision> race_finalists(Job& job, CandidateSet& candidates,
 
 }  // namespace
 
-Decision search(Job& job, int size_class) {
+Decision search(const Request& request, Context& context, int size_class) {
   // What is wrong with a user's operator is said once here, and not by every candidate.
-  check_declaration(job);
-  job.sample();
-  std::vector<Candidate> all = make_candidates(job.problem, job.target(), job.strategies());
-  all.insert(all.begin(), ceiling_candidates(job.problem, job.target()).front());
-  std::vector<Built> built = job.builder.build(all, Deadline(job.deadline.seconds_left() / 2), 2);
-  const Built ceiling_binary = built.front();
-  built.erase(built.begin());
+  request.problem.check_source(context.build_tools(request.problem));
+  context.test_data(request);
+  std::vector<Candidate> all =
+      make_candidates(request.problem, context.target(), request.strategies(context.target()));
+  // The first ceiling and the first candidate are built however short the time is.
+  const std::vector<Ceiling> ceilings = request.problem.ceilings(context.target());
+  if (!ceilings.empty()) all.insert(all.begin(), ceilings.front().candidate);
+  std::vector<BuildResult> built = context.builder.build(
+      all, Deadline(context.deadline.seconds_left() / 2), ceilings.empty() ? 1 : 2);
+  std::optional<BuiltCeiling> ceiling;
+  if (!ceilings.empty()) {
+    ceiling = {ceilings.front(), built.front()};
+    built.erase(built.begin());
+  }
 
-  CandidateSet candidates(job, std::move(built));
-  const DeviceInfo& device = job.device->info();
-  const Claim turn(job.settings.cache_dir,
-                   join({host_name(), name_of(device.target.backend), device.location}),
-                   job.deadline, job.log);
+  CandidateSet candidates(request, context, std::move(built));
+  const DeviceInfo& device = context.device_info();
+  const AdvisoryLock device_lock(
+      request.settings.cache_dir,
+      join({host_name(), name_of(device.target.backend), device.location}), context.deadline,
+      context.log);
   for (;;) {
     const Finalists finalists = candidates.verify_more();
-    const std::optional<Kernel> ceiling = ceiling_if_it_loads(job, ceiling_binary);
-    if (auto decision = race_finalists(job, candidates, finalists, size_class, ceiling)) {
+    if (auto decision =
+            race_finalists(request, context, candidates, finalists, size_class, ceiling)) {
       return *decision;
     }
   }
 }
 
-Decision verify_alone(Job& job, const Built& built, const Key& key, std::optional<int> size_class) {
-  CandidateSet candidates(job, {built});
+Decision verify_alone(const Request& request, Context& context, const BuildResult& built,
+                      const Key& key, std::optional<int> size_class) {
+  CandidateSet candidates(request, context, {built});
   try {
     // If the kernel fails, the next call of verify_more says why.
     for (bool passed = false; !passed;) {
       const Finalists finalists = candidates.verify_more();
-      if (!size_class || !can_afford(job, *size_class)) break;
-      Rig rig(*job.device, job.problem, job.sample(), {elements_in_class(job, *size_class)});
-      passed = candidates.passes_on(rig, finalists.front());
+      if (!size_class || !fits_in_memory(request, context, *size_class)) break;
+      DeviceArrays arrays(*context.device, request.problem.signature, context.test_data(request),
+                          {request.problem.workload.elements_in_class(*size_class)});
+      passed = candidates.passes_on(arrays, finalists.front());
     }
   } catch (const Error& error) {
     if (error.status() != SEMTUNE_NO_MEMORY) throw;
     Decision unverified = candidates.decide(0, key);
-    job.log.warn(fmt::format("{}: the device is too full to verify {}, which runs unverified",
-                             job.problem.title(), unverified.entry.strategy));
-    unverified.entry.code_hash.reset();
+    context.log.warn(fmt::format("{}: the device is too full to verify {}, which runs unverified",
+                                 request.problem.title(), unverified.entry.strategy));
+    unverified.entry.code_hash.clear();
     unverified.entry.provisional = true;
     return unverified;
   }

@@ -4,6 +4,6 @@
 
 namespace semtune::core {
 
-Plan tune_or_load(Job& job);
+Plan tune_or_load(const Request& request, Context& context);
 
 }  // namespace semtune::core

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <thread>
 
-#include "model/deadline.hpp"
+#include "support/deadline.hpp"
 #include "support/small_tuning.hpp"
 
 namespace semtune::test {

@@ -1,11 +1,11 @@
 // The cache among other processes, and on file systems that fail.
 #include <future>
 
-#include "cache/claim.hpp"
+#include "cache/advisory_lock.hpp"
 #include "cache/store.hpp"
-#include "runtime/host.hpp"
-#include "sem/geometry.hpp"
+#include "kinds/element/geometry.hpp"
 #include "support/file_faults.hpp"
+#include "support/host.hpp"
 
 namespace semtune::test {
 namespace {
@@ -140,7 +140,7 @@ TEST_CASE("A process waits for another's work and for its timing, but not for go
   const fs::path entry = rows_of(tuning())[0]["entry"].get<std::string>();
   const std::string subject = GENERATE(true, false) ? fs::relative(entry, box.cache()).string()
                                                     : core::host_name() + ", cpu, ";
-  const core::Claim stuck(box.cache(), subject, core::Deadline(), core::Log());
+  const core::AdvisoryLock stuck(box.cache(), subject, core::Deadline(), core::Log());
   const Plan plan = tune_or_load(0, Options()
                                         .op("scal")
                                         .elements(1)
@@ -157,8 +157,8 @@ TEST_CASE("Processes that wait for an entry go on once it is there, without the 
   const fs::path entry = rows_of(tuning())[0]["entry"].get<std::string>();
   std::pair<fs::path, fs::path> move{box.path("set aside"), entry};
   fs::rename(entry, move.first);
-  const core::Claim held(box.cache(), fs::relative(entry, box.cache()), core::Deadline(),
-                         core::Log());
+  const core::AdvisoryLock held(box.cache(), fs::relative(entry, box.cache()), core::Deadline(),
+                                core::Log());
   // The entry appears as the wait begins. Without it the wait would last half of the time limit.
   semtune_set_log_callback(
       [](semtune_log_level /*level*/, const char* message, void* paths) {

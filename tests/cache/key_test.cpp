@@ -1,9 +1,8 @@
 #include "cache/key.hpp"
 
 #include "cache/entry.hpp"
-#include "sem/operators.hpp"
-#include "space/source.hpp"
-#include "support/sandbox.hpp"
+#include "kinds/source.hpp"
+#include "support/problems.hpp"
 
 namespace semtune::core {
 
@@ -15,7 +14,7 @@ TEST_CASE("Each kind of device and each toolkit has its own entry, wherever the 
                           .runtime_version = 603,
                           .location = "0000:c1:00.0"};
   const auto path_for = [](const DeviceInfo& info) {
-    return entry_path(make_key(info, make_problem(8, {}), "kernels"), Effort::normal);
+    return entry_path(Request(8, {}).key(info, 15), Effort::normal);
   };
   const auto path_with = [&](auto DeviceInfo::* field, auto value) {
     DeviceInfo other = device;
@@ -31,28 +30,29 @@ TEST_CASE("Each kind of device and each toolkit has its own entry, wherever the 
   CHECK(path_with(&DeviceInfo::location, "0000:c6:00.0") == path);
 }
 
-TEST_CASE("A change to a family or the platform calls for a new tuning, another operator's not") {
-  const Operator op = make_problem(8, {}).op;
-  const auto hash_with_changed = [&](std::string_view path) {
-    KernelFiles files = kernel_files();
-    files.at(path).remove_suffix(1);
-    return kernels_hash(op, files);
+TEST_CASE("Editing a kernel's file calls for a new tuning of just the problems that use it") {
+  const auto files_that_matter = [](const std::string& op, int lx, const char* arch) {
+    const Problem& problem = test::problem_of(lx, {.op = op});
+    const auto used = families_for(problem, target_named(arch));
+    Words paths;
+    for (const auto& [path, contents] : kernel_files()) {
+      KernelFiles edited = kernel_files();
+      edited.at(path).remove_suffix(1);
+      if (kernels_hash(problem, used, edited) != kernels_hash(problem, used))
+        paths.emplace_back(path);
+    }
+    return join(paths);
   };
-  for (const auto& [path, contents] : kernel_files()) {
-    INFO(path);
-    if (path.starts_with("operators/") || path.starts_with("checks/")) continue;
-    CHECK(hash_with_changed(path) != kernels_hash(op));
-  }
-  CHECK(hash_with_changed("operators/dot.h") == kernels_hash(op));
-}
-
-TEST_CASE("A change to a header calls for a new tuning of the operators that include it") {
-  KernelFiles files = kernel_files();
-  files.at("operators/metrics.h").remove_suffix(2);
-  const Operator& includes_it = operator_named("opgrad");
-  const Operator& does_not = operator_named("dot");
-  CHECK(kernels_hash(includes_it, files) != kernels_hash(includes_it));
-  CHECK(kernels_hash(does_not, files) == kernels_hash(does_not));
+  CHECK_THAT(files_that_matter("ax_helm", 8, "sm_90"),
+             CONTAINS("element/families/pencil_prefetch.h") && CONTAINS("element/families/1d.h") &&
+                 CONTAINS("element/operators/ax_helm.h") && CONTAINS("platform/base.h") &&
+                 !CONTAINS("vector/") && !CONTAINS("simd") && !CONTAINS("metrics.h") &&
+                 !CONTAINS("checks/"));
+  CHECK_THAT(files_that_matter("opgrad", 8, "x86-64-v3"),
+             CONTAINS("metrics.h") && CONTAINS("simd.h") && !CONTAINS("pencil"));
+  CHECK_THAT(files_that_matter("dot", 0, "gfx90a"), CONTAINS("reduce.h") && CONTAINS("dot.h") &&
+                                                        !CONTAINS("stream.h") &&
+                                                        !CONTAINS("element/"));
 }
 
 }  // namespace semtune::core

@@ -10,7 +10,7 @@ namespace {
 
 using namespace test;
 
-constexpr const char* fixture = SOURCE_DIR "/tests/cache/fixtures/format-1";
+constexpr const char* fixture = SOURCE_DIR "/tests/cache/fixtures/format-2";
 
 Entry some_entry() { return parse_entry(read_file(files_in(fixture, ".json").front())); }
 Store store_of(const Named& options = {}) { return {settings_of(options), Log()}; }
@@ -20,7 +20,7 @@ bool finds(const Store& store, const Entry& entry) {
 
 }  // namespace
 
-TEST_CASE("A cache of format 1 opens whole, and is left as it is") {
+TEST_CASE("A cache of format 2 opens whole, and is left as it is") {
   const Sandbox box;
   fs::copy(fixture, box.cache(), fs::copy_options::recursive);
   const Store store = store_of();
@@ -31,7 +31,7 @@ TEST_CASE("A cache of format 1 opens whole, and is left as it is") {
     CHECK(finds(store, entry));
     CHECK(store.find_binary(target_named(entry.key.arch), entry.binary));
     CHECK(entry_text(entry) == read_file(file));
-    for (const Trial& trial : entry.trials)
+    for (const CandidateResult& trial : entry.candidates)
       CHECK_NOTHROW(options_of({{"strategy", trial.strategy}}));
   }
   CHECK(box.messages().empty());
@@ -43,9 +43,9 @@ TEST_CASE("A cache of format 1 opens whole, and is left as it is") {
 
 TEST_CASE("Real entries satisfy the JSON Schema, and damaged ones do not") {
   const Sandbox box;
-  const auto validate = [](const std::vector<fs::path>& files) {
+  const auto validate = [](const std::vector<fs::path>& files, int format = current_format) {
     Words command{"/usr/bin/env", "PATH=/usr/bin", "jsonschema",
-                  SOURCE_DIR "/cache_schema/entry-v1.schema.json"};
+                  fmt::format("{}/cache_schema/entry-v{}.schema.json", SOURCE_DIR, format)};
     for (const fs::path& file : files) command.insert(command.end(), {"--instance", file});
     const Finished finished = run_process(command);
     UNSCOPED_INFO(finished.errors);
@@ -54,13 +54,14 @@ TEST_CASE("Real entries satisfy the JSON Schema, and damaged ones do not") {
   const int status = validate(files_in(fixture, ".json"));
   SKIP_UNLESS(status != 127, "jsonschema is not installed");
   CHECK(status == 0);
+  CHECK(validate(files_in(SOURCE_DIR "/tests/cache/fixtures/format-1", ".json"), 1) == 0);
   rows_of({"tune", "--lx", "2", "--mode", "no-tune"});
   rows_of({"tune", "--lx", "2", "--elements", "1"});
   REQUIRE(files_in(box.cache(), ".json").size() == 2);
   CHECK(validate(files_in(box.cache(), ".json")) == 0);
 
   Entry damaged = some_entry();
-  damaged.key.lx = 25;
+  damaged.key.parameters.integers["lx"] = 25;
   write_file(box.path("damaged.json"), entry_text(damaged));
   CHECK(validate({box.path("damaged.json")}) == 1);
 }
@@ -80,9 +81,9 @@ TEST_CASE("A damaged entry is a miss with one warning") {
                       "[]",
                       std::string(100000, '['),
                       whole + std::string(max_entry_bytes, ' '),
-                      with("/launch/threads", -1),
-                      with("/launch/threads", 1e30),
-                      with("/key/lx", 23),
+                      with("/schedule/threads", -1),
+                      with("/schedule/threads", 1e30),
+                      with("/key/parameters/integers/lx", 23),
                       with("/binary", "../../../etc/passwd"),
                       with("/candidates", 3),
                       with("/schema", 0)};
@@ -97,9 +98,9 @@ TEST_CASE("A damaged entry is a miss with one warning") {
 TEST_CASE("A file of a newer format is left alone") {
   const Sandbox box;
   const fs::path file = store_of().save(some_entry());
-  write_file(file, R"({"schema": 2})");
+  write_file(file, R"({"schema": 3})");
   CHECK(store_of().save(some_entry()).empty());
-  CHECK(read_file(file) == R"({"schema": 2})");
+  CHECK(read_file(file) == R"({"schema": 3})");
 }
 
 TEST_CASE("Entries of other devices and toolkits coexist, and a miss names the field") {
@@ -120,6 +121,7 @@ TEST_CASE("Entries of other devices and toolkits coexist, and a miss names the f
   check_other(&Key::compute_units, 7, "compute_units");
   check_other(&Key::runtime_version, 7, "runtime_version");
   check_other(&Key::kernels_hash, "0123456789abcdef", "kernels_hash");
+  check_other(&Key::search_version, 7, "search_version");
 }
 
 TEST_CASE("A cache that cannot be written is one warning") {

@@ -33,7 +33,7 @@ TEST_CASE("check finds damage, and prune removes only what serves nobody") {
   using Counts = std::map<std::string, int>;
   CHECK(conditions({"cache", "check", "--json"}, 1) == Counts{{"damaged", 1}, {"leftover", 1}});
 
-  write_file(folder / "later.json", R"({"schema": 2})");
+  write_file(folder / "later.json", R"({"schema": 3})");
   CHECK(conditions({"cache", "prune", "--dry-run", "--json"}, 0) ==
         Counts{{"damaged", 1}, {"leftover", 1}});
   fs::remove(folder / "later.json");
@@ -50,6 +50,7 @@ TEST_CASE("prune removes no file that semtune has not named, and nothing behind 
   const std::vector<fs::path> foreign{box.cache() / "v1/run3/params.json",
                                       box.cache() / "v1/run3/bin/0123456789abcdef.bin",
                                       box.cache() / "v1/run3/restart.tmp",
+                                      box.cache() / "v2/run3/params.json",
                                       box.cache() / "locks/mine.lock",
                                       folder / "params.json",
                                       folder / ".restart.tmp",
@@ -59,7 +60,7 @@ TEST_CASE("prune removes no file that semtune has not named, and nothing behind 
     write_file(file, "mine");
     fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(48));
   }
-  fs::create_directory_symlink(box.path("elsewhere"), box.cache() / "v1/gfx90a-w64");
+  fs::create_directory_symlink(box.path("elsewhere"), box.cache() / "v2/gfx90a-w64");
   rows_of({"cache", "prune"});
   for (const fs::path& file : foreign) CHECK(fs::exists(file));
 }

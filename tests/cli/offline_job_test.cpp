@@ -44,7 +44,7 @@ TEST_CASE("Without --elements, a case is tuned in every size class") {
   box.set("OMPI_COMM_WORLD_RANK", "1");
   box.set("OMPI_COMM_WORLD_SIZE", "100");
   std::set<int> classes;
-  const std::string sample = SOURCE_DIR "/tests/sem/sample.case";
+  const std::string sample = SOURCE_DIR "/tests/case_file/sample.case";
   for (const Json& row : rows_of({"tune", "--case", sample, "--effort", "quick"})) {
     CHECK(row["lx"] == 4);
     CHECK(row["compiled"] == (classes.empty() ? 2 : 0));
@@ -86,7 +86,7 @@ TEST_CASE("A case warns when it takes the CPU without being told to") {
   box.set("HIP_ON_CPU_DEVICES", "0");
   box.set("CUDA_VISIBLE_DEVICES", "-1");
   const auto log_with = [](const std::string& backend) {
-    const std::string sample = SOURCE_DIR "/tests/sem/sample.case";
+    const std::string sample = SOURCE_DIR "/tests/case_file/sample.case";
     return run_semtune({"tune", "--case", sample, "--mode", "load-only", "--backend", backend})
         .errors;
   };

@@ -1,26 +1,27 @@
 #include "device/kernel.hpp"
 
-#include "support/sandbox.hpp"
-#include "tuner/job.hpp"
-#include "verify/rig.hpp"
+#include "support/problems.hpp"
 
 namespace semtune::core {
 
 TEST_CASE("A launch covers at most 2 GiB of an array, and 2^30 threads") {
-  CHECK(batch_elements({.threads = 64}, {{4096, 1}, {8, 0}}) == 1 << 19);
-  CHECK(batch_elements({.threads = 1024}, {{32, 1}}) == 1 << 20);
+  CHECK(elements_per_piece({.threads = 64}, {{{.extent = {512}}, {.extent = Extent::fixed(1)}}}) ==
+        1 << 19);
+  CHECK(elements_per_piece({.threads = 1024}, {{{.extent = {4}}}}) == 1 << 20);
 }
 
 TEST_CASE("Work over 2 GiB is split into launches that join up") {
   const test::Sandbox box;
-  Job job(2, test::settings_of({}), Log());
-  // Claims a megabyte an element, and notes each launch's count and offset where the last can see.
-  Candidate probe = make_candidate(job.problem, job.target(), make_strategy("simd"));
-  probe.source = R"(struct A { long count; int units, blocks, stage; long* log; char* array; };
+  test::KernelBench bench(2, {});
+  // It claims a megabyte per element, and notes each launch's count and offset in its first array.
+  const Source probe =
+      R"(struct A { long count; int units, blocks, stage; long* log; char* array; };
       extern "C" __attribute__((visibility("default"))) void semtune_kernel(A* a, long begin, long) {
         if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (long)a->array >> 20; } })";
-  const Kernel kernel(*job.device, job.builder.build({probe}).front().binary, probe.shape,
-                      {{8, 0}, {1 << 20, 1}});
+  const Device& device = *bench.context.device;
+  const Kernel kernel(device, bench.compile(probe), {},
+                      {{{.extent = Extent::fixed(1)}, {.extent = {1 << 17}}}}, {},
+                      std::make_shared<PlanArrays>(device, Words{}));
   std::array<long, 7> log{};
   kernel.launch(5000, std::array<void*, 2>{log.data(), nullptr}, nullptr);
   CHECK(log == std::array<long, 7>{6, 2048, 0, 2048, 2048, 904, 4096});
@@ -32,15 +33,16 @@ TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
   const auto [op, pins] = GENERATE(table<std::string, Words>(
       {{"ax_helm", {"1d", "kstep,eb=7", "pencil,eb=8,pace=2", "pencil,eb=3,address=offset"}},
        {"dudxyz", {"flat,chunk=1000,relay=1", "flat,address=offset"}}}));
-  Job job(4, test::settings_of({{"operator", op}, {"precision", "f32"}}), Log());
-  const Sample& sample = job.sample();
+  test::KernelBench bench(4, {{"operator", op}, {"precision", "f32"}});
+  const TestData& sample = bench.data();
   const std::int64_t period = sample.period();
   const std::int64_t elements = ((1 << 25) / period + 2) * period;
   const std::size_t bytes = elements * 256;
-  SKIP_ON_THIS_HARDWARE_UNLESS(job.device->free_bytes() > 3 * bytes, "the GPU is too small");
+  SKIP_ON_THIS_HARDWARE_UNLESS(bench.context.device->free_bytes() > 3 * bytes,
+                               "the GPU is too small");
 
   // One input serves as all, and repeats; so the last period must equal the first.
-  const Device& device = *job.device;
+  const Device& device = *bench.context.device;
   auto* in = static_cast<char*>(device.allocate(bytes));
   auto* out = static_cast<char*>(device.allocate(bytes));
   const std::string& field = sample.contents(1);
@@ -48,13 +50,11 @@ TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
   for (std::size_t done = field.size(); done < bytes; done *= 2) {
     device.copy(in + done, in, std::min(done, bytes - done), Direction::on_device, nullptr);
   }
-  std::vector<void*> arrays(job.problem.op.arrays().size(), in);
+  std::vector<void*> arrays(bench.request.problem.signature.arrays.size(), in);
   arrays.front() = out;
   for (const std::string& text : pins) {
-    const Built built =
-        job.builder.build({make_candidate(job.problem, job.target(), parse_strategy(text))})[0];
     device.fill(out, 0xff, bytes, nullptr);
-    job.load(built.binary, built.candidate.shape).launch(elements, arrays, nullptr);
+    bench.kernel(bench.candidate(text)).launch(elements, arrays, nullptr);
     const auto period_at = [&](std::size_t offset) {
       std::string values(field.size(), 0);
       device.copy(values.data(), out + offset / values.size() * values.size(), values.size(),

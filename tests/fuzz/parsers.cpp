@@ -1,10 +1,9 @@
 #include "fuzz/parsers.hpp"
 
 #include "cache/binary_file.hpp"
-#include "model/quantities.hpp"
-#include "sem/neko_case.hpp"
-#include "sem/operators.hpp"
+#include "case_file/neko_case.hpp"
 #include "space/candidates.hpp"
+#include "support/quantities.hpp"
 #include "tuner/export.hpp"
 
 namespace semtune::test {
@@ -28,10 +27,10 @@ bool accepts_pins(std::string_view bytes) {
   const auto pins = attempt([&] { return parse_pins(bytes); });
   for (const Pin& pin : pins.value_or(std::vector<Pin>{})) {
     expect(parse_pins(to_text(pin)).at(0).completed() == pin.completed(), "a pin reads back");
-    const bool element = family_named(pin.fixed.family).kind == Kind::element;
-    const Problem problem = make_problem(element ? 24 : 0, {.op = element ? "ax_stress" : "dot"});
+    const bool element = family_named(pin.fixed.family).group == "element";
+    const auto problem = make_problem(element ? 24 : 0, {.op = element ? "ax_stress" : "dot"});
     const auto shape =
-        attempt([&] { return launch_shape(problem, target_named("gfx90a"), pin.completed()); });
+        attempt([&] { return schedule_of(*problem, target_named("gfx90a"), pin.completed()); });
     expect(!shape || (shape->threads >= 1 && shape->threads <= 1024 && shape->shared_bytes >= 0),
            "a pin that is legal fits");
   }
@@ -49,7 +48,7 @@ bool accepts_entry(std::string_view bytes) {
   const auto entry = attempt([&] { return parse_entry(bytes); });
   if (!entry) return false;
   expect(entry_text(parse_entry(entry_text(*entry))) == entry_text(*entry), "an entry reads back");
-  expect(std::ranges::count(entry_path(entry->key, entry->effort()), '/') == 2,
+  expect(std::ranges::count(entry_path(entry->key, entry->effort(), entry->format), '/') == 2,
          "an entry stays in its folder");
   return true;
 }
@@ -65,8 +64,8 @@ bool accepts_plan(std::string_view bytes) {
 }
 
 bool accepts_case(std::string_view bytes) {
-  const auto needs = attempt([&] { return needs_of_case(bytes); });
-  for (const Need& need : needs.value_or(std::vector<Need>{})) {
+  const auto needs = attempt([&] { return problems_of_case(bytes); });
+  for (const CaseProblem& need : needs.value_or(std::vector<CaseProblem>{})) {
     expect(attempt([&] { return make_problem(need.lx, {.op = need.op}); }).has_value(),
            "a case needs real problems");
   }

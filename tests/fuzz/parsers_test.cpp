@@ -17,7 +17,7 @@ std::string valid_input(std::string_view parser) {
   if (parser == "pins")
     return "ax_helm/8:pencil,eb=2,occupancy=3; kstep,barrier=wave,exact; reduce,values=4";
   if (parser == "quantity") return "1.5m";
-  if (parser == "case") return read_file(SOURCE_DIR "/tests/sem/sample.case");
+  if (parser == "case") return read_file(SOURCE_DIR "/tests/case_file/sample.case");
   if (parser == "entry") return stored_entry();
   core::Entry entry = core::parse_entry(stored_entry());
   entry.binary = core::binary_name("source", entry.key.arch, "compiler");

@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "model/text.hpp"
 #include "processors.hpp"
-#include "runtime/file.hpp"
-#include "runtime/process.hpp"
+#include "support/file.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace {
 
@@ -75,7 +75,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
     std::abort();
 
   // The check of a declaration relies on the optimiser, and other kernels only need to be right.
-  const bool is_check = program.source.find("checks/declaration.h") != std::string::npos;
+  const bool is_check = program.source.find("element/checks/declaration.h") != std::string::npos;
   const TemporaryFolder folder;
   const std::string output = folder.path() / "kernel.so";
   const Finished compiled =

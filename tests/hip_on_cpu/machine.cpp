@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 namespace hip_on_cpu {
 

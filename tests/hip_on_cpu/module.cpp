@@ -7,8 +7,8 @@
 
 #include "device/host_library.hpp"
 #include "machine.hpp"
-#include "model/text.hpp"
 #include "scheduler.hpp"
+#include "support/text.hpp"
 
 using namespace hip_on_cpu;
 

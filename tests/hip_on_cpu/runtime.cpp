@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "machine.hpp"
-#include "model/text.hpp"
+#include "support/text.hpp"
 
 using namespace hip_on_cpu;
 

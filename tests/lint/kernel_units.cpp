@@ -3,25 +3,24 @@
 #include <iostream>
 
 #include "cache/files.hpp"
-#include "sem/operators.hpp"
+#include "kinds/element/declaration.hpp"
+#include "kinds/element/plain_loops.hpp"
 #include "space/candidates.hpp"
-#include "space/source.hpp"
 
 namespace {
 
 using namespace semtune::core;
 
+// The source's first #line names its main file.
 void write_unit(const std::filesystem::path& parent, const Problem& problem, const Target& target,
-                const Candidate& candidate, const std::string& kernel_folder = "families") {
-  const std::string& family = candidate.strategy.family;
-  const auto folder = parent / join({target.arch, problem.op.name, family}, "-");
-  write_whole(folder / "operator.h",
-              "#pragma once\nnamespace kernel::op {\n" + problem.op.source + "}\n");
-  write_whole(
-      folder / "unit.cpp",
-      fmt::format("{}{}#include \"{}/{}.h\"\n",
-                  candidate.source.substr(0, candidate.source.find("#line")),
-                  target.is_gpu() ? "#include \"device.hpp\"\n" : "", kernel_folder, family));
+                const Source& source) {
+  const std::size_t code = source.find("#line");
+  const std::filesystem::path file = split(source.substr(code), '"').at(1);
+  const auto folder = parent / join({target.arch, problem.name, file.stem()}, "-");
+  write_whole(folder / "operator.h", "#pragma once\n" + problem.own_files.at("operator.h"));
+  write_whole(folder / "unit.cpp",
+              fmt::format("{}{}#include \"{}\"\n", source.substr(0, code),
+                          target.is_gpu() ? "#include \"device.hpp\"\n" : "", file.string()));
 }
 
 }  // namespace
@@ -29,24 +28,23 @@ void write_unit(const std::filesystem::path& parent, const Problem& problem, con
 int main(int argc, char** argv) try {
   const std::filesystem::path parent = Words(argv, argv + argc).at(1);
   for (const Target& target : {target_named("x86-64-v3"), target_named("gfx90a")}) {
+    const auto write_candidate = [&](const Problem& problem, const Strategy& strategy) {
+      write_unit(parent, problem, target, make_candidate(problem, target, strategy).source);
+    };
     for (const Operator& op : built_in_operators()) {
-      const Problem problem = make_problem(op.kind == Kind::element ? 4 : 0, {.op = op.name});
-      write_unit(parent, problem, target,
-                 make_candidate(problem, target, default_strategy(problem, target)));
+      const auto problem = make_problem(op.takes_lx ? 4 : 0, {.op = op.name});
+      write_candidate(*problem, problem->default_strategy(target));
     }
-    const Problem problem = make_problem(4, {.op = "ax_helm_mass"});
-    for (const Strategy& strategy : strategies_for(problem, target, Effort::quick)) {
-      write_unit(parent, problem, target, make_candidate(problem, target, strategy));
+    if (target.is_gpu()) write_candidate(*make_problem(4, {.op = "opgrad"}), make_strategy("flat"));
+    const auto made = make_problem(4, {.op = "ax_helm_mass"});
+    const auto& problem = dynamic_cast<const ElementProblem&>(*made);
+    for (const Strategy& strategy : strategies_for(problem, target, Effort::quick))
+      write_candidate(problem, strategy);
+    for (const Source& source :
+         {declaration_check_source(problem, target), plain_source(problem, target),
+          problem.ceilings(target).front().candidate.source}) {
+      write_unit(parent, problem, target, source);
     }
-    if (target.is_gpu()) {
-      const Problem fluxless = make_problem(4, {.op = "opgrad"});
-      write_unit(parent, fluxless, target, make_candidate(fluxless, target, make_strategy("flat")));
-    }
-    write_unit(parent, problem, target,
-               {.strategy = {"declaration"}, .source = assemble_declaration_check(problem, target)},
-               "checks");
-    write_unit(parent, problem, target, plain_candidate(problem, target));
-    write_unit(parent, problem, target, ceiling_candidates(problem, target).front());
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

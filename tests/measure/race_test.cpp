@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "sem/geometry.hpp"
+#include "kinds/element/geometry.hpp"
 #include "support/catch.hpp"
 
 namespace semtune::core {
@@ -25,15 +25,15 @@ struct Simulation {
   double now = 0;
   std::vector<int> launches = std::vector<int>(times.size());
 
-  double sample(std::size_t entrant, int count) {
+  double sample(std::size_t candidate, int count) {
     const double normal = std::sqrt(-2 * std::log(1 - random.between(0, 1))) *
                           std::cos(random.between(0, 2 * std::numbers::pi));
-    double time = times[entrant] * std::exp(noise * normal) * (1 + drift * std::sin(now / 40e3));
+    double time = times[candidate] * std::exp(noise * normal) * (1 + drift * std::sin(now / 40e3));
     if (random.between(0, 1) < outliers) time *= random.between(2, 6);
     if (now < 10e3) time *= 1 + cold;
     time *= 1 + heating * now / 100e3;
     now += time * count;
-    launches[entrant] += count;
+    launches[candidate] += count;
     return time;
   }
 
@@ -51,9 +51,9 @@ struct Simulation {
     return race(stopwatch(), times.size(), calibrate(stopwatch(), 0, budget), budget);
   }
 
-  int wins_of(std::size_t entrant) {
+  int wins_of(std::size_t candidate) {
     int wins = 0;
-    for (int seed = 0; seed < seeds; ++seed) wins += run(seed).winner == entrant ? 1 : 0;
+    for (int seed = 0; seed < seeds; ++seed) wins += run(seed).winner == candidate ? 1 : 0;
     return wins;
   }
 };
@@ -83,9 +83,9 @@ TEST_CASE("A tie goes to the first in the order of preference") {
   Simulation close{.times = {200.6, 200, 203}, .noise = 0.001};
   CHECK(close.wins_of(0) == seeds);
   const RaceResult result = close.run(1);
-  CHECK(result.standings[1].tied);
-  CHECK_FALSE(result.standings[2].tied);
-  CHECK_THAT(result.standings[2].behind, WithinAbs(0.015, 0.002));
+  CHECK(result.timings[1].tied);
+  CHECK_FALSE(result.timings[2].tied);
+  CHECK_THAT(result.timings[2].behind, WithinAbs(0.015, 0.002));
 }
 
 TEST_CASE("On a quiet device one percent is no tie") {
@@ -96,12 +96,12 @@ TEST_CASE("Times compare as the kernels do, however early one was dropped") {
   Simulation device{.times = {200, 204, 200.5, 260, 202.4, 1800}, .noise = 0.002};
   device.heating = GENERATE(0.2, -0.2);
   for (int seed = 0; seed < 20; ++seed) {
-    const std::vector<Standing> standings = device.run(seed).standings;
-    REQUIRE(standings[1].samples < standings[0].samples);
-    for (std::size_t n = 1; n < standings.size(); ++n) {
+    const std::vector<RaceTiming> timings = device.run(seed).timings;
+    REQUIRE(timings[1].samples < timings[0].samples);
+    for (std::size_t n = 1; n < timings.size(); ++n) {
       const double ratio = device.times[n] / device.times[0];
-      CHECK_THAT(standings[n].time / standings[0].time, WithinRel(ratio, 0.01));
-      CHECK_THAT(1 + standings[n].behind, WithinRel(ratio, 0.01));
+      CHECK_THAT(timings[n].time / timings[0].time, WithinRel(ratio, 0.01));
+      CHECK_THAT(1 + timings[n].behind, WithinRel(ratio, 0.01));
     }
   }
 }
@@ -115,14 +115,14 @@ TEST_CASE("A disturbance of the leader does not change the time of one that was 
     return times;
   };
   const RaceResult result = race(disturbed, 2, {.launches = 1, .noise = 0.002}, budget);
-  CHECK_THAT(result.standings[1].time, WithinRel(1800.0, 0.01));
+  CHECK_THAT(result.timings[1].time, WithinRel(1800.0, 0.01));
 }
 
 TEST_CASE("On a steady device the times are the true ones") {
   Simulation device{.times = field(), .noise = 0.002};
-  const std::vector<Standing> standings = device.run(1).standings;
-  for (std::size_t n = 0; n < standings.size(); ++n)
-    CHECK_THAT(standings[n].time, WithinRel(device.times[n], 0.01));
+  const std::vector<RaceTiming> timings = device.run(1).timings;
+  for (std::size_t n = 0; n < timings.size(); ++n)
+    CHECK_THAT(timings[n].time, WithinRel(device.times[n], 0.01));
 }
 
 TEST_CASE("A candidate nine times slower costs two launches") {

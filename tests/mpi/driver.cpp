@@ -6,7 +6,7 @@
 #include <semtune/semtune_mpi.hpp>
 #include <span>
 
-#include "model/json.hpp"
+#include "support/json.hpp"
 
 namespace {
 

@@ -8,12 +8,12 @@
 
 #include "device/allocation.hpp"
 #include "hip_on_cpu/control.hpp"
+#include "kinds/element/basis.hpp"
+#include "kinds/element/tensor.hpp"
+#include "kinds/element/test_data.hpp"
+#include "kinds/registry.hpp"
+#include "model/reals.hpp"
 #include "runtime/shared_library.hpp"
-#include "sem/basis.hpp"
-#include "sem/operators.hpp"
-#include "sem/tensor.hpp"
-#include "verify/reals.hpp"
-#include "verify/sample.hpp"
 
 // Every argument is a pointer, and those that an entry does not take do no harm.
 #define EIGHT void*, void*, void*, void*, void*, void*, void*, void*
@@ -30,13 +30,13 @@ namespace {
 
 using namespace semtune::core;
 
-struct Signature {
+struct NekoSignature {
   std::string op;
   NekoEntry *hip, *cuda;
   std::string arguments;
 };
 
-std::vector<Signature> signatures() {
+std::vector<NekoSignature> signatures() {
   const std::string g = " g11 g22 g33 g12 g13 g23 ";
   const std::string m = " drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz ";
   return {{"ax_helm", hip_ax_helm, cuda_ax_helm, "w u dx dy dz dxt dyt dzt h1" + g + "nelv lx"},
@@ -54,8 +54,8 @@ std::vector<Signature> signatures() {
            "du u cr cs ct dx dy dz nelv lx"}};
 }
 
-std::map<std::string, std::string> contents_of(const Problem& problem, const Sample& sample,
-                                               bool mixed) {
+std::map<std::string, std::string> contents_of(const ElementProblem& problem,
+                                               const TestData& sample, bool mixed) {
   const std::size_t n = problem.lx();
   const Values d(problem.basis.derivative.data(), n * n);
   const auto bytes = [&](const Values& values) {
@@ -66,10 +66,10 @@ std::map<std::string, std::string> contents_of(const Problem& problem, const Sam
     contents[name] = bytes(mixed && name == "dz" ? Values(2.0 * d) : d);
     contents[name + "t"] = bytes(d[std::gslice(0, {n, n}, {1, n})]);
   }
-  const std::vector<Array> arrays = problem.op.arrays();
+  const std::vector<Array>& arrays = problem.signature.arrays;
   for (std::size_t a = 0; a < arrays.size(); ++a) {
     contents[arrays[a].name] = sample.contents(a);
-    contents[arrays[a].name].resize(problem.footprints()[a].size(sample.period()), '\xff');
+    contents[arrays[a].name].resize(arrays[a].bytes_for(sample.period()), '\xff');
   }
   return contents;
 }
@@ -83,8 +83,9 @@ const hip_on_cpu::Control* stand_in() {
 
 long waits_so_far() { return stand_in() != nullptr ? stand_in()->waits : 0; }
 
-void check_entry(const Device& device, const Signature& entry, const Problem& problem, bool mixed) {
-  const auto sample = make_element_sample(problem);
+void check_entry(const Device& device, const NekoSignature& entry, const ElementProblem& problem,
+                 bool mixed) {
+  const auto sample = make_element_test_data(problem, problem.op.reference);
   std::map<std::string, std::string> contents = contents_of(problem, *sample, mixed);
   std::map<std::string, int> integers{{"nelv", 0}, {"gdim", 3}, {"lx", problem.lx()}};
   const bool on_host = !environment("NEKO_DRIVER_ON_HOST").empty();
@@ -116,7 +117,7 @@ void check_entry(const Device& device, const Signature& entry, const Problem& pr
   if (waits_so_far() != waits) throw std::runtime_error("it waited for matrices that it knows");
 
   std::vector<std::string_view> outputs;
-  for (const Array& output : problem.op.outputs) {
+  for (const Array& output : problem.signature.outputs()) {
     std::string& bytes = contents[output.name];
     if (!on_host) {
       device.copy(bytes.data(), arrays.at(output.name).get(), bytes.size(), Direction::to_host,
@@ -141,15 +142,16 @@ int call_adapter(int argc, char** argv) try {
   const auto device = open_device(Backend::automatic);
   const auto queue = device->make_queue();
   glb_cmd_queue = queue->stream();
-  for (const Signature& entry : signatures()) {
+  for (const NekoSignature& entry : signatures()) {
     if (arguments.at(2) != "all" && arguments.at(2) != entry.op) continue;
     for (const std::string& basis : std::span(arguments).subspan(3)) {
-      Problem problem = make_problem(
-          std::stoi(arguments[1]), {.op = entry.op,
-                                    .precision = parse_keyword<Precision>(arguments[0]),
-                                    .basis = basis == "gauss" ? BasisKind::gauss : BasisKind::gll});
-      if (basis == "own") problem.basis.derivative[1] = problem.basis.weights[1] = 0.25;
-      check_entry(*device, entry, problem, basis == "mixed");
+      const int lx = std::stoi(arguments[1]);
+      Basis matrices = make_basis(basis == "gauss" ? BasisKind::gauss : BasisKind::gll, lx);
+      if (basis == "own") matrices.derivative[1] = matrices.weights[1] = 0.25;
+      const auto problem = make_problem(lx, {.op = entry.op,
+                                             .precision = parse_keyword<Precision>(arguments[0]),
+                                             .objects = {{"basis", matrices}}});
+      check_entry(*device, entry, dynamic_cast<const ElementProblem&>(*problem), basis == "mixed");
       check_stream();
       std::cout << entry.op << ' ' << basis << '\n';
     }

@@ -36,9 +36,10 @@ TEST_CASE("report --output writes through a symbolic link and into a FIFO") {
 }
 
 TEST_CASE("The report of ten thousand entries is a page that a browser opens") {
-  std::vector<core::Entry> entries(10000, {.key = {.op = "ax_helm", .lx = 8},
-                                           .timing = core::Timing{.time_us = 1, .ceiling_us = 1},
-                                           .trials = std::vector<core::Trial>(20, {.samples = 1})});
+  std::vector<core::Entry> entries(
+      10000, {.key = {.op = "ax_helm", .parameters = {.integers = {{"lx", 8}}}},
+              .timing = core::Timing{.time_us = 1, .ceiling_us = 1},
+              .candidates = std::vector<core::CandidateResult>(20, {.samples = 1})});
   for (int n = 0; n < std::ssize(entries); ++n) entries[n].key.runtime_version = n;
   const std::string page = core::report_page(entries);
   CHECK(page.size() < 8 << 20);
@@ -47,16 +48,16 @@ TEST_CASE("The report of ten thousand entries is a page that a browser opens") {
 
 TEST_CASE("Text from a cache file stays text in the report, and odd numbers stay numbers") {
   const std::string text = "</code><img x='y' z=\"&\">";
-  const core::Entry entry{.key = {.target_id = text,
-                                  .device = text,
-                                  .op = text,
-                                  .precision = text,
-                                  .lx = 8,
-                                  .basis = text,
-                                  .pin = text},
-                          .strategy = text,
-                          .timing = core::Timing{},
-                          .trials = {{.strategy = text, .reason = text, .samples = 1}}};
+  const core::Entry entry{
+      .key = {.target_id = text,
+              .device = text,
+              .op = text,
+              .precision = text,
+              .parameters = {.integers = {{"lx", 8}, {text, 1}}, .tables = {{"basis", {text}}}},
+              .pin = text},
+      .strategy = text,
+      .timing = core::Timing{},
+      .candidates = {{.strategy = text, .reason = text, .samples = 1}}};
   const std::string page = core::report_page({entry});
   CHECK_THAT(page, CONTAINS("&#60;img x=&#39;y&#39; z=&#34;&#38;&#34;&#62;") && !CONTAINS("<img") &&
                        !CONTAINS("nan"));

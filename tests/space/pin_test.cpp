@@ -2,15 +2,14 @@
 
 #include <random>
 
-#include "sem/operators.hpp"
 #include "space/candidates.hpp"
-#include "support/sandbox.hpp"
+#include "support/problems.hpp"
 
 namespace semtune::core {
 namespace {
 
 std::string pin_at(int lx, std::string_view text) {
-  const auto pin = pin_for(parse_pins(text), make_problem(lx, {}));
+  const auto pin = pin_for(parse_pins(text), test::problem_of(lx, {}));
   return pin ? to_text(*pin) : "none";
 }
 
@@ -31,7 +30,7 @@ TEST_CASE("Whatever a random pin allows is printed so that it reads back the sam
   const Words arches{"gfx90a", "gfx1030", "sm_90", "x86-64-v3"};
   int strategies = 0;
   for (int turn = 0; turn < 600; ++turn) {
-    const Family& family = turn % 2 == 0 ? any_family() : pick(families());
+    const Family& family = turn % 2 == 0 ? family_named("any") : pick(families());
     const Knob& knob = pick(family.knobs);
     const int value =
         knob.least + static_cast<int>(random() % std::min(5, knob.most - knob.least + 1));
@@ -39,7 +38,7 @@ TEST_CASE("Whatever a random pin allows is printed so that it reads back the sam
     INFO(to_text(pin));
     CHECK(parse_pins(to_text(pin)).at(0).fixed == pin.fixed);
     const Operator& op = turn % 4 == 0 ? operator_named("ax_helm") : pick(built_in_operators());
-    const Problem problem = make_problem(op.kind == Kind::element ? 4 : 0, {.op = op.name});
+    const Problem& problem = test::problem_of(op.takes_lx ? 4 : 0, {.op = op.name});
     if (!pin_for({pin}, problem)) continue;
     std::vector<Strategy> allowed;
     try {
@@ -84,7 +83,7 @@ TEST_CASE("A pin that cannot run says why") {
   const auto refused = [](const char* arch, int lx, const char* text, const char* words,
                           const char* op = "ax_helm") {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] {
-      strategies_for(make_problem(lx, {.op = op}), target_named(arch), Effort::normal,
+      strategies_for(test::problem_of(lx, {.op = op}), target_named(arch), Effort::normal,
                      {.pin = parse_pins(text).front()});
     });
   };

@@ -1,27 +1,27 @@
 #include "support/element.hpp"
 
-#include "sem/basis.hpp"
-#include "sem/operators.hpp"
+#include "kinds/element/basis.hpp"
 
 namespace semtune::test {
 namespace {
 
 template <class Real>
 std::vector<Values> run_in(const Plan& plan, const core::Geometry& named, std::size_t points) {
-  const core::Operator& op = core::operator_named(json_of(plan)["operator"].get<std::string>());
+  const Json described = json_of(plan);
+  const Words inputs = described["inputs"];
+  const auto outputs = static_cast<int>(described["outputs"].size());
   std::vector<Array<Real>> arrays;
   std::vector<void*> pointers;
-  arrays.reserve(op.outputs.size() + op.inputs.size());
-  for (std::size_t n = 0; n < op.outputs.size(); ++n) arrays.emplace_back(plan, points, NAN);
-  for (const core::Array& input : op.inputs) {
-    const Values& values = named.at(input.name);
+  arrays.reserve(outputs + inputs.size());
+  for (int n = 0; n < outputs; ++n) arrays.emplace_back(plan, points, NAN);
+  for (const std::string& input : inputs) {
+    const Values& values = named.at(input);
     arrays.emplace_back(plan, std::vector<Real>(std::begin(values), std::end(values)));
   }
   pointers.reserve(arrays.size());
   for (Array<Real>& array : arrays) pointers.push_back(array.data());
-  const auto outputs = static_cast<int>(op.outputs.size());
   REQUIRE(semtune_apply(plan.get(), 1, pointers.data(), outputs, &pointers[outputs],
-                        static_cast<int>(op.inputs.size()), nullptr) == SEMTUNE_SUCCESS);
+                        static_cast<int>(inputs.size()), nullptr) == SEMTUNE_SUCCESS);
   std::vector<Values> results(outputs, Values(points));
   for (int n = 0; n < outputs; ++n) std::ranges::copy(arrays[n].to_host(), std::begin(results[n]));
   return results;

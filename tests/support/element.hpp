@@ -1,7 +1,7 @@
 // One element with known answers, and operators run on it through the public interface.
 #pragma once
 
-#include "sem/geometry.hpp"
+#include "kinds/element/geometry.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "device/device.hpp"
-#include "model/log.hpp"
+#include "support/log.hpp"
 
 namespace semtune::test {
 

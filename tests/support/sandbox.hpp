@@ -6,11 +6,11 @@
 #include <optional>
 #include <semtune/semtune.hpp>
 
-#include "model/json.hpp"
-#include "model/options.hpp"
-#include "runtime/file.hpp"
-#include "runtime/process.hpp"
 #include "support/catch.hpp"
+#include "support/file.hpp"
+#include "support/json.hpp"
+#include "support/process.hpp"
+#include "tuner/options.hpp"
 
 namespace semtune::test {
 

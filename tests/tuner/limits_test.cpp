@@ -1,4 +1,4 @@
-#include "model/quantities.hpp"
+#include "support/quantities.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {

@@ -40,22 +40,6 @@ TEST_CASE("An entry vouches only for the code that passed, and not for its name"
   check_fails(SEMTUNE_VERIFY_FAILED, "is off by", [] { tune_or_load(3, options()); });
 }
 
-TEST_CASE("An entry of the first release is verified as it is loaded, and stays as it is") {
-  Sandbox box;
-  box.use_compiler_script("");
-  const Json tuned = rows_of(command()).at(0);
-  const fs::path file = tuned["entry"].get<std::string>();
-  Json entry = stored_entry(tuned);
-  REQUIRE(entry.erase("code_hash") == 1);
-  write_file(file, entry.dump());
-  CHECK(rows_of(command({"--mode", "load-only"})).at(0)["compiled"] == 0);
-  remove_binaries(box.cache());
-  box.use_compiler_script(miscompile);
-  rows_of({"compile", "--arch", tuned["arch"], "--lx", "3", "--strategy", pin});
-  CHECK(run_semtune(command({"--mode", "load-only"})).exit_status == 1);
-  CHECK(read_file(file) == entry.dump());
-}
-
 TEST_CASE("A compile that dies of circumstances makes the result provisional") {
   Sandbox box;
   box.use_compiler_script(
@@ -111,7 +95,7 @@ TEST_CASE("After retune, the user's own entry beats a site's entry of higher eff
 
 TEST_CASE("A ceiling that does not compile costs only the ceiling") {
   Sandbox box;
-  box.use_compiler_script(if_source_has("families/ceiling.h", "exit 1"));
+  box.use_compiler_script(if_source_has("common/ceiling.h", "exit 1"));
   CHECK(computes_right_values(tune_or_load(3, options())));
   CHECK_THAT(core::join(box.messages()), CONTAINS("the ceiling is not measured"));
   CHECK_THAT(run_semtune({"report"}).output, CONTAINS("no ceiling measured"));

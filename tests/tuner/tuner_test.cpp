@@ -86,7 +86,7 @@ TEST_CASE("Every family is tuned, stored, loaded and applied through the HIP bin
     const Json tuned = tune({"--strategy", pin});
     CHECK(tuned["source"] == "tuned");
     CHECK_THAT(tuned["entry"].get<std::string>(),
-               CONTAINS(arch == "gfx1030" ? "/v1/gfx1030-w32/" : "/v1/gfx90a-w64/"));
+               CONTAINS(arch == "gfx1030" ? "/v2/gfx1030-w32/" : "/v2/gfx90a-w64/"));
     const Plan plan = tune_or_load(4, Options().elements(100).strategy(pin).mode(Mode::load_only));
     CHECK(tuned["strategy"] == plan.strategy());
     CHECK_THAT(dot(e.x, e.run(plan, {{"u", e.x}})[0]), WithinRel(e.volume(), 1e-13));
@@ -98,7 +98,7 @@ TEST_CASE("A plan whose blocks cut across elements is stored, loaded and applied
   NEEDS_STAND_IN(box, "gfx90a");
   const Json tuned = tune({"--operator", "dudxyz", "--strategy", "flat,chunk=96,exact"});
   const Json entry = core::parse_json(read_file(tuned["entry"].get<std::string>()));
-  CHECK(entry["launch"]["threads_per_element"] == 64);
+  CHECK(entry["schedule"]["launches"][0]["blocks"] == 64);
   const Plan plan =
       tune_or_load(4, Options().op("dudxyz").strategy("flat,chunk=96,exact").mode(Mode::load_only));
   const Element e = Element::curved(4);

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
-#include "model/error.hpp"
+#include "support/error.hpp"
 
 namespace semtune::core {
 namespace {

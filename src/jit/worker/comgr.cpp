@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "model/error.hpp"
-#include "model/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace semtune::core {
 namespace {

@@ -31,14 +31,14 @@ std::string release_of(const SharedLibrary& library) {
 
 }  // namespace
 
-Reply serve_hiprtc(const Request& request, const Target& target) {
+WorkerReply serve_hiprtc(const WorkerRequest& request, const Target& target) {
   const HiprtcCalls rtc{find_hiprtc(request.runtime_library)};
-  if (request.task == Task::disassemble) {
+  if (request.task == WorkerTask::disassemble) {
     return {.payload = disassemble(rtc.library, target.arch, machine_code_of(request.payload))};
   }
   const Words options{"--offload-arch=" + target.arch, "-std=c++17", "-O3", "-ffp-contract=off",
                       "-w"};
-  if (request.task == Task::identify) {
+  if (request.task == WorkerTask::identify) {
     // hipRTC itself crashes on a processor that it does not know.
     if (!comgr_knows(rtc.library, target.arch)) {
       fail(SEMTUNE_BAD_ARGUMENT, "unknown target '{}': {} does not know it", target.arch,

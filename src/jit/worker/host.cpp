@@ -1,6 +1,6 @@
 #include "jit/worker/toolchains.hpp"
-#include "runtime/file.hpp"
-#include "runtime/process.hpp"
+#include "support/file.hpp"
+#include "support/process.hpp"
 
 namespace semtune::core {
 namespace {
@@ -51,14 +51,15 @@ Words instruction_flags(const Target& target) {
 
 }  // namespace
 
-Reply serve_host_compiler(const Request& request, const Target& target) {
+WorkerReply serve_host_compiler(const WorkerRequest& request, const Target& target) {
   const HostCompiler compiler = find_compiler();
   Words command = instruction_flags(target);
   command.insert(command.end(),
                  {"-std=c++17", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
                   "-fno-exceptions", "-fvisibility=hidden", "-fPIC", "-shared", "-w"});
-  if (request.task == Task::identify) return identity(compiler.version, command);
-  if (request.task == Task::disassemble) fail(SEMTUNE_COMPILE_FAILED, "no disassembler for CPUs");
+  if (request.task == WorkerTask::identify) return identity(compiler.version, command);
+  if (request.task == WorkerTask::disassemble)
+    fail(SEMTUNE_COMPILE_FAILED, "no disassembler for CPUs");
 
   const std::string output = environment("TMPDIR") + "/kernel.so";
   command.insert(command.begin(), compiler.program);

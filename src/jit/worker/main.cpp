@@ -7,13 +7,13 @@
 
 #include "jit/worker/supervision.hpp"
 #include "jit/worker/toolchains.hpp"
-#include "runtime/file.hpp"
-#include "runtime/process.hpp"
+#include "support/file.hpp"
+#include "support/process.hpp"
 
 namespace semtune::core {
 namespace {
 
-Reply serve(const Request& request) {
+WorkerReply serve(const WorkerRequest& request) {
   const Target target = target_named(request.arch);
   if (target.backend == Backend::cpu) return serve_host_compiler(request, target);
 #if SEMTUNE_WITH_HIP
@@ -34,7 +34,9 @@ std::string trouble_with_temporary_files() try {
   return fmt::format("\n{}", error.what());
 }
 
-Reply answer(const Request& request) try { return serve(request); } catch (const Error& error) {
+WorkerReply answer(const WorkerRequest& request) try {
+  return serve(request);
+} catch (const Error& error) {
   if (error.status() == SEMTUNE_BAD_ARGUMENT) return {SEMTUNE_BAD_ARGUMENT, error.what()};
   return {SEMTUNE_COMPILE_FAILED, error.what() + trouble_with_temporary_files()};
 }
@@ -44,7 +46,7 @@ int report(const std::exception& error) {
   return 1;
 }
 
-int reply_to(const Request& request) try {
+int reply_to(const WorkerRequest& request) try {
   const File replies(reply_descriptor, "the reply");
   fcntl(reply_descriptor, F_SETFD, FD_CLOEXEC);
   replies.write(encode(answer(request)));
@@ -61,7 +63,7 @@ int main() try {
   // A compiler's crash is reported, and should leave no core file in the user's folder.
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  const Request request = decode_request({std::istreambuf_iterator<char>(std::cin), {}});
+  const WorkerRequest request = decode_request({std::istreambuf_iterator<char>(std::cin), {}});
   supervise(request.caller, [&] { return reply_to(request); });
 } catch (const std::exception& error) {
   return semtune::core::report(error);

@@ -57,20 +57,21 @@ int figure_before(std::string_view log, std::string_view unit) {
 
 }  // namespace
 
-Reply serve_nvrtc(const Request& request, const Target& target) {
+WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target) {
   const NvrtcCalls rtc{find_nvrtc(request.runtime_version)};
   int major = 0;
   int minor = 0;
   rtc.version(&major, &minor);
   const std::string name = fmt::format("NVRTC {}.{}", major, minor);
   check_target(rtc, target, name);
-  if (request.task == Task::disassemble) fail(SEMTUNE_COMPILE_FAILED, "NVRTC has no disassembler");
+  if (request.task == WorkerTask::disassemble)
+    fail(SEMTUNE_COMPILE_FAILED, "NVRTC has no disassembler");
 
   std::vector<std::string> options{"-arch=" + target.arch, "--std=c++17",        "--fmad=false",
                                    "-default-device",      "--ptxas-options=-v", "-w"};
   // Its own cache starts the driver in every worker, and a hit has no report.
   if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("-no-cache");
-  if (request.task == Task::identify) return identity(name, options);
+  if (request.task == WorkerTask::identify) return identity(name, options);
   load_builtins(rtc.library, major, minor);
   const Compiled compiled = compile_with(rtc, request.payload, options);
   return {.payload = compiled.code,

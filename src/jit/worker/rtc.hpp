@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "model/error.hpp"
-#include "model/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace semtune::core {
 

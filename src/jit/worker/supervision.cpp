@@ -7,8 +7,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "model/error.hpp"
-#include "runtime/file.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
 
 namespace semtune::core {
 namespace {

@@ -6,13 +6,13 @@
 
 namespace semtune::core {
 
-// The answer to Task::identify: all but the source and the target that decides the code.
-inline Reply identity(const std::string& release, const Words& options) {
+// The answer to WorkerTask::identify: all but the source and the target that decides the code.
+inline WorkerReply identity(const std::string& release, const Words& options) {
   return {.payload = release + " " + join(options, " ")};
 }
 
-Reply serve_hiprtc(const Request& request, const Target& target);
-Reply serve_nvrtc(const Request& request, const Target& target);
-Reply serve_host_compiler(const Request& request, const Target& target);
+WorkerReply serve_hiprtc(const WorkerRequest& request, const Target& target);
+WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target);
+WorkerReply serve_host_compiler(const WorkerRequest& request, const Target& target);
 
 }  // namespace semtune::core

@@ -1,0 +1,39 @@
+// Runs an operator's function and nothing else, for the plain loops that check a user's operator.
+// A field's array holds a whole Field for each point, and an output's a whole Output.
+#pragma once
+
+#include "element/shape.h"
+#if defined(SEMTUNE_CPU)
+#include "platform/vector.h"
+#else
+#include "platform/block.h"
+#endif
+
+namespace kernel {
+
+SEMTUNE_INLINE void evaluate_element(const Arguments& arguments, int member, int team) {
+  const Pointwise evaluate(arguments, 0);
+  SEMTUNE_ROLLED
+  for (int q = member; q < element_points; q += team) {
+    Coefficients coefficients;
+    coefficients.read(arguments, 0, q);
+    Point point;
+    for (int n = 0; n < fields; ++n)
+      point.field[n] = reinterpret_cast<const Field*>(arguments.input[n])[q];
+    evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    for (int n = 0; n < outputs; ++n)
+      reinterpret_cast<Output*>(arguments.output[n])[q] = point.output[n];
+  }
+}
+
+#if defined(SEMTUNE_CPU)
+SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 /*begin*/, int64 /*end*/) {
+  evaluate_element(*arguments, 0, 1);
+}
+#else
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  evaluate_element(arguments, thread_index(), threads);
+}
+#endif
+
+}  // namespace kernel

@@ -1,0 +1,76 @@
+// 1d: a block an element, whose threads stride over its points. The element sits in shared memory.
+#pragma once
+
+#include "element/shape.h"
+#include "platform/block.h"
+
+namespace kernel {
+
+// The fields' cubes, then three for each output's fluxes, then the direct terms'.
+constexpr int first_flux = fields;
+constexpr int first_direct = first_flux + 3 * flux_slots;
+
+struct Element {
+  real matrix[plane_points];
+  real cube[at_least_one(first_direct + direct_slots)][element_points];
+};
+
+// The derivative at point q, along the direction in which neighbours are `Stride` apart.
+template <bool Transposed, int Stride>
+SEMTUNE_INLINE real slope(const Element& shared, int cube, int q) {
+  return slope_at<Transposed, Stride>(shared.matrix, &shared.cube[cube][q], q / Stride % lx);
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  auto& shared = shared_memory<Element>();
+  const unsigned first = block_index() * element_points;
+  const Pointwise evaluate(arguments, block_index());
+
+  stage_derivative(shared.matrix, lx, thread_index(), threads);
+  for (int q = thread_index(); q < element_points; q += threads) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) shared.cube[n][q] = load(locate(arguments.input[n], first, q));
+  }
+  block_barrier();
+
+  SEMTUNE_ROLLED
+  for (int q = thread_index(); q < element_points; q += threads) {
+    Coefficients coefficients;
+    coefficients.read(arguments, first, q);
+    Point point;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      point.field[n] = {shared.cube[n][q], slope<false, 1>(shared, n, q),
+                        slope<false, lx>(shared, n, q), slope<false, plane_points>(shared, n, q)};
+    }
+    evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      if (has_flux(n)) {
+        shared.cube[first_flux + 3 * n][q] = point.output[n].r;
+        shared.cube[first_flux + 3 * n + 1][q] = point.output[n].s;
+        shared.cube[first_flux + 3 * n + 2][q] = point.output[n].t;
+        if (has_direct(n)) shared.cube[first_direct + n][q] = point.output[n].direct;
+      } else {
+        *locate(arguments.output[n], first, q) = point.output[n].direct;
+      }
+    }
+  }
+  if constexpr (!any_flux) return;
+  block_barrier();
+
+  SEMTUNE_ROLLED
+  for (int q = thread_index(); q < element_points; q += threads) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      if (!has_flux(n)) continue;
+      const int flux = first_flux + 3 * n;
+      const real r_plus_s = slope<true, 1>(shared, flux, q) + slope<true, lx>(shared, flux + 1, q);
+      const real t = slope<true, plane_points>(shared, flux + 2, q);
+      const real direct = has_direct(n) ? shared.cube[first_direct + n][q] : 0;
+      *locate(arguments.output[n], first, q) = total(n, r_plus_s, t, direct);
+    }
+  }
+}
+
+}  // namespace kernel

@@ -1,0 +1,100 @@
+// flat: a thread a point, in blocks that cut across elements, for operators without fluxes. Each
+// block asks for all its data at once and soon ends, as a plain streaming kernel's does.
+#pragma once
+
+#include "element/shape.h"
+#include "platform/block.h"
+
+namespace kernel {
+
+static_assert(!any_flux, "a flux would have to reach the points of other blocks");
+
+constexpr int common_divisor(int a, int b) { return b == 0 ? a : common_divisor(b, a % b); }
+
+// A block starts no further into an element than this, and stages every element that it touches.
+constexpr int latest_start = element_points - common_divisor(threads, element_points);
+constexpr int staged_elements = (latest_start + threads + element_points - 1) / element_points;
+constexpr int staged_points = fields > 0 ? staged_elements* element_points : 1;
+
+struct Staged {
+  real matrix[plane_points];
+  real field[slots][staged_points];
+};
+
+// A thread's part of a copy of up to `Most` values to shared memory. Reading and writing are apart,
+// so that all of a block's loads are under way together.
+template <int Most>
+class Share {
+ public:
+  SEMTUNE_INLINE void read(const real* array, unsigned first, unsigned count) {
+    SEMTUNE_UNROLL
+    for (int trip = 0; trip < trips; ++trip) {
+      if (place(trip) < count) held_[trip] = load(locate(array, first + place(trip), 0));
+    }
+  }
+
+  SEMTUNE_INLINE void write(real* shared, unsigned count) const {
+    SEMTUNE_UNROLL
+    for (int trip = 0; trip < trips; ++trip) {
+      if (place(trip) < count) shared[place(trip)] = held_[trip];
+    }
+  }
+
+ private:
+  static constexpr int trips = (Most + threads - 1) / threads;
+  static SEMTUNE_INLINE unsigned place(int trip) { return thread_index() + trip * threads; }
+  real held_[trips];
+};
+
+// Several blocks wait for the same element, so one that runs a little earlier asks for it.
+SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, unsigned begin,
+                                           unsigned points) {
+  constexpr int points_a_unit = 512;
+  const unsigned successor = begin + arguments.compute_units * points_a_unit;
+  if (successor + threads > points) return;
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) {
+    prefetch(arguments.input[n] + successor, threads, thread_index(), threads);
+  }
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  auto& staged = shared_memory<Staged>();
+  const unsigned points = static_cast<unsigned>(arguments.count) * element_points;
+  const unsigned begin = block_index() * threads;
+  const unsigned end = begin + threads < points ? begin + threads : points;
+  // Spare threads of the last block repeat the last point, as in Column.
+  const unsigned q = begin + thread_index() < end ? begin + thread_index() : end - 1;
+  const unsigned first_staged = begin / element_points * element_points;
+  const unsigned wanted = ((end - 1) / element_points + 1) * element_points - first_staged;
+
+  if constexpr (SEMTUNE_KNOB_RELAY == 1) prefetch_for_successor(arguments, begin, points);
+  Share<plane_points> matrix;
+  matrix.read(derivative_table, 0, plane_points);
+  Share<staged_points> field[slots];
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) field[n].read(arguments.input[n], first_staged, wanted);
+  Coefficients coefficients;
+  coefficients.read(arguments, q, 0);
+  const Pointwise evaluate(arguments, q / element_points);
+  const Node node = node_at(q % lx, q / lx % lx, q / plane_points % lx);
+
+  matrix.write(staged.matrix, plane_points);
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) field[n].write(staged.field[n], wanted);
+  block_barrier();
+
+  Point point;
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) {
+    const real* const here = &staged.field[n][q - first_staged];
+    point.field[n] = {*here, slope_at<false, 1>(staged.matrix, here, node.i),
+                      slope_at<false, lx>(staged.matrix, here, node.j),
+                      slope_at<false, plane_points>(staged.matrix, here, node.k)};
+  }
+  evaluate(node, coefficients, point);
+  SEMTUNE_UNROLL
+  for (int n = 0; n < outputs; ++n) *locate(arguments.output[n], q, 0) = point.output[n].direct;
+}
+
+}  // namespace kernel

@@ -1,0 +1,124 @@
+// kstep: an lx×lx plane of threads an element, marching in k with their columns in registers. It
+// holds only planes in shared memory, so it serves every problem on every chip.
+#pragma once
+
+#include "element/column.h"
+
+namespace kernel {
+
+constexpr int row = lx + SEMTUNE_KNOB_PAD;
+constexpr bool wave_barriers = SEMTUNE_KNOB_BARRIER == 1;
+// Past this the march stays a loop: unrolled, it takes many seconds to compile and spills.
+constexpr bool unrolled_march = lx * slots <= 12;
+
+struct Planes {
+  real matrix[lx * row];
+  // The fields' planes, then the r-fluxes', then the s-fluxes'.
+  real plane[at_least_one(fields + 2 * flux_slots)][elements_per_block * lx * row];
+};
+
+SEMTUNE_INLINE void element_barrier() {
+  if constexpr (wave_barriers) {
+    wave_barrier();
+  } else {
+    block_barrier();
+  }
+}
+
+// The r-derivative of one plane and the s-derivative of another, at this thread's point.
+template <bool Transposed>
+SEMTUNE_INLINE Pair in_plane(const Planes& shared, int r_plane, int s_plane, const Column& column) {
+  const auto d = [&](int i, int l) {
+    return shared.matrix[Transposed ? l + row * i : i + row * l];
+  };
+  const real* const r_line = &shared.plane[r_plane][(column.slot * lx + column.j) * row];
+  const real* const s_line = &shared.plane[s_plane][column.slot * lx * row + column.i];
+  return chain<lx>([&](int l) { return Pair{d(column.i, l), d(column.j, l)}; },
+                   [&](int l) { return Pair{r_line[l], s_line[l * row]}; });
+}
+
+// A column is a queue, so that a rolled march indexes registers only by constants. When the march
+// is unrolled, the moves vanish.
+SEMTUNE_INLINE void advance(real (&queue)[lx], real last) {
+  SEMTUNE_UNROLL
+  for (int k = 1; k < lx; ++k) queue[k - 1] = queue[k];
+  settle(last);
+  queue[lx - 1] = last;
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  auto& shared = shared_memory<Planes>();
+  const Column column(arguments);
+  const int here = (column.slot * lx + column.j) * row + column.i;
+  const Pointwise evaluate(arguments, column.element);
+
+  // As the march goes, values give way to r + s, and t-derivatives to t-fluxes.
+  real across[slots][lx] = {};
+  real along_t[slots][lx] = {};
+  real direct[outputs][lx] = {};
+  stage_derivative(shared.matrix, row, thread_index(), threads);
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) column.read(arguments.input[n], across[n]);
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) {
+    differentiate<false, false>(across[n], [&](int k, real x) { settle(along_t[n][k] = x); });
+  }
+  if constexpr (wave_barriers) block_barrier();
+
+  const auto step = [&](int k) {
+    Coefficients coefficients;
+    coefficients.read(arguments, column.first, k * plane_points);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) shared.plane[n][here] = across[n][0];
+    element_barrier();
+
+    Point point;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      const Pair slope = in_plane<false>(shared, n, n, column);
+      point.field[n] = {across[n][0], slope[0], slope[1], along_t[n][0]};
+    }
+    evaluate(node_at(column.i, column.j, k), coefficients, point);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      if (has_flux(n)) {
+        shared.plane[fields + n][here] = point.output[n].r;
+        shared.plane[fields + flux_slots + n][here] = point.output[n].s;
+      } else {
+        column.write(arguments.output[n], k, point.output[n].direct);
+      }
+    }
+    element_barrier();
+
+    SEMTUNE_UNROLL
+    for (int n = 0; n < slots; ++n) {
+      if (has_flux(n)) {
+        const Pair sums = in_plane<true>(shared, fields + n, fields + flux_slots + n, column);
+        advance(across[n], sums[0] + sums[1]);
+        advance(along_t[n], point.output[n].t);
+        if (has_direct(n)) advance(direct[n], point.output[n].direct);
+      } else {
+        advance(across[n], 0);
+        advance(along_t[n], 0);
+      }
+    }
+  };
+  if constexpr (unrolled_march) {
+    for_each_index(Count<0, lx>{}, [&](auto plane) { step(decltype(plane)::value); });
+  } else {
+    SEMTUNE_ROLLED
+    for (int k = 0; k < lx; ++k) step(k);
+  }
+
+  for_each_index(Count<0, flux_slots>{}, [&](auto output) {
+    constexpr int n = decltype(output)::value;
+    if (!has_flux(n)) return;
+    schedule_apart(n, [&] {
+      differentiate<true, false>(along_t[n], [&](int k, real t) {
+        column.write(arguments.output[n], k, total(n, across[n][k], t, direct[n][k]));
+      });
+    });
+  });
+}
+
+}  // namespace kernel

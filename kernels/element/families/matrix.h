@@ -1,0 +1,151 @@
+// matrix: a block an element, with the contractions on the matrix cores. A derivative is D times
+// the matrix whose columns are the element's lx² lines, and it replaces them in shared memory.
+#pragma once
+
+#include "element/shape.h"
+#include "platform/block.h"
+#include "platform/tile.h"
+
+namespace kernel {
+
+constexpr int covering(int length, int piece) { return (length + piece - 1) / piece; }
+constexpr int row_tiles = covering(lx, Tile::rows);
+constexpr int depth_tiles = covering(lx, tile_depth);
+constexpr int column_tiles = covering(plane_points, Tile::columns);
+constexpr int thread_points = covering(element_points, threads);
+
+struct Cubes {
+  real along[slots][3][element_points];
+};
+
+// This lane's values of D or its transpose, padded with zeros to whole tiles.
+template <bool Transposed>
+struct Operand {
+  real value[row_tiles][depth_tiles];
+
+  SEMTUNE_INLINE explicit Operand(int lane) {
+    SEMTUNE_UNROLL
+    for (int m = 0; m < row_tiles; ++m) {
+      SEMTUNE_UNROLL
+      for (int n = 0; n < depth_tiles; ++n) {
+        const int i = m * Tile::rows + Tile::a_row(lane);
+        const int l = n * tile_depth + Tile::depth(lane);
+        value[m][n] = i < lx && l < lx ? derivative<Transposed>(i, l) : 0;
+      }
+    }
+  }
+};
+
+// Along the direction in which neighbours are `Stride` apart. Each wave takes whole lines.
+template <int Stride, bool Transposed>
+SEMTUNE_INLINE void contract(real* cube, const Operand<Transposed>& d) {
+  const int lane = thread_index() % wave_size;
+  const auto inside = [](int l, int line) { return l < lx && line < plane_points; };
+  const auto at = [&](int l, int line) -> real& {
+    return cube[line % Stride + l * Stride + line / Stride * Stride * lx];
+  };
+  for (int tile = thread_index() / wave_size; tile < column_tiles; tile += threads / wave_size) {
+    const int first_line = tile * Tile::columns;
+    real b[depth_tiles];
+    SEMTUNE_UNROLL
+    for (int n = 0; n < depth_tiles; ++n) {
+      const int l = n * tile_depth + Tile::depth(lane);
+      const int line = first_line + Tile::b_column(lane);
+      b[n] = inside(l, line) ? at(l, line) : 0;
+    }
+    wave_barrier();
+    SEMTUNE_UNROLL
+    for (int m = 0; m < row_tiles; ++m) {
+      Tile product;
+      SEMTUNE_UNROLL
+      for (int n = 0; n < depth_tiles; ++n) product.add_product(d.value[m][n], b[n]);
+      SEMTUNE_UNROLL
+      for (int result = 0; result < Tile::results; ++result) {
+        const int i = m * Tile::rows + Tile::c_row(lane, result);
+        const int line = first_line + Tile::c_column(lane, result);
+        if (inside(i, line)) at(i, line) = product.sums[result];
+      }
+    }
+  }
+}
+
+template <bool Transposed>
+SEMTUNE_INLINE void contract_all(Cubes& cubes) {
+  const Operand<Transposed> d(thread_index() % wave_size);
+  block_barrier();
+  SEMTUNE_ROLLED
+  for (int n = 0; n < (Transposed ? flux_slots : fields); ++n) {
+    if (Transposed && !has_flux(n)) continue;
+    contract<1>(cubes.along[n][0], d);
+    contract<lx>(cubes.along[n][1], d);
+    contract<plane_points>(cubes.along[n][2], d);
+  }
+  block_barrier();
+}
+
+// Calls body(turn, q) for each of this thread's points.
+template <class Body>
+SEMTUNE_INLINE void for_each_point(const Body& body) {
+  for_each_index(Count<0, thread_points>{}, [&](auto index) {
+    constexpr int turn = decltype(index)::value;
+    const int q = turn * threads + thread_index();
+    if ((turn + 1) * threads <= element_points || q < element_points) body(turn, q);
+  });
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  auto& cubes = shared_memory<Cubes>();
+  const unsigned first = block_index() * element_points;
+  const Pointwise evaluate(arguments, block_index());
+
+  // The first few points' coefficients are on their way during the contractions.
+  constexpr int early = 2;
+  Coefficients coefficients[thread_points];
+  real value[thread_points][at_least_one(fields)];
+  real direct[thread_points][outputs];
+  for_each_point([&](int turn, int q) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      value[turn][n] = load(locate(arguments.input[n], first, q));
+      for (auto& cube : cubes.along[n]) cube[q] = value[turn][n];
+    }
+    if (turn < early) coefficients[turn].read(arguments, first, q);
+  });
+  if constexpr (fields > 0) contract_all<false>(cubes);
+
+  for_each_point([&](int turn, int q) {
+    if (turn >= early) coefficients[turn].read(arguments, first, q);
+    Point point;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      const auto& along = cubes.along[n];
+      point.field[n] = {value[turn][n], along[0][q], along[1][q], along[2][q]};
+    }
+    evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients[turn], point);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      direct[turn][n] = point.output[n].direct;
+      if (has_flux(n)) {
+        cubes.along[n][0][q] = point.output[n].r;
+        cubes.along[n][1][q] = point.output[n].s;
+        cubes.along[n][2][q] = point.output[n].t;
+      } else {
+        *locate(arguments.output[n], first, q) = direct[turn][n];
+      }
+    }
+  });
+  if constexpr (!any_flux) return;
+
+  contract_all<true>(cubes);
+  for_each_point([&](int turn, int q) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < flux_slots; ++n) {
+      if (!has_flux(n)) continue;
+      const auto& along = cubes.along[n];
+      *locate(arguments.output[n], first, q) =
+          total(n, along[0][q] + along[1][q], along[2][q], direct[turn][n]);
+    }
+  });
+}
+
+}  // namespace kernel

@@ -1,0 +1,154 @@
+// pencil: lx² threads an element, each of which owns a whole line in every direction. The matrix
+// is all constants, and a point costs about 15 shared accesses where kstep has 4·lx.
+#pragma once
+
+#include "element/column.h"
+#include "element/families/pencil_prefetch.h"
+
+namespace kernel {
+
+constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
+constexpr int planes_ahead = SEMTUNE_KNOB_AHEAD < lx ? SEMTUNE_KNOB_AHEAD : lx;
+constexpr int pace = SEMTUNE_KNOB_PACE;
+// Without fluxes the block ends with its last plane, so the relay starts with its last loads.
+constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
+
+// Rows of odd length, and planes that are lx modulo the bank count, put the lines of neighbouring
+// threads in different banks.
+constexpr int banks = 128 / sizeof(real);
+constexpr int r_row = lx | 1;
+constexpr int r_plane = r_row * lx;
+constexpr int s_plane = plane_points + (banks - (plane_points - lx) % banks) % banks;
+
+struct Cubes {
+  real r[slots][elements_per_block * lx * r_plane];
+  real s[slots][elements_per_block * lx * s_plane];
+};
+
+// This thread's r-line and s-line of one slot, in place.
+template <bool Transposed>
+SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& column) {
+  real* const r_line = &cubes.r[slot][thread_index() * r_row];
+  real* const s_line = &cubes.s[slot][column.i + (column.j + lx * column.slot) * s_plane];
+  if constexpr (SEMTUNE_KNOB_PACKED == 1) {
+    Pair lines[lx];
+    SEMTUNE_UNROLL
+    for (int l = 0; l < lx; ++l) lines[l] = Pair{r_line[l], s_line[l * lx]};
+    differentiate<Transposed, even_odd>(lines, [&](int l, Pair both) {
+      r_line[l] = both[0];
+      s_line[l * lx] = both[1];
+    });
+  } else {
+    const auto one_line = [](real* first, int stride) {
+      real line[lx];
+      SEMTUNE_UNROLL
+      for (int l = 0; l < lx; ++l) line[l] = first[l * stride];
+      differentiate<Transposed, even_odd>(line, [&](int l, real x) { first[l * stride] = x; });
+    };
+    schedule_apart(0, [&] { one_line(r_line, 1); });
+    schedule_apart(1, [&] { one_line(s_line, lx); });
+  }
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  auto& cubes = shared_memory<Cubes>();
+  const Column column(arguments);
+  const int r_first = column.i + column.j * r_row + column.slot * lx * r_plane;
+  const int s_first = column.member + column.slot * lx * s_plane;
+  const auto r_cube = [&](int n, int k) -> real& { return cubes.r[n][r_first + k * r_plane]; };
+  const auto s_cube = [&](int n, int k) -> real& { return cubes.s[n][s_first + k * s_plane]; };
+
+  real value[at_least_one(fields)][lx];
+  real along_t[slots][lx];
+  real direct[outputs][lx];
+  Coefficients coefficients[lx];
+
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) column.read(arguments.input[n], value[n]);
+  SEMTUNE_UNROLL
+  for (int k = 0; k < planes_ahead; ++k) {
+    coefficients[k].read(arguments, column.first, k * plane_points);
+  }
+  prefetch_portion(arguments, column, 0);
+  const Pacer pacer(arguments, column);
+  SEMTUNE_UNROLL
+  for (int k = 0; k < pace; ++k) pacer.prefetch_plane(planes_ahead + k);
+  const Pointwise evaluate(arguments, column.element);
+  hold_requests();
+
+  if constexpr (fields > 0) {
+    const auto differentiate_column = [&](int n) {
+      differentiate<false, even_odd>(value[n], [&](int k, real x) { settle(along_t[n][k] = x); });
+    };
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      SEMTUNE_UNROLL
+      for (int k = 0; k < lx; ++k) r_cube(n, k) = s_cube(n, k) = value[n][k];
+      if constexpr (pace == 0) differentiate_column(n);
+    }
+    // Loads that are held in place leave no registers for interleaving these.
+    if constexpr (pace > 0) {
+      SEMTUNE_UNROLL
+      for (int n = 0; n < fields; ++n) schedule_apart(n, [&] { differentiate_column(n); });
+    }
+    block_barrier();
+    SEMTUNE_ROLLED
+    for (int n = 0; n < fields; ++n) differentiate_lines<false>(cubes, n, column);
+    block_barrier();
+  }
+
+  for_each_index(Count<0, lx>{}, [&](auto plane) {
+    constexpr int k = decltype(plane)::value;
+    if constexpr (k % portion_planes == 0) prefetch_portion(arguments, column, k + portion_planes);
+    if constexpr (pace > 0) pacer.prefetch_plane(k + planes_ahead + pace);
+    if constexpr (constexpr int next = k + planes_ahead; next < lx) {
+      coefficients[next].read(arguments, column.first, next * plane_points);
+    }
+    if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)
+      prefetch_for_successor(arguments, column);
+    hold_requests();
+    Point point;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      point.field[n] = {value[n][k], r_cube(n, k), s_cube(n, k), along_t[n][k]};
+    }
+    evaluate(node_at(column.i, column.j, k), coefficients[k], point);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      direct[n][k] = point.output[n].direct;
+      if (has_flux(n)) {
+        r_cube(n, k) = point.output[n].r;
+        s_cube(n, k) = point.output[n].s;
+        along_t[n][k] = point.output[n].t;
+        settle(along_t[n][k]);
+        if (has_direct(n)) settle(direct[n][k]);
+      } else {
+        column.write(arguments.output[n], k, direct[n][k]);
+      }
+    }
+  });
+  if constexpr (SEMTUNE_KNOB_RELAY == 1 && relay_plane == lx)
+    prefetch_for_successor(arguments, column);
+
+  if constexpr (any_flux) {
+    hold_requests();
+    block_barrier();
+    SEMTUNE_ROLLED
+    for (int n = 0; n < outputs; ++n) {
+      if (has_flux(n)) differentiate_lines<true>(cubes, n, column);
+    }
+    block_barrier();
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      if (!has_flux(n)) continue;
+      schedule_apart(n, [&] {
+        differentiate<true, even_odd>(along_t[n], [&](int k, real t) {
+          const real r_plus_s = r_cube(n, k) + s_cube(n, k);
+          column.write(arguments.output[n], k, total(n, r_plus_s, t, direct[n][k]));
+        });
+      });
+    }
+  }
+}
+
+}  // namespace kernel

@@ -1,0 +1,207 @@
+// simd: the CPU. The library gives each thread a range of elements; inside one, vectors run along
+// i. Planes go through r, s and the operator one at a time, so that loads overlap the arithmetic.
+#pragma once
+
+#include "element/families/simd_prefetch.h"
+#include "element/shape.h"
+#include "platform/vector.h"
+
+namespace kernel {
+
+constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
+
+constexpr int lanes_within(int length) {
+  int lanes = SEMTUNE_KNOB_WIDTH > 0 ? SEMTUNE_KNOB_WIDTH : native_lanes;
+  while (lanes > length) lanes /= 2;
+  return lanes;
+}
+
+// Covers a run of values with whole vectors. The last may overlap the one before, and gives the
+// same bits again; so no step may work in place.
+template <int Length>
+struct Run {
+  static constexpr int lanes = lanes_within(Length);
+  static constexpr int vectors = (Length + lanes - 1) / lanes;
+  using Vector = Simd<lanes>;
+  static constexpr int start(int n) {
+    return Length % lanes == 0 || n + 1 < vectors ? n * lanes : Length - lanes;
+  }
+};
+
+// Differentiates along the direction in which neighbours are `Stride` apart.
+template <bool Transposed, int Stride, class Sink>
+SEMTUNE_INLINE void across_rows(const real* values, const Sink& sink) {
+  using Vector = typename Run<Stride>::Vector;
+  SEMTUNE_ROLLED
+  for (int n = 0; n < Run<Stride>::vectors; ++n) {
+    const int64 start = Run<Stride>::start(n);
+    Vector line[lx];
+    SEMTUNE_UNROLL
+    for (int l = 0; l < lx; ++l) line[l] = Vector::from(values + start + l * Stride);
+    differentiate<Transposed, even_odd>(line,
+                                        [&](int l, Vector x) { sink(start + l * Stride, x); });
+  }
+}
+
+// What the loop over a plane reads with unit stride, and D with its rows contiguous.
+struct PlaneTables {
+  int i[plane_points]{}, j[plane_points]{};
+  real w2[plane_points]{}, r[plane_points]{}, s[plane_points]{}, transposed[plane_points]{};
+
+  constexpr PlaneTables() {
+    for (int q = 0; q < plane_points; ++q) {
+      i[q] = q % lx;
+      j[q] = q / lx;
+      w2[q] = weight_table[i[q]] * weight_table[j[q]];
+      transposed[q] = derivative_table[j[q] + lx * i[q]];
+#if defined(SEMTUNE_NODES)
+      r[q] = node_table[i[q]];
+      s[q] = node_table[j[q]];
+#endif
+    }
+  }
+
+  [[nodiscard]] SEMTUNE_INLINE Node node(int q, int k) const {
+#if defined(SEMTUNE_NODES)
+    return {i[q], j[q], k, w2[q] * weight_table[k], r[q], s[q], node_table[k]};
+#else
+    return {i[q], j[q], k, w2[q] * weight_table[k]};
+#endif
+  }
+};
+constexpr PlaneTables tables;
+
+// Differentiates row j of a plane along r.
+template <bool Transposed, class Sink>
+SEMTUNE_INLINE void along_row(const real* plane, int64 j, const Sink& sink) {
+  using Vector = Run<lx>::Vector;
+  const real* const matrix = Transposed ? tables.transposed : derivative_table;
+  Vector sums[Run<lx>::vectors];
+  SEMTUNE_UNROLL
+  for (int n = 0; n < Run<lx>::vectors; ++n) {
+    sums[n] = chain<lx>([&](int l) { return plane[j * lx + l]; },
+                        [&](int l) { return Vector::from(matrix + l * lx + Run<lx>::start(n)); });
+  }
+  SEMTUNE_UNROLL
+  for (int n = 0; n < Run<lx>::vectors; ++n) sink(j * lx + Run<lx>::start(n), sums[n]);
+}
+
+struct alignas(64) Scratch {
+  real along_t[slots][element_points];
+  real r_plus_s[at_least_one(flux_slots)][element_points];
+  real direct[at_least_one(direct_slots)][element_points];
+  real along_r[slots][plane_points];
+  real along_s[slots][plane_points];
+  real s_sums[plane_points];
+};
+
+// The operator at `Points` points of plane k, from `start`. `first` is the plane's first point.
+template <int Points>
+SEMTUNE_INLINE void run_points(const Arguments& arguments, const Pointwise& evaluate, int64 first,
+                               int k, int start, Scratch& scratch) {
+  const int plane = k * plane_points;
+  prefetch_after<at_points>(arguments, first + start);
+  SEMTUNE_VECTORISE
+  SEMTUNE_ROLLED
+  for (int q = start; q < start + Points; ++q) {
+    Coefficients coefficients;
+    coefficients.read(arguments, first, q);
+    Point point;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) {
+      point.field[n] = {*locate(arguments.input[n], first, q), scratch.along_r[n][q],
+                        scratch.along_s[n][q], scratch.along_t[n][plane + q]};
+    }
+    evaluate(tables.node(q, k), coefficients, point);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      if (has_flux(n)) {
+        scratch.along_r[n][q] = point.output[n].r;
+        scratch.along_s[n][q] = point.output[n].s;
+        scratch.along_t[n][plane + q] = point.output[n].t;
+        if (has_direct(n)) scratch.direct[n][plane + q] = point.output[n].direct;
+      } else {
+        *locate(arguments.output[n], first, q) = point.output[n].direct;
+      }
+    }
+  }
+}
+
+SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evaluate, int64 first,
+                              int k, Scratch& scratch) {
+  const int plane = k * plane_points;
+  first += plane;
+  SEMTUNE_ROLLED
+  for (int n = 0; n < fields; ++n) {
+    const real* const values = arguments.input[n] + first;
+    across_rows<false, lx>(values, [&](int64 q, auto x) {
+      if (n == 0) prefetch_after<forward_s>(arguments, first + q);
+      x.to(&scratch.along_s[n][q]);
+    });
+    SEMTUNE_ROLLED
+    for (int j = 0; j < lx; ++j) {
+      along_row<false>(values, j, [&](int64 q, auto x) {
+        if (n == 0) prefetch_after<forward_r>(arguments, first + q);
+        x.to(&scratch.along_r[n][q]);
+      });
+    }
+  }
+
+  // A vector at a time, since a loop that prefetches is not vectorised.
+  constexpr int lanes = Run<plane_points>::lanes;
+  constexpr int rest = plane_points % lanes;
+  SEMTUNE_ROLLED
+  for (int start = 0; start < plane_points - rest; start += lanes) {
+    run_points<lanes>(arguments, evaluate, first, k, start, scratch);
+  }
+  if constexpr (rest > 0)
+    run_points<rest>(arguments, evaluate, first, k, plane_points - rest, scratch);
+
+  SEMTUNE_ROLLED
+  for (int n = 0; n < flux_slots; ++n) {
+    if (!has_flux(n)) continue;
+    across_rows<true, lx>(scratch.along_s[n], [&](int64 q, auto x) {
+      if (n == 0) prefetch_after<backward_s>(arguments, first + q);
+      x.to(&scratch.s_sums[q]);
+    });
+    SEMTUNE_ROLLED
+    for (int j = 0; j < lx; ++j) {
+      along_row<true>(scratch.along_r[n], j, [&](int64 q, auto x) {
+        if (n == 0) prefetch_after<backward_r>(arguments, first + q);
+        (x + decltype(x)::from(&scratch.s_sums[q])).to(&scratch.r_plus_s[n][plane + q]);
+      });
+    }
+  }
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
+  const Arguments arguments = *shared_arguments;
+  Scratch scratch;
+  for (int64 element = begin; element < end; ++element) {
+    const int64 first = element * element_points;
+    prefetch_pages(arguments, first, Count<0, inputs + outputs>{});
+    const Pointwise evaluate(arguments, element);
+    SEMTUNE_ROLLED
+    for (int n = 0; n < fields; ++n) {
+      across_rows<false, plane_points>(arguments.input[n] + first, [&](int64 q, auto t) {
+        if (n == 0) prefetch_after<forward_t>(arguments, first + q);
+        t.to(&scratch.along_t[n][q]);
+      });
+    }
+    SEMTUNE_ROLLED
+    for (int k = 0; k < lx; ++k) run_plane(arguments, evaluate, first, k, scratch);
+    SEMTUNE_ROLLED
+    for (int n = 0; n < flux_slots; ++n) {
+      if (!has_flux(n)) continue;
+      across_rows<true, plane_points>(scratch.along_t[n], [&](int64 q, auto t) {
+        if (n == 0) prefetch_after<backward_t>(arguments, first + q);
+        using Vector = decltype(t);
+        const Vector direct = has_direct(n) ? Vector::from(&scratch.direct[n][q]) : Vector{};
+        total(n, Vector::from(&scratch.r_plus_s[n][q]), t, direct)
+            .to(arguments.output[n] + first + q);
+      });
+    }
+  }
+}
+
+}  // namespace kernel

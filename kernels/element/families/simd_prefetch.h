@@ -1,0 +1,71 @@
+// How the simd family asks for memory ahead of its use.
+#pragma once
+
+#include "element/shape.h"
+
+namespace kernel {
+
+constexpr bool prefetching = SEMTUNE_KNOB_PREFETCH == 1;
+constexpr int page_values = 4096 / sizeof(real);
+constexpr int prefetch_distance = plane_points > 256 ? plane_points : 256;
+
+// The steps of an element, each of which passes over every point once.
+enum Phase : unsigned char {
+  forward_t,
+  forward_s,
+  forward_r,
+  at_points,
+  backward_s,
+  backward_r,
+  backward_t
+};
+
+// The arrays are dealt out among the phases, more to the longer ones, so that requests go out at an
+// even rate: a burst stalls the core, and a gap leaves the memory idle.
+constexpr Phase phase_of(int array) {
+  constexpr Phase turns[] = {forward_t, forward_r,  at_points, backward_r, forward_s,
+                             at_points, backward_s, at_points, backward_t};
+  for (int dealt = 0;;) {
+    for (const Phase phase : turns) {
+      if ((phase < at_points && fields == 0) || (phase > at_points && !any_flux)) continue;
+      if (dealt++ == array) return phase;
+    }
+  }
+}
+
+// The inputs, and then the outputs.
+template <int Array>
+SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
+  if constexpr (Array >= inputs) {
+    prefetch(arguments.output[Array - inputs] + point, 1, 0, 1);
+  } else if constexpr (per_point(Array)) {
+    prefetch(arguments.input[Array] + point, 1, 0, 1);
+  }
+}
+
+// Asks for what is needed a little after this point.
+template <Phase Now, int Array = 0>
+SEMTUNE_INLINE void prefetch_after(const Arguments& arguments, int64 point) {
+  if constexpr (prefetching && Array < inputs + outputs) {
+    if constexpr (phase_of(Array) == Now) {
+      // A field is read whole at an element's start, and the last phase is too late for this one.
+      constexpr int skip = Array < fields || Now == backward_t ? element_points : 0;
+      prefetch_point<Array>(arguments, point + skip + prefetch_distance);
+    }
+    prefetch_after<Now, Array + 1>(arguments, point);
+  }
+}
+
+// Touches each page before the prefetches reach it, which would otherwise wait on the TLB.
+template <int... Array>
+SEMTUNE_INLINE void prefetch_pages(const Arguments& arguments, int64 first,
+                                   Indices<Array...> /*arrays*/) {
+  if constexpr (!prefetching) return;
+  constexpr int ahead = element_points + prefetch_distance + 2 * page_values;
+  const int64 next_page = (first + page_values - 1) / page_values * page_values;
+  for (int64 point = next_page; point < first + element_points; point += page_values) {
+    (prefetch_point<Array>(arguments, point + ahead), ...);
+  }
+}
+
+}  // namespace kernel

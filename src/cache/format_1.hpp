@@ -1,0 +1,14 @@
+// Reads the entries of format 1. Their kernels are no longer those of this library, so they are
+// listed, checked, merged and reported, but not served.
+#pragma once
+
+#include "cache/entry_json.hpp"
+
+namespace semtune::core {
+
+// Gives the same entry in the current format.
+Json upgrade_format_1(Json entry);
+
+std::string format_1_key_hash(const Key& key);
+
+}  // namespace semtune::core

@@ -1,0 +1,200 @@
+#include "case_file/neko_case.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kinds/element/basis.hpp"
+#include "support/json.hpp"
+
+namespace semtune::core {
+namespace {
+
+std::size_t closing_quote(const std::string& text, std::size_t opening) {
+  std::size_t at = opening + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return at;
+}
+
+// Neko reads with JSON-Fortran, which lets /, ! and # start a comment, and lists end in a comma.
+// They become spaces, so that an error's line and column still hold.
+std::string strict_json(std::string text) {
+  auto comma = std::string::npos;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '/' || c == '!' || c == '#') {
+      for (; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) text[at] = ' ';
+    } else if (!trim({&c, 1}).empty()) {
+      if ((c == '}' || c == ']') && comma != std::string::npos) text[comma] = ' ';
+      comma = c == ',' ? at : std::string::npos;
+    }
+    if (c == '"') at = closing_quote(text, at);
+  }
+  return text;
+}
+
+// A value in the case file, with the path by which errors name it.
+class CaseValue {
+ public:
+  CaseValue(const Json* json, std::string path) : json_(json), path_(std::move(path)) {}
+
+  // With dots between the names.
+  CaseValue operator[](const std::string& names) const {
+    const Json* value = json_;
+    for (const std::string& name : split(names, '.')) {
+      value = value != nullptr && value->contains(name) ? &value->at(name) : nullptr;
+    }
+    return {value, path_.empty() ? names : path_ + "." + names};
+  }
+
+  [[nodiscard]] bool exists() const { return json_ != nullptr && !json_->is_null(); }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] Json json() const { return exists() ? *json_ : Json(); }
+
+  // Empty for anything but a string.
+  [[nodiscard]] std::string text() const {
+    return exists() && json_->is_string() ? json_->get<std::string>() : "";
+  }
+
+  [[nodiscard]] bool is_on() const {
+    if (exists() && !json_->is_boolean())
+      fail(SEMTUNE_BAD_ARGUMENT, "{} must be true or false", path_);
+    return exists() && *json_ == true;
+  }
+
+  // Anything but a list counts as a list of one.
+  [[nodiscard]] std::vector<CaseValue> items() const {
+    if (!exists()) return {};
+    if (!json_->is_array()) return {*this};
+    std::vector<CaseValue> items;
+    for (const Json& item : *json_)
+      items.emplace_back(&item, fmt::format("{}[{}]", path_, items.size()));
+    return items;
+  }
+
+ private:
+  const Json* json_;
+  std::string path_;
+};
+
+int whole_number(const Json& value, const std::string& name, int least) {
+  constexpr int most = 1000;
+  const double number = value.is_number() ? value.get<double>() : -1;
+  if (number < least || number > most || number != std::floor(number)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{} is {:.40}, but must be a whole number from {} to {}", name,
+         value.is_null() ? "missing" : json_text(value), least, most);
+  }
+  return static_cast<int>(number);
+}
+
+// Collects the problems that one case calls for.
+class CaseReader {
+ public:
+  CaseReader(const Json& document, Log log)
+      : case_(CaseValue(&document, "")["case"]), log_(std::move(log)) {}
+
+  std::vector<CaseProblem> read() {
+    const CaseValue order = case_["numerics.polynomial_order"];
+    lx_ = number_or_constant(order, 1) + 1;
+    if (lx_ > max_lx) {
+      fail(SEMTUNE_BAD_ARGUMENT, "{} is {}, but must be from 1 to {}", order.path(), lx_ - 1,
+           max_lx - 1);
+    }
+    add({"ax_helm", lx_});
+    for (const CaseValue& solver : solvers()) add_multigrid_levels(solver["preconditioner"]);
+    add_viscous_operators();
+    for (const char* op : {"opgrad", "cdtp", "dudxyz"}) add({op, lx_});
+    add_advection();
+    for (const CaseValue& component : case_["simulation_components"].items()) {
+      if (component["type"].text() == "lambda2") add({"lambda2", lx_});
+    }
+    return problems_;
+  }
+
+ private:
+  // `key` is what has called for a size other than the case's own.
+  void add(const CaseProblem& problem, const std::string& key = {}) {
+    if (problem.lx > max_lx) {
+      log_.warn(fmt::format("{} on {} points ({}) is left out, since semtune serves up to {}",
+                            problem.op, problem.lx, key, max_lx));
+    } else if (std::ranges::find(problems_, problem) == problems_.end()) {
+      problems_.push_back(problem);
+    }
+  }
+
+  // A string names one of the case's constants. Neko keeps integers and reals apart, so one name
+  // may have both.
+  [[nodiscard]] int number_or_constant(const CaseValue& value, int least) const {
+    if (value.text().empty()) return whole_number(value.json(), value.path(), least);
+    Json found;
+    for (const CaseValue& constant : case_["constants"].items()) {
+      if (constant["name"].text() != value.text() || found.is_number_integer()) continue;
+      found = constant["value"].json();
+    }
+    return whole_number(
+        found,
+        fmt::format("{} names '{:.40}' of case.constants, which", value.path(), value.text()),
+        least);
+  }
+
+  [[nodiscard]] std::vector<CaseValue> solvers() const {
+    std::vector<CaseValue> all{case_["fluid.pressure_solver"], case_["fluid.velocity_solver"],
+                               case_["fluid.ale.solver"], case_["scalar.solver"]};
+    for (const CaseValue& scalar : case_["scalars"].items()) all.push_back(scalar["solver"]);
+    return all;
+  }
+
+  // Older versions give a preconditioner as a string, and newer ones as an object.
+  void add_multigrid_levels(const CaseValue& preconditioner) {
+    const std::string type = keyword_of(preconditioner.text() + preconditioner["type"].text());
+    if (type.starts_with("hsmg")) {
+      for (const int level : {lx_ < 5 ? 3 : 4, 2}) add({"ax_helm", level});
+    }
+    if (!type.starts_with("phmg")) return;
+    const CaseValue schedule = preconditioner["pcoarsening_schedule"];
+    if (!schedule.exists()) {
+      for (const int level : {4, 2}) add({"ax_helm", level});
+    }
+    for (const CaseValue& order : schedule.items()) {
+      add({"ax_helm", whole_number(order.json(), order.path(), 1) + 1}, schedule.path());
+    }
+  }
+
+  void add_viscous_operators() {
+    // Before that switch existed, an eddy viscosity chose the stress form.
+    const bool stress =
+        case_["fluid.full_stress_formulation"].is_on() || case_["fluid.nut_field"].exists();
+    // This scheme adds the stress form once the viscosity is not 0, which a user file can decide.
+    const bool compressible = keyword_of(case_["fluid.scheme"].text()) == "compressible";
+    if (compressible || !stress) add({"ax_helm_vector", lx_});
+    if (compressible || stress) add({"ax_stress", lx_});
+  }
+
+  void add_advection() {
+    const bool oifs = case_["numerics.oifs"].is_on();
+    const bool dealias = case_["numerics.dealias"].is_on();
+    // Whatever its name says, Neko takes this as the number of points. Older versions take 0 for
+    // the default.
+    const CaseValue points = case_["numerics.dealiased_polynomial_order"];
+    const bool given = (oifs || dealias) && points.exists() && points.json() != 0;
+    const int lxd = given ? number_or_constant(points, min_lx) : 3 * lx_ / 2;
+    const std::string key = points.path() + (given ? "" : ", by default");
+    if (oifs) add({"convect_scalar", lxd, BasisKind::gauss}, key);
+    add(dealias ? CaseProblem{"opgrad", lxd, BasisKind::gauss} : CaseProblem{"conv1", lx_}, key);
+  }
+
+  CaseValue case_;
+  Log log_;
+  int lx_ = 0;
+  std::vector<CaseProblem> problems_;
+};
+
+}  // namespace
+
+std::vector<CaseProblem> problems_of_case(std::string_view text, const Log& log) {
+  if (text.size() > max_case_bytes)
+    fail(SEMTUNE_BAD_ARGUMENT, "it is longer than {} bytes", max_case_bytes);
+  const Json document = parse_json(strict_json(std::string(text)));
+  return CaseReader(document, log).read();
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,28 @@
+// What a run of Neko will ask for, from its case file.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kinds/element/basis.hpp"
+#include "support/log.hpp"
+
+namespace semtune::core {
+
+constexpr std::size_t max_case_bytes = std::size_t{4} << 20U;
+
+struct CaseProblem {
+  std::string op;
+  int lx = 0;
+  BasisKind basis = BasisKind::gll;
+
+  bool operator==(const CaseProblem&) const = default;
+};
+
+// Each once, the most used first. Throws SEMTUNE_BAD_ARGUMENT, naming the field at fault. A
+// problem with more points than semtune serves is left out with a warning.
+std::vector<CaseProblem> problems_of_case(std::string_view text,
+                                          const Log& log = Log(LogLevel::off));
+
+}  // namespace semtune::core

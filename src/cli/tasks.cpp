@@ -1,0 +1,118 @@
+#include "cli/tasks.hpp"
+
+#include <algorithm>
+
+#include "cache/store.hpp"
+#include "case_file/neko_case.hpp"
+#include "space/pin.hpp"
+#include "support/file.hpp"
+
+namespace semtune::cli {
+namespace {
+
+using namespace core;
+
+constexpr std::string_view usual_lx = "8";
+
+template <class Value>
+void add_once(std::vector<Value>& list, const Value& value) {
+  if (std::ranges::find(list, value) == list.end()) list.push_back(value);
+}
+
+Words listed(const Flags& flags, const std::string& option, const Words& all) {
+  const auto given = flags.options.find(option);
+  if (given == flags.options.end()) return {all.front()};
+  if (keyword_of(given->second) == "all") return all;
+  Words list;
+  for (const std::string& item : split(keyword_of(given->second), ',')) add_once(list, item);
+  if (list.empty())
+    fail(SEMTUNE_BAD_ARGUMENT, "--{} lists nothing: give all, or some of {}", option, join(all));
+  return list;
+}
+
+std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
+  std::vector<CaseProblem> problems;
+  try {
+    problems =
+        problems_of_case(open_to_read(flags.case_file).read(max_case_bytes), Log(settings.log));
+  } catch (const Error& error) {
+    fail(SEMTUNE_BAD_ARGUMENT, "--case {}: {}", flags.case_file, error.what());
+  }
+  std::vector<Task> tasks;
+  for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
+    settings.precision = parse_keyword<Precision>(precision);
+    for (const CaseProblem& problem : problems) {
+      settings.op = problem.op;
+      settings.kind_options["basis"] = name_of(problem.basis);
+      tasks.push_back({problem.lx, settings});
+    }
+  }
+  return tasks;
+}
+
+// A scope that is no built-in operator may be a user's own, or a slip of the hand. A flag that
+// would have no effect at all is taken for a slip, unless a cache knows its operator.
+void check_scopes(const Flags& flags, const Settings& settings) {
+  const std::vector<Pin> pins = parse_pins(settings.strategy);
+  for (const Pin& pin : pins) {
+    if (pin.op.empty() || std::ranges::count(built_in_operators(), pin.op, &Operator::name) > 0)
+      continue;
+    if (!Store(settings, Log(LogLevel::off)).list(pin.op + "-").empty()) continue;
+    if (pins.size() == 1 && flags.options.contains("strategy")) operator_named(pin.op);
+    Log(settings.log)
+        .warn(fmt::format(
+            "the pin for '{}' has no effect here, since no built-in operator has that name",
+            pin.op));
+  }
+}
+
+}  // namespace
+
+std::vector<int> parse_lx_list(std::string_view text) {
+  std::vector<int> list;
+  for (const std::string& item : split(text, ',')) {
+    const auto dash = item.find('-', 1);
+    const auto first = parse_integer(item.substr(0, dash));
+    const auto last = dash == std::string::npos ? first : parse_integer(item.substr(dash + 1));
+    if (!first || !last || *first > *last) {
+      fail(SEMTUNE_BAD_ARGUMENT, "--lx takes 8, 4,6,8 or 2-16, not '{}'", item);
+    }
+    if (*first != 0 || *last != 0) {
+      check_lx(*first);
+      check_lx(*last);
+    }
+    for (auto lx = *first; lx <= *last; ++lx) add_once(list, static_cast<int>(lx));
+  }
+  if (list.empty()) fail(SEMTUNE_BAD_ARGUMENT, "--lx lists nothing");
+  return list;
+}
+
+Settings common_settings(const Flags& flags) {
+  Options options;
+  for (const auto& [name, value] : flags.options) {
+    if (name != "operator" && name != "precision") options.set(name, value);
+  }
+  return options.resolve();
+}
+
+std::vector<Task> tasks_of(const Flags& flags) {
+  Settings settings = common_settings(flags);
+  check_scopes(flags, settings);
+  if (!flags.case_file.empty()) return tasks_of_case(flags, settings);
+  const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
+  std::vector<Task> tasks;
+  for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {
+    settings.op = operator_named(op).name;
+    for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
+      settings.precision = parse_keyword<Precision>(precision);
+      const bool takes_lx = operator_named(op).takes_lx;
+      for (const int lx : takes_lx ? sizes : std::vector{0}) {
+        if (takes_lx) check_lx(lx);
+        tasks.push_back({lx, settings});
+      }
+    }
+  }
+  return tasks;
+}
+
+}  // namespace semtune::cli

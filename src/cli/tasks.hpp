@@ -1,0 +1,43 @@
+// What the user has asked of a command.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tuner/options.hpp"
+
+namespace semtune::cli {
+
+// As typed. A flag that was not given is empty.
+struct Flags {
+  std::map<std::string, std::string> options;  // by their names in the table of options
+  std::string lx;
+  std::string points;
+  std::string arch;
+  std::string disassembly;
+  std::string case_file;
+  std::string output;
+  std::vector<std::string> sources;
+  bool dry_run = false;
+  bool stale = false;
+  bool json = false;
+  bool candidates = false;
+};
+
+struct Task {
+  int lx;
+  core::Settings settings;
+};
+
+// `8`, `4,6,8` or `2-16`: in order, and each once. `0` is that of the vector kernels.
+std::vector<int> parse_lx_list(std::string_view text);
+
+// The options that all of a command's problems share.
+core::Settings common_settings(const Flags& flags);
+
+// Each operator in each precision at each lx, or all that a case file needs. Throws on bad usage,
+// before any work is done.
+std::vector<Task> tasks_of(const Flags& flags);
+
+}  // namespace semtune::cli

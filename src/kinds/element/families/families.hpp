@@ -1,0 +1,33 @@
+// The element families, and what they ask of an operator and its basis. kernels/element/shape.h
+// counts slots in the same way.
+#pragma once
+
+#include "kinds/element/problem.hpp"
+#include "kinds/gpu_limits.hpp"
+
+namespace semtune::core {
+
+Family flat_family();
+Family pencil_family();
+Family kstep_family();
+Family one_d_family();
+Family matrix_family();
+Family simd_family();
+
+// Every output counts if any has fluxes.
+int flux_slots(const ElementOperator& op);
+// Every output counts if any has both fluxes and a direct term.
+int direct_slots(const ElementOperator& op);
+// Gradients and fluxes share their storage.
+int slots(const ElementOperator& op);
+
+// Whether D(i,l) = -D(n-1-i, n-1-l), to rounding.
+bool allows_even_odd(const ElementProblem& problem);
+// Throws SEMTUNE_BAD_PIN if `evenodd` is set without that.
+void check_even_odd(const ElementProblem& problem, const Strategy& strategy);
+
+// For the families that have the knob `evenodd`, which rounds differently.
+bool may_propose_even_odd(const ElementProblem& problem, SearchScope scope);
+CommonOrder unless_even_odd();
+
+}  // namespace semtune::core

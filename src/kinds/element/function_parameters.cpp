@@ -1,0 +1,144 @@
+#include "kinds/element/function_parameters.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "kinds/element/source_tokens.hpp"
+#include "model/keywords.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr const char* function_name = "pointwise";
+
+struct Parameter {
+  std::string type;  // as the manual spells it; empty if the source's spelling is not understood
+  std::string name;
+};
+using ParameterList = std::vector<Parameter>;
+
+ParameterList declared_parameters(const ElementOperator& op) {
+  ParameterList list{{.type = "const Node&", .name = "node"}};
+  // An independent function takes one output and one field, whichever they are.
+  for (const ElementOutput& output :
+       std::span(op.outputs).first(op.independent ? 1 : op.outputs.size())) {
+    list.push_back({"Output&", output.name});
+  }
+  for (int n = 0; n < std::ssize(op.inputs); ++n) {
+    const ElementInput& input = op.inputs[n];
+    if (n >= op.fields) {
+      list.push_back({input.per == ValuesPer::point ? "real" : "const real*", input.name});
+    } else if (n == 0 || !op.independent) {
+      list.push_back({"Field", input.name});
+    }
+  }
+  return list;
+}
+
+Parameter parameter_of(const Words& tokens) {
+  const auto has = [&](std::string_view token) { return std::ranges::count(tokens, token) > 0; };
+  Parameter parameter;
+  if (has("real") || has("double") || has("float")) {
+    parameter.type = has("*") || has("[") ? "const real*" : "real";
+  }
+  if (has("Node")) parameter.type = "const Node&";
+  if (has("Output")) parameter.type = "Output&";
+  if (has("Field")) parameter.type = "Field";
+  for (const std::string& token : tokens) {
+    if (token == "=" || token == "[") break;
+    if (is_identifier(token)) parameter.name = token;
+  }
+  const Words of_types{"real", "double", "float", "const", "Node", "Output", "Field"};
+  if (std::ranges::count(of_types, parameter.name) > 0) parameter.name.clear();
+  return parameter;
+}
+
+// There are several if the source has overloads, or branches for the preprocessor.
+std::vector<ParameterList> written_parameters(const ElementOperator& op) {
+  std::vector<ParameterList> definitions;
+  for (const std::vector<Words>& definition : parameters_in_definitions(op.source, function_name)) {
+    std::ranges::transform(definition, std::back_inserter(definitions.emplace_back()),
+                           parameter_of);
+  }
+  return definitions;
+}
+
+// The name of a parameter that stands where another array of its type was declared.
+std::optional<std::string> misplaced_name(const ParameterList& written,
+                                          const ParameterList& declared) {
+  for (std::size_t place = 0; place < declared.size(); ++place) {
+    const std::string& name = written[place].name;
+    if (name == declared[place].name) continue;
+    for (const Parameter& other : declared) {
+      if (other.name == name && other.type == declared[place].type) return name;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string what_is_declared(const ElementOperator& op) {
+  Words list;
+  for (const auto& [type, name] : declared_parameters(op))
+    list.push_back(fmt::format("{} {}", type, name));
+  return fmt::format("the declared arrays call for {}({})", function_name, join(list));
+}
+
+std::string first_difference(const ParameterList& written, const ParameterList& declared) {
+  if (written.size() != declared.size()) {
+    return fmt::format("{} has {} parameters, not {}", function_name, written.size(),
+                       declared.size());
+  }
+  for (std::size_t place = 0; place < declared.size(); ++place) {
+    const std::string& type = written[place].type;
+    if (type.empty() || type == declared[place].type) continue;
+    return fmt::format("parameter {} of {} is `{}`, but {} is declared as one that takes `{}`",
+                       place + 1, function_name, trim(type + " " + written[place].name),
+                       declared[place].name, declared[place].type);
+  }
+  return {};
+}
+
+}  // namespace
+
+void check_parameter_names(const ElementOperator& op) {
+  if (op.source.find(function_name) == std::string::npos) {
+    fail(SEMTUNE_COMPILE_FAILED, "{}: the source defines no function {}; {}", op.name,
+         function_name, what_is_declared(op));
+  }
+  const ParameterList declared = declared_parameters(op);
+  std::optional<std::string> misplaced;
+  for (const ParameterList& written : written_parameters(op)) {
+    if (written.size() < declared.size()) continue;
+    misplaced = misplaced_name(written, declared);
+    if (!misplaced) return;
+  }
+  if (!misplaced) return;
+  fail(SEMTUNE_COMPILE_FAILED,
+       "{}: the parameter {} is in the place of another array, since arrays are passed in the "
+       "order of their declaration; {}",
+       op.name, *misplaced, what_is_declared(op));
+}
+
+std::string explain_wrong_parameters(const ElementOperator& op) {
+  const std::vector<ParameterList> definitions = written_parameters(op);
+  const std::string difference =
+      definitions.size() == 1 ? first_difference(definitions.front(), declared_parameters(op)) : "";
+  return fmt::format("{}: {}; {}", op.name,
+                     difference.empty() ? "the function's parameters do not fit" : difference,
+                     what_is_declared(op));
+}
+
+std::string explain_copied_output(const ElementOperator& op, std::size_t output) {
+  const std::string& declared = op.outputs[output].name;
+  const std::vector<ParameterList> definitions = written_parameters(op);
+  const std::size_t place = 1 + output;
+  const bool named = definitions.size() == 1 && place < definitions.front().size() &&
+                     !definitions.front()[place].name.empty();
+  const std::string& name = named ? definitions.front()[place].name : declared;
+  return fmt::format(
+      "{0}: the parameter {1} must be `Output& {1}`, or nothing that {2} sets reaches the output "
+      "{3}",
+      op.name, name, function_name, declared);
+}
+
+}  // namespace semtune::core

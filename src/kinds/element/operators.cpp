@@ -1,0 +1,81 @@
+#include "kinds/element/operators.hpp"
+
+#include "kinds/element/reference.hpp"
+
+namespace semtune::core {
+namespace {
+
+// Describes a built-in operator. Arrays are listed by name, with spaces between.
+struct TableRow {
+  std::string name;
+  std::string outputs;
+  bool flux = false;
+  bool direct = false;
+  std::string fields;
+  std::string coefficients;  // these have one value per point
+  std::vector<ElementInput> other_inputs;
+  bool independent = false;
+  bool needs_nodes = false;
+  bool ill_conditioned = false;
+  Reference reference;
+};
+
+std::vector<TableRow> operator_table() {
+  const std::string g = " g11 g22 g33 g12 g13 g23 ";
+  const std::string m = " drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz ";
+  // clang-format off
+  return {
+      {.name = "ax_helm", .outputs = "w", .flux = true, .fields = "u", .coefficients = "h1" + g,
+       .reference = reference::ax_helm},
+      {.name = "ax_helm_mass", .outputs = "w", .flux = true, .direct = true, .fields = "u",
+       .coefficients = "h1" + g + "h2 B", .reference = reference::ax_helm_mass},
+      {.name = "ax_helm_vector", .outputs = "au av aw", .flux = true, .fields = "u v w",
+       .coefficients = "h1" + g, .independent = true, .reference = reference::ax_helm_vector},
+      {.name = "ax_stress", .outputs = "au av aw", .flux = true, .fields = "u v w",
+       .coefficients = "h1" + m + "jacinv", .reference = reference::ax_stress},
+      {.name = "ax_trilinear", .outputs = "w", .flux = true, .fields = "u",
+       .other_inputs = {{.name = "vertices", .per = ValuesPer::element, .values = 24},
+                        {.name = "h", .per = ValuesPer::call}},
+       .needs_nodes = true, .reference = reference::ax_trilinear},
+      {.name = "opgrad", .outputs = "ux uy uz", .direct = true, .fields = "u", .coefficients = m,
+       .reference = reference::opgrad},
+      {.name = "dudxyz", .outputs = "du", .direct = true, .fields = "u",
+       .coefficients = "dr ds dt jacinv", .reference = reference::dudxyz},
+      {.name = "conv1", .outputs = "du", .direct = true, .fields = "u",
+       .coefficients = "vx vy vz" + m + "jacinv", .reference = reference::conv1},
+      {.name = "cdtp", .outputs = "dtx", .flux = true, .coefficients = "x dr ds dt",
+       .reference = reference::cdtp},
+      {.name = "convect_scalar", .outputs = "du", .direct = true, .fields = "u",
+       .coefficients = "cr cs ct", .reference = reference::convect_scalar},
+      {.name = "lambda2", .outputs = "l2", .direct = true, .fields = "u v w",
+       .coefficients = m + "jacinv", .ill_conditioned = true, .reference = reference::lambda2}};
+  // clang-format on
+}
+
+ElementOperator operator_of(const TableRow& row) {
+  ElementOperator op{.name = row.name,
+                     .fields = static_cast<int>(split(row.fields, ' ').size()),
+                     .independent = row.independent,
+                     .needs_nodes = row.needs_nodes,
+                     .ill_conditioned = row.ill_conditioned,
+                     .source = fmt::format("#include \"element/operators/{}.h\"\n", row.name),
+                     .reference = row.reference};
+  for (const std::string& name : split(row.outputs, ' ')) {
+    op.outputs.push_back({.name = name, .flux = row.flux, .direct = row.direct});
+  }
+  for (const std::string& name : split(row.fields + " " + row.coefficients, ' ')) {
+    op.inputs.push_back({.name = name});
+  }
+  op.inputs.insert(op.inputs.end(), row.other_inputs.begin(), row.other_inputs.end());
+  return op;
+}
+
+}  // namespace
+
+std::vector<ElementOperator> built_in_element_operators() {
+  std::vector<ElementOperator> operators;
+  std::ranges::transform(operator_table(), std::back_inserter(operators), operator_of);
+  return operators;
+}
+
+}  // namespace semtune::core

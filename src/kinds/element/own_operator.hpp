@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "kinds/element/operator.hpp"
+
+namespace semtune::core {
+
+// Collects the declaration of a user's operator. A step that is refused throws and changes nothing.
+// The numbers are those of semtune.h.
+class OwnOperator {
+ public:
+  OwnOperator(std::string_view name, std::string_view source, int flags);
+
+  void add_output(std::string_view name, int terms);
+  void add_input(std::string_view name, int kind, int values);
+  void set_range(std::string_view input, Range range);
+  void set_tolerance(double relative);
+  void set_reference(Reference reference) { op_.reference = std::move(reference); }
+
+  [[nodiscard]] ElementOperator finished() const;
+
+ private:
+  // Returns the name without the spaces around it.
+  [[nodiscard]] std::string check_new_array(std::string_view name) const;
+
+  ElementOperator op_;
+};
+
+}  // namespace semtune::core

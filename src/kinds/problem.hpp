@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/device.hpp"
+#include "kinds/test_data.hpp"
+#include "model/parameters.hpp"
+#include "model/reals.hpp"
+#include "model/signature.hpp"
+#include "model/workload.hpp"
+
+namespace semtune::core {
+
+// Lends a problem the means to build and run helper kernels of its own.
+struct BuildTools {
+  const Device& device;
+  // Throws SEMTUNE_COMPILE_FAILED with the compiler's message.
+  std::function<Binary(const Source&)> compile;
+};
+
+// Describes a kernel that moves the same data as a problem and does nothing else. It is launched on
+// the problem's arrays, but with a count of its own.
+struct Ceiling {
+  Candidate candidate;
+  Signature signature;
+  double count_per_element = 1;
+};
+
+enum class ReferenceSource : std::uint8_t {
+  library,
+  caller,   // it may be another function in every call
+  compiled  // it is built from the operator's source, and so needs a compiler
+};
+
+// Describes one operator at one precision and one set of parameters. A kind of kernel derives its
+// own problems from this, fills in the values, and provides the functions. Nothing outside that
+// kind sees more than this.
+class Problem {
+ public:
+  std::string name;  // the operator's
+  Precision precision = Precision::f64;
+  Parameters parameters;
+  Signature signature;
+  std::vector<std::string> plan_array_contents;  // the bytes of each array that the plan owns
+  Workload workload;
+
+  std::string family_group;  // only the families of this group can run it
+  // A kind raises this when it has better candidates, which retires the stored winners.
+  int search_version = 1;
+
+  bool is_users_own = false;
+  ReferenceSource reference_source = ReferenceSource::library;
+  // If a user can change what counts as right, this says how. It is part of the key.
+  std::string verification_rules;
+
+  // Both go ahead of every candidate's source. The first depends only on the operator, and the
+  // second only on the parameters.
+  std::string operator_macros;
+  std::string parameter_macros;
+  // Files that the candidates can include besides those of kernels/, by their paths.
+  std::map<std::string, std::string> own_files;
+
+  Problem() = default;
+  Problem(const Problem&) = default;
+  Problem& operator=(const Problem&) = delete;
+  virtual ~Problem() = default;
+
+  // This one runs untimed when tuning is off or impossible, so it must fit the target.
+  [[nodiscard]] virtual Strategy default_strategy(const Target& target) const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const = 0;
+
+  // The one that is usually the fastest comes first. There may be none.
+  [[nodiscard]] virtual std::vector<Ceiling> ceilings(const Target& target) const = 0;
+
+  // Throws if a user's source is at fault. It is called before any candidate is built, so that the
+  // fault is reported once and in the user's terms.
+  virtual void check_source(const BuildTools& /*tools*/) const {}
+
+  // Below the exhaustive effort, this may shorten the families' lists of strategies.
+  virtual void drop_unlikely(const Target& /*target*/,
+                             std::vector<std::vector<Strategy>>& /*lists*/) const {}
+
+  [[nodiscard]] int lx() const { return parameters.lx(); }
+  [[nodiscard]] int real_bytes() const { return core::real_bytes(precision); }
+
+  // "ax_helm f64 lx 8", "dot f32"
+  [[nodiscard]] std::string title() const;
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,80 @@
+#include "kinds/registry.hpp"
+
+#include <algorithm>
+
+#include "kinds/element/kind.hpp"
+#include "kinds/vector/kind.hpp"
+#include "support/never_destroyed.hpp"
+
+namespace semtune::core {
+namespace {
+
+// Holds what the kinds provide. Adding to a deque leaves references to its items valid.
+struct Registry {
+  std::deque<Operator> operators;
+  std::deque<Family> families;
+  std::deque<Option> options;
+
+  Registry() {
+    for (const Kind& kind : {element_kind(), vector_kind()}) add(kind);
+  }
+
+  void add(const Kind& kind) {
+    std::ranges::copy(kind.operators, std::back_inserter(operators));
+    std::ranges::copy(kind.families, std::back_inserter(families));
+    std::ranges::copy(kind.options, std::back_inserter(options));
+  }
+};
+
+Registry& registry() {
+  static auto& instance = *never_destroyed<Registry>();
+  return instance;
+}
+
+}  // namespace
+
+void add_kind(const Kind& kind) { registry().add(kind); }
+
+const std::deque<Operator>& built_in_operators() { return registry().operators; }
+const std::deque<Family>& families() { return registry().families; }
+const std::deque<Option>& kind_options() { return registry().options; }
+
+const Operator& operator_named(std::string_view name) {
+  const auto found = std::ranges::find(built_in_operators(), keyword_of(name), &Operator::name);
+  if (found == built_in_operators().end()) {
+    fail(SEMTUNE_BAD_ARGUMENT, "unknown operator '{}': the operators are {}", name,
+         join(names_of(built_in_operators())));
+  }
+  return *found;
+}
+
+const Family& family_named(std::string_view name) {
+  const auto found = std::ranges::find(families(), name, &Family::name);
+  if (found != families().end()) return *found;
+  Words names;
+  for (const Family& family : families()) {
+    if (!family.is_wildcard()) names.push_back(family.name);
+  }
+  fail(SEMTUNE_BAD_PIN, "unknown family '{}': the families are {}", name, join(names));
+}
+
+std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings) {
+  const Operator* op = settings.object<Operator>("operator");
+  if (op == nullptr) op = &operator_named(settings.op);
+  if (op->takes_lx) {
+    check_lx(lx);
+  } else if (lx != 0) {
+    fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the vector kernel {}", lx, op->name);
+  }
+  return op->make_problem(lx, settings);
+}
+
+Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs) {
+  Strategy strategy{.family = std::string(family), .knobs = knobs};
+  for (const Knob& knob : family_named(family).knobs) {
+    strategy.knobs.try_emplace(knob.name, knob.default_value);
+  }
+  return strategy;
+}
+
+}  // namespace semtune::core

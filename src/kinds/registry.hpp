@@ -1,0 +1,31 @@
+// The operators, families and options of all kinds.
+#pragma once
+
+#include <deque>
+
+#include "kinds/kind.hpp"
+
+namespace semtune::core {
+
+// Adds a kind to those of the library. No other thread may be using the library meanwhile.
+void add_kind(const Kind& kind);
+
+const std::deque<Operator>& built_in_operators();
+const std::deque<Family>& families();
+const std::deque<Option>& kind_options();
+
+// These throw, with the list of names, if there is none of that name.
+const Operator& operator_named(std::string_view name);
+const Family& family_named(std::string_view name);
+
+// For the operator that the settings name or hold. Throws if lx and the settings do not suit it.
+std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings);
+
+// The knobs that are not given take their defaults.
+Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs = {});
+
+inline bool keeps_common_order(const Strategy& strategy) {
+  return family_named(strategy.family).common_order.is_kept_by(strategy);
+}
+
+}  // namespace semtune::core

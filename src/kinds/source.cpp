@@ -1,0 +1,150 @@
+#include "kinds/source.hpp"
+
+#include <algorithm>
+#include <locale>
+#include <set>
+
+namespace semtune::core {
+namespace {
+
+constexpr std::string_view include_directive = "#include \"";
+constexpr std::string_view knob_prefix = "SEMTUNE_KNOB_";
+
+// Finds the files that a problem's kernels can include, and hands each out only once.
+class IncludedFiles {
+ public:
+  IncludedFiles(const Problem& problem, const KernelFiles& files)
+      : own_(problem.own_files), embedded_(files) {}
+
+  // Gives an empty text for a file that it has handed out before.
+  std::string_view take(std::string_view path) {
+    if (!taken_.emplace(path).second) return {};
+    const auto own = own_.find(std::string(path));
+    return own != own_.end() ? own->second : embedded_.at(path);
+  }
+
+  // The path that this line includes, or nothing if it is no include of one of these files.
+  [[nodiscard]] std::string_view path_in(std::string_view line) const {
+    if (!line.starts_with(include_directive)) return {};
+    line.remove_prefix(include_directive.size());
+    const std::string_view path = line.substr(0, line.find('"'));
+    return embedded_.contains(path) || own_.contains(std::string(path)) ? path : "";
+  }
+
+ private:
+  const std::map<std::string, std::string>& own_;
+  const KernelFiles& embedded_;
+  std::set<std::string> taken_;
+};
+
+std::string_view next_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+// Resolves the includes, so that what is hashed is all that is compiled. It does not follow #if, so
+// a file must first be included outside any. The #line marks keep the compiler's messages pointing
+// at the real files.
+void append_file(std::string& unit, IncludedFiles& files, std::string_view path) {
+  std::string_view text = files.take(path);
+  if (!text.empty()) unit += fmt::format("#line 1 \"{}\"\n", path);
+  for (int number = 1; !text.empty(); ++number) {
+    const std::string_view line = next_line(text);
+    if (const std::string_view included = files.path_in(line); !included.empty()) {
+      append_file(unit, files, included);
+      unit += fmt::format("#line {} \"{}\"\n", number + 1, path);
+    } else {
+      unit.append(line == "#pragma once" ? "" : line).push_back('\n');
+    }
+  }
+}
+
+void append_hashes(std::string& hashes, IncludedFiles& files, std::string_view path) {
+  std::string_view text = files.take(path);
+  if (!text.empty()) hashes += hash_of(text);
+  while (!text.empty()) {
+    const std::string_view included = files.path_in(next_line(text));
+    if (!included.empty()) append_hashes(hashes, files, included);
+  }
+}
+
+std::set<std::string> knobs_mentioned_in(std::string_view text) {
+  std::set<std::string> names;
+  for (auto at = text.find(knob_prefix); at != std::string_view::npos;
+       at = text.find(knob_prefix)) {
+    text.remove_prefix(at + knob_prefix.size());
+    names.emplace(text.substr(0, text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")));
+  }
+  return names;
+}
+
+// `#if` would take a macro that is not defined for 0, and a misspelt knob would go unnoticed.
+std::string knob_macros(const Problem& problem, const SourceParts& parts, std::string_view code) {
+  std::set<std::string> undefined = knobs_mentioned_in(code);
+  // A user's source is not held to this.
+  if (problem.is_users_own) {
+    for (const auto& [path, text] : problem.own_files) {
+      for (const std::string& name : knobs_mentioned_in(text)) undefined.erase(name);
+    }
+  }
+  std::map<std::string, int> knobs = parts.knobs;
+  for (const std::string& knob : parts.knobs_left_off) knobs.try_emplace(knob, 0);
+  std::string text;
+  for (const auto& [knob, value] : knobs) {
+    std::string name = knob;
+    for (char& c : name) c = std::toupper(c, std::locale::classic());
+    text += macro("KNOB_" + name, value);
+    undefined.erase(name);
+  }
+  for (const std::string& name : undefined) {
+    text += fmt::format("#error \"{} uses the knob {}, which is not defined\"\n", parts.file,
+                        keyword_of(name));
+  }
+  return text;
+}
+
+std::string signature_macros(const Signature& signature) {
+  const std::size_t outputs = signature.outputs().size();
+  return macro("OUTPUTS", outputs) + macro("INPUTS", signature.arrays.size() - outputs);
+}
+
+}  // namespace
+
+std::string real_literals(std::span<const double> values) {
+  Words texts;
+  texts.reserve(values.size());
+  for (const double value : values) texts.push_back(fmt::format("real({:a})", value));
+  return join(texts);
+}
+
+// The namespace keeps a user's names from clashing with the families'.
+std::string operator_file(const std::string& name, const std::string& source) {
+  return fmt::format(
+      "namespace kernel::op {{\nSEMTUNE_BEGIN_DEVICE_CODE\n#line 1 "
+      "\"{}\"\n{}\n\nSEMTUNE_END_DEVICE_CODE\n}}\n",
+      name, source);
+}
+
+Source assemble_source(const Problem& problem, const Target& target, const SourceParts& parts) {
+  std::string code;
+  IncludedFiles files(problem, kernel_files());
+  append_file(code, files, parts.file);
+  const char* gpu = target.backend == Backend::hip ? "AMD" : "NVIDIA";
+  return macro(target.is_gpu() ? gpu : "CPU", 1) + macro("WAVE_SIZE", target.wave_size) +
+         macro("REAL", name_of(real_type(problem.precision))) +
+         macro("REAL_BYTES", problem.real_bytes()) + macro("THREADS", parts.schedule.threads) +
+         macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(problem.signature) +
+         parts.macros + knob_macros(problem, parts, code) + code;
+}
+
+std::string kernels_hash(const Problem& problem, const std::vector<const Family*>& families,
+                         const KernelFiles& files) {
+  std::string text =
+      signature_macros(problem.signature) + problem.operator_macros + problem.verification_rules;
+  IncludedFiles included(problem, files);
+  for (const Family* family : families) append_hashes(text, included, family->file);
+  return hash_of(text);
+}
+
+}  // namespace semtune::core

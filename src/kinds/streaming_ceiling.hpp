@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kinds/problem.hpp"
+
+namespace semtune::core {
+
+// Plain streaming kernels with the problem's reads and writes. They suit a problem whose large
+// arrays all have one value per point, and whose outputs are all alike.
+std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target);
+
+}  // namespace semtune::core

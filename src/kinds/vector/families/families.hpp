@@ -1,0 +1,34 @@
+// The vector families, and the knobs that they have in common.
+#pragma once
+
+#include "kinds/gpu_limits.hpp"
+#include "kinds/vector/problem.hpp"
+
+namespace semtune::core {
+
+Family stream_family();
+Family reduce_family();
+Family cluster_family();
+
+// A block has whole waves on any chip. On the CPU a block is a unit of work, and may be smaller.
+inline Knob block_knob() {
+  return {.name = "block",
+          .default_value = 256,
+          .least = 4,
+          .most = max_block_threads,
+          .power_of_two = true};
+}
+
+inline Knob combine_knob() { return {.name = "combine", .keywords = {"lanes", "shared"}}; }
+
+// A GPU thread holds its values in registers, and the cross-lane steps need full waves.
+inline int threads_for(const Target& target, const Strategy& strategy) {
+  if (!target.is_gpu()) return 1;
+  if (strategy["block"] < target.wave_size)
+    fail(SEMTUNE_BAD_PIN, "block must be at least a wave ({})", target.wave_size);
+  if (strategy.knobs.contains("values") && strategy["values"] > 64)
+    fail(SEMTUNE_BAD_PIN, "values can be at most 64 on a GPU");
+  return strategy["block"];
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,101 @@
+#include "kinds/vector/families/families.hpp"
+
+namespace semtune::core {
+namespace {
+namespace reductions {
+
+// With grid=0 the number of blocks does not depend on the device, and so neither do the bits.
+constexpr int fixed_blocks = 1024;
+
+Schedule schedule(const VectorProblem& /*problem*/, const Target& target,
+                  const Strategy& strategy) {
+  const bool gpu = target.is_gpu();
+  std::vector<Launch> launches{
+      {.elements = strategy["block"] * strategy["values"],
+       .most_blocks = strategy["grid"] == 0 ? fixed_blocks : max_reduction_blocks,
+       .most_blocks_per_unit = strategy["grid"]}};
+  if (!gpu || strategy["launches"] == 2) launches.push_back({.most_blocks = 1});
+  return {.threads = threads_for(target, strategy),
+          .shared_bytes = gpu ? 8 * (strategy["block"] + 1) : 0,
+          .launches = launches};
+}
+
+bool has_default_tree(const Strategy& strategy) {
+  const Strategy usual = make_strategy("reduce");
+  return std::ranges::all_of(Words{"block", "values", "grid"},
+                             [&](const auto& knob) { return strategy[knob] == usual[knob]; });
+}
+
+struct Grid {
+  int block;
+  int values;
+  int blocks_per_unit;
+};
+
+std::vector<Grid> gpu_grids() {
+  std::vector<Grid> grids;
+  for (const int values : {8, 16, 4}) {
+    for (const int block : {512, 1024, 256}) {
+      for (const int threads_per_unit : {1024, 2048}) {
+        grids.push_back(
+            {.block = block, .values = values, .blocks_per_unit = threads_per_unit / block});
+      }
+    }
+  }
+  for (const int block : {128, 256, 512})
+    grids.push_back({.block = block, .values = 32, .blocks_per_unit = 512 / block});
+  for (const int block : {128, 256, 512})
+    grids.push_back({.block = block, .values = 4, .blocks_per_unit = 1});
+  return grids;
+}
+
+Strategy on_grid(const Grid& grid, std::map<std::string, int> knobs = {}) {
+  knobs.insert({{"block", grid.block}, {"values", grid.values}, {"grid", grid.blocks_per_unit}});
+  return make_strategy("reduce", knobs);
+}
+
+std::vector<Strategy> proposals(const VectorProblem& /*problem*/, const Target& target,
+                                SearchScope scope) {
+  std::vector<Strategy> list{make_strategy("reduce")};
+  if (!target.is_gpu()) {
+    // These have few enough running sums to stay in registers, and read long runs.
+    for (const int block : {16, 8})
+      list.push_back(on_grid({.block = block, .values = 1024, .blocks_per_unit = 1}));
+    return list;
+  }
+  list.push_back(make_strategy("reduce", {{"launches", 2}}));
+  for (const int combine : {0, 1}) {
+    for (const int launches : {1, 2}) {
+      const std::map<std::string, int> ending{{"combine", combine}, {"launches", launches}};
+      list.push_back(make_strategy("reduce", ending));
+      if (!scope.exhaustive && (combine != 0 || launches != 1)) continue;
+      for (const Grid& grid : gpu_grids()) list.push_back(on_grid(grid, ending));
+    }
+  }
+  for (const int block : {512, 1024})
+    list.push_back(on_grid({.block = block, .values = 8, .blocks_per_unit = 2}, {{"launches", 2}}));
+  return list;
+}
+
+}  // namespace reductions
+}  // namespace
+
+Family reduce_family() {
+  return {
+      .name = "reduce",
+      .group = name_of(VectorForm::reduce),
+      .file = "vector/families/reduce.h",
+      .runs_on = RunsOn::both,
+      .knobs =
+          {block_knob(),
+           {.name = "values", .default_value = 8, .least = 1, .most = 1024, .power_of_two = true},
+           {.name = "grid", .most = 64},
+           combine_knob(),
+           {.name = "launches", .default_value = 1, .least = 1, .most = 2}},
+      .knobs_left_off = {"occupancy"},
+      .common_order = CommonOrder::kept_if(reductions::has_default_tree),
+      .schedule = on_own_problem(reductions::schedule),
+      .proposals = on_own_problem(reductions::proposals)};
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,39 @@
+// The launches that one call of apply makes.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace semtune::core {
+
+// Sizes the grid of one launch: it has `blocks` for every `elements`, and at least one.
+struct Launch {
+  int blocks = 1;
+  int elements = 1;
+  // With a limit, the kernel's blocks take the work in turns. 0 is no limit.
+  int most_blocks = 0;
+  int most_blocks_per_unit = 0;
+
+  [[nodiscard]] std::int64_t blocks_for(std::int64_t count, int compute_units) const {
+    std::int64_t grid = std::max<std::int64_t>(1, (count * blocks + elements - 1) / elements);
+    for (const std::int64_t limit : {most_blocks, most_blocks_per_unit * compute_units}) {
+      if (limit > 0) grid = std::min(grid, limit);
+    }
+    return grid;
+  }
+
+  bool operator==(const Launch&) const = default;
+};
+
+// Lists the launches of a kernel, which run in order. All run the same function on blocks of the
+// same size, and it tells them apart by their number, which it gets as `stage`.
+struct Schedule {
+  int threads = 1;       // per block
+  int shared_bytes = 0;  // per block
+  std::vector<Launch> launches = std::vector<Launch>(1);
+
+  bool operator==(const Schedule&) const = default;
+};
+
+}  // namespace semtune::core

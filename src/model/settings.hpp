@@ -1,0 +1,64 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/keywords.hpp"
+#include "support/deadline.hpp"
+#include "support/log.hpp"
+
+namespace semtune::core {
+
+// Holds every option's value for one call.
+struct Settings {
+  std::string op = "ax_helm";
+  Precision precision = Precision::f64;
+  std::optional<std::int64_t> elements;
+  // The options that belong to a kind of kernel, such as `basis`, if they were set.
+  std::map<std::string, std::string> kind_options;
+  // The options that were given an object in place of a text, such as the caller's own basis.
+  std::map<std::string, std::any> objects;
+  Backend backend = Backend::automatic;
+  std::string strategy;
+  Mode mode = Mode::automatic;
+  bool needs_exact_size_class = false;  // for the offline job, another class is a miss
+  Effort effort = Effort::normal;
+  Switch reproducible = Switch::off;
+  std::filesystem::path cache_dir;  // empty if there is none
+  bool cache_is_off = false;        // the user asked for none
+  std::vector<std::filesystem::path> cache_path;
+  double memory_limit = unlimited;  // bytes
+  double time_limit = unlimited;    // seconds
+  double noise_limit = 0.2;
+  LogLevel log = LogLevel::warn;
+
+  [[nodiscard]] std::string kind_option(const std::string& name,
+                                        const std::string& default_value) const {
+    return kind_options.contains(name) ? kind_options.at(name) : default_value;
+  }
+
+  // Null if the option has no object.
+  template <class Object>
+  [[nodiscard]] const Object* object(const std::string& name) const {
+    return objects.contains(name) ? std::any_cast<Object>(&objects.at(name)) : nullptr;
+  }
+};
+
+// Describes one option to semtune_options_set, the command line and the environment.
+struct Option {
+  std::string name;
+  std::string variable;  // empty if the environment cannot set it
+  std::string values;
+  std::string meaning;
+  // Throws if the value is not valid.
+  std::function<void(Settings&, std::string_view)> assign;
+};
+
+}  // namespace semtune::core

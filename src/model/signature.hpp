@@ -1,0 +1,87 @@
+// The arrays that a kernel takes.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/keywords.hpp"
+
+namespace semtune::core {
+
+constexpr int max_arrays = 32;
+
+enum class ValueType : std::uint8_t { f64, f32, int32, byte };
+inline Words words(ValueType /*type*/) { return {"double", "float", "int32", "byte"}; }
+
+inline ValueType real_type(Precision precision) {
+  return precision == Precision::f64 ? ValueType::f64 : ValueType::f32;
+}
+
+// Says how an array grows with the element count: by `values` for every `elements`.
+struct Extent {
+  std::int64_t values = 1;
+  int elements = 1;  // 0 if the array does not grow
+
+  static Extent fixed(std::int64_t values) { return {.values = values, .elements = 0}; }
+  [[nodiscard]] bool is_fixed() const { return elements == 0; }
+  bool operator==(const Extent&) const = default;
+};
+
+enum class Access : std::uint8_t {
+  read,
+  write,
+  in_place,  // it is read, and then written
+  reduced,   // it gets one result from all the elements, even if there are none
+  workspace  // the caller zeroes it once, and the kernel leaves it ready for the next call
+};
+
+enum class Owner : std::uint8_t { caller, plan };
+
+// Describes one array of a kernel.
+struct Array {
+  std::string name;
+  ValueType type = ValueType::f64;
+  Extent extent;
+  Access access = Access::read;
+  Owner owner = Owner::caller;
+
+  [[nodiscard]] int value_bytes() const {
+    if (type == ValueType::byte) return 1;
+    return type == ValueType::f64 ? 8 : 4;
+  }
+
+  [[nodiscard]] std::int64_t bytes_for(std::int64_t elements) const {
+    const std::int64_t groups =
+        extent.is_fixed() ? 1 : (elements + extent.elements - 1) / extent.elements;
+    return groups * extent.values * value_bytes();
+  }
+
+  // In bytes.
+  [[nodiscard]] std::int64_t offset_of(std::int64_t element) const {
+    return extent.is_fixed() ? 0 : bytes_for(element);
+  }
+};
+
+// Lists a kernel's arrays in the order in which it gets them: the outputs, then the caller's
+// inputs, then the inputs that the plan owns.
+struct Signature {
+  std::vector<Array> arrays;
+
+  [[nodiscard]] std::span<const Array> callers_arrays() const {
+    return {arrays.begin(), std::ranges::find(arrays, Owner::plan, &Array::owner)};
+  }
+  [[nodiscard]] std::span<const Array> outputs() const {
+    return {arrays.begin(), std::ranges::find(arrays, Access::read, &Array::access)};
+  }
+  [[nodiscard]] std::span<const Array> callers_inputs() const {
+    return callers_arrays().subspan(outputs().size());
+  }
+  [[nodiscard]] bool has(Access access) const {
+    return std::ranges::find(arrays, access, &Array::access) != arrays.end();
+  }
+};
+
+}  // namespace semtune::core

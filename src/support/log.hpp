@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "support/keywords.hpp"
+
+namespace semtune::core {
+
+enum class LogLevel : std::uint8_t { warn, off, info, debug };
+inline Words words(LogLevel /*type*/) { return {"warn", "off", "info", "debug"}; }
+
+using ProgressSink =
+    std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
+
+// Prints the messages of one call, at that call's level.
+class Log {
+ public:
+  explicit Log(LogLevel level = LogLevel::warn, ProgressSink progress = {})
+      : level_(level), progress_(std::move(progress)) {}
+
+  // A process gives each warning once.
+  void warn(const std::string& message) const;
+  void info(const std::string& message) const;
+  void debug(const std::string& message) const;
+  void progress(std::string_view stage, std::size_t done, std::size_t total) const;
+
+ private:
+  LogLevel level_;
+  ProgressSink progress_;
+};
+
+void set_log_callback(semtune_log_callback callback, void* user_data);
+
+}  // namespace semtune::core

@@ -1,0 +1,69 @@
+#include "support/parallel.hpp"
+
+#include <omp.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <future>
+#include <vector>
+
+#include "support/caller_state.hpp"
+
+namespace semtune::core {
+namespace {
+
+// One cpu_set_t holds only 1,024 cores.
+using CoreMask = std::array<cpu_set_t, 8>;
+
+// With OMP_PROC_BIND or OMP_PLACES, the OpenMP runtime pins the main thread to one place before the
+// program starts. Its list of places is then the only record of the job's other cores.
+CoreMask cores_of_job() {
+  CoreMask mask{};
+  sched_getaffinity(0, sizeof(mask), mask.data());
+  const int places = omp_get_proc_bind() == omp_proc_bind_false ? 0 : omp_get_num_places();
+  for (int place = 0; place < places; ++place) {
+    std::vector<int> cores(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cores.data());
+    for (const int core : cores) CPU_SET_S(core, sizeof(mask), mask.data());
+  }
+  return mask;
+}
+
+// The program's signal handlers expect to run in its own threads.
+void block_all_signals() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+}
+
+}  // namespace
+
+void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task) {
+  const CoreMask cores = cores_of_job();
+  std::atomic<std::size_t> next = 0;
+  const auto take_tasks = [&] {
+    for (std::size_t n = next++; n < count; n = next++) task(n);
+  };
+  // The calling thread only waits, so that its own affinity need not change.
+  const auto thread_body = [&] {
+    const NeutralState neutral;
+    block_all_signals();
+    sched_setaffinity(0, sizeof(cores), cores.data());
+    take_tasks();
+  };
+  const auto wanted = std::min<std::size_t>(count, CPU_COUNT_S(sizeof(cores), cores.data()));
+  std::vector<std::future<void>> threads;
+  threads.reserve(wanted);
+  try {
+    while (threads.size() < wanted) threads.push_back(std::async(std::launch::async, thread_body));
+  } catch (const std::system_error&) {
+    take_tasks();  // The system has no more threads to give.
+  }
+  for (std::future<void>& thread : threads) thread.get();
+  if (threads.empty()) take_tasks();
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tuner/builder.hpp"
+#include "tuner/request.hpp"
+
+namespace semtune::core {
+
+struct CompiledAhead {
+  BuildResult built;
+  std::string disassembly;  // AMD only
+};
+
+// Builds into the cache, with no device, all that tune, bench and verify will ask for with this
+// request. Returns the candidates. Throws if they could not be kept.
+std::vector<CompiledAhead> compile_ahead(const Request& request, const Target& target,
+                                         const Log& log);
+
+}  // namespace semtune::core

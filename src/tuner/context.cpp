@@ -1,0 +1,49 @@
+#include "tuner/context.hpp"
+
+namespace semtune::core {
+
+Context::Context(const Settings& settings, Log messages, std::shared_ptr<const Device> on)
+    : log(std::move(messages)),
+      device(on ? std::move(on) : open_device(settings.backend)),
+      store(settings, log),
+      builder(device->info(), store, log),
+      deadline(settings.time_limit) {}
+
+BuildTools Context::build_tools(const Problem& problem) {
+  return {.device = *device, .compile = [this, &problem](const Source& source) {
+            std::vector<Candidate> helper(1);
+            helper.front().source = source;
+            const BuildResult built = builder.build(helper).front();
+            require_binary(problem, built);
+            return built.binary;
+          }};
+}
+
+Context::MadeForProblem& Context::made_for(const Request& request) {
+  if (made_.problem != request.shared_problem) made_ = {.problem = request.shared_problem};
+  return made_;
+}
+
+const TestData& Context::test_data(const Request& request) {
+  std::unique_ptr<TestData>& data = made_for(request).test_data;
+  if (!data) data = request.problem.make_test_data(build_tools(request.problem));
+  return *data;
+}
+
+std::shared_ptr<const PlanArrays> Context::plan_arrays(const Request& request) {
+  std::shared_ptr<const PlanArrays>& arrays = made_for(request).plan_arrays;
+  if (!arrays) arrays = std::make_shared<PlanArrays>(*device, request.problem.plan_array_contents);
+  return arrays;
+}
+
+Kernel Context::load(const Request& request, const Binary& binary, const Schedule& schedule) {
+  const Problem& problem = request.problem;
+  return {*device, binary, schedule, problem.signature, problem.workload, plan_arrays(request)};
+}
+
+Kernel Context::load_ceiling(const Request& request, const Binary& binary, const Ceiling& ceiling) {
+  return {*device,           binary,     ceiling.candidate.schedule,
+          ceiling.signature, Workload{}, plan_arrays(request)};
+}
+
+}  // namespace semtune::core

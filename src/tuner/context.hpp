@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "cache/store.hpp"
+#include "device/kernel.hpp"
+#include "tuner/builder.hpp"
+#include "tuner/fault_tracker.hpp"
+#include "tuner/request.hpp"
+
+namespace semtune::core {
+
+// Holds what the steps of a call work with: the device, the caches, the compiler, the log and the
+// deadline. One thread uses it at a time.
+class Context {
+ public:
+  // Unless it is given a device, it takes the current one.
+  Context(const Settings& settings, Log messages, std::shared_ptr<const Device> on = nullptr);
+  explicit Context(const Settings& settings) : Context(settings, Log(settings.log)) {}
+
+  Log log;
+  std::shared_ptr<const Device> device;
+  Store store;
+  Builder builder;
+  Deadline deadline;
+  FaultTracker faults;
+  std::set<std::string> unusable_entries;  // the hashes of stored entries that it has refused
+
+  [[nodiscard]] const DeviceInfo& device_info() const { return device->info(); }
+  [[nodiscard]] const Target& target() const { return device_info().target; }
+
+  BuildTools build_tools(const Problem& problem);
+
+  // The test data and the plan's arrays are made when first needed, and kept until it is used for
+  // another problem.
+  const TestData& test_data(const Request& request);
+  Kernel load(const Request& request, const Binary& binary, const Schedule& schedule);
+  Kernel load_ceiling(const Request& request, const Binary& binary, const Ceiling& ceiling);
+
+ private:
+  struct MadeForProblem {
+    std::shared_ptr<const Problem> problem;
+    std::unique_ptr<TestData> test_data;
+    std::shared_ptr<const PlanArrays> plan_arrays;
+  };
+
+  MadeForProblem& made_for(const Request& request);
+  std::shared_ptr<const PlanArrays> plan_arrays(const Request& request);
+
+  MadeForProblem made_;
+};
+
+}  // namespace semtune::core

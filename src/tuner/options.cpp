@@ -1,0 +1,147 @@
+#include "tuner/options.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kinds/registry.hpp"
+#include "support/quantities.hpp"
+
+namespace semtune::core {
+namespace {
+
+constexpr std::size_t max_value_bytes = 16384;
+
+template <class Enum>
+Option keyword_option(std::string name, std::string variable, Enum Settings::* member,
+                      std::string meaning) {
+  return {std::move(name), std::move(variable), join(words(Enum{})), std::move(meaning),
+          [member](Settings& settings, std::string_view value) {
+            settings.*member = parse_keyword<Enum>(value);
+          }};
+}
+
+// A job script or a quoted value often leaves the tilde for us to expand.
+std::filesystem::path folder_named(std::string_view value) {
+  if (value.empty()) fail(SEMTUNE_BAD_ARGUMENT, "the folder's name is empty");
+  const std::string home = environment("HOME");
+  if (!home.empty() && (value == "~" || value.starts_with("~/"))) {
+    return home + std::string(value.substr(1));
+  }
+  return std::filesystem::absolute(value);
+}
+
+std::filesystem::path default_cache_dir() {
+  // The XDG specification has a relative path ignored.
+  const std::filesystem::path xdg = environment("XDG_CACHE_HOME");
+  if (xdg.is_absolute()) return xdg / "semtune";
+  const std::filesystem::path home = environment("HOME");
+  return home.empty() ? home : home / ".cache" / "semtune";
+}
+
+void assign_elements(Settings& settings, std::string_view value) {
+  settings.elements = parse_integer(value);
+  if (settings.elements.value_or(-1) < 0) {
+    fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a whole number from 0 up", value);
+  }
+}
+
+void assign_cache_path(Settings& settings, std::string_view value) {
+  settings.cache_path.clear();
+  if (keyword_of(value) == "none") return;
+  for (const std::string& folder : split(value, ':'))
+    settings.cache_path.push_back(folder_named(folder));
+}
+
+void assign(const Option& option, const std::string& origin, std::string_view value,
+            Settings& settings) {
+  if (value.size() > max_value_bytes) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: the value is longer than {} bytes", origin, max_value_bytes);
+  }
+  try {
+    option.assign(settings, trim(value));
+  } catch (const Error& error) {
+    fail(error.status(), "{}: {}", origin, error.what());
+  }
+}
+
+std::vector<Option> common_options() {
+  return {
+      {"operator", "", "ax_helm, ...", "the operator to run",
+       [](Settings& settings, std::string_view value) { settings.op = keyword_of(value); }},
+      keyword_option("precision", "", &Settings::precision, "the arrays' number type"),
+      {"elements", "", "a count", "the expected element count, which selects the size class",
+       assign_elements},
+      keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),
+      {"strategy", "SEMTUNE_STRATEGY", "a pin", "restricts the search, or fixes its result",
+       [](Settings& settings, std::string_view value) { settings.strategy = value; }},
+      keyword_option("mode", "SEMTUNE_MODE", &Settings::mode, "when to tune"),
+      keyword_option("effort", "SEMTUNE_EFFORT", &Settings::effort, "how many candidates to try"),
+      keyword_option("reproducible", "SEMTUNE_REPRODUCIBLE", &Settings::reproducible,
+                     "allows only strategies that give the same bits"),
+      {"cache_dir", "SEMTUNE_CACHE_DIR", "a folder, none", "the writable cache",
+       [](Settings& settings, std::string_view value) {
+         settings.cache_is_off = keyword_of(value) == "none";
+         settings.cache_dir = settings.cache_is_off ? "" : folder_named(value);
+       }},
+      {"cache_path", "SEMTUNE_CACHE_PATH", "folders with colons between",
+       "read-only caches, searched after it", assign_cache_path},
+      {"memory_limit", "SEMTUNE_MEMORY_LIMIT", "none, 512M, ...",
+       "the most device memory that timing may take",
+       [](Settings& settings, std::string_view value) {
+         settings.memory_limit = parse_bytes(value);
+       }},
+      {"time_limit", "SEMTUNE_TIME_LIMIT", "none, 30s, ...", "the time that tuning may take",
+       [](Settings& settings, std::string_view value) {
+         settings.time_limit = parse_seconds(value);
+       }},
+      {"noise_limit", "SEMTUNE_NOISE_LIMIT", "20%, none, ...",
+       "the most timing noise with which a result is stored",
+       [](Settings& settings, std::string_view value) {
+         settings.noise_limit = parse_fraction(value);
+       }},
+      keyword_option("log", "SEMTUNE_LOG", &Settings::log, "which messages to print"),
+  };
+}
+
+}  // namespace
+
+std::vector<Option> option_table() {
+  std::vector<Option> table = common_options();
+  table.insert(table.end(), kind_options().begin(), kind_options().end());
+  return table;
+}
+
+Option option_named(std::string_view name) {
+  std::string keyword = keyword_of(name);
+  std::ranges::replace(keyword, '-', '_');
+  const std::vector<Option> table = option_table();
+  const auto found = std::ranges::find(table, keyword, &Option::name);
+  if (found == table.end()) {
+    fail(SEMTUNE_BAD_ARGUMENT, "unknown option '{}': the options are {}", name,
+         join(names_of(table)));
+  }
+  return *found;
+}
+
+void Options::set(std::string_view name, std::string_view value) {
+  const Option option = option_named(name);
+  Settings trial;
+  assign(option, option.name, value, trial);
+  values_[option.name] = value;
+  objects_.erase(option.name);
+}
+
+Settings Options::resolve(Settings settings) const {
+  settings.cache_dir = default_cache_dir();
+  settings.objects = objects_;
+  for (const Option& option : option_table()) {
+    if (const auto set = values_.find(option.name); set != values_.end()) {
+      assign(option, option.name, set->second, settings);
+    } else if (const std::string value = environment(option.variable); !value.empty()) {
+      assign(option, option.variable, value, settings);
+    }
+  }
+  return settings;
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/settings.hpp"
+
+namespace semtune::core {
+
+// The options of every call, followed by those of each kind of kernel.
+std::vector<Option> option_table();
+
+// Throws if there is none of that name.
+Option option_named(std::string_view name);
+
+// Keeps the values that a caller has set.
+class Options {
+ public:
+  // Throws, and changes nothing, if the name or the value is not valid.
+  void set(std::string_view name, std::string_view value);
+  // The object takes the place of the option's text, until that is set again.
+  void set_object(const std::string& name, std::any object) { objects_[name] = std::move(object); }
+
+  // Fills the rest in from the environment, and then from `settings`.
+  [[nodiscard]] Settings resolve(Settings settings = {}) const;
+
+ private:
+  std::map<std::string, std::string> values_;
+  std::map<std::string, std::any> objects_;
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,82 @@
+#include "tuner/timing_setup.hpp"
+
+namespace semtune::core {
+namespace {
+
+// This leaves the solver at least half of what is free.
+std::int64_t copies_allowed(const Request& request, const Context& context, std::int64_t elements) {
+  const double allowed = std::min(request.settings.memory_limit,
+                                  static_cast<double>(context.device->free_bytes()) / 2);
+  return static_cast<std::int64_t>(allowed) / array_set_bytes(request.problem.signature, elements);
+}
+
+// If memory allows, there are so many that a launch finds nothing of its arrays in the last-level
+// cache.
+int copies_to_use(const Request& request, const Context& context, std::int64_t elements) {
+  constexpr std::int64_t most = 1024;
+  const std::int64_t allowed = copies_allowed(request, context, elements);
+  const std::int64_t bytes = array_set_bytes(request.problem.signature, elements);
+  if (allowed == 0) {
+    fail(SEMTUNE_NO_MEMORY,
+         "timing {} needs {} MiB, which is over memory_limit or half of what is free",
+         request.problem.title(), bytes >> 20);
+  }
+  return static_cast<int>(
+      std::min({most, allowed, 1 + 3 * context.device_info().last_level_cache_bytes / bytes}));
+}
+
+std::int64_t bytes_moved(const Signature& signature, std::int64_t elements) {
+  std::int64_t bytes = 0;
+  for (const Array& array : signature.arrays) {
+    if (array.access == Access::workspace) continue;
+    bytes += (array.access == Access::in_place ? 2 : 1) * array.bytes_for(elements);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+bool fits_in_memory(const Request& request, const Context& context, int size_class) {
+  return copies_allowed(request, context, request.problem.workload.elements_in_class(size_class)) >
+         0;
+}
+
+TimingSetup::TimingSetup(const Request& request, Context& context, std::int64_t elements)
+    : on_gpu_(context.target().is_gpu()),
+      bytes_(bytes_moved(request.problem.signature, elements)),
+      arrays_(*context.device, request.problem.signature, context.test_data(request), {elements},
+              copies_to_use(request, context, elements)) {}
+
+std::size_t TimingSetup::add(const Kernel& kernel, double count_per_element) {
+  const double count = count_per_element * static_cast<double>(arrays_.elements());
+  kernels_.push_back({&kernel, static_cast<std::int64_t>(count)});
+  return kernels_.size() - 1;
+}
+
+Stopwatch TimingSetup::stopwatch() {
+  return [this](const std::vector<std::size_t>& order, int launches) {
+    const auto launch = [&](std::size_t n) {
+      arrays_.launch(*kernels_[n].kernel, kernels_[n].count);
+    };
+    // On an idle GPU the first sample would include the wait for its own launch.
+    if (on_gpu_) launch(0);
+    arrays_.queue().mark();
+    for (const std::size_t candidate : order) {
+      for (int n = 0; n < launches; ++n) launch(candidate);
+      arrays_.queue().mark();
+    }
+    std::vector<double> times = arrays_.queue().intervals();
+    for (double& time : times) time /= launches;
+    return times;
+  };
+}
+
+Budget budget_for(const Target& target, Effort effort) {
+  Budget budget = target.is_gpu() ? Budget{.warm_up = 15e3, .sample = 150, .race = 90e3}
+                                  : Budget{.warm_up = 50e3, .sample = 2e3, .race = 300e3};
+  if (effort == Effort::quick) budget.race /= 4;
+  if (effort == Effort::exhaustive) budget.race *= 10;
+  return budget;
+}
+
+}  // namespace semtune::core

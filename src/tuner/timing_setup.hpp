@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "measure/stopwatch.hpp"
+#include "tuner/context.hpp"
+#include "verify/device_arrays.hpp"
+
+namespace semtune::core {
+
+// Owns device arrays of the tuned size, and times kernels on them.
+class TimingSetup {
+ public:
+  // Throws SEMTUNE_NO_MEMORY if the arrays would not fit.
+  TimingSetup(const Request& request, Context& context, std::int64_t elements);
+
+  // Returns the number by which the stopwatch knows the kernel, which must outlive this object.
+  std::size_t add(const Kernel& kernel, double count_per_element = 1);
+
+  [[nodiscard]] Stopwatch stopwatch();
+  [[nodiscard]] DeviceArrays& arrays() { return arrays_; }
+  // What one call must read and write.
+  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
+
+ private:
+  struct TimedKernel {
+    const Kernel* kernel;
+    std::int64_t count;
+  };
+
+  bool on_gpu_;
+  std::int64_t bytes_;
+  DeviceArrays arrays_;
+  std::vector<TimedKernel> kernels_;
+};
+
+bool fits_in_memory(const Request& request, const Context& context, int size_class);
+
+Budget budget_for(const Target& target, Effort effort);
+
+}  // namespace semtune::core

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tuner/context.hpp"
+
+namespace semtune::core {
+
+struct KernelVerdict {
+  std::string strategy;
+  std::string entry;  // the file, for a stored winner
+  Verdict verdict;
+};
+
+// Runs every candidate, and every stored winner from its stored binary, against the reference.
+// Those that keep the common order of sums must also agree bit for bit. A binary that is wrong is
+// removed from the writable cache.
+std::vector<KernelVerdict> verify_all(const Request& request, Context& context);
+
+}  // namespace semtune::core

@@ -1,0 +1,27 @@
+#include "verify/verifier.hpp"
+
+#include <algorithm>
+
+namespace semtune::core {
+
+Verifier::Verifier(const Device& device, const Signature& signature, const TestData& data)
+    : device_(device) {
+  for (const TestSize& size : data.sizes()) array_sets_.emplace_back(device, signature, data, size);
+}
+
+Verdict Verifier::check(const Kernel& kernel) {
+  Verdict all;
+  for (DeviceArrays& arrays : array_sets_) {
+    Verdict verdict = arrays.check(kernel);
+    if (!verdict.ok()) return verdict;
+    all.error = std::max(all.error, verdict.error);
+    all.output_hash = hash_of(all.output_hash + verdict.output_hash);
+  }
+  return all;
+}
+
+void Verifier::synchronize() {
+  for (DeviceArrays& arrays : array_sets_) device_.synchronize(arrays.queue().stream());
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <deque>
+
+#include "verify/device_arrays.hpp"
+
+namespace semtune::core {
+
+// Checks kernels at every size that their test data asks for.
+class Verifier {
+ public:
+  Verifier(const Device& device, const Signature& signature, const TestData& data);
+
+  // Gives the first fault, or else the largest error and a hash of all the outputs.
+  Verdict check(const Kernel& kernel);
+  // Throws if a kernel has faulted the device.
+  void synchronize();
+
+ private:
+  const Device& device_;
+  std::deque<DeviceArrays> array_sets_;
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,104 @@
+#include "case_file/neko_case.hpp"
+
+#include "support/sandbox.hpp"
+
+namespace semtune::test {
+namespace {
+
+std::string sample() { return read_file(SOURCE_DIR "/tests/case_file/sample.case"); }
+
+std::string needs_in(const std::string& text) {
+  Words needs;
+  for (const auto& [op, lx, basis] : core::problems_of_case(text, core::Log()))
+    needs.push_back(fmt::format("{}/{}{}", op, lx, basis == core::BasisKind::gauss ? "g" : ""));
+  return core::join(needs, " ");
+}
+
+std::string needs_with(const std::string& patch) {
+  Json json = core::parse_json(sample());
+  json["case"].merge_patch(core::parse_json(patch));
+  return needs_in(json.dump());
+}
+
+}  // namespace
+
+TEST_CASE("A case file gives the operators, the multigrid levels and the dealiasing") {
+  CHECK(needs_in(sample()) ==
+        "ax_helm/8 ax_helm/4 ax_helm/2 ax_helm_vector/8 opgrad/8 cdtp/8 dudxyz/8 opgrad/12g");
+  CHECK(
+      needs_with(
+          R"({"numerics": {"polynomial_order": 3.0, "dealias": false}, "fluid": {"full_stress_formulation": true}})") ==
+      "ax_helm/4 ax_helm/3 ax_helm/2 ax_stress/4 opgrad/4 cdtp/4 dudxyz/4 conv1/4");
+  CHECK_THAT(
+      needs_with(
+          R"({"fluid": {"pressure_solver": {"preconditioner": {"type": "phmg", "pcoarsening_schedule": [5, 1]}}}})"),
+      CONTAINS("ax_helm/8 ax_helm/6 ax_helm/2 ax_helm_vector"));
+  CHECK_THAT(needs_with(R"({"fluid": {"pressure_solver": {"preconditioner": "jacobi"}}})"),
+             CONTAINS("ax_helm/8 ax_helm_vector"));
+  CHECK_THAT(
+      needs_with(
+          R"({"numerics": {"dealiased_polynomial_order": 10, "oifs": true}, "simulation_components": [{"type": "lambda2"}]})"),
+      CONTAINS("convect_scalar/10g opgrad/10g lambda2/8"));
+}
+
+TEST_CASE("A case file gives what Neko would use") {
+  const Sandbox box;
+  CHECK_THAT(needs_in(R"({"case": {"numerics": {"polynomial_order": 3, "polynomial_order": 5}}})"),
+             CONTAINS("ax_helm/4 "));
+  CHECK_THAT(needs_with(R"({"fluid": {"scheme": "compressible"}})"),
+             CONTAINS("ax_helm_vector/8 ax_stress/8"));
+  CHECK_THAT(
+      needs_with(
+          R"({"fluid": {"pressure_solver": null, "velocity_solver": {"preconditioner": "hsmg"}}})"),
+      CONTAINS("ax_helm/8 ax_helm/4 ax_helm/2"));
+  CHECK_THAT(
+      needs_with(
+          R"({"constants": [{"name": "p", "value": 5}], "numerics": {"polynomial_order": "p"}})"),
+      CONTAINS("ax_helm/6 ") && CONTAINS("opgrad/9g"));
+  CHECK(box.messages().empty());
+  CHECK_THAT(needs_with(R"({"numerics": {"polynomial_order": 16}})"),
+             CONTAINS("ax_helm/17") && !CONTAINS("/25"));
+  CHECK_THAT(core::join(box.messages()), CONTAINS("opgrad on 25 points") && CONTAINS("left out"));
+}
+
+// This takes under a second, and minutes with a parser whose time grows with the square of the
+// size.
+TEST_CASE("A case file near the size limit is read") {
+  std::string text = R"({"case": {"numerics": {"polynomial_order": 3}, "probes": [)";
+  while (text.size() < core::max_case_bytes / 2) text += "{},";
+  text += R"(0], "names": {)";
+  while (text.size() < core::max_case_bytes - 100) text += fmt::format(R"("{}":0,)", text.size());
+  const Sandbox box;
+  write_file(box.path("large.case"), text + "}}}");
+  const core::Finished finished =
+      core::run_process({"prlimit", "--cpu=60", SEMTUNE_PROGRAM, "tune", "--mode", "load-only",
+                         "--case", box.path("large.case")});
+  CHECK_THAT(finished.errors, CONTAINS("ax_helm f64 lx 4 is not stored"));
+}
+
+TEST_CASE("A case file reads the same however it was saved") {
+  const std::string text =
+      GENERATE(as<std::string>{},
+               "\xef\xbb\xbf{\"case\": {\"numerics\": {\"dealias\": true,\r\n\"polynomial_order\": "
+               "7},\r\n\"fluid\": {\"pressure_solver\": {\"preconditioner\": \"hsmg\"}}}}\r\n",
+               "{\"case\": { // a \"duct\n\"fluid\": {\"a\": \"\\\\\", \"b\": \"\\\"#\", "
+               "\"pressure_solver\": {\"preconditioner\": \"hsmg\", ! caf\xe9\n}},\n\"numerics\": "
+               "{\"polynomial_order\": 7, # was 9\n\"dealias\": true}}}");
+  CHECK(needs_in(text) == needs_in(sample()));
+}
+
+TEST_CASE("A bad case file names the field at fault") {
+  const auto refused = [](const std::string& patch, const std::string& words) {
+    check_fails(SEMTUNE_BAD_ARGUMENT, words, [&] { needs_with(patch); });
+  };
+  refused(R"({"numerics": null})", "case.numerics.polynomial_order is missing");
+  refused(R"({"numerics": {"polynomial_order": 24}})", "from 1 to 23");
+  refused(R"({"numerics": {"polynomial_order": 7.5}})", "is 7.5");
+  refused(R"({"numerics": {"polynomial_order": "p"}})", "names 'p' of case.constants");
+  refused(R"({"numerics": {"dealias": "yes"}})", "dealias must be true or false");
+  check_fails(SEMTUNE_BAD_ARGUMENT, "line 2", [] { needs_in("{\n\"case\" 1}"); });
+  check_fails(SEMTUNE_BAD_ARGUMENT, "nests deeper", [] { needs_in(std::string(1 << 20, '[')); });
+  check_fails(SEMTUNE_BAD_ARGUMENT, "longer than", [] { needs_in(std::string(5 << 20, ' ')); });
+}
+
+}  // namespace semtune::test
