@@ -1,4 +1,4 @@
-// The Laplacian's stencil on a unit cube with two points a direction.
+// The Laplacian's stencil on a unit cube with two points per direction.
 #include <iostream>
 #include <semtune/semtune.hpp>
 

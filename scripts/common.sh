@@ -17,6 +17,14 @@ fi
 # Progress goes to standard error, so that standard output has only the command's results.
 say() { echo "semtune: $*" >&2; }
 
+# stage NAME COMMAND...: runs the command and says how long it took, in SEMTUNE_STAGE_TIMES too if that
+# names a file.
+stage() {
+  local start=$SECONDS
+  "${@:2}"
+  printf '%5d s  %s\n' $((SECONDS - start)) "$1" | tee -a "${SEMTUNE_STAGE_TIMES:-/dev/null}" >&2
+}
+
 install_missing() {
   if ! command -v apt-get >/dev/null; then
     say "this needs what Debian calls: $*"

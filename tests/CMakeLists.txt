@@ -3,6 +3,7 @@ include(Catch)
 
 set(SEMTUNE_TEST_KERNELS ${PROJECT_BINARY_DIR}/test-kernels
     CACHE PATH "Where the tests keep the kernels that they compile; builds may share it")
+set(SEMTUNE_TEST_TAGS "" CACHE STRING "Narrows the ordinary tests by their tags, such as [threads]")
 set(compile_once ${CMAKE_CURRENT_SOURCE_DIR}/support/compile-once)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp kinds/*/*_test.cpp kinds/toy/toy_kind.cpp
@@ -81,6 +82,6 @@ endif()
 # Catch2 2 succeeds when a name matches no test, as happens to one that CMake splits at a semicolon.
 set(properties SKIP_REGULAR_EXPRESSION "SKIPPED:" FAIL_REGULAR_EXPRESSION "No.test.cases.matched"
                TIMEOUT 1200)
-catch_discover_tests(semtune_tests TEST_SPEC "~[thorough]~[gpu]" PROPERTIES ${properties})
+catch_discover_tests(semtune_tests TEST_SPEC "~[thorough]~[gpu]${SEMTUNE_TEST_TAGS}" PROPERTIES ${properties})
 catch_discover_tests(semtune_tests TEST_SPEC "[thorough]" PROPERTIES ${properties} LABELS thorough)
 catch_discover_tests(semtune_tests TEST_SPEC "[gpu]" PROPERTIES ${properties} LABELS gpu)

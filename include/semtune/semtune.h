@@ -126,7 +126,7 @@ SEMTUNE_API semtune_status semtune_options_set_operator(semtune_options* options
 
 /* Plans */
 
-/* Finds the fastest kernel for lx points a direction: from the cache, or else by tuning. The plan
+/* Finds the fastest kernel for lx points per direction: from the cache, or else by tuning. The plan
  * belongs to the device and context that are current. lx is 0 for a vector kernel, and `options`
  * may be NULL. */
 SEMTUNE_API semtune_status semtune_tune_or_load(int lx, const semtune_options* options,

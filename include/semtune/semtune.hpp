@@ -19,6 +19,7 @@
 
 namespace semtune {
 
+// Reports a failure, with the status that the C interface returns for it.
 class Error : public std::runtime_error {
  public:
   Error(semtune_status status, const std::string& message)
@@ -54,7 +55,7 @@ inline const char* keyword(Basis value) { return keyword(value, {"gll", "gauss"}
 
 inline std::string version() { return semtune_version(); }
 
-// derivative[i + lx*l] is the derivative of polynomial l at node i.
+// Holds a basis. derivative[i + lx*l] is the derivative of polynomial l at node i.
 struct BasisData {
   std::vector<double> derivative, weights, nodes;
 };
@@ -70,7 +71,8 @@ inline BasisData basis_data(Basis basis, int lx) {
 
 enum class Terms : std::uint8_t { direct = SEMTUNE_DIRECT, flux, flux_and_direct };
 
-// An element operator of your own. Declare its arrays in the order of its function's parameters.
+// Describes an element operator of your own. Declare its arrays in the order of its function's
+// parameters.
 class Operator {
  public:
   Operator(const std::string& name, const std::string& source, int flags = 0) {
@@ -128,6 +130,7 @@ class Operator {
                                                                          semtune_operator_destroy};
 };
 
+// Holds the options of a call. Those that are not set come from the environment.
 class Options {
  public:
   Options() {
@@ -205,7 +208,7 @@ class Options {
 template <class T>
 class Array;
 
-// An array given to Plan::apply. It remembers whether it holds floats or doubles.
+// Refers to an array that is given to Plan::apply. It remembers whether it holds floats or doubles.
 template <class Void>
 struct Argument {
   template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
@@ -226,7 +229,7 @@ struct Argument {
   std::size_t real_bytes = 0;
 };
 
-// A tuned kernel. Copies share it.
+// Holds a tuned kernel. Copies share it.
 class Plan {
  public:
   // Takes the handle over.
@@ -301,7 +304,7 @@ inline Plan import_plan(std::string_view bytes, const Options& options = {}) {
   return Plan(plan);
 }
 
-// Values in the memory of a plan's back end.
+// Owns values in the memory of a plan's back end.
 template <class T>
 class Array {
  public:
@@ -331,6 +334,7 @@ class Array {
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
  private:
+  // Frees the memory, and keeps its plan alive until then.
   struct Free {
     Plan plan;
     void operator()(T* memory) const noexcept { semtune_free(plan.get(), memory); }

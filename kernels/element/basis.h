@@ -38,7 +38,7 @@ SEMTUNE_INLINE void stage_derivative(real* matrix, int row, int thread, int team
 // Every family sums in this order, which is why they agree bit for bit: one chain in ascending l
 // that starts with a plain product and skips no term.
 template <int Terms, class Left, class Right>
-SEMTUNE_INLINE auto chain(const Left& left, const Right& right) {
+SEMTUNE_INLINE auto ordered_sum(const Left& left, const Right& right) {
   auto sum = multiply(left(0), right(0));
   SEMTUNE_UNROLL
   for (int l = 1; l < Terms; ++l) sum = multiply_add(left(l), right(l), sum);
@@ -48,13 +48,14 @@ SEMTUNE_INLINE auto chain(const Left& left, const Right& right) {
 // The derivative at a point that is number i of a line whose values are `Stride` apart, with the
 // matrix as staged.
 template <bool Transposed, int Stride>
-SEMTUNE_INLINE real slope_at(const real* matrix, const real* point, int i) {
+SEMTUNE_INLINE real derivative_at(const real* matrix, const real* point, int i) {
   const real* const line = point - i * Stride;
-  return chain<lx>([&](int l) { return entry<Transposed>(matrix, i, l); },
-                   [&](int l) { return line[l * Stride]; });
+  return ordered_sum<lx>([&](int l) { return entry<Transposed>(matrix, i, l); },
+                         [&](int l) { return line[l * Stride]; });
 }
 
-// Half the multiplications, for a matrix with D(i,l) = -D(n-1-i, n-1-l). It rounds differently.
+// This takes half the multiplications, for a matrix with D(i,l) = -D(n-1-i, n-1-l). It rounds
+// differently.
 template <bool Transposed, class Value, class Sink>
 SEMTUNE_INLINE void differentiate_even_odd(const Value (&line)[lx], const Sink& sink) {
   constexpr int half = lx / 2;
@@ -71,13 +72,13 @@ SEMTUNE_INLINE void differentiate_even_odd(const Value (&line)[lx], const Sink& 
   SEMTUNE_UNROLL
   for (int i = 0; i < lx - half; ++i) {
     const auto row = [&](int l) { return derivative<Transposed>(i, l); };
-    const Value from_odd = chain<half>([&](int l) { return (row(l) - row(last - l)) / 2; },
-                                       [&](int l) { return odd[l]; });
+    const Value from_odd = ordered_sum<half>([&](int l) { return (row(l) - row(last - l)) / 2; },
+                                             [&](int l) { return odd[l]; });
     if (i == half) {
       sink(i, from_odd);
     } else {
-      const Value from_even = chain<lx - half>([&](int l) { return (row(l) + row(last - l)) / 2; },
-                                               [&](int l) { return even[l]; });
+      const Value from_even = ordered_sum<lx - half>(
+          [&](int l) { return (row(l) + row(last - l)) / 2; }, [&](int l) { return even[l]; });
       sink(i, from_odd + from_even);
       sink(last - i, from_odd - from_even);
     }
@@ -92,8 +93,8 @@ SEMTUNE_INLINE void differentiate(const Value (&line)[lx], const Sink& sink) {
   } else {
     SEMTUNE_UNROLL
     for (int i = 0; i < lx; ++i) {
-      sink(i, chain<lx>([&](int l) { return derivative<Transposed>(i, l); },
-                        [&](int l) { return line[l]; }));
+      sink(i, ordered_sum<lx>([&](int l) { return derivative<Transposed>(i, l); },
+                              [&](int l) { return line[l]; }));
     }
   }
 }

@@ -8,6 +8,7 @@ namespace kernel {
 
 constexpr int elements_per_block = SEMTUNE_KNOB_EB;
 
+// Says which column of which element this thread owns.
 struct Column {
   int slot;    // the element's place in its block
   int member;  // the thread's place in its element
@@ -17,7 +18,7 @@ struct Column {
 
   // Spare slots of the last block repeat the last element, and store the same bits over it. A
   // guard around the stores would make LLVM sink the sums into it and keep their operands alive
-  // across every barrier: 2.6 KB of scratch a thread for kstep at lx 8 on gfx90a.
+  // across every barrier: 2.6 KB of scratch per thread for kstep at lx 8 on gfx90a.
   SEMTUNE_INLINE explicit Column(const Arguments& arguments)
       : slot(elements_per_block == 1 ? 0 : thread_index() / plane_points),
         member(thread_index() - slot * plane_points),

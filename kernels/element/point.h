@@ -5,7 +5,7 @@
 
 namespace kernel {
 
-// Where the point lies in its element.
+// Says where the point lies in its element.
 struct Node {
   int i, j, k;
   real w3;
@@ -14,13 +14,13 @@ struct Node {
 #endif
 };
 
-// A differentiated input: its value, and its derivatives along r, s and t.
+// Holds a differentiated input: its value, and its derivatives along r, s and t.
 struct Field {
   real value, r, s, t;
 };
 
-// An output's terms, which start at zero: the fluxes r, s and t get the transposed derivatives,
-// and `direct` is added as it is.
+// Holds an output's terms, which start at zero: the fluxes r, s and t get the transposed
+// derivatives, and `direct` is added as it is.
 struct Output {
   real direct, r, s, t;
 };

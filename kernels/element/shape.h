@@ -30,7 +30,7 @@ constexpr int values_of(int input) {
   return values[input];
 }
 
-// The per-point coefficients at one point, by input number.
+// Holds the per-point coefficients at one point, by input number.
 struct Coefficients {
   real value[inputs];
 
@@ -42,8 +42,8 @@ struct Coefficients {
   }
 };
 
-// One per-element or uniform input. A short one is copied, so that the compiler can see that it
-// does not change, and works out whatever follows from it once for a thread's points.
+// Gives access to one per-element or uniform input. A short one is copied, so that the compiler can
+// see that it does not change, and works out whatever follows from it once for a thread's points.
 template <int Input>
 class Table {
  public:
@@ -68,12 +68,13 @@ class Table {
   real copy_[at_least_one(copied)];
 };
 
-// The fields at one point going in, and the outputs' terms coming out.
+// Holds the fields that go into the function at one point, and the terms that come out.
 struct Point {
   Field field[at_least_one(fields)];
   Output output[outputs];
 };
 
+// Calls the operator's function with one element's tables.
 template <int... Input>
 class Evaluator : Table<Input>... {
  public:

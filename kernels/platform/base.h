@@ -44,7 +44,8 @@ constexpr int wave_size = SEMTUNE_WAVE_SIZE;
 constexpr int outputs = SEMTUNE_OUTPUTS;
 constexpr int inputs = SEMTUNE_INPUTS;
 
-// The one argument of every kernel: a prefix of KernelArguments in src/device/arguments.hpp.
+// This is the one argument of every kernel. It is a prefix of KernelArguments in
+// src/device/arguments.hpp.
 struct Arguments {
   int64 count;
   int compute_units;

@@ -3,7 +3,7 @@
 
 #include "platform/base.h"
 
-// The second bound is waves a SIMD on AMD, and blocks a multiprocessor on NVIDIA.
+// The second bound is waves per SIMD on AMD, and blocks per multiprocessor on NVIDIA.
 #if SEMTUNE_KNOB_OCCUPANCY > 0
 #define SEMTUNE_KERNEL \
   extern "C" __global__ __launch_bounds__(SEMTUNE_THREADS, SEMTUNE_KNOB_OCCUPANCY)
@@ -35,7 +35,7 @@ SEMTUNE_INLINE void wave_barrier() {
 
 // Makes the compiler finish `value` here. Otherwise it may move the arithmetic down to the first
 // use and keep all the operands in registers across the barriers between.
-SEMTUNE_INLINE void settle(real& value) {
+SEMTUNE_INLINE void finish_here(real& value) {
 #if defined(SEMTUNE_AMD)
   asm volatile("" : "+v"(value));
 #elif SEMTUNE_REAL_BYTES == 8
@@ -46,7 +46,7 @@ SEMTUNE_INLINE void settle(real& value) {
 }
 
 // Runs `body` in a basic block of its own; neighbouring calls need different tags. Within one
-// block ptxas interleaves contractions to share their constants, and spills: 750 bytes a thread
+// block ptxas interleaves contractions to share their constants, and spills: 750 bytes per thread
 // against 8 for pencil at lx 16. Grids have one dimension, which the compiler cannot know.
 template <class Body>
 SEMTUNE_INLINE void schedule_apart([[maybe_unused]] unsigned tag, const Body& body) {
@@ -56,8 +56,8 @@ SEMTUNE_INLINE void schedule_apart([[maybe_unused]] unsigned tag, const Body& bo
   body();
 }
 
-// Static on AMD, where the compiler budgets registers by it. Dynamic on NVIDIA, where a block gets
-// more than 48 KiB in no other way.
+// Shared memory is static on AMD, where the compiler budgets registers by it. It is dynamic on
+// NVIDIA, where a block gets more than 48 KiB in no other way.
 template <class Layout>
 SEMTUNE_INLINE Layout& shared_memory() {
   static_assert(sizeof(Layout) == SEMTUNE_SHARED_BYTES, "the family's schedule has another size");

@@ -6,8 +6,9 @@
 
 namespace kernel {
 
-// From the other half of a cluster of 2·Half lanes. The lanes of a half hold the same value, so
-// any of them serves, and DPP's mirrors can stand in for the exchanges that it lacks.
+// Fetches the value of the other half of a cluster of 2·Half lanes. The lanes of a half hold the
+// same value, so any of them serves, and DPP's mirrors can stand in for the exchanges that it
+// lacks.
 template <int Half, class T>
 SEMTUNE_INLINE T from_other_half(T value) {
 #if defined(SEMTUNE_AMD)
@@ -52,8 +53,8 @@ SEMTUNE_INLINE T combine_cluster(T value, const Combine& combine, [[maybe_unused
   }
 }
 
-// True for the last of `blocks` callers, which then sees what the others wrote before their calls.
-// The counter starts at 0 and ends there.
+// Returns true to the last of `blocks` callers, which then sees what the others wrote before their
+// calls. The counter starts at 0 and ends there.
 SEMTUNE_INLINE bool arrives_last(unsigned* counter, unsigned blocks) {
   unsigned before = 0;
 #if defined(SEMTUNE_NVIDIA) && __CUDA_ARCH__ >= 700

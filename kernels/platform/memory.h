@@ -43,7 +43,7 @@ SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
 #define SEMTUNE_LOAD(...) asm("ld.global.nc" SEMTUNE_LOAD_WIDTH __VA_ARGS__)
 #endif
 
-// For memory that no thread of this launch writes.
+// This is only for memory that no thread of this launch writes.
 SEMTUNE_INLINE real load(const real* address) {
 #if defined(SEMTUNE_NVIDIA) && (SEMTUNE_KNOB_WIDE || SEMTUNE_KNOB_PACE)
   real value;
@@ -62,7 +62,7 @@ SEMTUNE_INLINE real load(const real* address) {
 
 // With `pace`, keeps loads and prefetches on their side of this line. Short of registers, ptxas
 // otherwise sinks each load to its use, and gathers the prefetches after the last of them.
-SEMTUNE_INLINE void hold_requests() {
+SEMTUNE_INLINE void keep_loads_in_place() {
 #if defined(SEMTUNE_NVIDIA) && SEMTUNE_KNOB_PACE
   __syncwarp();
 #endif

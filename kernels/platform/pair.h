@@ -9,11 +9,12 @@ namespace kernel {
 #if defined(SEMTUNE_AMD) && SEMTUNE_KNOB_PACKED
 using Pair = float __attribute__((vector_size(8)));
 
-// Named directly: the clang of ROCm 5 has no builtin for an fma of vectors.
+// The intrinsic is named directly, since the clang of ROCm 5 has no builtin for an fma of vectors.
 extern "C" __device__ Pair packed_fma(Pair, Pair, Pair) __asm("llvm.fma.v2f32");
 
 SEMTUNE_INLINE Pair multiply_add(Pair a, Pair b, Pair c) { return packed_fma(a, b, c); }
 #else
+// Holds the two values where the chip has no packed arithmetic.
 struct Pair {
   real first, second;
   SEMTUNE_INLINE real operator[](int half) const { return half == 0 ? first : second; }

@@ -9,6 +9,7 @@ namespace kernel {
 constexpr int tile_depth = 4;
 
 #if defined(SEMTUNE_NVIDIA)
+// Holds one lane's part of a product, and says where its values lie.
 struct Tile {
   static constexpr int rows = 8, columns = 8, results = 2;
   real sums[results] = {};

@@ -9,12 +9,14 @@ namespace kernel {
 
 constexpr int native_lanes = wave_size * sizeof(float) / sizeof(real);
 
+// Names the compiler's vector type.
 template <int Lanes>
 struct RawVector {
   // NOLINTNEXTLINE(modernize-use-using): GCC drops a dependent vector_size from an alias.
   typedef real Type __attribute__((vector_size(Lanes * sizeof(real))));
 };
 
+// Holds the values of one vector register.
 template <int Lanes>
 struct Simd {
   using Raw = typename RawVector<Lanes>::Type;

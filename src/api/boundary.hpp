@@ -9,10 +9,12 @@
 #include "tuner/options.hpp"
 #include "tuner/plan.hpp"
 
+// Stands behind the C handle of that name.
 struct semtune_options {
   semtune::core::Options options;
 };
 
+// Holds a plan, and its bytes once they have been asked for.
 struct semtune_plan {
   semtune::core::Plan plan;
   mutable std::once_flag exporting;

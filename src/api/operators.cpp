@@ -4,6 +4,7 @@
 
 using namespace semtune::core;
 
+// Stands behind the C handle of that name.
 struct semtune_operator {
   OwnOperator op;
 };

@@ -26,7 +26,7 @@ AdvisoryLock::AdvisoryLock(const std::filesystem::path& cache, const std::string
     make_folders(path_.parent_path());
     for (int turn = 0; !try_to_take() && !patience.passed(); ++turn) {
       if (turn == 0) log.info("waiting for another process");
-      // Slower as it goes on, to spare a file server that has many waiting.
+      // It polls more slowly as it goes on, to spare a file server that has many waiting.
       std::this_thread::sleep_for(
           std::chrono::duration<double>(std::min(1.0, 0.01 + patience.seconds_spent() / 10)));
       if (is_done && is_done()) return;

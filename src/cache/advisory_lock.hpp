@@ -11,7 +11,7 @@
 
 namespace semtune::core {
 
-// Asks the other processes that share a cache to wait their turn. It is a courtesy: where there is
+// Makes the other processes that share a cache wait. Nothing depends on it: where there is
 // no cache, no locking, or a holder that outlasts the wait, the caller goes ahead without it. The
 // system drops the lock of a process that dies.
 class AdvisoryLock {
@@ -25,7 +25,7 @@ class AdvisoryLock {
   ~AdvisoryLock();
 
  private:
-  // False if another process holds it.
+  // Returns false if another process holds it.
   bool try_to_take();
 
   std::filesystem::path path_;

@@ -17,14 +17,16 @@ std::string binary_bytes(const Binary& binary);
 // Throws unless the bytes are whole, and of that name.
 Binary parse_binary_named(std::string_view bytes, const std::string& arch, const std::string& name);
 
-// That first line, for any format. `unsealed` throws unless the rest is whole.
+// These add and remove that first line, for any format. `unsealed` throws unless the rest is whole.
 std::string sealed(std::string_view format, const std::string& body);
 std::string_view unsealed(std::string_view format, std::string_view bytes);
 
-// With its line end. Empty if there is none.
+// Removes the first line and returns it with its line end. The result is empty if there is no line
+// end.
 std::string_view take_line(std::string_view& bytes);
 
-// From its inputs alone, since two compiles of one source can differ. `compiler` has its options.
+// A binary is named by its inputs alone, since two compiles of one source can differ. `compiler`
+// has its options.
 std::string binary_name(const std::string& source_hash, const std::string& arch,
                         const std::string& compiler);
 

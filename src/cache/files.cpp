@@ -38,7 +38,7 @@ std::vector<fs::path> children(const fs::path& folder) {
 }
 
 fs::path temporary_beside(const fs::path& file) {
-  // Random, since hosts that share the folder share process numbers too.
+  // The name is random, since hosts that share the folder share process numbers too.
   std::random_device random;
   return file.parent_path() / fmt::format(".{:08x}{:08x}.tmp", random(), random());
 }

@@ -11,7 +11,7 @@ namespace semtune::core {
 
 void make_folders(const std::filesystem::path& folder);
 
-// Sorted, and empty if the folder cannot be read.
+// The list is sorted, and is empty if the folder cannot be read.
 std::vector<std::filesystem::path> children(const std::filesystem::path& folder);
 
 // A new name beside the file, `.<16 hexadecimal digits>.tmp`.
@@ -21,7 +21,7 @@ std::filesystem::path temporary_beside(const std::filesystem::path& file);
 // folders. Nothing is world-writable, whatever the umask.
 void write_whole(const std::filesystem::path& path, std::string_view bytes);
 
-// Nothing if there is no such file. Any other failure throws.
+// Returns nothing if there is no such file. Any other failure throws.
 std::optional<std::string> read_if_present(const std::filesystem::path& path, std::size_t limit);
 
 // Throws if anyone may write to the file, or to a folder from `root` down to it.

@@ -104,7 +104,8 @@ bool Store::write(const fs::path& relative, std::string_view bytes) const {
     write_whole(writable_ / relative, bytes);
     return true;
   } catch (const std::exception& error) {
-    // By the system's reason alone, so that one cause is one warning however many files it hits.
+    // The warning has only the system's reason, so that one cause is one warning however many files
+    // it hits.
     const std::string_view message = error.what();
     log_.warn(fmt::format("cannot write to the cache {}, so results will not be kept:{}",
                           writable_.string(), message.substr(message.rfind(':') + 1)));

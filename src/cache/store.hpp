@@ -11,6 +11,7 @@
 
 namespace semtune::core {
 
+// Holds an entry, and the file that it was read from.
 struct StoredEntry {
   Entry entry;
   std::filesystem::path file;
@@ -25,8 +26,8 @@ class Store {
  public:
   Store(const Settings& settings, Log log);
 
-  // From the first cache that has one, the entry of the highest effort that is at least the one
-  // asked for. Without an effort, the entry of a strategy that was not timed.
+  // Returns, from the first cache that has one, the entry of the highest effort that is at least
+  // the one asked for. Without an effort, it looks for the entry of a strategy that was not timed.
   [[nodiscard]] std::optional<StoredEntry> find(const Key& key, std::optional<Effort> effort) const;
 
   // These return the entry's file, or an empty path if it was not written.
@@ -50,7 +51,7 @@ class Store {
   // Says how the nearest entry differs from the one that is wanted.
   [[nodiscard]] std::string explain_miss(const Key& key, std::optional<Effort> effort) const;
 
-  // In the order of search.
+  // The caches are listed in the order in which they are searched.
   [[nodiscard]] const std::vector<std::filesystem::path>& roots() const { return roots_; }
 
  private:

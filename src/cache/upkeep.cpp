@@ -27,9 +27,10 @@ std::string bytes_in(const fs::path& file) {
   return read_if_present(file, is_binary(file) ? max_binary_bytes : max_entry_bytes).value_or("");
 }
 
-// From the "v2" with which the path starts.
+// Reads the format from the "v2" with which the path starts.
 int format_of(const fs::path& relative) { return std::stoi(relative.begin()->string().substr(1)); }
 
+// Says what a look at one file has found.
 struct Inspection {
   CacheFile file;
   fs::path binary;  // that an entry names

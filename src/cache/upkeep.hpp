@@ -26,6 +26,7 @@ inline Words words(Condition /*type*/) {
           "damaged", "unsafe",    "unreadable", "newer"};
 }
 
+// Says in what condition one file of a cache is.
 struct CacheFile {
   std::filesystem::path relative;
   Condition condition = Condition::sound;

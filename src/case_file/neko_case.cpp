@@ -32,12 +32,12 @@ std::string strict_json(std::string text) {
   return text;
 }
 
-// A value in the case file, with the path by which errors name it.
+// Refers to a value in the case file, with the path by which errors name it.
 class CaseValue {
  public:
   CaseValue(const Json* json, std::string path) : json_(json), path_(std::move(path)) {}
 
-  // With dots between the names.
+  // Follows a path that has dots between its names.
   CaseValue operator[](const std::string& names) const {
     const Json* value = json_;
     for (const std::string& name : split(names, '.')) {
@@ -50,7 +50,7 @@ class CaseValue {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Json json() const { return exists() ? *json_ : Json(); }
 
-  // Empty for anything but a string.
+  // The text is empty for anything but a string.
   [[nodiscard]] std::string text() const {
     return exists() && json_->is_string() ? json_->get<std::string>() : "";
   }

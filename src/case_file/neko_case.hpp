@@ -12,6 +12,7 @@ namespace semtune::core {
 
 constexpr std::size_t max_case_bytes = std::size_t{4} << 20U;
 
+// Names one problem that a case calls for.
 struct CaseProblem {
   std::string op;
   int lx = 0;
@@ -20,8 +21,8 @@ struct CaseProblem {
   bool operator==(const CaseProblem&) const = default;
 };
 
-// Each once, the most used first. Throws SEMTUNE_BAD_ARGUMENT, naming the field at fault. A
-// problem with more points than semtune serves is left out with a warning.
+// Lists each problem once, with the most used first. Throws SEMTUNE_BAD_ARGUMENT, naming the field
+// at fault. A problem with more points than semtune serves is left out with a warning.
 std::vector<CaseProblem> problems_of_case(std::string_view text,
                                           const Log& log = Log(LogLevel::off));
 

@@ -41,7 +41,7 @@ std::string write_disassembly(const std::filesystem::path& folder, const Problem
   return file;
 }
 
-// Checked with the compiler before any work, so that a misspelt one is one message.
+// The compiler checks the targets before any work, so that a misspelt one gives one message.
 std::vector<Target> targets_of(const Flags& flags) {
   std::vector<Target> targets;
   for (const std::string& name : split(flags.arch, ',')) {

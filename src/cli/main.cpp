@@ -10,6 +10,7 @@ namespace {
 
 using namespace core;
 
+// Declares the commands and their flags, and runs the one that is chosen.
 class CommandLine {
  public:
   CommandLine() {

@@ -16,7 +16,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  // It must not outlive this.
+  // The log must not outlive this object.
   [[nodiscard]] core::Log log();
   void finish(std::string_view result);
 

@@ -40,7 +40,7 @@ bool ended_by_fault(int status) {
                            : std::ranges::count(signals, WTERMSIG(status)) > 0;
 }
 
-// The results of the tasks that are finished, one line each, in a file that outlasts a child.
+// Keeps the results of the tasks that are finished, one per line, in a file that outlasts a child.
 class Results {
  public:
   void add(const Rows& rows, bool failed) const {

@@ -9,8 +9,8 @@ namespace semtune::cli {
 
 using Rows = std::vector<core::Json>;
 
-// To standard output: every field as one JSON array, or these columns as a table. A column that no
-// row has is left out.
+// Prints to standard output every field as one JSON array, or these columns as a table. A column
+// that no row has is left out.
 void print_rows(const Rows& rows, const std::vector<std::string>& columns, bool json);
 
 }  // namespace semtune::cli

@@ -50,8 +50,8 @@ std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
   return tasks;
 }
 
-// A scope that is no built-in operator may be a user's own, or a slip of the hand. A flag that
-// would have no effect at all is taken for a slip, unless a cache knows its operator.
+// A scope that is no built-in operator may be a user's own, or a typing error. A flag that
+// would have no effect at all is taken for an error, unless a cache knows its operator.
 void check_scopes(const Flags& flags, const Settings& settings) {
   const std::vector<Pin> pins = parse_pins(settings.strategy);
   for (const Pin& pin : pins) {

@@ -9,7 +9,7 @@
 
 namespace semtune::cli {
 
-// As typed. A flag that was not given is empty.
+// Holds the flags as they were typed. A flag that was not given is empty.
 struct Flags {
   std::map<std::string, std::string> options;  // by their names in the table of options
   std::string lx;
@@ -25,19 +25,20 @@ struct Flags {
   bool candidates = false;
 };
 
+// Names one problem for a command to work on.
 struct Task {
   int lx;
   core::Settings settings;
 };
 
-// `8`, `4,6,8` or `2-16`: in order, and each once. `0` is that of the vector kernels.
+// Reads `8`, `4,6,8` or `2-16`, and lists each size once. The vector kernels have the size 0.
 std::vector<int> parse_lx_list(std::string_view text);
 
 // The options that all of a command's problems share.
 core::Settings common_settings(const Flags& flags);
 
-// Each operator in each precision at each lx, or all that a case file needs. Throws on bad usage,
-// before any work is done.
+// Lists each operator in each precision at each lx, or all that a case file needs. Throws on bad
+// usage, before any work is done.
 std::vector<Task> tasks_of(const Flags& flags);
 
 }  // namespace semtune::cli

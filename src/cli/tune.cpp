@@ -9,8 +9,8 @@ namespace {
 
 using namespace core;
 
-// This process's part of the tasks, if srun or mpirun has started several. SLURM_NTASKS will not
-// do: it is also set for the batch script itself, which has nobody to share with.
+// Returns this process's part of the tasks, if srun or mpirun has started several. SLURM_NTASKS
+// will not do: it is also set for the batch script itself, which has nobody to share with.
 std::vector<Task> own_share(const std::vector<Task>& tasks, LogLevel level) {
   for (const auto& [rank_variable, size_variable] :
        {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),

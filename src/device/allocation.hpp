@@ -6,6 +6,7 @@
 
 namespace semtune::core {
 
+// Frees memory on the device that it came from.
 struct FreeOn {
   const Device* device;
   void operator()(char* memory) const noexcept try {

@@ -7,7 +7,7 @@
 
 namespace semtune::core {
 
-// A kernel's one argument. `Arguments` in kernels/platform/base.h is a prefix of it.
+// This is a kernel's one argument. `Arguments` in kernels/platform/base.h is a prefix of it.
 struct KernelArguments {
   std::int64_t count;
   std::int32_t compute_units;

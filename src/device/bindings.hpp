@@ -7,7 +7,7 @@
 
 namespace semtune::core {
 
-// Null if the runtime has no device. Any other failure throws.
+// These return null if the runtime has no device. Any other failure throws.
 std::unique_ptr<Device> open_hip(const SharedLibrary& runtime);
 std::unique_ptr<Device> open_cuda(const SharedLibrary& driver);
 

@@ -29,6 +29,7 @@ std::string host_arch() {
 #endif
 }
 
+// Runs a kernel's blocks on OpenMP threads.
 class CpuModule final : public Module {
  public:
   CpuModule(const Binary& binary, int threads)
@@ -48,6 +49,7 @@ class CpuModule final : public Module {
   int threads_;
 };
 
+// Times work by the host's clock, since the CPU has no streams.
 class CpuQueue final : public Queue {
  public:
   [[nodiscard]] void* stream() const override { return nullptr; }
@@ -67,6 +69,7 @@ class CpuQueue final : public Queue {
   std::vector<std::chrono::steady_clock::time_point> marks_;
 };
 
+// Presents the host's cores and memory as a device.
 class CpuDevice final : public Device {
  public:
   CpuDevice()
@@ -95,7 +98,8 @@ class CpuDevice final : public Device {
   }
 
   void fill(void* memory, std::uint8_t byte, std::size_t bytes, void* /*stream*/) const override {
-    // By the threads that will use it: a page lands on the NUMA node that first touches it.
+    // The threads that will use the memory fill it, since a page lands on the NUMA node that first
+    // touches it.
     share_among_threads(static_cast<std::int64_t>(bytes), info_.compute_units,
                         [&](auto begin, auto end) {
                           std::memset(static_cast<char*>(memory) + begin, byte, end - begin);

@@ -5,6 +5,7 @@
 namespace semtune::core {
 namespace {
 
+// Adapts the CUDA driver to GpuDevice.
 struct CudaBinding : CudaCalls {
   using Place = CUcontext;
 

@@ -13,7 +13,8 @@
 
 namespace semtune::core {
 
-// What a device hands out. It is never copied, and must not outlive the device.
+// This is the base of all that a device hands out. It is never copied, and must not outlive the
+// device.
 class Resource {
  public:
   Resource() = default;
@@ -22,13 +23,13 @@ class Resource {
   virtual ~Resource() = default;
 };
 
-// A binary, loaded.
+// Runs a binary that has been loaded.
 class Module : public Resource {
  public:
   virtual void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const = 0;
 };
 
-// A private stream with a timer.
+// Owns a private stream, and times the work on it.
 class Queue : public Resource {
  public:
   [[nodiscard]] virtual void* stream() const = 0;
@@ -40,6 +41,7 @@ class Queue : public Resource {
 
 enum class Direction : std::uint8_t { to_device, to_host, on_device };
 
+// Gives access to the memory, the kernels and the streams of one GPU, or of the CPU.
 class Device : public Resource {
  public:
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;

@@ -16,6 +16,7 @@
 
 namespace semtune::core {
 
+// Presents a GPU as a device, through one vendor's binding.
 template <class Binding>
 class GpuDevice final : public Device {
  public:
@@ -132,11 +133,12 @@ class GpuDevice final : public Device {
     api_.check(status, action);
   }
 
-  // A failure here has nobody to go to; at exit the runtime is often gone already.
+  // A failure here cannot be reported, and at exit the runtime is often gone already.
   template <class Handle>
   auto owned(Handle handle, Binding::Status (*destroy)(Handle)) const {
     return Owned<Handle>(handle, {this, destroy});
   }
+  // Releases a handle on this device.
   template <class Handle>
   struct Destroy {
     const GpuDevice* device;
@@ -150,6 +152,7 @@ class GpuDevice final : public Device {
   template <class Handle>
   using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<Handle>>;
 
+  // Launches a kernel that is loaded on the GPU.
   class GpuModule final : public Module {
    public:
     GpuModule(const GpuDevice& device, const Binary& binary, const Schedule& schedule)
@@ -181,6 +184,7 @@ class GpuDevice final : public Device {
     unsigned dynamic_shared_bytes_ = 0;
   };
 
+  // Times the work on a private stream with events.
   class GpuQueue final : public Queue {
    public:
     explicit GpuQueue(const GpuDevice& device) : device_(device) {

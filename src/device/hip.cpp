@@ -7,6 +7,7 @@
 namespace semtune::core {
 namespace {
 
+// Adapts the HIP runtime to GpuDevice.
 struct HipBinding : HipCalls {
   using Place = int;
 

@@ -6,7 +6,7 @@
 
 namespace semtune::core {
 
-// A shared library loaded from bytes, with no file on disk.
+// Owns a shared library that is loaded from bytes, with no file on disk.
 class HostLibrary {
  public:
   explicit HostLibrary(const std::string& code);

@@ -14,7 +14,7 @@ std::unique_ptr<Device> open_gpu(Backend backend, const std::optional<SharedLibr
 #if SEMTUNE_WITH_CUDA
   if (backend == Backend::cuda) return open_cuda(*runtime);
 #endif
-  // Not a quiet move to the CPU: the caller may be about to pass device pointers.
+  // This must not fall back to the CPU, since the caller may be about to pass device pointers.
   fail(SEMTUNE_NO_DEVICE,
        "the process uses {}, but semtune was built without its {} binding: rebuild it with the "
        "headers installed, or set backend=cpu",

@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The file of this code, library or program. Taken at load time: the loader's name for it can be
-// relative to a folder that the caller later leaves.
+// This is the library or program that has this code. It is found at load time, since the loader's
+// name for it can be relative to a folder that the caller later leaves.
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): it can only run out of memory.
 const fs::path& own_file = *never_destroyed<fs::path>([]() noexcept {
   Dl_info info{};

@@ -1,5 +1,5 @@
 // Compiles in worker processes. hipRTC holds a global lock, ends the process on some inputs and
-// keeps a cache that breaks on NFS. Workers cure all three, and keep LLVM out of the solver.
+// keeps a cache that breaks on NFS. Workers avoid all three, and keep LLVM out of the solver.
 #pragma once
 
 #include <string>
@@ -16,12 +16,12 @@ class Compiler {
   // Checks that a compiler is there and knows the target. On a login node, `device` has only that.
   explicit Compiler(const DeviceInfo& device);
 
-  // Its release and options.
+  // The name has the compiler's release and options.
   [[nodiscard]] const std::string& name() const { return name_; }
 
   [[nodiscard]] Binary compile(const Source& source) const;
 
-  // One instruction a line. AMD only.
+  // Gives one instruction per line. It serves only AMD targets.
   [[nodiscard]] std::string disassemble(const Binary& binary) const;
 
  private:

@@ -4,7 +4,7 @@
 
 namespace semtune::core {
 
-// What shows, in an AMD kernel's code, that a mechanism has engaged.
+// Counts the instructions that show whether an AMD kernel uses a mechanism.
 struct InstructionCounts {
   int barriers = 0;
   int mfma = 0;

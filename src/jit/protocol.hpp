@@ -13,6 +13,7 @@ namespace semtune::core {
 
 enum class WorkerTask : std::uint8_t { identify, compile, disassemble };
 
+// Tells a worker what to do.
 struct WorkerRequest {
   WorkerTask task = WorkerTask::identify;
   std::string arch;
@@ -22,6 +23,7 @@ struct WorkerRequest {
   int caller = 0;       // the process that waits for the reply
 };
 
+// Holds a worker's answer.
 struct WorkerReply {
   semtune_status status = SEMTUNE_SUCCESS;
   std::string payload;  // the compiler's name, the code, the disassembly, or why it failed

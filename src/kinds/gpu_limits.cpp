@@ -12,7 +12,7 @@ int waves_of(const Target& target, const Schedule& schedule) {
   return (schedule.threads + target.wave_size - 1) / target.wave_size;
 }
 
-// The bound counts waves a SIMD on AMD, and blocks a multiprocessor on NVIDIA.
+// The bound counts waves per SIMD on AMD, and blocks per multiprocessor on NVIDIA.
 int most_occupancy(const Target& target, const Schedule& schedule) {
   if (target.backend == Backend::hip) return target.max_resident_waves / simds;
   return std::min(max_resident_blocks, target.max_resident_waves / waves_of(target, schedule));

@@ -5,6 +5,7 @@
 namespace semtune::core {
 namespace {
 
+// Describes one way to run the streaming kernel.
 struct StreamingVariant {
   int threads = 1;
   int bytes = 0;  // per thread

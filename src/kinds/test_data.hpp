@@ -6,8 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "kinds/arrangement.hpp"
+
 namespace semtune::core {
 
+// Says whether a kernel's outputs were right.
 struct Verdict {
   std::string fault;  // empty if all is well
   double error = 0;   // the largest, relative to the scale that the tolerance is set against
@@ -16,13 +19,13 @@ struct Verdict {
   [[nodiscard]] bool ok() const { return fault.empty(); }
 };
 
-// One run of a kernel on a sample.
+// Describes one run of a kernel on test data.
 struct TestSize {
   std::int64_t elements = 0;
   bool misaligned = false;  // the arrays are aligned to their values, and no further
 };
 
-// The data repeats, so a few elements stand for any number.
+// Holds inputs in which every element, array and scalar differs, and the results that are due.
 class TestData {
  public:
   TestData() = default;
@@ -30,17 +33,25 @@ class TestData {
   TestData& operator=(const TestData&) = delete;
   virtual ~TestData() = default;
 
-  // The elements before it repeats. It is prime, so that every block size leaves a partial block.
-  [[nodiscard]] virtual std::int64_t period() const = 0;
+  // The number of elements that it has. Larger arrays are filled with copies of them.
+  [[nodiscard]] virtual std::int64_t distinct_elements() const = 0;
 
-  // What a kernel must get right before it is timed.
+  // Copies keep aligned runs of this many elements together. It divides distinct_elements.
+  [[nodiscard]] virtual int elements_per_run() const { return 1; }
+
+  // A kernel must be right at these sizes before it is timed. None is over distinct_elements.
   [[nodiscard]] virtual std::vector<TestSize> sizes() const = 0;
 
-  // One period of an array, numbered as in the signature. Empty for a plain output.
+  // The bytes of an array, numbered as in the signature. They are empty unless the kernel reads
+  // them.
   [[nodiscard]] virtual const std::string& contents(std::size_t array) const = 0;
 
-  [[nodiscard]] virtual Verdict judge(std::int64_t elements,
+  [[nodiscard]] virtual Verdict judge(const Arrangement& arrangement,
                                       const std::vector<std::string_view>& outputs) const = 0;
+
+  [[nodiscard]] Arrangement arrange(std::int64_t elements) const {
+    return {distinct_elements(), elements_per_run(), elements};
+  }
 };
 
 }  // namespace semtune::core

@@ -10,7 +10,8 @@
 namespace semtune::core {
 namespace {
 
-// In standard errors. Dropping the fastest cannot be undone, so it takes more than ending a tie.
+// These two are in standard errors. Dropping the fastest cannot be undone, so it takes more than
+// ending a tie.
 constexpr double errors_to_drop = 4;
 constexpr double errors_to_differ = 2.5;
 // With gaps known this well, more rounds would change nothing.
@@ -18,8 +19,8 @@ constexpr double settled_error = tie_margin / 16;
 constexpr std::size_t least_rounds = 5;
 constexpr std::size_t most_rounds = 256;
 
-// Times are kept as logarithms, in which drift adds and a gap is a ratio.
-struct Samples {
+// Keeps one candidate's times. They are logarithms, in which drift adds and a gap is a ratio.
+struct CandidateTimes {
   std::size_t candidate = 0;
   std::vector<double> logs;
   double gap = 0;  // to the leader
@@ -34,14 +35,15 @@ std::vector<double> differences(const std::vector<double>& a, const std::vector<
   return result;
 }
 
-// Over the rounds that both ran. A few cannot outvote a disturbance, so then only the best count.
-double ratio_of(const Samples& samples, const Samples& leader) {
-  const std::size_t rounds = samples.logs.size();
-  if (rounds >= least_rounds) return std::exp(inlier_mean(differences(samples.logs, leader.logs)));
-  return std::exp(samples.best() - std::ranges::min(std::span(leader.logs).first(rounds)));
+// Compares the rounds that both ran. With only a few, one disturbance would decide, so then the
+// best samples are compared.
+double ratio_of(const CandidateTimes& one, const CandidateTimes& leader) {
+  const std::size_t rounds = one.logs.size();
+  if (rounds >= least_rounds) return std::exp(inlier_mean(differences(one.logs, leader.logs)));
+  return std::exp(one.best() - std::ranges::min(std::span(leader.logs).first(rounds)));
 }
 
-// One stage of the race, with samples of its own.
+// Runs one stage of the race, with samples of its own.
 class Stage {
  public:
   Stage(const std::vector<std::size_t>& candidates, const Calibration& calibration)
@@ -62,37 +64,38 @@ class Stage {
 
   [[nodiscard]] std::vector<std::size_t> candidates() const {
     std::vector<std::size_t> result(remaining_.size());
-    std::ranges::transform(remaining_, result.begin(), &Samples::candidate);
+    std::ranges::transform(remaining_, result.begin(), &CandidateTimes::candidate);
     return result;
   }
 
-  // Called on the last stage first, whose leader sets the scale. An candidate's own median would
-  // carry the drift of the rounds that it ran in.
+  // This is called on the last stage first, whose leader sets the scale. A candidate's own median
+  // would carry the drift of the rounds that it ran in.
   void record(std::vector<RaceTiming>& timings) const {
-    const Samples& leader = *std::ranges::find(remaining_, leader_, &Samples::candidate);
+    const CandidateTimes& leader =
+        *std::ranges::find(remaining_, leader_, &CandidateTimes::candidate);
     const RaceTiming later = timings[leader.candidate];
     const double time = later.samples > 0 ? later.time : std::exp(median(leader.logs));
-    const auto place = [&](const Samples& samples, bool tied) {
-      RaceTiming& timing = timings[samples.candidate];
+    const auto place = [&](const CandidateTimes& one, bool tied) {
+      RaceTiming& timing = timings[one.candidate];
       if (timing.samples == 0) {
-        const double ratio = ratio_of(samples, leader);
+        const double ratio = ratio_of(one, leader);
         timing = {.time = time * ratio,
-                  .spread = deviation(samples.logs),
+                  .spread = deviation(one.logs),
                   .behind = std::max(0.0, (1 + later.behind) * ratio - 1),
                   .tied = tied};
       }
-      timing.samples += static_cast<int>(samples.logs.size());
+      timing.samples += static_cast<int>(one.logs.size());
     };
-    for (const Samples& samples : remaining_)
-      place(samples, samples.gap <= std::max(tie_margin, errors_to_differ * samples.error));
-    for (const Samples& samples : dropped_) place(samples, false);
+    for (const CandidateTimes& one : remaining_)
+      place(one, one.gap <= std::max(tie_margin, errors_to_differ * one.error));
+    for (const CandidateTimes& one : dropped_) place(one, false);
   }
 
  private:
   [[nodiscard]] bool undecided() const {
     return levels_.size() < most_rounds && remaining_.size() > 1 &&
            std::ranges::any_of(remaining_,
-                               [](const Samples& r) { return r.error > settled_error; });
+                               [](const CandidateTimes& r) { return r.error > settled_error; });
   }
 
   double run_round(const Stopwatch& stopwatch) {
@@ -108,14 +111,14 @@ class Stage {
   }
 
   void compare() {
-    const Samples& leader = *std::ranges::min_element(remaining_, {}, [&](const Samples& samples) {
-      return inlier_mean(differences(samples.logs, levels_));
-    });
+    const CandidateTimes& leader = *std::ranges::min_element(
+        remaining_, {},
+        [&](const CandidateTimes& one) { return inlier_mean(differences(one.logs, levels_)); });
     leader_ = leader.candidate;
     std::vector<double> spreads;
-    for (Samples& samples : remaining_) {
-      const std::vector<double> gaps = differences(samples.logs, leader.logs);
-      samples.gap = inlier_mean(gaps);
+    for (CandidateTimes& one : remaining_) {
+      const std::vector<double> gaps = differences(one.logs, leader.logs);
+      one.gap = inlier_mean(gaps);
       spreads.push_back(deviation(gaps));
     }
     // A few samples can agree by chance, so no spread counts as less than the usual one.
@@ -127,25 +130,25 @@ class Stage {
     }
   }
 
-  // Disturbances only ever slow a sample, so in the first rounds each samples is judged by its
+  // Disturbances only ever slow a sample, so in the first rounds each candidate is judged by its
   // best.
   void drop_slow_candidates() {
     const std::size_t rounds = levels_.size();
-    const double best = std::ranges::min_element(remaining_, {}, &Samples::best)->best();
-    std::erase_if(remaining_, [&](const Samples& samples) {
-      const double lag = samples.best() - best;
+    const double best = std::ranges::min_element(remaining_, {}, &CandidateTimes::best)->best();
+    std::erase_if(remaining_, [&](const CandidateTimes& one) {
+      const double lag = one.best() - best;
       const bool behind = rounds >= least_rounds
-                              ? samples.gap > tie_margin + errors_to_drop * samples.error
+                              ? one.gap > tie_margin + errors_to_drop * one.error
                               : (rounds >= 2 && lag > std::log(4.0)) ||
                                     (rounds >= 3 && lag > 0.1 + 8 * calibration_.noise);
-      if (behind) dropped_.push_back(samples);
+      if (behind) dropped_.push_back(one);
       return behind;
     });
   }
 
   Calibration calibration_;
-  std::vector<Samples> remaining_;
-  std::vector<Samples> dropped_;
+  std::vector<CandidateTimes> remaining_;
+  std::vector<CandidateTimes> dropped_;
   std::size_t leader_ = 0;
   std::vector<double> levels_;  // each round's median
 };

@@ -10,6 +10,7 @@ namespace semtune::core {
 // A smaller difference is a tie, however well it is measured.
 constexpr double tie_margin = 0.005;
 
+// Says how one candidate did in a race.
 struct RaceTiming {
   double time = 0;    // in microseconds: the leader's median, times their ratio in common rounds
   double spread = 0;  // of its samples, as a fraction
@@ -18,6 +19,7 @@ struct RaceTiming {
   bool tied = false;  // it cannot be told from the fastest
 };
 
+// Says how a race ended.
 struct RaceResult {
   std::size_t winner = 0;  // the first of those that are tied
   std::vector<RaceTiming> timings;
@@ -25,7 +27,7 @@ struct RaceResult {
 };
 
 // Finds the fastest of candidates 0 to count - 1. Rounds interleave them and only samples of one
-// round are compared, so drift cancels. An candidate is dropped once it is clearly behind, and
+// round are compared, so drift cancels. A candidate is dropped once it is clearly behind, and
 // those that remain are timed afresh, so that early luck does not count.
 RaceResult race(const Stopwatch& stopwatch, std::size_t count, const Calibration& calibration,
                 const Budget& budget);

@@ -33,7 +33,8 @@ std::vector<double> time_round(const Stopwatch& stopwatch, std::vector<std::size
 }
 
 Calibration calibrate(const Stopwatch& stopwatch, std::size_t candidate, const Budget& budget) {
-  // By time, not by count: clocks and caches settle in milliseconds, whatever the kernel.
+  // The warm-up lasts a time and not a count, since clocks and caches settle in milliseconds,
+  // whatever the kernel.
   double one_launch = 0;
   int launches = 1;
   for (double spent = 0; spent < budget.warm_up || one_launch == 0;) {

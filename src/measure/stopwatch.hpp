@@ -9,12 +9,12 @@
 
 namespace semtune::core {
 
-// Runs the candidates back to back, `launches` times each, and gives each one's microseconds a
+// Runs the candidates back to back, `launches` times each, and gives each one's microseconds per
 // launch.
 using Stopwatch =
     std::function<std::vector<double>(const std::vector<std::size_t>& candidates, int launches)>;
 
-// In microseconds.
+// Says how long each part of the timing may take, in microseconds.
 struct Budget {
   double warm_up = 0;
   double sample = 0;               // long against the timer's resolution
@@ -23,6 +23,7 @@ struct Budget {
   double noise_limit = unlimited;  // a fraction; more noise than this is measured again
 };
 
+// Says how long a sample should be, and how much samples vary.
 struct Calibration {
   int launches = 1;  // in a sample
   double noise = 0;  // the relative spread of one kernel's samples
@@ -35,7 +36,7 @@ Calibration calibrate(const Stopwatch& stopwatch, std::size_t candidate, const B
 std::vector<double> time_round(const Stopwatch& stopwatch, std::vector<std::size_t> candidates,
                                int launches, std::size_t round);
 
-// Each candidate's median over interleaved rounds.
+// Gives each candidate's median over interleaved rounds.
 std::vector<double> time_together(const Stopwatch& stopwatch,
                                   const std::vector<std::size_t>& candidates, int launches,
                                   std::size_t rounds);

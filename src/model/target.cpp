@@ -34,23 +34,26 @@ Target amd_target(const std::string& arch) {
 }
 
 Target nvidia_target(const std::string& arch, std::int64_t capability) {
+  // Holds the limits of one compute capability.
   struct Limits {
     int capability, shared_kib, warps;
   };
-  constexpr auto known = std::to_array<Limits>({{60, 48, 64},
-                                                {70, 96, 64},
-                                                {75, 64, 32},
-                                                {80, 163, 64},
-                                                {86, 99, 48},
-                                                {87, 163, 48},
-                                                {89, 99, 48},
-                                                {90, 227, 64},
-                                                {100, 227, 64},
-                                                {103, 227, 64},
-                                                {120, 99, 48},
-                                                {121, 99, 48}});
+  constexpr auto known =
+      std::to_array<Limits>({{.capability = 60, .shared_kib = 48, .warps = 64},
+                             {.capability = 70, .shared_kib = 96, .warps = 64},
+                             {.capability = 75, .shared_kib = 64, .warps = 32},
+                             {.capability = 80, .shared_kib = 163, .warps = 64},
+                             {.capability = 86, .shared_kib = 99, .warps = 48},
+                             {.capability = 87, .shared_kib = 163, .warps = 48},
+                             {.capability = 89, .shared_kib = 99, .warps = 48},
+                             {.capability = 90, .shared_kib = 227, .warps = 64},
+                             {.capability = 100, .shared_kib = 227, .warps = 64},
+                             {.capability = 103, .shared_kib = 227, .warps = 64},
+                             {.capability = 120, .shared_kib = 99, .warps = 48},
+                             {.capability = 121, .shared_kib = 99, .warps = 48}});
   const auto* found = std::ranges::find(known, capability, &Limits::capability);
-  const Limits limits = found != known.end() ? *found : Limits{0, 48, 32};  // what any chip has
+  const Limits limits =
+      found != known.end() ? *found : Limits{.shared_kib = 48, .warps = 32};  // what any chip has
   return {.backend = Backend::cuda,
           .arch = arch,
           .wave_size = 32,

@@ -8,8 +8,8 @@
 
 namespace semtune::core {
 
-// A bare processor: all that sources and candidates may depend on, so that a login node builds
-// exactly what the GPU will ask for.
+// Describes a bare processor. This is all that sources and candidates may depend on, so that a
+// login node builds exactly what the GPU will ask for.
 struct Target {
   Backend backend = Backend::cpu;
   std::string arch;
@@ -24,9 +24,10 @@ struct Target {
   [[nodiscard]] bool is_gpu() const { return backend != Backend::cpu; }
 };
 
-// From a name such as gfx90a, gfx90a:xnack-, sm_90 or x86-64-v3.
+// Takes a name such as gfx90a, gfx90a:xnack-, sm_90 or x86-64-v3.
 Target target_named(std::string_view name);
 
+// Describes one device.
 struct DeviceInfo {
   Target target;
   std::string target_id;  // with its features

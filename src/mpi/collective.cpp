@@ -1,4 +1,4 @@
-// BuildResult on the public interface alone. Every rank makes the same collective calls, whatever
+// This is built on the public interface alone. Every rank makes the same collective calls, whatever
 // has failed: a failure is kept until the end, where all learn of it.
 #include <algorithm>
 #include <array>
@@ -39,6 +39,7 @@ void sleep_until_all_arrive(MPI_Comm comm) {
   }
 }
 
+// Carries one collective call through its steps.
 class Collective {
  public:
   explicit Collective(MPI_Comm comm) : comm_(comm) {}
@@ -109,7 +110,7 @@ class Collective {
     return {static_cast<const char*>(bytes), size};
   }
 
-  // In pieces, so that a rank which runs out of memory still takes part to the end.
+  // The bytes go in pieces, so that a rank which runs out of memory still takes part to the end.
   void broadcast(std::string& bytes, int root, MPI_Comm comm) {
     const bool sending = rank_in(comm) == root;
     std::uint64_t size = bytes.size();

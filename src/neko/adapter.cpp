@@ -20,6 +20,7 @@ using namespace core;
 
 std::atomic<bool> was_called = false;
 
+// Keeps the plans of a run of Neko, and finds the one for each call.
 class Adapter {
  public:
   Adapter(Backend backend, Precision precision)
@@ -79,6 +80,7 @@ class Adapter {
     }
   }
 
+  // Remembers which basis the matrices at some addresses are.
   struct Recognised {
     MatrixCopies copies;
     const Basis* basis;
@@ -98,7 +100,7 @@ class Adapter {
 void run(Backend backend, Precision precision, void* const* stream, const Call& call) noexcept try {
   if (call.elements == 0) return;
   if (stream == nullptr) fail(SEMTUNE_RUNTIME_ERROR, "the program does not export glb_cmd_queue");
-  // Never destroyed: by then Neko has shut the GPU runtime down.
+  // It is never destroyed, since by then Neko has shut the GPU runtime down.
   static Adapter& adapter = [&]() -> Adapter& {
     const NeutralState neutral;
     return *never_destroyed<Adapter>(backend, precision);

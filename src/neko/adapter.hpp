@@ -9,13 +9,14 @@
 
 namespace semtune::neko {
 
-// Device pointers. Those that an entry does not get are null.
+// Points to the matrices of one call. Those that an entry does not get are null.
 struct Matrices {
   std::array<const void*, 3> plain{};
   std::array<const void*, 3> transposed{};
   const void* w3 = nullptr;
 };
 
+// Describes one of Neko's calls.
 struct Call {
   std::string_view op;
   std::initializer_list<void*> outputs;
@@ -30,8 +31,8 @@ struct Call {
 void run(core::Backend backend, core::Precision precision, void* const* stream,
          const Call& call) noexcept;
 
-// For the end of a program that has started Neko's GPU back end. Flags that reach the wrong link
-// load the adapter all the same, and nothing else would show that they had no effect.
+// This is called at the end of a program that has started Neko's GPU back end. Flags that reach the
+// wrong link load the adapter all the same, and nothing else would show that they had no effect.
 void warn_if_never_called() noexcept;
 
 }  // namespace semtune::neko

@@ -8,7 +8,7 @@
 
 namespace semtune::neko {
 
-// Copies of the matrices of one call.
+// Keeps copies of the matrices of one call.
 class MatrixCopies {
  public:
   MatrixCopies(const core::Device& device, core::Precision precision, const Matrices& matrices,

@@ -1,8 +1,8 @@
 // Neko's own entry points, as of October 2024 and of 2026, under the names that the linker's --wrap
-// sends their calls to. BuildResult once for each precision.
+// sends their calls to. This file is built once per precision.
 #include "neko/adapter.hpp"
 
-// Weak, so that the programs with which Neko's configure tries its flags still link.
+// It is weak, so that the programs with which Neko's configure tries its flags still link.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void* glb_cmd_queue;
 
 namespace {

@@ -7,8 +7,8 @@
 
 namespace semtune::neko {
 
-// A copy of one of Neko's small arrays, which may lie in the device's memory or, on an APU, in the
-// host's. Neko may free the array and put another at its address, and this can tell.
+// Keeps a copy of one of Neko's small arrays, which may lie in the device's memory or, on an APU,
+// in the host's. Neko may free the array and put another at its address, and this can tell.
 class MatrixCopy {
  public:
   // Waits for the stream. A null pointer gives an empty copy.

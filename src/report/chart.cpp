@@ -18,13 +18,14 @@ constexpr int bottom = 250;
 constexpr int legend_top = bottom + 52;
 constexpr int legend_columns = 2;
 
-// Okabe and Ito's, which suit colour-blind readers and both backgrounds.
+// These are Okabe and Ito's colours, which suit colour-blind readers and both backgrounds.
 constexpr std::array colours{"#0a84c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"};
 
 constexpr std::string_view style =
     "<style>.chart{background:#fff;color:#222;font:13px sans-serif}.chart text{fill:currentColor}"
     "@media(prefers-color-scheme:dark){.chart{background:#15181d;color:#dde}}</style>";
 
+// Maps a chart's values to positions.
 struct Axes {
   int least_lx, most_lx;
   double floor, roof;

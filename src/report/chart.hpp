@@ -8,9 +8,10 @@
 
 namespace semtune::core {
 
-// Text that stays text, in HTML or SVG.
+// Escapes the text for HTML or SVG.
 std::string escaped(std::string_view text);
 
+// Holds one line of a chart.
 struct Series {
   std::string name;
   std::map<int, double> fractions;  // by lx

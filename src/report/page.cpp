@@ -61,7 +61,8 @@ std::string variant_of(const Entry& entry) {
   return join(parts);
 }
 
-// On a logarithmic axis, from a little under the winner's time to the slowest, or to twice that.
+// Draws a time on a logarithmic axis, from a little under the winner's time to the slowest, or to
+// twice that.
 std::string time_mark(const CandidateResult& candidate, const Timing& timing, double slowest) {
   if (candidate.samples == 0 || candidate.time_us <= 0 || timing.time_us <= 0) return {};
   const double span = std::clamp(std::log(slowest / timing.time_us), 0.05, std::log(2.0));

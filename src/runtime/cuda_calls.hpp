@@ -1,4 +1,3 @@
-// The CUDA binding. Its members match those of hip_calls.hpp, call for call.
 #pragma once
 
 #include <cuda.h>
@@ -7,6 +6,7 @@
 
 namespace semtune::core {
 
+// Lists the CUDA driver's calls. Its members match those of hip_calls.hpp, call for call.
 struct CudaCalls {
   using Status = CUresult;
   using Pointer = CUdeviceptr;
@@ -37,7 +37,8 @@ struct CudaCalls {
   SEMTUNE_BIND(create_event, cuEventCreate);
   SEMTUNE_BIND(destroy_event, cuEventDestroy);
   SEMTUNE_BIND(record_event, cuEventRecord);
-  // By its plain name: the header of CUDA 13 renames it to one that drivers before 12.8 lack.
+  // This one is bound by its plain name, since the header of CUDA 13 renames it to one that drivers
+  // before 12.8 lack.
   decltype(&cuEventElapsedTime) elapsed_time =
       library.symbol<decltype(&cuEventElapsedTime)>("cuEventElapsedTime");
   SEMTUNE_BIND(load_module, cuModuleLoadData);

@@ -1,4 +1,3 @@
-// The HIP binding. Its members match those of cuda_calls.hpp, call for call.
 #pragma once
 
 #include <hip/hip_runtime_api.h>
@@ -7,6 +6,7 @@
 
 namespace semtune::core {
 
+// Lists the HIP runtime's calls. Its members match those of cuda_calls.hpp, call for call.
 struct HipCalls {
   using Status = hipError_t;
   using Pointer = hipDeviceptr_t;

@@ -15,14 +15,16 @@
 
 namespace semtune::core {
 
-// A vendor's library. It stays loaded for good, since GPU runtimes do not survive being unloaded.
+// Refers to a vendor's library. It stays loaded for good, since GPU runtimes do not survive being
+// unloaded.
 class SharedLibrary {
  public:
   // Throws with the loader's reason.
   static SharedLibrary open(const std::string& name);
-  // The first that loads. If none does, but one is installed, it throws with the loader's reason.
+  // Returns the first that loads. If none does, but one is installed, it throws with the loader's
+  // reason.
   static std::optional<SharedLibrary> find(const std::vector<std::string>& names);
-  // The first that the process has loaded already.
+  // Returns the first that the process has loaded already.
   static std::optional<SharedLibrary> loaded(const std::vector<std::string>& names);
 
   [[nodiscard]] bool has(const char* name) const;

@@ -12,7 +12,8 @@ Names runtime_names(Backend backend) {
   return {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"};
 }
 
-// Under the roots that the user's variables name, then on the loader's path, then under `usual`.
+// The search goes under the roots that the user's variables name, then on the loader's path, then
+// under `usual`.
 Names search_path(const Names& names, const Names& variables, const std::string& library_folder,
                   const Names& usual) {
   Names paths;
@@ -50,7 +51,8 @@ std::optional<SharedLibrary> runtime_in_use(Backend backend) {
 std::optional<SharedLibrary> find_runtime(Backend backend) {
   if (auto in_use = runtime_in_use(backend)) return in_use;
   if (backend == Backend::cuda) return SharedLibrary::find(runtime_names(backend));
-  // One at a time, so that a ROCm which fails to load is not passed over for another.
+  // They are tried one at a time, so that a ROCm which fails to load is not passed over for
+  // another.
   for (const std::string& path :
        search_path(runtime_names(backend), {"ROCM_PATH", "HIP_PATH"}, "lib", {"/opt/rocm/lib"})) {
     if (auto found = SharedLibrary::find({path})) return found;

@@ -14,7 +14,7 @@ struct Restriction {
   bool reproducible = false;
 };
 
-// In the order of preference that settles ties.
+// They are listed in the order of preference that settles ties.
 std::vector<const Family*> families_for(const Problem& problem, const Target& target);
 
 // These two throw SEMTUNE_BAD_PIN, with the reason, if the strategy cannot run.

@@ -22,17 +22,17 @@ struct Pin {
   [[nodiscard]] Strategy applied_to(Strategy strategy) const;
   [[nodiscard]] bool allows(const Strategy& strategy) const;
 
-  // With its other knobs at their defaults.
+  // Returns the pinned strategy, with its other knobs at their defaults.
   [[nodiscard]] Strategy completed() const { return make_strategy(fixed.family, fixed.knobs); }
 };
 
 // Throws SEMTUNE_BAD_PIN, with what would be valid, if the text is malformed.
 std::vector<Pin> parse_pins(std::string_view text);
 
-// The narrowest of those that concern the problem.
+// Returns the narrowest pin that concerns the problem.
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem);
 
-// Without its scope, and spelled one way.
+// Spells the pin in one standard way, without its scope.
 std::string to_text(const Pin& pin);
 
 // The exact pin of a strategy. Knobs at their defaults are left out, but for the first.

@@ -7,7 +7,7 @@ namespace semtune::core {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
-// So many seconds from its making.
+// Tracks a time limit, which starts when it is made.
 class Deadline {
  public:
   explicit Deadline(double seconds = unlimited) : seconds_(seconds) {}

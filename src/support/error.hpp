@@ -9,6 +9,7 @@
 
 namespace semtune::core {
 
+// Reports a failure, with the status that the C interface returns for it.
 class Error : public std::runtime_error {
  public:
   Error(semtune_status status, const std::string& message)

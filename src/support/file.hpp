@@ -8,7 +8,7 @@
 
 namespace semtune::core {
 
-// An open file. Every failure is an Error that names it.
+// Owns an open file. Every failure is an Error that names it.
 class File {
  public:
   // Takes the result of open(2) over, and throws if that failed.
@@ -24,7 +24,7 @@ class File {
 
   void write(std::string_view bytes) const;
   void sync() const;
-  // From the start. Refuses all but a plain file of at most `limit` bytes.
+  // Reads from the start. Refuses all but a plain file of at most `limit` bytes.
   [[nodiscard]] std::string read(std::size_t limit) const;
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
@@ -39,7 +39,7 @@ File open_to_read(const std::filesystem::path& path);
 // Writes to what the path leads to, as a shell's `>` does, so a link or a pipe stays what it is.
 void write_through(const std::filesystem::path& path, std::string_view bytes);
 
-// A folder that only this user can enter, removed with its contents.
+// Makes a folder that only this user can enter, and removes it with its contents.
 class TemporaryFolder {
  public:
   TemporaryFolder();

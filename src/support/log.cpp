@@ -12,6 +12,7 @@
 namespace semtune::core {
 namespace {
 
+// Holds where messages go, and which warnings have been given.
 struct Destination {
   Destination() {
     console.set_pattern("semtune: %l: %v");
@@ -19,7 +20,8 @@ struct Destination {
   }
 
   std::mutex mutex;
-  // Never registered, so that the caller's own spdlog set-up neither sees it nor changes it.
+  // The logger is never registered, so that the caller's own spdlog set-up neither sees it nor
+  // changes it.
   spdlog::logger console{"semtune", std::make_shared<spdlog::sinks::stderr_sink_st>()};
   semtune_log_callback callback = nullptr;
   void* user_data = nullptr;

@@ -36,7 +36,7 @@ std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// posix_spawn, because fork is unsafe in a process with GPU or network mappings.
+// This uses posix_spawn, because fork is unsafe in a process with GPU or network mappings.
 pid_t spawn(const std::vector<std::string>& command, const std::vector<File>& streams,
             const Variables& variables, bool own_group) {
   const std::vector<std::string> entries = environment_with(variables);
@@ -71,7 +71,7 @@ pid_t spawn(const std::vector<std::string>& command, const std::vector<File>& st
 
 Finished run_to_end(const std::vector<std::string>& command, std::string_view input,
                     const Variables& variables, bool is_worker) {
-  // Files rather than pipes: they never fill up, and raise no SIGPIPE in the caller.
+  // These are files and not pipes, since files never fill up, and raise no SIGPIPE in the caller.
   std::vector<File> streams;
   streams.push_back(File::in_memory(input));
   const int last = is_worker ? reply_descriptor : STDERR_FILENO;

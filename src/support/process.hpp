@@ -7,6 +7,7 @@
 
 namespace semtune::core {
 
+// Says how a process ended, and what it wrote.
 struct Finished {
   int exit_status = -1;  // -1 if a signal ended it, or the caller's own handler reaped it
   int signal = 0;

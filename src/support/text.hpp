@@ -10,23 +10,23 @@ namespace semtune::core {
 
 std::string_view trim(std::string_view text);
 
-// Trimmed and in lower case, whatever the locale.
+// Returns the text trimmed and in lower case, whatever the locale.
 std::string keyword_of(std::string_view text);
 
-// The trimmed parts that are not empty.
+// Returns the trimmed parts that are not empty.
 std::vector<std::string> split(std::string_view text, char separator);
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
-// Letters, digits and underscores, at most 64, and no digit first.
+// An identifier has up to 64 letters, digits and underscores, and does not start with a digit.
 bool is_identifier(std::string_view text);
 
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-// Empty if the variable is unset or blank.
+// The value is empty if the variable is unset or blank.
 std::string environment(const std::string& name);
 
-// XXH3, as 16 hexadecimal digits.
+// Returns the XXH3 hash, as 16 hexadecimal digits.
 std::string hash_of(std::string_view bytes);
 bool is_hash(std::string_view text);
 

@@ -7,6 +7,7 @@
 
 namespace semtune::core {
 
+// Holds a winner's time and its ceiling.
 struct Benchmark {
   std::string strategy;
   std::int64_t elements = 0;

@@ -10,6 +10,7 @@
 
 namespace semtune::core {
 
+// Holds a candidate's binary, or says why it has none.
 struct BuildResult {
   Candidate candidate;
   Binary binary;
@@ -40,7 +41,7 @@ class Builder {
   // Looks in the caches first, but writes to none.
   BuildResult find_or_compile_afresh(const Candidate& candidate);
 
-  // Started when first needed: a hit needs none.
+  // The compiler is started when it is first needed, since a hit needs none.
   const Compiler& compiler();
   bool has_compiler();
   [[nodiscard]] int compiled() const { return compiled_; }

@@ -20,6 +20,7 @@ class NoKernelWorks : public Error {
 // Keeps the candidates of one decision, verifies them, and records what becomes of each.
 class CandidateSet {
  public:
+  // Holds a candidate that has passed, loaded on the device.
   struct Verified {
     std::size_t number;
     Kernel kernel;

@@ -8,6 +8,7 @@
 
 namespace semtune::core {
 
+// Holds a candidate that was built with no device.
 struct CompiledAhead {
   BuildResult built;
   std::string disassembly;  // AMD only

@@ -39,6 +39,7 @@ class Context {
   Kernel load_ceiling(const Request& request, const Binary& binary, const Ceiling& ceiling);
 
  private:
+  // Holds what has been made for the latest problem.
   struct MadeForProblem {
     std::shared_ptr<const Problem> problem;
     std::unique_ptr<TestData> test_data;

@@ -6,7 +6,7 @@
 
 namespace semtune::core {
 
-// The kernel that was chosen for a problem, with its code.
+// Holds the kernel that was chosen for a problem, with its code.
 struct Decision {
   Entry entry;
   Binary binary;

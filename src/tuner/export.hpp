@@ -9,7 +9,8 @@
 
 namespace semtune::core {
 
-// Sealed as a binary's file is: a line with the entry, then that file.
+// The bytes have a checksum line as a binary's file has, then a line with the entry, then that
+// file.
 std::string export_decision(const Decision& decision);
 
 // Throws unless the bytes are whole.

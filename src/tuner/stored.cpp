@@ -33,8 +33,8 @@ DecisionMemory& memory() {
   return instance;
 }
 
-// With the caches, so that a call that names another folder fills that one too. The effort is no
-// part of it, so that a new tuning takes the place of whatever was known before.
+// The name includes the caches, so that a call that names another folder fills that one too. The
+// effort is no part of it, so that a new tuning takes the place of whatever was known before.
 std::string memory_name(const Context& context, const Key& key) {
   const auto& roots = context.store.roots();
   return join({roots.begin(), roots.end()}, "\n") + "\n" + key_hash(key);

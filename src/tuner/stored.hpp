@@ -7,16 +7,16 @@
 
 namespace semtune::core {
 
-// Without an effort, a strategy that was not timed. A binary that is missing is rebuilt, and one
-// that is not known to have passed is verified, but neither is timed again. If that fails it warns
-// and gives nothing; under load-only, or with no compiler, it throws.
+// Without an effort, it looks for a strategy that was not timed. A binary that is missing is
+// rebuilt, and one that is not known to have passed is verified, but neither is timed again. If
+// that fails it warns and gives nothing; under load-only, or with no compiler, it throws.
 std::optional<Decision> find_decision(const Request& request, Context& context, const Key& key,
                                       std::optional<Effort> effort);
 
 // Whether a cache has an entry that `find_decision` has yet to refuse.
 bool is_stored(const Context& context, const Key& key, std::optional<Effort> effort);
 
-// In memory and in the writable cache, unless it is provisional.
+// Keeps the decision in memory and in the writable cache, unless it is provisional.
 Decision store_decision(const Request& request, Context& context, Decision decision);
 
 // The kernel that an entry names. Throws if a search could not have chosen it.

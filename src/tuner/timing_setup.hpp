@@ -24,6 +24,7 @@ class TimingSetup {
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
  private:
+  // Refers to a kernel, with the count that it is launched on.
   struct TimedKernel {
     const Kernel* kernel;
     std::int64_t count;

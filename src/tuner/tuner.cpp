@@ -49,7 +49,7 @@ Choice make_once(const Request& request, Context& context, const Key& key,
   return choice;
 }
 
-// Stored under a key of its own, so that it can never pass for a winner.
+// The strategy is stored under a key of its own, so that it can never pass for a winner.
 Choice choose_untimed(const Request& request, Context& context, const Strategy& strategy,
                       Origin origin) {
   Key key = request.key(context.device_info(), 0);
@@ -114,7 +114,7 @@ std::optional<Choice> nearest_stored(const Request& request, Context& context, i
   return std::nullopt;
 }
 
-// Nothing if there is not the memory for it.
+// Returns nothing if there is not the memory for it.
 std::optional<Choice> tune_class(const Request& request, Context& context, int size_class) {
   if (!fits_in_memory(request, context, size_class)) return std::nullopt;
   try {

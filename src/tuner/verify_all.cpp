@@ -9,6 +9,7 @@
 namespace semtune::core {
 namespace {
 
+// Holds a candidate or a stored winner.
 struct KernelToCheck {
   BuildResult built;
   std::string entry;
@@ -90,7 +91,7 @@ std::vector<KernelVerdict> verify_all(const Request& request, Context& context) 
     }
   }
   context.log.progress("verifying", kernels.size(), kernels.size());
-  // An entry would vouch for such a binary, and the next run would serve it.
+  // A wrong binary may have the hash that an entry records, and the next run would then serve it.
   for (std::size_t n = 0; n < kernels.size(); ++n) {
     if (!verdicts[n].verdict.ok())
       context.store.discard_binary(context.target(), kernels[n].built.binary);

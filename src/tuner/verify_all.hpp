@@ -7,6 +7,7 @@
 
 namespace semtune::core {
 
+// Says whether one kernel was right.
 struct KernelVerdict {
   std::string strategy;
   std::string entry;  // the file, for a stored winner

@@ -19,12 +19,12 @@ DeviceArrays::DeviceArrays(const Device& device, Signature signature, const Test
     : device_(device),
       data_(data),
       signature_(std::move(signature)),
-      elements_(size.elements),
+      arrangement_(data.arrange(size.elements)),
       copies_(copies),
       queue_(device.make_queue()) {
   for (const Array& array : signature_.callers_arrays()) {
     const std::size_t lead = guard_bytes + (size.misaligned ? array.value_bytes() : 0);
-    const std::size_t bytes = array.bytes_for(elements_);
+    const std::size_t bytes = array.bytes_for(elements());
     const std::size_t stride = (lead + bytes + guard_bytes + 255) / 256 * 256;
     buffers_.push_back({allocate_on(device, stride * copies), lead, bytes, stride});
   }
@@ -40,23 +40,32 @@ DeviceArrays::~DeviceArrays() {
   }
 }
 
-void DeviceArrays::repeat(char* memory, std::size_t filled, std::size_t bytes) {
-  for (; filled < bytes; filled *= 2) {
-    device_.copy(memory + filled, memory, std::min(filled, bytes - filled), Direction::on_device,
-                 queue_->stream());
+void DeviceArrays::fill_with_test_data(std::size_t array) {
+  const Array& declared = signature_.arrays[array];
+  char* const first = buffers_[array].memory.get() + buffers_[array].lead;
+  const std::size_t bytes = buffers_[array].bytes;
+  if (declared.access == Access::workspace) return device_.fill(first, 0, bytes, queue_->stream());
+  const std::string& contents = data_.contents(array);
+  if (contents.empty() || bytes == 0) return;
+  device_.copy(first, contents.data(), std::min(contents.size(), bytes), Direction::to_device,
+               queue_->stream());
+  if (declared.extent.is_fixed()) return;
+  for (const auto& [to, from, count] : arrangement_.copies()) {
+    device_.copy(first + declared.offset_of(to), first + declared.offset_of(from),
+                 declared.bytes_for(count), Direction::on_device, queue_->stream());
   }
 }
 
 void DeviceArrays::reset(std::size_t array, int copies) {
-  const auto& [memory, lead, bytes, stride] = buffers_[array];
-  device_.fill(memory.get(), poison, stride, queue_->stream());
-  const std::string& contents = data_.contents(array);
-  if (const std::size_t first = std::min(contents.size(), bytes); first > 0) {
-    device_.copy(memory.get() + lead, contents.data(), first, Direction::to_device,
+  char* const memory = buffers_[array].memory.get();
+  const std::size_t stride = buffers_[array].stride;
+  device_.fill(memory, poison, stride, queue_->stream());
+  fill_with_test_data(array);
+  const std::size_t bytes = stride * copies;
+  for (std::size_t filled = stride; filled < bytes; filled *= 2) {
+    device_.copy(memory + filled, memory, std::min(filled, bytes - filled), Direction::on_device,
                  queue_->stream());
-    repeat(memory.get() + lead, first, bytes);
   }
-  repeat(memory.get(), stride, stride * copies);
 }
 
 void DeviceArrays::launch(const Kernel& kernel, std::int64_t count) {
@@ -69,7 +78,7 @@ void DeviceArrays::launch(const Kernel& kernel, std::int64_t count) {
 }
 
 void DeviceArrays::run_once(const Kernel& kernel) {
-  launch(kernel, elements_);
+  launch(kernel, elements());
   device_.synchronize(queue_->stream());
 }
 
@@ -77,14 +86,14 @@ Verdict DeviceArrays::check(const Kernel& kernel) {
   const std::span<const Array> declared = signature_.outputs();
   for (std::size_t n = 0; n < declared.size(); ++n) reset(n, 1);
   turn_ = 0;
-  launch(kernel, elements_);
+  launch(kernel, elements());
   // The caller zeroes a workspace only once, so the result that counts is the second.
   if (signature_.has(Access::workspace)) {
     for (std::size_t n = 0; n < declared.size(); ++n) {
       if (declared[n].access != Access::workspace) reset(n, 1);
     }
     turn_ = 0;
-    launch(kernel, elements_);
+    launch(kernel, elements());
   }
 
   std::vector<std::string> copies(declared.size());
@@ -102,7 +111,7 @@ Verdict DeviceArrays::check(const Kernel& kernel) {
     outputs.push_back(whole.substr(lead, bytes));
     if (declared[n].access != Access::workspace) hashes += hash_of(outputs.back());
   }
-  Verdict verdict = data_.judge(elements_, outputs);
+  Verdict verdict = data_.judge(arrangement_, outputs);
   verdict.output_hash = hash_of(hashes);
   return verdict;
 }

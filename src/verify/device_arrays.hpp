@@ -28,7 +28,7 @@ class DeviceArrays {
   void run_once(const Kernel& kernel);
 
   [[nodiscard]] Queue& queue() { return *queue_; }
-  [[nodiscard]] std::int64_t elements() const { return elements_; }
+  [[nodiscard]] std::int64_t elements() const { return arrangement_.elements(); }
 
  private:
   // Holds the copies of one array. Each is a guard zone, the array, and another guard zone.
@@ -40,12 +40,12 @@ class DeviceArrays {
   };
 
   void reset(std::size_t array, int copies);
-  void repeat(char* memory, std::size_t filled, std::size_t bytes);
+  void fill_with_test_data(std::size_t array);
 
   const Device& device_;
   const TestData& data_;
   Signature signature_;
-  std::int64_t elements_;
+  Arrangement arrangement_;
   int copies_;
   int turn_ = 0;
   std::unique_ptr<Queue> queue_;

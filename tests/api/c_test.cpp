@@ -66,7 +66,7 @@ TEST_EVERYWHERE("Bad arguments to apply change nothing", bad_apply) {
   CHECK(w.to_host() == std::vector(16, 7.0));
 }
 
-TEST_CASE("The last error belongs to its thread") {
+TEST_CASE("The last error belongs to its thread", "[threads]") {
   refused(semtune_get_basis("chebyshev", 4, nullptr, nullptr, nullptr), "gll, gauss");
   std::string theirs = "unread";
   std::jthread([&] { theirs = semtune_last_error(); }).join();
@@ -96,7 +96,8 @@ TEST_CASE("The wrapper refuses arrays of the other precision") {
   });
 }
 
-TEST_EVERYWHERE("Threads may tune and apply at once, on any element count", threads) {
+TAGGED_TEST_EVERYWHERE("Threads may tune and apply at once, on any element count", threads,
+                       "[threads]") {
   constexpr std::size_t count = 4;
   constexpr std::size_t points = std::size_t{40} * 27;
   std::vector<double> field(points);

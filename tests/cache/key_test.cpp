@@ -2,7 +2,7 @@
 
 #include "cache/entry.hpp"
 #include "kinds/source.hpp"
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::core {
 
@@ -32,13 +32,13 @@ TEST_CASE("Each kind of device and each toolkit has its own entry, wherever the 
 
 TEST_CASE("Editing a kernel's file calls for a new tuning of just the problems that use it") {
   const auto files_that_matter = [](const std::string& op, int lx, const char* arch) {
-    const Problem& problem = test::problem_of(lx, {.op = op});
-    const auto used = families_for(problem, target_named(arch));
+    const auto problem = make_problem(lx, {.op = op});
+    const auto used = families_for(*problem, target_named(arch));
     Words paths;
     for (const auto& [path, contents] : kernel_files()) {
       KernelFiles edited = kernel_files();
       edited.at(path).remove_suffix(1);
-      if (kernels_hash(problem, used, edited) != kernels_hash(problem, used))
+      if (kernels_hash(*problem, used, edited) != kernels_hash(*problem, used))
         paths.emplace_back(path);
     }
     return join(paths);

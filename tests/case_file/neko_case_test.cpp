@@ -63,7 +63,7 @@ TEST_CASE("A case file gives what Neko would use") {
 
 // This takes under a second, and minutes with a parser whose time grows with the square of the
 // size.
-TEST_CASE("A case file near the size limit is read") {
+TEST_CASE("A case file near the size limit is read", "[unsanitized]") {
   std::string text = R"({"case": {"numerics": {"polynomial_order": 3}, "probes": [)";
   while (text.size() < core::max_case_bytes / 2) text += "{},";
   text += R"(0], "names": {)";

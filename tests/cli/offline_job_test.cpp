@@ -41,6 +41,7 @@ TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the 
 TEST_CASE("Without --elements, a case is tuned in every size class") {
   Sandbox box;
   box.set("SEMTUNE_STRATEGY", "simd,width=0,evenodd=0,prefetch=0");
+  box.set("SEMTUNE_MEMORY_LIMIT", "160M");
   box.set("OMPI_COMM_WORLD_RANK", "1");
   box.set("OMPI_COMM_WORLD_SIZE", "100");
   std::set<int> classes;

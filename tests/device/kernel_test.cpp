@@ -1,6 +1,6 @@
 #include "device/kernel.hpp"
 
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::core {
 
@@ -35,7 +35,7 @@ TEST_CASE("Arrays over 4 GiB and 2^31 points work in every family", "[gpu]") {
        {"dudxyz", {"flat,chunk=1000,relay=1", "flat,address=offset"}}}));
   test::KernelBench bench(4, {{"operator", op}, {"precision", "f32"}});
   const TestData& sample = bench.data();
-  const std::int64_t period = sample.period();
+  const std::int64_t period = sample.distinct_elements();
   const std::int64_t elements = ((1 << 25) / period + 2) * period;
   const std::size_t bytes = elements * 256;
   SKIP_ON_THIS_HARDWARE_UNLESS(bench.context.device->free_bytes() > 3 * bytes,

@@ -10,7 +10,7 @@ namespace semtune::test {
 namespace {
 
 std::string stored_entry() {
-  return read_file(files_in(SOURCE_DIR "/tests/cache/fixtures", ".json").front());
+  return read_file(files_in(SOURCE_DIR "/tests/cache/fixtures/format-2", ".json").front());
 }
 
 std::string valid_input(std::string_view parser) {

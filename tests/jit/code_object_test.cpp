@@ -8,6 +8,7 @@ namespace {
 
 bool use_compiler_for(Sandbox& box, const std::string& arch) {
   if (SEMTUNE_WITH_HIP == 0) return false;
+  box.share_binaries();
   if (arch == "gfx908" || arch == "gfx90a" || arch == "gfx1030") return true;
   const std::string library = core::environment("SEMTUNE_TEST_HIPRTC_6");
   box.set("SEMTUNE_HIPRTC_LIBRARY", library);
@@ -44,25 +45,32 @@ void check_mechanisms(const std::string& arch) {
   }
 }
 
-void check_no_scratch(const std::string& arch) {
+void check_no_scratch(const std::string& arch, const std::string& f64_sizes,
+                      const std::string& f32_sizes) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
   int blocked = 0;
-  for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4-12", "--precision", "all",
-                                  "--strategy", "kstep,occupancy=0"})) {
-    INFO(row.dump());
-    CHECK(row["scratch_bytes"] == 0);
-    if (!row["strategy"].get<std::string>().starts_with("kstep,eb=1,")) ++blocked;
+  for (const auto& [precision, sizes] :
+       {std::pair("f64", f64_sizes), std::pair("f32", f32_sizes)}) {
+    for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", sizes, "--precision",
+                                    precision, "--strategy", "kstep,occupancy=0"})) {
+      INFO(row.dump());
+      CHECK(row["scratch_bytes"] == 0);
+      if (!row["strategy"].get<std::string>().starts_with("kstep,eb=1,")) ++blocked;
+    }
   }
-  CHECK(blocked >= 2 * 2 * 9);
+  CHECK(blocked >= 2 * 9);
 }
 
-void check_every_lx(const std::string& arch) {
+// Three chips of each wave size share the sizes out, and each takes the least and the largest too.
+void check_share_of_sizes(const std::string& arch, int share) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  CHECK(rows_of({"compile", "--arch", arch, "--lx", "2-24", "--precision", "all", "--strategy",
-                 "kstep,exact"})
-            .size() == 46);
+  Words sizes{"2", "24"};
+  for (int lx = 3 + share; lx < 24; lx += 3) sizes.push_back(std::to_string(lx));
+  CHECK(rows_of({"compile", "--arch", arch, "--lx", core::join(sizes, ","), "--precision", "all",
+                 "--strategy", "kstep,exact"})
+            .size() == 18);
   CHECK(rows_of({"compile", "--arch", arch, "--lx", "5", "--precision", "all", "--effort", "quick"})
             .size() == 12);
 }
@@ -82,7 +90,7 @@ void check_every_operator(const std::string& arch, const std::string& precision)
 
 }  // namespace
 
-TEST_CASE("A 16-lane clustered sum on gfx90a has DPP and no LDS access") {
+TEST_CASE("A 16-lane clustered sum on gfx90a has DPP and no LDS access", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
   const Sandbox box;
   const auto rows = [](const std::string& combine) {
@@ -104,17 +112,33 @@ TEST_CASE("Every operator builds for gfx942", "[thorough]") {
   check_every_operator("gfx942", "f32");
 }
 
-TEST_CASE("Each mechanism engages on gfx90a") { check_mechanisms("gfx90a"); }
+TEST_CASE("Each mechanism engages on gfx90a", "[unsanitized]") { check_mechanisms("gfx90a"); }
 TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }
 
-TEST_CASE("Blocked kstep has no scratch on gfx90a", "[thorough]") { check_no_scratch("gfx90a"); }
-TEST_CASE("Blocked kstep has no scratch on gfx942", "[thorough]") { check_no_scratch("gfx942"); }
+TEST_CASE("Blocked kstep has no scratch on gfx90a", "[thorough]") {
+  check_no_scratch("gfx90a", "4,6,8,10,12", "5,7,9,11");
+}
+TEST_CASE("Blocked kstep has no scratch on gfx942", "[thorough]") {
+  check_no_scratch("gfx942", "5,7,9,11", "4,6,8,10,12");
+}
 
-TEST_CASE("Every lx builds for gfx908", "[thorough]") { check_every_lx("gfx908"); }
-TEST_CASE("Every lx builds for gfx90a", "[thorough]") { check_every_lx("gfx90a"); }
-TEST_CASE("Every lx builds for gfx942", "[thorough]") { check_every_lx("gfx942"); }
-TEST_CASE("Every lx builds for gfx1030", "[thorough]") { check_every_lx("gfx1030"); }
-TEST_CASE("Every lx builds for gfx1100", "[thorough]") { check_every_lx("gfx1100"); }
-TEST_CASE("Every lx builds for gfx1201", "[thorough]") { check_every_lx("gfx1201"); }
+TEST_CASE("A third of all sizes builds for gfx908", "[thorough]") {
+  check_share_of_sizes("gfx908", 0);
+}
+TEST_CASE("A third of all sizes builds for gfx90a", "[thorough]") {
+  check_share_of_sizes("gfx90a", 1);
+}
+TEST_CASE("A third of all sizes builds for gfx942", "[thorough]") {
+  check_share_of_sizes("gfx942", 2);
+}
+TEST_CASE("A third of all sizes builds for gfx1030", "[thorough]") {
+  check_share_of_sizes("gfx1030", 0);
+}
+TEST_CASE("A third of all sizes builds for gfx1100", "[thorough]") {
+  check_share_of_sizes("gfx1100", 1);
+}
+TEST_CASE("A third of all sizes builds for gfx1201", "[thorough]") {
+  check_share_of_sizes("gfx1201", 2);
+}
 
 }  // namespace semtune::test

@@ -10,8 +10,11 @@ namespace {
 
 void check_every_family_builds(const std::string& arch, const std::set<std::string>& families) {
   std::set<std::string> built;
-  for (const Json& row : rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision",
-                                  "all", "--operator", "ax_helm,opgrad"})) {
+  Json rows = rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision", "all"});
+  rows.push_back(
+      rows_of({"compile", "--arch", arch, "--operator", "opgrad", "--strategy", "flat,exact"})
+          .at(0));
+  for (const Json& row : rows) {
     built.insert(core::split(row["strategy"].get<std::string>(), ',').front());
     CHECK(row["registers"] > 0);
     CHECK(row["wave_size"] == (arch == "gfx90a" ? 64 : 32));
@@ -21,20 +24,23 @@ void check_every_family_builds(const std::string& arch, const std::set<std::stri
 
 }  // namespace
 
-TEST_CASE("The real hipRTC builds every family") {
+TEST_CASE("The real hipRTC builds every family", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
-  const Sandbox box;
+  Sandbox box;
+  box.share_binaries();
   check_every_family_builds("gfx90a", {"1d", "flat", "kstep", "matrix", "pencil"});
   check_every_family_builds("gfx1030", {"1d", "flat", "kstep", "pencil"});
 }
 
-TEST_CASE("NVRTC builds every family") {
+TEST_CASE("NVRTC builds every family", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
-  const Sandbox box;
+  Sandbox box;
+  box.share_binaries();
   check_every_family_builds("sm_90", {"1d", "flat", "kstep", "matrix", "pencil"});
 }
 
-TEST_CASE("An NVRTC that is named by its path takes the builtins that lie beside it", "[vendor]") {
+TEST_CASE("An NVRTC that is named by its path takes the builtins that lie beside it",
+          "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
   Sandbox box;
   const fs::path installed = core::find_nvrtc(0).path();
@@ -53,7 +59,8 @@ TEST_CASE("An NVRTC that is named by its path takes the builtins that lie beside
   CHECK(log.find("calling init: " + box.path("libnvrtc-builtins").string()) != std::string::npos);
 }
 
-TEST_CASE("A target that the real hipRTC does not know is an error, and the caller lives") {
+TEST_CASE("A target that the real hipRTC does not know is an error, and the caller lives",
+          "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
   check_fails(SEMTUNE_BAD_ARGUMENT, "unknown target 'gfx9ff'",
               [] { core::Compiler({.target = core::target_named("gfx9ff")}); });

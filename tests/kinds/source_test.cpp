@@ -1,6 +1,6 @@
 #include "kinds/source.hpp"
 
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::core {
 

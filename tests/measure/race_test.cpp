@@ -68,7 +68,7 @@ std::vector<double> field() {
 
 }  // namespace
 
-TEST_CASE("The race finds the fastest under 8% noise, drift and outliers") {
+TEST_CASE("The race finds the fastest under 8% noise, drift and outliers", "[unsanitized]") {
   CHECK(Simulation{.times = field(), .noise = 0.08}.wins_of(20) >= 0.98 * seeds);
   CHECK(Simulation{.times = field(), .noise = 0.002, .drift = 0.2}.wins_of(20) == seeds);
   CHECK(Simulation{.times = field(), .noise = 0.002, .outliers = 0.05}.wins_of(20) == seeds);
@@ -76,7 +76,7 @@ TEST_CASE("The race finds the fastest under 8% noise, drift and outliers") {
         0.95 * seeds);
 }
 
-TEST_CASE("A tie goes to the first in the order of preference") {
+TEST_CASE("A tie goes to the first in the order of preference", "[unsanitized]") {
   Simulation level{.times = {300, 200, 200, 200}, .noise = 0.08, .drift = 0.2, .outliers = 0.05};
   CHECK(level.wins_of(1) >= 0.95 * seeds);
 

@@ -122,5 +122,5 @@ TEST_CASE("Fortran ranks make one decision") {
 
 }  // namespace semtune::test
 #else
-TEST_CASE("The MPI library") { SKIP_UNLESS(false, "built without MPI"); }
+TEST_CASE("The MPI library", "[unsanitized]") { SKIP_UNLESS(false, "built without MPI"); }
 #endif

@@ -69,7 +69,7 @@ std::map<std::string, std::string> contents_of(const ElementProblem& problem,
   const std::vector<Array>& arrays = problem.signature.arrays;
   for (std::size_t a = 0; a < arrays.size(); ++a) {
     contents[arrays[a].name] = sample.contents(a);
-    contents[arrays[a].name].resize(arrays[a].bytes_for(sample.period()), '\xff');
+    contents[arrays[a].name].resize(arrays[a].bytes_for(sample.distinct_elements()), '\xff');
   }
   return contents;
 }
@@ -110,7 +110,7 @@ void check_entry(const Device& device, const NekoSignature& entry, const Element
     std::apply(device.info().target.backend == Backend::hip ? entry.hip : entry.cuda, arguments);
   };
   call();
-  integers["nelv"] = static_cast<int>(sample->period());
+  integers["nelv"] = static_cast<int>(sample->distinct_elements());
   call();
   const long waits = waits_so_far();
   std::jthread(call).join();
@@ -126,7 +126,7 @@ void check_entry(const Device& device, const NekoSignature& entry, const Element
     outputs.emplace_back(bytes);
   }
   device.synchronize(glb_cmd_queue);
-  const Verdict verdict = sample->judge(sample->period(), outputs);
+  const Verdict verdict = sample->judge(sample->arrange(sample->distinct_elements()), outputs);
   if (!verdict.ok()) throw std::runtime_error(problem.title() + ": " + verdict.fault);
 }
 

@@ -8,7 +8,7 @@
 namespace semtune::test {
 
 // The flag is relaxed, so that to ThreadSanitizer nothing but the loading orders the two threads.
-TEST_CASE("Threads may use a library that another has just loaded") {
+TEST_CASE("Threads may use a library that another has just loaded", "[threads]") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP != 0, "built without HIP");
   const std::string file = STAND_IN_DIR "/libhip_on_cpu.so";
   std::atomic<bool> loaded = false;

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "kinds/element/basis.hpp"
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::core {
 namespace {
@@ -21,9 +21,9 @@ TEST_CASE("Every problem has the default, and at most 32 distinct candidates tha
       target_named(GENERATE("gfx908", "gfx90a", "gfx1100", "sm_75", "sm_90", "x86-64-v3"));
   const Precision precision = GENERATE(Precision::f64, Precision::f32);
   for (int lx = min_lx; lx <= max_lx; ++lx) {
-    const Problem& problem = test::problem_of(lx, {.precision = precision});
-    INFO(problem.title() << " on " << target.arch);
-    const std::vector<Strategy> strategies = strategies_for(problem, target, Effort::normal);
+    const auto problem = make_problem(lx, {.precision = precision});
+    INFO(problem->title() << " on " << target.arch);
+    const std::vector<Strategy> strategies = strategies_for(*problem, target, Effort::normal);
     std::set<std::string> texts;
     for (const Strategy& strategy : strategies) {
       texts.insert(to_text(strategy));
@@ -31,14 +31,14 @@ TEST_CASE("Every problem has the default, and at most 32 distinct candidates tha
     }
     CHECK(texts.size() == strategies.size());
     CHECK(texts.size() <= 32);
-    CHECK(texts.contains(to_text(problem.default_strategy(target))));
+    CHECK(texts.contains(to_text(problem->default_strategy(target))));
   }
 }
 
 TEST_CASE("Every effort tries every family that the chip has") {
   const Effort effort = GENERATE(Effort::quick, Effort::normal, Effort::exhaustive);
   const auto on = [&](const char* arch, const char* op = "ax_helm") {
-    return families_of(strategies_for(test::problem_of(8, {.op = op}), target_named(arch), effort));
+    return families_of(strategies_for(*make_problem(8, {.op = op}), target_named(arch), effort));
   };
   CHECK(on("sm_90", "opgrad") == std::set<std::string>{"1d", "flat", "kstep", "matrix", "pencil"});
   CHECK(on("gfx90a") == std::set<std::string>{"1d", "kstep", "matrix", "pencil"});
@@ -50,9 +50,9 @@ TEST_CASE(
     "kstep and 1d are cut short only on NVIDIA, beside pencil, from lx 4 and below exhaustive") {
   const auto count = [](const char* family, const char* arch, int lx,
                         Effort effort = Effort::normal, const char* pin = "") {
-    const Problem& problem = test::problem_of(lx, {});
-    const Restriction restriction{.pin = pin_for(parse_pins(pin), problem)};
-    return std::ranges::count(strategies_for(problem, target_named(arch), effort, restriction),
+    const auto problem = make_problem(lx, {});
+    const Restriction restriction{.pin = pin_for(parse_pins(pin), *problem)};
+    return std::ranges::count(strategies_for(*problem, target_named(arch), effort, restriction),
                               family, &Strategy::family);
   };
   CHECK(count("kstep", "sm_90", 8) == 2);
@@ -70,7 +70,7 @@ TEST_CASE("kstep's blocks are sized to the wave") {
   const auto sizes = [](const char* arch) {
     std::set<int> found;
     for (const Strategy& s :
-         strategies_for(test::problem_of(4, {}), target_named(arch), Effort::normal)) {
+         strategies_for(*make_problem(4, {}), target_named(arch), Effort::normal)) {
       if (s.family == "kstep") found.insert(s["eb"]);
     }
     return found;
@@ -83,7 +83,7 @@ TEST_CASE("flat's small blocks are left to exhaustive where shared memory limits
   const auto sizes = [](int lx, Effort effort) {
     std::set<int> found;
     for (const Strategy& s :
-         strategies_for(test::problem_of(lx, {.op = "lambda2"}), target_named("sm_90"), effort)) {
+         strategies_for(*make_problem(lx, {.op = "lambda2"}), target_named("sm_90"), effort)) {
       if (s.family == "flat") found.insert(s["chunk"]);
     }
     return found;
@@ -96,8 +96,7 @@ TEST_CASE("flat's small blocks are left to exhaustive where shared memory limits
 TEST_CASE("A tie in flat goes to the smaller block where that holds a whole element") {
   const Effort effort = GENERATE(Effort::quick, Effort::normal, Effort::exhaustive);
   const auto first_size = [&](const std::string& op, int lx) {
-    const auto list =
-        strategies_for(test::problem_of(lx, {.op = op}), target_named("sm_90"), effort);
+    const auto list = strategies_for(*make_problem(lx, {.op = op}), target_named("sm_90"), effort);
     const auto first = std::ranges::find(list, "flat", &Strategy::family);
     REQUIRE(first != list.end());
     return (*first)["chunk"];
@@ -108,40 +107,41 @@ TEST_CASE("A tie in flat goes to the smaller block where that holds a whole elem
 }
 
 TEST_CASE("A pin fixes what it names, and leaves the rest to the search") {
-  const auto strategies = strategies_for(test::problem_of(8, {}), target_named("gfx90a"),
+  const auto strategies = strategies_for(*make_problem(8, {}), target_named("gfx90a"),
                                          Effort::normal, {.pin = parse_pins("kstep,eb=3").front()});
   CHECK(strategies.size() > 1);
   for (const Strategy& strategy : strategies) CHECK(to_text(strategy).starts_with("kstep,eb=3,"));
 }
 
 TEST_CASE("A pin of any family fixes a knob wherever it exists") {
-  const auto strategies = strategies_for(test::problem_of(8, {}), target_named("gfx90a"),
+  const auto strategies = strategies_for(*make_problem(8, {}), target_named("gfx90a"),
                                          Effort::normal, {.pin = parse_pins("any,eb=3").front()});
   CHECK(families_of(strategies).size() == 4);
   for (const Strategy& s : strategies) CHECK((!s.knobs.contains("eb") || s["eb"] == 3));
-  CHECK(families_of(strategies_for(test::problem_of(8, {.op = "opgrad"}), target_named("gfx1030"),
+  CHECK(families_of(strategies_for(*make_problem(8, {.op = "opgrad"}), target_named("gfx1030"),
                                    Effort::normal, {.pin = parse_pins("any,chunk=1").front()})) ==
         std::set<std::string>{"1d", "kstep", "pencil"});
   test::check_fails(SEMTUNE_BAD_PIN, "exact needs a family", [] { parse_pins("any,exact"); });
 }
 
 TEST_CASE("reproducible=on leaves out what rounds differently") {
-  const Problem& problem = test::problem_of(8, {});
+  const auto problem = make_problem(8, {});
   const Target target = target_named("gfx90a");
   const auto strategies =
-      strategies_for(problem, target, Effort::exhaustive, {.reproducible = true});
+      strategies_for(*problem, target, Effort::exhaustive, {.reproducible = true});
   CHECK(families_of(strategies) == std::set<std::string>{"1d", "kstep", "pencil"});
   for (const Strategy& strategy : strategies) CHECK_THAT(to_text(strategy), !CONTAINS("evenodd"));
   test::check_fails(SEMTUNE_BAD_PIN, "reproducible=on", [&] {
-    strategies_for(problem, target, Effort::normal, {parse_pins("pencil,evenodd=1").front(), true});
+    strategies_for(*problem, target, Effort::normal,
+                   {parse_pins("pencil,evenodd=1").front(), true});
   });
 }
 
 TEST_CASE("evenodd is not tried on a matrix without the symmetry") {
   Basis basis = make_basis(BasisKind::gll, 8);
   basis.derivative[3] += 1e-9;
-  const Problem& problem = test::problem_of(8, {.objects = {{"basis", basis}}});
-  for (const Strategy& strategy : strategies_for(problem, target_named("sm_90"), Effort::normal)) {
+  const auto problem = make_problem(8, {.objects = {{"basis", basis}}});
+  for (const Strategy& strategy : strategies_for(*problem, target_named("sm_90"), Effort::normal)) {
     CHECK_THAT(to_text(strategy), !CONTAINS("evenodd"));
   }
 }

@@ -3,13 +3,13 @@
 #include <random>
 
 #include "space/candidates.hpp"
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::core {
 namespace {
 
 std::string pin_at(int lx, std::string_view text) {
-  const auto pin = pin_for(parse_pins(text), test::problem_of(lx, {}));
+  const auto pin = pin_for(parse_pins(text), *make_problem(lx, {}));
   return pin ? to_text(*pin) : "none";
 }
 
@@ -38,11 +38,11 @@ TEST_CASE("Whatever a random pin allows is printed so that it reads back the sam
     INFO(to_text(pin));
     CHECK(parse_pins(to_text(pin)).at(0).fixed == pin.fixed);
     const Operator& op = turn % 4 == 0 ? operator_named("ax_helm") : pick(built_in_operators());
-    const Problem& problem = test::problem_of(op.takes_lx ? 4 : 0, {.op = op.name});
-    if (!pin_for({pin}, problem)) continue;
+    const auto problem = make_problem(op.takes_lx ? 4 : 0, {.op = op.name});
+    if (!pin_for({pin}, *problem)) continue;
     std::vector<Strategy> allowed;
     try {
-      allowed = strategies_for(problem, target_named(pick(arches)), Effort::quick, {.pin = pin});
+      allowed = strategies_for(*problem, target_named(pick(arches)), Effort::quick, {.pin = pin});
     } catch (const Error& error) {
       CHECK(error.status() == SEMTUNE_BAD_PIN);
     }
@@ -83,7 +83,7 @@ TEST_CASE("A pin that cannot run says why") {
   const auto refused = [](const char* arch, int lx, const char* text, const char* words,
                           const char* op = "ax_helm") {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] {
-      strategies_for(test::problem_of(lx, {.op = op}), target_named(arch), Effort::normal,
+      strategies_for(*make_problem(lx, {.op = op}), target_named(arch), Effort::normal,
                      {.pin = parse_pins(text).front()});
     });
   };

@@ -18,6 +18,8 @@ Sandbox::Sandbox() {
   }
   set("SEMTUNE_CACHE_DIR", cache());
   set("SEMTUNE_BACKEND", "cpu");
+  // Without a limit, each tuning would fill three times the last-level cache with its arrays.
+  set("SEMTUNE_MEMORY_LIMIT", "24M");
   set("SEMTUNE_CXX", COMPILE_ONCE);
   set("COMPILE_ONCE_FOLDER", COMPILE_ONCE_FOLDER);
   // Tests run side by side, where timings are noisy and waiting threads should not spin.
@@ -56,8 +58,11 @@ bool Sandbox::use_stand_in(const std::string& arch) {
 
 bool Sandbox::use_gpu() {
   set("SEMTUNE_BACKEND", "auto");
+  set("SEMTUNE_MEMORY_LIMIT", "");
   return core::open_device(core::Backend::automatic)->info().target.is_gpu();
 }
+
+void Sandbox::share_binaries() { set("SEMTUNE_CACHE_DIR", COMPILE_ONCE_FOLDER "/cache"); }
 
 void Sandbox::use_compiler_script(const std::string& commands, const std::string& version) {
   write_file(path("compiler"), fmt::format(R"sh(#!/bin/sh

@@ -33,6 +33,9 @@ class Sandbox {
   bool use_stand_in(const std::string& arch);
   bool use_gpu();
 
+  // Uses one cache for all tests, for those that only compile with the vendors' compilers.
+  void share_binaries();
+
   // Puts a script in the place of the CPU's compiler. It runs these shell commands before each
   // compile. They find the kernel in $source, which they may change, and the sandbox in $box.
   void use_compiler_script(const std::string& commands, const std::string& version = "1");
@@ -72,25 +75,26 @@ void check_fails(semtune_status status, const std::string& words,
 #define NEEDS_GPU(box) SKIP_ON_THIS_HARDWARE_UNLESS((box).use_gpu(), "there is no GPU")
 
 // Opens a test that runs on every back end. Its body has `box`.
-#define TEST_EVERYWHERE(name, body)        \
-  static void body(Sandbox& box);          \
-  TEST_CASE(name " (CPU)") {               \
-    Sandbox box;                           \
-    body(box);                             \
-  }                                        \
-  TEST_CASE(name " (stand-in, wave 64)") { \
-    Sandbox box;                           \
-    NEEDS_STAND_IN(box, "gfx90a");         \
-    body(box);                             \
-  }                                        \
-  TEST_CASE(name " (stand-in, wave 32)") { \
-    Sandbox box;                           \
-    NEEDS_STAND_IN(box, "gfx1030");        \
-    body(box);                             \
-  }                                        \
-  TEST_CASE(name " (GPU)", "[gpu]") {      \
-    Sandbox box;                           \
-    NEEDS_GPU(box);                        \
-    body(box);                             \
-  }                                        \
+#define TEST_EVERYWHERE(name, body) TAGGED_TEST_EVERYWHERE(name, body, "")
+#define TAGGED_TEST_EVERYWHERE(name, body, tags)            \
+  static void body(Sandbox& box);                           \
+  TEST_CASE(name " (CPU)", tags) {                          \
+    Sandbox box;                                            \
+    body(box);                                              \
+  }                                                         \
+  TEST_CASE(name " (stand-in, wave 64)", tags) {            \
+    Sandbox box;                                            \
+    NEEDS_STAND_IN(box, "gfx90a");                          \
+    body(box);                                              \
+  }                                                         \
+  TEST_CASE(name " (stand-in, wave 32)", "[unsanitized]") { \
+    Sandbox box;                                            \
+    NEEDS_STAND_IN(box, "gfx1030");                         \
+    body(box);                                              \
+  }                                                         \
+  TEST_CASE(name " (GPU)", "[gpu]") {                       \
+    Sandbox box;                                            \
+    NEEDS_GPU(box);                                         \
+    body(box);                                              \
+  }                                                         \
   static void body([[maybe_unused]] Sandbox& box)

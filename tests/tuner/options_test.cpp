@@ -1,4 +1,4 @@
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::test {
 
@@ -48,15 +48,15 @@ TEST_CASE("The cache follows XDG, then the home folder") {
 }
 
 TEST_CASE("The size class is the nearest in log2") {
-  const core::Problem& problem = problem_of(8, {});
-  const auto on_gpu = [&](auto n) { return problem.workload.size_class(n, core::Backend::hip); };
+  const auto problem = core::make_problem(8, {});
+  const auto on_gpu = [&](auto n) { return problem->workload.size_class(n, core::Backend::hip); };
   CHECK(on_gpu(0) == 15);
   CHECK(on_gpu(127) == 15);
   CHECK(on_gpu(128) == 17);
   CHECK(on_gpu(4096) == 21);
   CHECK(on_gpu(13824) == 23);
   CHECK(on_gpu(std::nullopt) == 23);
-  CHECK(problem.workload.size_class(1 << 30, core::Backend::cpu) == 21);
+  CHECK(problem->workload.size_class(1 << 30, core::Backend::cpu) == 21);
 }
 
 }  // namespace semtune::test

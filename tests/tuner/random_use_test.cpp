@@ -110,7 +110,8 @@ class RandomUse {
 
 }  // namespace
 
-TEST_CASE("After any sequence of use and misuse, plans are right and foreign files untouched") {
+TEST_CASE("After any sequence of use and misuse, plans are right and foreign files untouched",
+          "[unsanitized]") {
   const auto seeds = core::parse_integer(core::environment("SEMTUNE_TEST_SEEDS")).value_or(4);
   int plans = 0;
   for (unsigned seed = 1; seed <= seeds; ++seed) {

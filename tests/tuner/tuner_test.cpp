@@ -20,7 +20,8 @@ Json entry_of(const Json& row) {
 
 }  // namespace
 
-TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applied", whole_flow) {
+TAGGED_TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applied",
+                       whole_flow, "[threads]") {
   box.set("SEMTUNE_EFFORT", "quick");
   const Json first = tune();
   CHECK(first["source"] == "tuned");
@@ -46,7 +47,7 @@ TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applie
   CHECK(tune_or_load(4, Options().elements(100)).strategy() == plan.strategy());
 }
 
-TEST_CASE("Threads that want the same problem share one tuning") {
+TEST_CASE("Threads that want the same problem share one tuning", "[threads]") {
   Sandbox box;
   box.set("SEMTUNE_EFFORT", "quick");
   constexpr int problems = 2;

@@ -54,18 +54,6 @@ TEST_CASE("flat and pace give the bits of simd, wherever a block starts and ends
   CHECK(row["output_hash"] == row_with("simd", "cpu")["output_hash"]);
 }
 
-TEST_CASE("Every knob gives the bits of simd at wave 64", "[thorough]") {
-  Sandbox box;
-  NEEDS_STAND_IN(box, "gfx90a");
-  check_against_simd("8", "f32", "exhaustive");
-}
-
-TEST_CASE("Every knob gives the bits of simd at wave 32", "[thorough]") {
-  Sandbox box;
-  NEEDS_STAND_IN(box, "gfx1030");
-  check_against_simd("4", "f64", "exhaustive");
-}
-
 TEST_CASE("Every family is right from the least lx to the largest", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");

@@ -1,7 +1,10 @@
 // The verifier, shown kernels that are wrong.
 #include "verify/device_arrays.hpp"
 
-#include "support/problems.hpp"
+#include "kinds/source.hpp"
+#include "kinds/vector/problem.hpp"
+#include "support/kernel_bench.hpp"
+#include "tuner/verify_all.hpp"
 
 namespace semtune::core {
 namespace {
@@ -10,7 +13,7 @@ using namespace test;
 
 bool passes_in_every_order(Sandbox& box, KernelBench& bench, const Candidate& candidate) {
   DeviceArrays arrays(*bench.context.device, bench.request.problem.signature, bench.data(),
-                      {bench.data().period()});
+                      {bench.data().distinct_elements()});
   const Kernel kernel = bench.kernel(candidate);
   return std::ranges::all_of(Words{"forward", "backward", "shuffled"}, [&](const auto& order) {
     box.set("HIP_ON_CPU_ORDER", order);
@@ -55,7 +58,7 @@ TEST_CASE("The verifier refuses no-op, partial, NaN, transposed and out-of-bound
   const Sandbox box;
   KernelBench bench(3, {});
   DeviceArrays arrays(*bench.context.device, bench.request.problem.signature, bench.data(),
-                      {bench.data().period()});
+                      {bench.data().distinct_elements()});
   const Candidate right = bench.candidate("simd");
   const Kernel sound = bench.kernel(right);
   const auto fault_with = [&](const std::string& from, const std::string& to) {
@@ -83,7 +86,7 @@ TEST_CASE("The verifier judges every value of an element whose inputs repeat an 
   const Sandbox box;
   KernelBench bench(3, {{"precision", GENERATE("f64", "f32")}});
   DeviceArrays arrays(*bench.context.device, bench.request.problem.signature, bench.data(),
-                      {3 * bench.data().period()});
+                      {3 * bench.data().distinct_elements()});
   const auto scale_last_value = [&](double factor) {
     const std::string spoil = fmt::format(
         "if (end == arguments.count) arguments.output[0][end * 27 - 1] *= real({:a});", factor);
@@ -96,7 +99,53 @@ TEST_CASE("The verifier judges every value of an element whose inputs repeat an 
              CONTAINS(fmt::format("in element {},", arrays.elements() - 1)));
 }
 
-TEST_CASE("Removing any barrier makes a kernel fail") {
+TEST_CASE("A kernel that reads another element fails, even if that is a copy away") {
+  const Sandbox box;
+  const auto fault_with = [](KernelBench bench, const std::string& family, const std::string& from,
+                             const std::string& to) {
+    const std::int64_t distinct = bench.data().distinct_elements();
+    DeviceArrays arrays(*bench.context.device, bench.request.problem.signature, bench.data(),
+                        {3 * distinct + 1});
+    REQUIRE(arrays.check(bench.kernel(bench.candidate(family))).ok());
+    return arrays
+        .check(bench.kernel(
+            edited(bench.candidate(family), from, fmt::format(fmt::runtime(to), distinct))))
+        .fault;
+  };
+  CHECK_THAT(fault_with({2, {}}, "simd", "coefficients.read(arguments, first, q)",
+                        "coefficients.read(arguments, first % ({} * 8), q)"),
+             CONTAINS("is off by"));
+  CHECK_THAT(fault_with({0, {{"operator", "axpy"}}}, "stream", "operands.read(arguments, q)",
+                        "operands.read(arguments, q % {})"),
+             CONTAINS(", not "));
+  CHECK_THAT(fault_with({0, {{"operator", "dot"}}}, "reduce", "input[N][q]", "input[N][q % {}]"),
+             CONTAINS(", not "));
+}
+
+TEST_CASE("A kernel that swaps two scalars or two vectors fails") {
+  const Sandbox box;
+  const VectorOperator op{
+      .name = "weighted", .scalars = {"a", "b"}, .vectors = {"x", "y"}, .reference = [](auto v) {
+        return v[1] * v[3] + 2 * v[2] * v[4];
+      }};
+  const auto passes = [&](const std::string& formula) {
+    auto problem = std::make_shared<VectorProblem>(op, Precision::f32, 0);
+    problem->own_files["operator.h"] = operator_file(
+        op.name,
+        "inline real update(real, real a, real b, real x, real y) { return " + formula + "; }");
+    Settings settings = settings_of({});
+    settings.objects["operator"] = core::Operator{
+        .takes_lx = false, .make_problem = [&](int, const Settings&) { return problem; }};
+    const Request request(0, settings);
+    Context context(settings);
+    return verify_all(request, context).front().verdict.ok();
+  };
+  CHECK(passes("a * x + 2 * b * y"));
+  CHECK_FALSE(passes("b * x + 2 * a * y"));
+  CHECK_FALSE(passes("a * y + 2 * b * x"));
+}
+
+TEST_CASE("Removing any barrier makes a kernel fail", "[unsanitized]") {
   const std::string arch = GENERATE("gfx90a", "gfx1030");
   check_each_barrier_matters(arch, 4, {"1d,chunk=128"}, 2);
   check_each_barrier_matters(arch, 5, {"flat"}, 1, "opgrad");

@@ -24,6 +24,7 @@
 
 namespace kernel::check {
 
+// Picks one of two types.
 template <bool First, class A, class B>
 struct Choice {
   using Type = A;
@@ -36,6 +37,7 @@ struct Choice<false, A, B> {
 template <class T>
 constexpr T&& value_of();
 
+// Says whether the user's function can be called with these types.
 template <class Void, class... Types>
 struct Accepts {
   static constexpr bool value = false;

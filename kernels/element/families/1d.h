@@ -1,4 +1,5 @@
-// 1d: a block an element, whose threads stride over its points. The element sits in shared memory.
+// 1d: one block per element, whose threads stride over its points. The element sits in shared
+// memory.
 #pragma once
 
 #include "element/shape.h"
@@ -10,6 +11,7 @@ namespace kernel {
 constexpr int first_flux = fields;
 constexpr int first_direct = first_flux + 3 * flux_slots;
 
+// Lays out the shared memory.
 struct Element {
   real matrix[plane_points];
   real cube[at_least_one(first_direct + direct_slots)][element_points];
@@ -17,8 +19,8 @@ struct Element {
 
 // The derivative at point q, along the direction in which neighbours are `Stride` apart.
 template <bool Transposed, int Stride>
-SEMTUNE_INLINE real slope(const Element& shared, int cube, int q) {
-  return slope_at<Transposed, Stride>(shared.matrix, &shared.cube[cube][q], q / Stride % lx);
+SEMTUNE_INLINE real derivative_of(const Element& shared, int cube, int q) {
+  return derivative_at<Transposed, Stride>(shared.matrix, &shared.cube[cube][q], q / Stride % lx);
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
@@ -40,8 +42,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      point.field[n] = {shared.cube[n][q], slope<false, 1>(shared, n, q),
-                        slope<false, lx>(shared, n, q), slope<false, plane_points>(shared, n, q)};
+      point.field[n] = {shared.cube[n][q], derivative_of<false, 1>(shared, n, q),
+                        derivative_of<false, lx>(shared, n, q),
+                        derivative_of<false, plane_points>(shared, n, q)};
     }
     evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
     SEMTUNE_UNROLL
@@ -65,8 +68,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     for (int n = 0; n < outputs; ++n) {
       if (!has_flux(n)) continue;
       const int flux = first_flux + 3 * n;
-      const real r_plus_s = slope<true, 1>(shared, flux, q) + slope<true, lx>(shared, flux + 1, q);
-      const real t = slope<true, plane_points>(shared, flux + 2, q);
+      const real r_plus_s =
+          derivative_of<true, 1>(shared, flux, q) + derivative_of<true, lx>(shared, flux + 1, q);
+      const real t = derivative_of<true, plane_points>(shared, flux + 2, q);
       const real direct = has_direct(n) ? shared.cube[first_direct + n][q] : 0;
       *locate(arguments.output[n], first, q) = total(n, r_plus_s, t, direct);
     }

@@ -1,5 +1,5 @@
-// flat: a thread a point, in blocks that cut across elements, for operators without fluxes. Each
-// block asks for all its data at once and soon ends, as a plain streaming kernel's does.
+// flat: one thread per point, in blocks that cut across elements, for operators without fluxes.
+// Each block asks for all its data at once and soon ends, as a plain streaming kernel's does.
 #pragma once
 
 #include "element/shape.h"
@@ -16,15 +16,16 @@ constexpr int latest_start = element_points - common_divisor(threads, element_po
 constexpr int staged_elements = (latest_start + threads + element_points - 1) / element_points;
 constexpr int staged_points = fields > 0 ? staged_elements* element_points : 1;
 
+// Lays out the shared memory.
 struct Staged {
   real matrix[plane_points];
   real field[slots][staged_points];
 };
 
-// A thread's part of a copy of up to `Most` values to shared memory. Reading and writing are apart,
-// so that all of a block's loads are under way together.
+// Holds one thread's part of a copy of up to `Most` values to shared memory. Reading and writing
+// are apart, so that all of a block's loads are under way together.
 template <int Most>
-class Share {
+class PartialCopy {
  public:
   SEMTUNE_INLINE void read(const real* array, unsigned first, unsigned count) {
     SEMTUNE_UNROLL
@@ -49,8 +50,8 @@ class Share {
 // Several blocks wait for the same element, so one that runs a little earlier asks for it.
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, unsigned begin,
                                            unsigned points) {
-  constexpr int points_a_unit = 512;
-  const unsigned successor = begin + arguments.compute_units * points_a_unit;
+  constexpr int points_per_unit = 512;
+  const unsigned successor = begin + arguments.compute_units * points_per_unit;
   if (successor + threads > points) return;
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
@@ -69,9 +70,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   const unsigned wanted = ((end - 1) / element_points + 1) * element_points - first_staged;
 
   if constexpr (SEMTUNE_KNOB_RELAY == 1) prefetch_for_successor(arguments, begin, points);
-  Share<plane_points> matrix;
+  PartialCopy<plane_points> matrix;
   matrix.read(derivative_table, 0, plane_points);
-  Share<staged_points> field[slots];
+  PartialCopy<staged_points> field[slots];
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) field[n].read(arguments.input[n], first_staged, wanted);
   Coefficients coefficients;
@@ -88,9 +89,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
     const real* const here = &staged.field[n][q - first_staged];
-    point.field[n] = {*here, slope_at<false, 1>(staged.matrix, here, node.i),
-                      slope_at<false, lx>(staged.matrix, here, node.j),
-                      slope_at<false, plane_points>(staged.matrix, here, node.k)};
+    point.field[n] = {*here, derivative_at<false, 1>(staged.matrix, here, node.i),
+                      derivative_at<false, lx>(staged.matrix, here, node.j),
+                      derivative_at<false, plane_points>(staged.matrix, here, node.k)};
   }
   evaluate(node, coefficients, point);
   SEMTUNE_UNROLL

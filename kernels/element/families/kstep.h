@@ -1,4 +1,4 @@
-// kstep: an lx×lx plane of threads an element, marching in k with their columns in registers. It
+// kstep: an lx×lx plane of threads per element, marching in k with their columns in registers. It
 // holds only planes in shared memory, so it serves every problem on every chip.
 #pragma once
 
@@ -9,8 +9,9 @@ namespace kernel {
 constexpr int row = lx + SEMTUNE_KNOB_PAD;
 constexpr bool wave_barriers = SEMTUNE_KNOB_BARRIER == 1;
 // Past this the march stays a loop: unrolled, it takes many seconds to compile and spills.
-constexpr bool unrolled_march = lx * slots <= 12;
+constexpr bool unrolled_over_k = lx * slots <= 12;
 
+// Lays out the shared memory.
 struct Planes {
   real matrix[lx * row];
   // The fields' planes, then the r-fluxes', then the s-fluxes'.
@@ -33,8 +34,8 @@ SEMTUNE_INLINE Pair in_plane(const Planes& shared, int r_plane, int s_plane, con
   };
   const real* const r_line = &shared.plane[r_plane][(column.slot * lx + column.j) * row];
   const real* const s_line = &shared.plane[s_plane][column.slot * lx * row + column.i];
-  return chain<lx>([&](int l) { return Pair{d(column.i, l), d(column.j, l)}; },
-                   [&](int l) { return Pair{r_line[l], s_line[l * row]}; });
+  return ordered_sum<lx>([&](int l) { return Pair{d(column.i, l), d(column.j, l)}; },
+                         [&](int l) { return Pair{r_line[l], s_line[l * row]}; });
 }
 
 // A column is a queue, so that a rolled march indexes registers only by constants. When the march
@@ -42,7 +43,7 @@ SEMTUNE_INLINE Pair in_plane(const Planes& shared, int r_plane, int s_plane, con
 SEMTUNE_INLINE void advance(real (&queue)[lx], real last) {
   SEMTUNE_UNROLL
   for (int k = 1; k < lx; ++k) queue[k - 1] = queue[k];
-  settle(last);
+  finish_here(last);
   queue[lx - 1] = last;
 }
 
@@ -61,7 +62,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   for (int n = 0; n < fields; ++n) column.read(arguments.input[n], across[n]);
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
-    differentiate<false, false>(across[n], [&](int k, real x) { settle(along_t[n][k] = x); });
+    differentiate<false, false>(across[n], [&](int k, real x) { finish_here(along_t[n][k] = x); });
   }
   if constexpr (wave_barriers) block_barrier();
 
@@ -103,7 +104,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       }
     }
   };
-  if constexpr (unrolled_march) {
+  if constexpr (unrolled_over_k) {
     for_each_index(Count<0, lx>{}, [&](auto plane) { step(decltype(plane)::value); });
   } else {
     SEMTUNE_ROLLED

@@ -1,4 +1,4 @@
-// matrix: a block an element, with the contractions on the matrix cores. A derivative is D times
+// matrix: one block per element, with the contractions on the matrix cores. A derivative is D times
 // the matrix whose columns are the element's lx² lines, and it replaces them in shared memory.
 #pragma once
 
@@ -14,11 +14,12 @@ constexpr int depth_tiles = covering(lx, tile_depth);
 constexpr int column_tiles = covering(plane_points, Tile::columns);
 constexpr int thread_points = covering(element_points, threads);
 
+// Lays out the shared memory.
 struct Cubes {
   real along[slots][3][element_points];
 };
 
-// This lane's values of D or its transpose, padded with zeros to whole tiles.
+// Holds this lane's values of D or its transpose, padded with zeros to whole tiles.
 template <bool Transposed>
 struct Operand {
   real value[row_tiles][depth_tiles];
@@ -36,7 +37,8 @@ struct Operand {
   }
 };
 
-// Along the direction in which neighbours are `Stride` apart. Each wave takes whole lines.
+// Differentiates along the direction in which neighbours are `Stride` apart. Each wave takes whole
+// lines.
 template <int Stride, bool Transposed>
 SEMTUNE_INLINE void contract(real* cube, const Operand<Transposed>& d) {
   const int lane = thread_index() % wave_size;

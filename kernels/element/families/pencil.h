@@ -1,4 +1,4 @@
-// pencil: lx² threads an element, each of which owns a whole line in every direction. The matrix
+// pencil: lx² threads per element, each of which owns a whole line in every direction. The matrix
 // is all constants, and a point costs about 15 shared accesses where kstep has 4·lx.
 #pragma once
 
@@ -20,6 +20,7 @@ constexpr int r_row = lx | 1;
 constexpr int r_plane = r_row * lx;
 constexpr int s_plane = plane_points + (banks - (plane_points - lx) % banks) % banks;
 
+// Lays out the shared memory.
 struct Cubes {
   real r[slots][elements_per_block * lx * r_plane];
   real s[slots][elements_per_block * lx * s_plane];
@@ -70,15 +71,16 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     coefficients[k].read(arguments, column.first, k * plane_points);
   }
   prefetch_portion(arguments, column, 0);
-  const Pacer pacer(arguments, column);
+  const PlanePrefetcher prefetcher(arguments, column);
   SEMTUNE_UNROLL
-  for (int k = 0; k < pace; ++k) pacer.prefetch_plane(planes_ahead + k);
+  for (int k = 0; k < pace; ++k) prefetcher.prefetch_plane(planes_ahead + k);
   const Pointwise evaluate(arguments, column.element);
-  hold_requests();
+  keep_loads_in_place();
 
   if constexpr (fields > 0) {
     const auto differentiate_column = [&](int n) {
-      differentiate<false, even_odd>(value[n], [&](int k, real x) { settle(along_t[n][k] = x); });
+      differentiate<false, even_odd>(value[n],
+                                     [&](int k, real x) { finish_here(along_t[n][k] = x); });
     };
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
@@ -100,13 +102,13 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   for_each_index(Count<0, lx>{}, [&](auto plane) {
     constexpr int k = decltype(plane)::value;
     if constexpr (k % portion_planes == 0) prefetch_portion(arguments, column, k + portion_planes);
-    if constexpr (pace > 0) pacer.prefetch_plane(k + planes_ahead + pace);
+    if constexpr (pace > 0) prefetcher.prefetch_plane(k + planes_ahead + pace);
     if constexpr (constexpr int next = k + planes_ahead; next < lx) {
       coefficients[next].read(arguments, column.first, next * plane_points);
     }
     if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)
       prefetch_for_successor(arguments, column);
-    hold_requests();
+    keep_loads_in_place();
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
@@ -120,8 +122,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
         r_cube(n, k) = point.output[n].r;
         s_cube(n, k) = point.output[n].s;
         along_t[n][k] = point.output[n].t;
-        settle(along_t[n][k]);
-        if (has_direct(n)) settle(direct[n][k]);
+        finish_here(along_t[n][k]);
+        if (has_direct(n)) finish_here(direct[n][k]);
       } else {
         column.write(arguments.output[n], k, direct[n][k]);
       }
@@ -131,7 +133,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     prefetch_for_successor(arguments, column);
 
   if constexpr (any_flux) {
-    hold_requests();
+    keep_loads_in_place();
     block_barrier();
     SEMTUNE_ROLLED
     for (int n = 0; n < outputs; ++n) {

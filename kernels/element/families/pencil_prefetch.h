@@ -42,9 +42,9 @@ constexpr int streams_before(int end) {
 
 // Asks for the coefficients a plane at a time. The cache lines of a plane of every array are shared
 // out among the element's threads, so that a plane usually takes one instruction.
-class Pacer {
+class PlanePrefetcher {
  public:
-  SEMTUNE_INLINE Pacer(const Arguments& arguments, const Column& column) {
+  SEMTUNE_INLINE PlanePrefetcher(const Arguments& arguments, const Column& column) {
     SEMTUNE_UNROLL
     for (int trip = 0; trip < trips; ++trip) {
       const int turn = column.member + trip * plane_points;

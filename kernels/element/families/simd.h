@@ -43,7 +43,7 @@ SEMTUNE_INLINE void across_rows(const real* values, const Sink& sink) {
   }
 }
 
-// What the loop over a plane reads with unit stride, and D with its rows contiguous.
+// Holds what the loop over a plane reads with unit stride, and D with its rows contiguous.
 struct PlaneTables {
   int i[plane_points]{}, j[plane_points]{};
   real w2[plane_points]{}, r[plane_points]{}, s[plane_points]{}, transposed[plane_points]{};
@@ -79,13 +79,15 @@ SEMTUNE_INLINE void along_row(const real* plane, int64 j, const Sink& sink) {
   Vector sums[Run<lx>::vectors];
   SEMTUNE_UNROLL
   for (int n = 0; n < Run<lx>::vectors; ++n) {
-    sums[n] = chain<lx>([&](int l) { return plane[j * lx + l]; },
+    sums[n] =
+        ordered_sum<lx>([&](int l) { return plane[j * lx + l]; },
                         [&](int l) { return Vector::from(matrix + l * lx + Run<lx>::start(n)); });
   }
   SEMTUNE_UNROLL
   for (int n = 0; n < Run<lx>::vectors; ++n) sink(j * lx + Run<lx>::start(n), sums[n]);
 }
 
+// Holds one element's intermediate values.
 struct alignas(64) Scratch {
   real along_t[slots][element_points];
   real r_plus_s[at_least_one(flux_slots)][element_points];
@@ -147,7 +149,7 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
     }
   }
 
-  // A vector at a time, since a loop that prefetches is not vectorised.
+  // This takes one vector at a time, since a loop that prefetches is not vectorised.
   constexpr int lanes = Run<plane_points>::lanes;
   constexpr int rest = plane_points % lanes;
   SEMTUNE_ROLLED

@@ -20,20 +20,20 @@ enum Phase : unsigned char {
   backward_t
 };
 
-// The arrays are dealt out among the phases, more to the longer ones, so that requests go out at an
+// The arrays are divided among the phases, more to the longer ones, so that requests go out at an
 // even rate: a burst stalls the core, and a gap leaves the memory idle.
 constexpr Phase phase_of(int array) {
   constexpr Phase turns[] = {forward_t, forward_r,  at_points, backward_r, forward_s,
                              at_points, backward_s, at_points, backward_t};
-  for (int dealt = 0;;) {
+  for (int assigned = 0;;) {
     for (const Phase phase : turns) {
       if ((phase < at_points && fields == 0) || (phase > at_points && !any_flux)) continue;
-      if (dealt++ == array) return phase;
+      if (assigned++ == array) return phase;
     }
   }
 }
 
-// The inputs, and then the outputs.
+// Arrays are numbered through the inputs, and then the outputs.
 template <int Array>
 SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
   if constexpr (Array >= inputs) {

@@ -2,8 +2,9 @@
 // velocity gradient's square.
 #include "element/operators/metrics.h"
 
-// Of 4y³ - 3y = c, for c from -1 to 1. The root that lies apart from the other two is at 1 - gap,
-// and Newton's method finds it fast. That needs no arccos, so it vectorises and has no NaN to give.
+// This solves 4y³ - 3y = c, for c from -1 to 1. The root that lies apart from the other two is at 1
+// - gap, and Newton's method finds it fast. That needs no arccos, so it vectorises and has no NaN
+// to give.
 inline real middle_root(real c) {
   const real d = fabs(c) < 1 ? 1 - fabs(c) : 0;
   real gap = d * fma(d, fma(d, real(0.0064), real(0.01646)), real(1) / 9);
@@ -26,7 +27,7 @@ inline real middle_eigenvalue(real xx, real yy, real zz, real xy, real xz, real 
   zz -= mean;
   const real size =
       sqrt(fma(real(2), dot(xy, xz, yz, xy, xz, yz), dot(xx, yy, zz, xx, yy, zz)) * (real(1) / 6));
-  // Scaled as it goes, since the determinant is of the sixth power of the gradient.
+  // It is scaled at each step, since the determinant is of the sixth power of the gradient.
   const real scale = 1 / (size > 0 ? size : 1);
   const real minors = dot(xx * scale, xy * scale, xz * scale, fma(yy, zz, -yz * yz),
                           fma(xz, yz, -xy * zz), fma(xy, yz, -xz * yy));

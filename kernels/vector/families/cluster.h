@@ -10,8 +10,9 @@
 namespace kernel {
 
 constexpr int width = SEMTUNE_CLUSTER;
-constexpr int stretch = SEMTUNE_KNOB_BLOCK * SEMTUNE_KNOB_VALUES;
+constexpr int block_values = SEMTUNE_KNOB_BLOCK * SEMTUNE_KNOB_VALUES;
 
+// Calls the operator's function on two values.
 struct Combine {
   SEMTUNE_INLINE real operator()(real a, real b) const { return op::combine(a, b); }
 };
@@ -27,9 +28,9 @@ SEMTUNE_INLINE real combine_short(const Arguments& arguments, int64 first) {
 #if defined(SEMTUNE_CPU)
 SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
-  const int64 last = end * stretch < arguments.count ? end * stretch : arguments.count;
+  const int64 last = end * block_values < arguments.count ? end * block_values : arguments.count;
   SEMTUNE_VECTORISE
-  for (int64 n = begin * stretch / width; n < last / width; ++n) {
+  for (int64 n = begin * block_values / width; n < last / width; ++n) {
     arguments.output[0][n] =
         tree<width>([&](int q) { return arguments.input[0][n * width + q]; }, Combine{});
   }
@@ -49,12 +50,12 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   real* const slots = nullptr;
 #endif
   using Values = Run<real, run_length>;
-  const int64 start = int64{block_index()} * stretch;
+  const int64 start = int64{block_index()} * block_values;
   const auto first_of = [&](int turn) {
     return start + (turn * threads + thread_index()) * run_length;
   };
   real own[turns];
-  if (inputs_are_aligned<sizeof(Values)>(arguments) && start + stretch <= arguments.count) {
+  if (inputs_are_aligned<sizeof(Values)>(arguments) && start + block_values <= arguments.count) {
     SEMTUNE_UNROLL
     for (int turn = 0; turn < turns; ++turn) {
       const Values run = *reinterpret_cast<const Values*>(arguments.input[0] + first_of(turn));

@@ -1,7 +1,7 @@
 // reduce: a sum in two stages, with no floating-point atomics. Blocks take stretches in turn. A
 // block has a row of running sums, into which a stretch goes row by row; a tree over that row is
 // its partial result; and one more row and tree add those up. So the bits depend on the block, the
-// values a thread and the number of blocks, and on nothing else: not alignment, wave size or
+// values per thread and the number of blocks, and on nothing else: not alignment, wave size or
 // vendor.
 #pragma once
 
@@ -16,7 +16,7 @@ constexpr int block = SEMTUNE_KNOB_BLOCK;
 constexpr int run_length = lesser(SEMTUNE_KNOB_VALUES, widest_access / sizeof(real));
 constexpr int row = block * run_length;
 constexpr int rows = SEMTUNE_KNOB_VALUES / run_length;
-constexpr int stretch = rows * row;
+constexpr int block_values = rows * row;
 
 // src/kinds/vector/problem.cpp has its size.
 struct Workspace {
@@ -31,6 +31,7 @@ SEMTUNE_INLINE double& result_of(const Arguments& arguments) {
   return *reinterpret_cast<double*>(arguments.output[0]);
 }
 
+// Adds two partial sums.
 struct Plus {
   SEMTUNE_INLINE double operator()(double a, double b) const { return a + b; }
 };
@@ -53,12 +54,13 @@ SEMTUNE_INLINE double total(double (&sums)[Length]) {
 SEMTUNE_INLINE double partial_of(const Arguments& arguments, int64 number) {
   double sums[row] = {};
   const int64 count = arguments.count;
-  for (int64 first = number * stretch; first < count; first += int64{arguments.blocks} * stretch) {
+  for (int64 first = number * block_values; first < count;
+       first += int64{arguments.blocks} * block_values) {
     int64 q = first;
-    for (; q < first + stretch && q + row <= count; q += row) {
+    for (; q < first + block_values && q + row <= count; q += row) {
       for (int n = 0; n < row; ++n) add_value(sums[n], arguments, q + n, Count<0, inputs>{});
     }
-    if (q == first + stretch) continue;
+    if (q == first + block_values) continue;
     for (int n = 0; q + n < count; ++n) add_value(sums[n], arguments, q + n, Count<0, inputs>{});
   }
   return total(sums);
@@ -77,6 +79,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
   }
 }
 #else
+// Lays out the shared memory.
 struct Slots {
   double sum[threads];
   double is_last;
@@ -88,8 +91,8 @@ SEMTUNE_INLINE double block_total(double sum, Slots& slots) {
 }
 
 template <int... N>
-SEMTUNE_INLINE void add_stretch(double (&sums)[run_length], const Arguments& arguments, int64 first,
-                                Indices<N...> /*inputs*/) {
+SEMTUNE_INLINE void add_block_values(double (&sums)[run_length], const Arguments& arguments,
+                                     int64 first, Indices<N...> /*inputs*/) {
   using Values = Run<real, run_length>;
   Values values[rows][inputs];
   SEMTUNE_UNROLL
@@ -108,11 +111,11 @@ SEMTUNE_INLINE double thread_total(const Arguments& arguments) {
   const bool aligned = inputs_are_aligned<run_length * sizeof(real)>(arguments);
   double sums[run_length] = {};
   SEMTUNE_ROLLED
-  for (int64 start = int64{block_index()} * stretch; start < arguments.count;
-       start += int64{block_count()} * stretch) {
+  for (int64 start = int64{block_index()} * block_values; start < arguments.count;
+       start += int64{block_count()} * block_values) {
     const int64 first = start + thread_index() * run_length;
-    if (aligned && start + stretch <= arguments.count) {
-      add_stretch(sums, arguments, first, Count<0, inputs>{});
+    if (aligned && start + block_values <= arguments.count) {
+      add_block_values(sums, arguments, first, Count<0, inputs>{});
       continue;
     }
     SEMTUNE_UNROLL
@@ -127,7 +130,7 @@ SEMTUNE_INLINE double thread_total(const Arguments& arguments) {
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& slots = shared_memory<Slots>();
   Workspace& workspace = workspace_of(arguments);
-  // Volatile, so that no cache between the blocks keeps a stale value.
+  // It is volatile, so that no cache between the blocks keeps a stale value.
   volatile double* const partial = workspace.partial;
   if (arguments.stage == 0) {
     const double sum = block_total(thread_total(arguments), slots);

@@ -17,9 +17,9 @@ using Value = real;
 using Word = real;
 #endif
 
-constexpr int stretch = SEMTUNE_KNOB_BLOCK * (SEMTUNE_KNOB_BYTES / sizeof(Value));
+constexpr int block_values = SEMTUNE_KNOB_BLOCK * (SEMTUNE_KNOB_BYTES / sizeof(Value));
 
-// The operands of `Length` neighbouring values.
+// Holds the operands of `Length` neighbouring values.
 template <class T, int Length>
 struct Operands {
   using Values = Run<T, Length>;
@@ -64,14 +64,14 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
   for (int n = 0; n < inputs; ++n) {
     if (!per_point(n)) arguments.input[n] = &(scalars[n] = *arguments.input[n]);
   }
-  const int64 last = end * stretch < arguments.count ? end * stretch : arguments.count;
+  const int64 last = end * block_values < arguments.count ? end * block_values : arguments.count;
   SEMTUNE_VECTORISE
-  for (int64 q = begin * stretch; q < last; ++q) update_value(arguments, q);
+  for (int64 q = begin * block_values; q < last; ++q) update_value(arguments, q);
 }
 #else
 // All its loads go ahead of its stores.
 template <class T, int Length>
-SEMTUNE_INLINE void update_stretch(const Arguments& arguments) {
+SEMTUNE_INLINE void update_block(const Arguments& arguments) {
   constexpr int turns = SEMTUNE_KNOB_BYTES / (Length * sizeof(T));
   const int64 first = int64{block_index()} * turns * threads + thread_index();
   Operands<T, Length> operands[turns];
@@ -84,17 +84,17 @@ SEMTUNE_INLINE void update_stretch(const Arguments& arguments) {
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   constexpr int access = lesser(SEMTUNE_KNOB_BYTES, widest_access);
-  const int64 first = int64{block_index()} * stretch;
-  if (first + stretch > arguments.count) {
+  const int64 first = int64{block_index()} * block_values;
+  if (first + block_values > arguments.count) {
     SEMTUNE_ROLLED
     for (int64 q = first + thread_index(); q < arguments.count; q += threads)
       update_value(arguments, q);
   } else if (inputs_are_aligned<access>(arguments) && is_aligned<access>(arguments.output[0])) {
-    update_stretch<Word, access / sizeof(Word)>(arguments);
+    update_block<Word, access / sizeof(Word)>(arguments);
   } else if constexpr (sizeof(Value) == 1) {
-    for (int q = thread_index(); q < stretch; q += threads) update_value(arguments, first + q);
+    for (int q = thread_index(); q < block_values; q += threads) update_value(arguments, first + q);
   } else {
-    update_stretch<Value, 1>(arguments);
+    update_block<Value, 1>(arguments);
   }
 }
 #endif

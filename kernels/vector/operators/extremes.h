@@ -4,5 +4,6 @@ inline real infinity() {
   return large * large;
 }
 
-// For values of which neither is less. A NaN is passed on, and the order does not matter.
+// This combines two values of which neither is less. A NaN is passed on, and the order does not
+// matter.
 inline real either(real a, real b) { return a == b && a != 0 ? a : a + b; }

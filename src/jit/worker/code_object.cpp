@@ -23,6 +23,7 @@ Record record_at(std::string_view bytes, std::size_t offset) {
   return record;
 }
 
+// Refers to one section of an ELF file.
 struct Section {
   Elf64_Shdr header;
   std::string_view bytes;

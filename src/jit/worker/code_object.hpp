@@ -7,6 +7,7 @@
 
 namespace semtune::core {
 
+// Holds what a code object says about its kernel.
 struct KernelMetadata {
   Resources resources;
   int wave_size = 0;
@@ -14,7 +15,7 @@ struct KernelMetadata {
 
 KernelMetadata metadata_of(std::string_view code_object);
 
-// The section .text.
+// Returns the section .text.
 std::string_view machine_code_of(std::string_view code_object);
 
 }  // namespace semtune::core

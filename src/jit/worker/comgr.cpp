@@ -11,6 +11,7 @@
 namespace semtune::core {
 namespace {
 
+// Lists the calls of AMD's code object manager.
 struct ComgrCalls {
   SharedLibrary library;
   SEMTUNE_BIND(isa_metadata, amd_comgr_get_isa_metadata);
@@ -36,6 +37,7 @@ ComgrCalls comgr_of(const SharedLibrary& hiprtc) {
 
 std::string isa_of(const std::string& arch) { return "amdgcn-amd-amdhsa--" + arch; }
 
+// Collects the text of a disassembly.
 struct Listing {
   std::string_view machine_code;
   std::string text;

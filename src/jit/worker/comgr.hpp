@@ -10,7 +10,7 @@ namespace semtune::core {
 
 bool comgr_knows(const SharedLibrary& hiprtc, const std::string& arch);
 
-// One instruction a line.
+// Gives one instruction per line.
 std::string disassemble(const SharedLibrary& hiprtc, const std::string& arch,
                         std::string_view machine_code);
 

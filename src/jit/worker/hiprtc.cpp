@@ -10,6 +10,7 @@
 namespace semtune::core {
 namespace {
 
+// Lists hipRTC's calls.
 struct HiprtcCalls {
   using Program = hiprtcProgram;
   static constexpr hiprtcResult success = HIPRTC_SUCCESS;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t max_code_bytes = std::size_t{64} << 20U;
 
+// Names the compiler of the CPU's kernels.
 struct HostCompiler {
   std::string program;
   std::string version;
@@ -33,8 +34,9 @@ HostCompiler find_compiler() {
        join(reasons, "; "));
 }
 
-// Not -march=native: the binary must run on every CPU that shares its folder of the cache.
-// Nor -mtune=native: for Zen, GCC 12 loads an operand again at each use, which costs up to a tenth.
+// This avoids -march=native, since the binary must run on every CPU that shares its folder of the
+// cache. It avoids -mtune=native too: for Zen, GCC 12 loads an operand again at each use, which
+// costs up to a tenth.
 Words instruction_flags(const Target& target) {
   if (target.arch == "x86-64-v3") return {"-march=x86-64", "-mavx2", "-mfma", "-mtune=skylake"};
   if (target.arch == "x86-64-v4") {

@@ -9,6 +9,7 @@
 namespace semtune::core {
 namespace {
 
+// Lists NVRTC's calls.
 struct NvrtcCalls {
   using Program = nvrtcProgram;
   static constexpr nvrtcResult success = NVRTC_SUCCESS;

@@ -9,6 +9,7 @@
 
 namespace semtune::core {
 
+// Holds the code and the log of one compile.
 struct Compiled {
   std::string code;
   std::string log;

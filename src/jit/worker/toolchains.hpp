@@ -6,7 +6,8 @@
 
 namespace semtune::core {
 
-// The answer to WorkerTask::identify: all but the source and the target that decides the code.
+// Answers WorkerTask::identify with all that decides the code, apart from the source and the
+// target.
 inline WorkerReply identity(const std::string& release, const Words& options) {
   return {.payload = release + " " + join(options, " ")};
 }

@@ -7,6 +7,7 @@
 namespace semtune::core {
 namespace {
 
+// Holds the values of two Legendre polynomials at one point.
 struct Legendre {
   Extended value, previous;  // of degrees n and n - 1
 };
@@ -23,7 +24,8 @@ Extended legendre_slope(int n, Extended x) {
   return n * (p.previous - x * p.value) / (1 - x * x);
 }
 
-// By Taylor's series, for an angle up to pi/2. The maths libraries differ in the last bit.
+// This uses Taylor's series, for an angle up to pi/2, since the maths libraries differ in the last
+// bit.
 Extended cosine(Extended angle) {
   const Quadruple square = angle.exactly() * angle.exactly();
   Quadruple sum = 1;
@@ -31,7 +33,7 @@ Extended cosine(Extended angle) {
   return sum;
 }
 
-// Node i of the lower half, by Newton's method from the matching Chebyshev node.
+// Finds node i of the lower half, by Newton's method from the matching Chebyshev node.
 Extended lower_node(BasisKind kind, int lx, int i) {
   const Extended pi = 0xc90fdaa22168c235p-62L;
   constexpr int steps = 12;  // each doubles the digits

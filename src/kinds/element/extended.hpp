@@ -11,8 +11,8 @@ using Quadruple = long double;
 using Quadruple = __float128;
 #endif
 
-// A number with a 64-bit significand. It gives the bits of x86-64's long double on every host,
-// which matters because the bits of a basis are part of the cache's keys.
+// Holds a number with a 64-bit significand. It gives the bits of x86-64's long double on every
+// host, which matters because the bits of a basis are part of the cache's keys.
 class Extended {
  public:
   template <class Number>
@@ -28,7 +28,7 @@ class Extended {
   friend Extended operator/(const Extended& a, const Extended& b) { return a.value_ / b.value_; }
 
  private:
-  // To nearest, and a tie to even.
+  // Rounds to nearest, and a tie to even.
   static Quadruple rounded(Quadruple value) {
     constexpr unsigned dropped = 113 - 64;
     const auto bits = std::bit_cast<__uint128_t>(value);

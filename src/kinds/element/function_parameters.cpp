@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* function_name = "pointwise";
 
+// Describes one parameter of a user's function.
 struct Parameter {
   std::string type;  // as the manual spells it; empty if the source's spelling is not understood
   std::string name;

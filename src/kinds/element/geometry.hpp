@@ -12,16 +12,16 @@ namespace semtune::core {
 // drdx to dtdz (which hold J·∂r/∂x and so on), jacinv and B.
 using Geometry = std::map<std::string, Values>;
 
-// From the tangents along r, s and t, each as its x, y and z.
+// Takes the tangents along r, s and t, each as its x, y and z.
 Geometry geometry_of_tangents(const Basis& basis, const std::array<Triple, 3>& tangents);
 
-// From the points' x, y and z.
+// Takes the points' x, y and z.
 Geometry geometry_of(const Basis& basis, const Triple& coordinates);
 
-// Of a straight-sided element: from the x of its eight corners, r fastest, then their y and z.
+// Takes a straight-sided element: the x of its eight corners, r fastest, then their y and z.
 Geometry geometry_of_corners(const Basis& basis, const double* vertices);
 
-// Those 24 values, for an element on GLL nodes.
+// Returns those 24 values for an element on GLL nodes.
 Values corners_of(int lx, const Triple& coordinates);
 
 // The points of a sheared and curved element. A box would hide errors in g12, g13 and g23.

@@ -20,6 +20,7 @@ struct ElementOutput {
 
 enum class ValuesPer : std::uint8_t { point, element, call };
 
+// Bounds an input's test data.
 struct Range {
   double least = 0;
   double most = 0;

@@ -18,7 +18,7 @@ void check_name(std::string_view name) {
   }
 }
 
-// The same text, and so the same key, whichever editor saved it.
+// Gives the same text, and so the same key, whichever editor saved it.
 std::string clean_source(std::string_view text) {
   if (text.size() > max_source_bytes)
     fail(SEMTUNE_BAD_ARGUMENT, "the source is longer than {} bytes", max_source_bytes);

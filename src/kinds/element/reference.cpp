@@ -38,7 +38,7 @@ std::array<Triple, 3> scaled_gradients(const Basis& basis, Inputs fields, Inputs
 
 using Matrix = std::array<std::array<double, 3>, 3>;
 
-// Of a symmetric matrix, by Jacobi's rotations, which a double root does not trouble.
+// This takes a symmetric matrix. It uses Jacobi's rotations, which stay accurate at a double root.
 double middle_eigenvalue(Matrix a) {
   constexpr int rotations = 18;
   for (int turn = 0; turn < rotations; ++turn) {

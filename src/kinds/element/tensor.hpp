@@ -14,7 +14,7 @@ using Triple = std::array<Values, 3>;
 Values values_at(const Basis& basis, const double* element);
 void store(const Values& values, double* element);
 
-// D along r, s and t.
+// Applies D along r, s and t.
 Triple gradient(const Basis& basis, const Values& u);
 
 // The sum of the transposed derivatives of three fluxes.
@@ -23,7 +23,7 @@ Values weak_divergence(const Basis& basis, const Triple& flux);
 // The points' r, s and t.
 Triple reference_coordinates(const Basis& basis);
 
-// w3
+// Returns w3, the product of the three weights at each point.
 Values volume_weights(const Basis& basis);
 
 Values inner(const Triple& a, const Triple& b);

@@ -11,17 +11,18 @@
 namespace semtune::core {
 namespace {
 
-// More than two of the largest block, which has 1,024 threads.
-std::int64_t period_for(const ElementProblem& problem) {
+// They fill more than two of the largest block, which has 1,024 threads. Their number is prime, so
+// that every block size leaves a partly filled block.
+std::int64_t distinct_elements_for(const ElementProblem& problem) {
   const auto is_prime = [](int n) {
     for (int factor = 2; factor * factor <= n; ++factor) {
       if (n % factor == 0) return false;
     }
     return true;
   };
-  int period = std::max(5, 2048 / problem.plane_points() + 1);
-  while (!is_prime(period)) ++period;
-  return period;
+  int count = std::max(5, 2048 / problem.plane_points() + 1);
+  while (!is_prime(count)) ++count;
+  return count;
 }
 
 // One input named x may be anything, but three of them named x, y and z are a mesh.
@@ -60,16 +61,19 @@ double tolerance_for(const ElementProblem& problem) {
   return 32 * problem.lx() * epsilon(problem.precision);
 }
 
+// Holds curved elements with random fields, and the reference's results for them.
 class ElementTestData final : public TestData {
  public:
   ElementTestData(const ElementProblem& problem, const Reference& reference)
-      : problem_(problem), period_(period_for(problem)), contents_(problem.op.outputs.size()) {
+      : problem_(problem),
+        distinct_(distinct_elements_for(problem)),
+        contents_(problem.op.outputs.size()) {
     const std::vector<std::vector<double>> inputs = make_inputs();
     for (const auto& input : inputs) contents_.push_back(bytes_of(input, problem.precision));
 
     const std::size_t outputs = problem.op.outputs.size();
-    expected_.assign(outputs, std::vector<double>(period_ * problem.element_points()));
-    for (std::int64_t element = 0; element < period_; ++element) {
+    expected_.assign(outputs, std::vector<double>(distinct_ * problem.element_points()));
+    for (std::int64_t element = 0; element < distinct_; ++element) {
       const auto first = [&](std::size_t array) {
         return problem.signature.arrays[array].offset_of(element) / problem.real_bytes();
       };
@@ -82,20 +86,21 @@ class ElementTestData final : public TestData {
     for (std::size_t n = 0; n < outputs; ++n) require_finite_reference(n);
   }
 
-  [[nodiscard]] std::int64_t period() const override { return period_; }
-  [[nodiscard]] std::vector<TestSize> sizes() const override { return {{period_, true}}; }
+  [[nodiscard]] std::int64_t distinct_elements() const override { return distinct_; }
+  [[nodiscard]] std::vector<TestSize> sizes() const override { return {{distinct_, true}}; }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_[array];
   }
 
-  [[nodiscard]] Verdict judge(std::int64_t elements,
+  [[nodiscard]] Verdict judge(const Arrangement& arrangement,
                               const std::vector<std::string_view>& outputs) const override {
     const double tolerance = tolerance_for(problem_);
     Verdict verdict;
     for (std::size_t n = 0; n < outputs.size(); ++n) {
-      for (std::int64_t element = 0; element < elements; ++element) {
-        if (repeats_earlier(outputs[n], element)) continue;
-        const double error = error_in(outputs[n], expected_[n], element);
+      for (std::int64_t element = 0; element < arrangement.elements(); ++element) {
+        const std::int64_t original = arrangement.original_of(element);
+        if (original != element && have_same_bytes(outputs[n], element, original)) continue;
+        const double error = error_in(outputs[n], expected_[n], element, original);
         if (error <= tolerance) {
           verdict.error = std::max(verdict.error, error);
           continue;
@@ -114,7 +119,7 @@ class ElementTestData final : public TestData {
   }
 
  private:
-  // Otherwise every kernel would be blamed for it.
+  // Without this check, every kernel would be reported as wrong.
   void require_finite_reference(std::size_t output) const {
     const auto is_finite = [&](double value) {
       return std::isfinite(rounded(value, problem_.precision));
@@ -132,7 +137,7 @@ class ElementTestData final : public TestData {
     const std::vector<ElementInput>& arrays = problem_.op.inputs;
     std::vector<std::vector<double>> inputs(arrays.size());
     Random random(problem_.lx());
-    for (std::int64_t element = 0; element < period_; ++element) {
+    for (std::int64_t element = 0; element < distinct_; ++element) {
       const Geometry geometry = curved_element_for(problem_.op, shape, random);
       for (int n = 0; n < std::ssize(arrays); ++n) {
         const ElementInput& array = arrays[n];
@@ -151,19 +156,19 @@ class ElementTestData final : public TestData {
     return inputs;
   }
 
-  // Then it has the same reference and the same error, and comparing bytes is far quicker.
-  [[nodiscard]] bool repeats_earlier(std::string_view output, std::int64_t element) const {
-    const std::size_t bytes =
-        static_cast<std::size_t>(problem_.element_points()) * problem_.real_bytes();
-    return element >= period_ &&
-           output.substr(element * bytes, bytes) == output.substr(element % period_ * bytes, bytes);
+  // A copy with the bytes of its original has the same error, and comparing bytes is far quicker.
+  [[nodiscard]] bool have_same_bytes(std::string_view output, std::int64_t one,
+                                     std::int64_t other) const {
+    const std::size_t bytes = problem_.signature.arrays.front().bytes_for(1);
+    return output.substr(one * bytes, bytes) == output.substr(other * bytes, bytes);
   }
 
-  // Relative to the element's largest reference value. NaN if a value is not finite.
+  // The error is relative to the element's largest reference value, and NaN if a value is not
+  // finite.
   [[nodiscard]] double error_in(std::string_view output, const std::vector<double>& expected,
-                                std::int64_t element) const {
+                                std::int64_t element, std::int64_t original) const {
     const std::size_t points = problem_.element_points();
-    const double* const reference = &expected[element % period_ * points];
+    const double* const reference = &expected[original * points];
     double largest = 0;
     double error = 0;
     for (std::size_t q = 0; q < points; ++q) {
@@ -176,7 +181,7 @@ class ElementTestData final : public TestData {
   }
 
   ElementProblem problem_;
-  std::int64_t period_;
+  std::int64_t distinct_;
   std::vector<std::string> contents_;
   std::vector<std::vector<double>> expected_;
 };

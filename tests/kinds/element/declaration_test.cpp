@@ -96,7 +96,7 @@ TEST_CASE("Other names, references, templates and terms set to zero are all acce
                             .field("u2")));
 }
 
-TEST_CASE("The real hipRTC finds what does not fit a declaration", "[vendor]") {
+TEST_CASE("The real hipRTC finds what does not fit a declaration", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
   const Sandbox box;
   check_findings_on("gfx90a");
@@ -111,7 +111,7 @@ TEST_CASE("A newer hipRTC finds what does not fit a declaration", "[thorough]") 
   check_findings_on("gfx942");
 }
 
-TEST_CASE("NVRTC finds what does not fit a declaration", "[vendor]") {
+TEST_CASE("NVRTC finds what does not fit a declaration", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
   const Sandbox box;
   check_findings_on("sm_90");

@@ -87,7 +87,8 @@ TEST_EVERYWHERE("A compile error has the user's own line number", own_error) {
   }
 }
 
-TEST_CASE("The real compilers take every documented function, with mixed arguments too") {
+TEST_CASE("The real compilers take every documented function, with mixed arguments too",
+          "[unsanitized]") {
   const Sandbox box;
   core::OwnOperator op("functions", R"(
     inline real helper(real x) { return fabs(x) + floor(x) + ceil(x) + sqrt(2) * sqrt(x) + cbrt(x); }

@@ -57,18 +57,18 @@ class ToyTestData final : public TestData {
     expected_ = bytes_of(out, precision);
   }
 
-  [[nodiscard]] std::int64_t period() const override { return distinct; }
+  [[nodiscard]] std::int64_t distinct_elements() const override { return distinct; }
   [[nodiscard]] std::vector<TestSize> sizes() const override { return {{distinct}}; }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_.at(array);
   }
 
-  [[nodiscard]] Verdict judge(std::int64_t elements,
+  [[nodiscard]] Verdict judge(const Arrangement& arrangement,
                               const std::vector<std::string_view>& outputs) const override {
     const std::size_t bytes = expected_.size() / distinct;
-    for (std::int64_t element = 0; element < elements; ++element) {
+    for (std::int64_t element = 0; element < arrangement.elements(); ++element) {
       if (outputs[0].substr(element * bytes, bytes) !=
-          expected_.substr(element % distinct * bytes, bytes)) {
+          expected_.substr(arrangement.original_of(element) * bytes, bytes)) {
         return {.fault = fmt::format("element {} is wrong", element)};
       }
     }

@@ -1,5 +1,5 @@
 #include "kinds/toy/toy_kind.hpp"
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 #include "tuner/export.hpp"
 #include "tuner/tuner.hpp"
 #include "tuner/verify_all.hpp"

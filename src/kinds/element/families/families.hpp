@@ -14,9 +14,9 @@ Family one_d_family();
 Family matrix_family();
 Family simd_family();
 
-// Every output counts if any has fluxes.
+// If any output has fluxes, every output gets a slot for them.
 int flux_slots(const ElementOperator& op);
-// Every output counts if any has both fluxes and a direct term.
+// If any output has both fluxes and a direct term, every output gets a slot for that term.
 int direct_slots(const ElementOperator& op);
 // Gradients and fluxes share their storage.
 int slots(const ElementOperator& op);
@@ -26,7 +26,7 @@ bool allows_even_odd(const ElementProblem& problem);
 // Throws SEMTUNE_BAD_PIN if `evenodd` is set without that.
 void check_even_odd(const ElementProblem& problem, const Strategy& strategy);
 
-// For the families that have the knob `evenodd`, which rounds differently.
+// These two serve the families that have the knob `evenodd`, which rounds differently.
 bool may_propose_even_odd(const ElementProblem& problem, SearchScope scope);
 CommonOrder unless_even_odd();
 

@@ -30,6 +30,7 @@ Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
   return block_schedule(problem, strategy["chunk"]);
 }
 
+// Describes a strategy in terms that carry over from one lx and chip to another.
 struct Recipe {
   int threads;    // per block
   int registers;  // per thread

@@ -37,7 +37,7 @@ Schedule schedule(const ElementProblem& problem, const Target& target, const Str
 
 std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,
                                 SearchScope scope) {
-  // Enough waves for a thread to have two to four points, then half and twice that.
+  // The usual number of waves gives each thread two to four points. Half and twice that follow.
   const unsigned wanted = problem.element_points() / (2 * target.wave_size);
   const int usual = std::clamp(static_cast<int>(std::bit_floor(wanted)), 1, 512 / target.wave_size);
   std::vector<Strategy> list;

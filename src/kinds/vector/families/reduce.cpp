@@ -26,6 +26,7 @@ bool has_default_tree(const Strategy& strategy) {
                              [&](const auto& knob) { return strategy[knob] == usual[knob]; });
 }
 
+// Describes how a reduction's values are divided among blocks.
 struct Grid {
   int block;
   int values;

@@ -1,13 +1,9 @@
-// Short ways to the core's problems and kernels.
 #pragma once
 
 #include "support/sandbox.hpp"
 #include "tuner/context.hpp"
 
 namespace semtune::test {
-
-// The problem lasts as long as the program.
-const core::Problem& problem_of(int lx, const core::Settings& settings = {});
 
 // Builds kernels of one problem on the current device, and can spoil them first.
 class KernelBench {

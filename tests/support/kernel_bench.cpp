@@ -1,11 +1,6 @@
-#include "support/problems.hpp"
+#include "support/kernel_bench.hpp"
 
 namespace semtune::test {
-
-const core::Problem& problem_of(int lx, const core::Settings& settings) {
-  static std::vector<std::shared_ptr<const core::Problem>> made;
-  return *made.emplace_back(core::make_problem(lx, settings));
-}
 
 core::Candidate KernelBench::candidate(const std::string& strategy) const {
   return core::make_candidate(request.problem, context.target(), core::parse_strategy(strategy));
