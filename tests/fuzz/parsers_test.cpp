@@ -9,8 +9,9 @@
 namespace semtune::test {
 namespace {
 
-std::string stored_entry() {
-  return read_file(files_in(SOURCE_DIR "/tests/cache/fixtures/format-2", ".json").front());
+std::string stored_entry(int format = core::current_format) {
+  const std::string folder = fmt::format("{}/tests/cache/fixtures/format-{}", SOURCE_DIR, format);
+  return read_file(files_in(folder, ".json").front());
 }
 
 std::string valid_input(std::string_view parser) {
@@ -21,6 +22,7 @@ std::string valid_input(std::string_view parser) {
   if (parser == "entry") return stored_entry();
   core::Entry entry = core::parse_entry(stored_entry());
   entry.binary = core::binary_name("source", entry.key.arch, "compiler");
+  entry.code_hash = core::hash_of("code");
   return core::entry_text(entry, -1) + core::binary_bytes({"code", "source", "compiler"});
 }
 
@@ -40,13 +42,15 @@ std::string mutated(std::string text, std::mt19937& random) {
 }  // namespace
 
 TEST_CASE("Every parser refuses, or soundly reads, thousands of mutations of a valid input") {
+  const std::string first_format = stored_entry(1);
   for (const Parser& parser : parsers) {
     const std::string valid = valid_input(parser.name);
     REQUIRE(parser.accepts(valid));
     std::mt19937 random(1);
     int accepted = 0;
     for (int turn = 0; turn < 3000; ++turn) {
-      const std::string text = mutated(valid, random);
+      const bool of_format_1 = parser.name == std::string_view("entry") && turn % 2 == 0;
+      const std::string text = mutated(of_format_1 ? first_format : valid, random);
       INFO(parser.name << ": " << text);
       REQUIRE_NOTHROW(accepted += parser.accepts(text) ? 1 : 0);
     }
