@@ -8,22 +8,35 @@ set(compile_once ${CMAKE_CURRENT_SOURCE_DIR}/support/compile-once)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp kinds/*/*_test.cpp kinds/toy/toy_kind.cpp
      fuzz/parsers.cpp)
+# A build for ThreadSanitizer needs only the files with tests of threads, and none of the programs.
+string(COMPARE EQUAL "${SEMTUNE_TEST_TAGS}" "[threads]" only_threads)
+if(only_threads)
+  foreach(source ${sources})
+    file(STRINGS ${source} tagged REGEX "\"\\[threads\\]\"")
+    if(NOT tagged AND source MATCHES "_test\\.cpp$|/fuzz/|/toy/")
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
+endif()
 add_executable(semtune_tests ${sources})
 target_include_directories(semtune_tests PRIVATE .)
 target_link_libraries(semtune_tests PRIVATE semtune semtune_core Catch2::Catch2 ${CMAKE_DL_LIBS})
 target_compile_definitions(
   semtune_tests
   PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR} SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-          SEMTUNE_PROGRAM="$<TARGET_FILE:semtune_cli>"
+          SEMTUNE_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/semtune"
           COMPILE_ONCE="${compile_once}" COMPILE_ONCE_FOLDER="${SEMTUNE_TEST_KERNELS}"
           STAND_IN_DIR="${CMAKE_CURRENT_BINARY_DIR}/hip_on_cpu")
 # Optimising the tests takes longer than running them.
 target_compile_options(semtune_tests PRIVATE -O0)
 target_precompile_headers(semtune_tests PRIVATE support/catch.hpp <nlohmann/json.hpp>
                           <spdlog/fmt/fmt.h> <valarray>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                                                        COMPILE_OPTIONS -fno-sanitize=all)
 semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
-add_dependencies(semtune_tests semtune_cli example_ax_helm example_own_operator example_poisson)
+if(NOT only_threads)
+  add_dependencies(semtune_tests semtune_cli example_ax_helm example_own_operator example_poisson)
+endif()
 
 add_executable(call_at_exit api/call_at_exit.c)
 target_link_libraries(call_at_exit PRIVATE semtune)
@@ -43,7 +56,7 @@ if(SEMTUNE_MPI)
   add_dependencies(semtune_tests mpi_driver)
 endif()
 
-if(TARGET semtune::neko_f64)
+if(TARGET semtune::neko_f64 AND NOT only_threads)
   add_library(neko_caller OBJECT neko/driver.cpp)
   target_include_directories(neko_caller PRIVATE .)
   target_link_libraries(neko_caller PUBLIC semtune_core)

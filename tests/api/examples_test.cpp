@@ -31,6 +31,8 @@ TEST_EVERYWHERE("The short examples print their known answers", short_examples) 
     CHECK_THAT(output_of("fortran"), CONTAINS("energy 8.0000000000 from"));
 }
 
-TEST_EVERYWHERE("The Poisson example's error falls spectrally", poisson) { check_poisson(box); }
+TAGGED_TEST_EVERYWHERE("The Poisson example's error falls spectrally", poisson, "[unsanitized]") {
+  check_poisson(box);
+}
 
 }  // namespace semtune::test

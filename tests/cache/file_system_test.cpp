@@ -114,7 +114,7 @@ TEST_CASE("200 kills at random moments lose no entry, and leave nothing in the w
   CHECK_THAT(last.errors, !CONTAINS("warning") && !CONTAINS("waiting"));
 }
 
-TEST_CASE("32 processes on one cold cache all succeed, and one does the work") {
+TEST_CASE("32 processes on one cold cache all succeed, and one does the work", "[unsanitized]") {
   Sandbox box;
   const bool locks = GENERATE(true, false);
   std::vector<std::future<core::Finished>> runs(32);
@@ -135,7 +135,8 @@ TEST_CASE("32 processes on one cold cache all succeed, and one does the work") {
   check_sound();
 }
 
-TEST_CASE("A process waits for another's work and for its timing, but not for good") {
+TEST_CASE("A process waits for another's work and for its timing, but not for good",
+          "[unsanitized]") {
   Sandbox box;
   const fs::path entry = rows_of(tuning())[0]["entry"].get<std::string>();
   const std::string subject = GENERATE(true, false) ? fs::relative(entry, box.cache()).string()

@@ -75,9 +75,13 @@ void check_share_of_sizes(const std::string& arch, int share) {
             .size() == 12);
 }
 
+// One strategy shows that an operator builds. Only ROCm 6 has needed help to avoid flat accesses,
+// so it builds every element family.
 void check_every_operator(const std::string& arch, const std::string& precision) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  const std::string vector_pins = "stream,exact; reduce,exact; cluster,exact";
+  box.set("SEMTUNE_STRATEGY", arch == "gfx90a" ? "pencil,exact; " + vector_pins : vector_pins);
   std::set<std::string> built;
   for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",
                                   "--precision", precision, "--effort", "quick"})) {

@@ -92,7 +92,7 @@ TEST_CASE("On a quiet device one percent is no tie") {
   CHECK(Simulation{.times = {202, 200}, .noise = 0.002}.wins_of(1) == seeds);
 }
 
-TEST_CASE("Times compare as the kernels do, however early one was dropped") {
+TEST_CASE("Times compare as the kernels do, however early one was dropped", "[unsanitized]") {
   Simulation device{.times = {200, 204, 200.5, 260, 202.4, 1800}, .noise = 0.002};
   device.heating = GENERATE(0.2, -0.2);
   for (int seed = 0; seed < 20; ++seed) {

@@ -46,7 +46,7 @@ TEST_CASE("Every entry of the Neko adapter gives the right values (GPU)", "[gpu]
   check_every_entry(box);
 }
 
-TEST_CASE("The adapter finds what the offline job stored", "[threads]") {
+TEST_CASE("The adapter finds what the offline job stored") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("SEMTUNE_EFFORT", "quick");

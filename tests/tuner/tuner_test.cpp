@@ -20,8 +20,7 @@ Json entry_of(const Json& row) {
 
 }  // namespace
 
-TAGGED_TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applied",
-                       whole_flow, "[threads]") {
+TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applied", whole_flow) {
   box.set("SEMTUNE_EFFORT", "quick");
   const Json first = tune();
   CHECK(first["source"] == "tuned");
@@ -75,7 +74,8 @@ TEST_CASE("Threads that want the same problem share one tuning", "[threads]") {
   }
 }
 
-TEST_CASE("Every family is tuned, stored, loaded and applied through the HIP binding") {
+TEST_CASE("Every family is tuned, stored, loaded and applied through the HIP binding",
+          "[unsanitized]") {
   Sandbox box;
   const std::string arch = GENERATE("gfx90a:sramecc+:xnack-", "gfx1030");
   NEEDS_STAND_IN(box, arch);
