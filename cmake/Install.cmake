@@ -49,7 +49,7 @@ install(FILES ${PROJECT_BINARY_DIR}/semtune-config.cmake
 install(TARGETS semtune_cli)
 install(TARGETS semtune_worker RUNTIME DESTINATION ${CMAKE_INSTALL_LIBEXECDIR})
 install(DIRECTORY include/ TYPE INCLUDE)
-install(DIRECTORY cache_schema DESTINATION ${CMAKE_INSTALL_DATADIR}/semtune)
+install(DIRECTORY cache_schema request_schema DESTINATION ${CMAKE_INSTALL_DATADIR}/semtune)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -7,5 +7,7 @@ endforeach()
 
 if(TARGET semtune::fortran)
   add_executable(example_fortran fortran.f90)
+  add_executable(example_own_operator_fortran own_operator.f90)
   target_link_libraries(example_fortran PRIVATE semtune::fortran)
+  target_link_libraries(example_own_operator_fortran PRIVATE semtune::fortran)
 endif()

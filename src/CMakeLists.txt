@@ -20,7 +20,7 @@ add_custom_command(
 
 # Everything behind the two front ends. The library exports none of it.
 sources_in(core support model runtime jit device measure cache kinds kinds/* kinds/*/families space
-           verify tuner case_file report)
+           verify tuner request_file case_file report)
 add_library(semtune_core STATIC ${core} kernel_files.cpp)
 target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -5,17 +5,32 @@ module semtune
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: semtune_version, semtune_last_error, semtune_get_basis, semtune_options_create, &
-            semtune_options_destroy, semtune_options_set, semtune_options_set_basis, &
-            semtune_tune_or_load, semtune_plan_destroy, semtune_apply, semtune_plan_json, &
-            semtune_plan_backend, semtune_plan_strategy, semtune_plan_workspace_bytes, &
-            semtune_allocate, semtune_free, semtune_copy_to_device, semtune_copy_to_host, &
+  public :: semtune_version, semtune_last_error, semtune_set_last_error, semtune_set_log_callback
+  public :: semtune_get_basis, semtune_options_create, semtune_options_destroy, &
+            semtune_options_assign, semtune_options_set, semtune_options_set_basis, &
+            semtune_options_set_operator
+  public :: semtune_operator_create, semtune_operator_copy, semtune_operator_destroy, &
+            semtune_operator_add_output, semtune_operator_add_input, semtune_operator_set_range, &
+            semtune_operator_set_tolerance, semtune_operator_set_reference
+  public :: semtune_tune_or_load, semtune_plan_destroy, semtune_apply, semtune_plan_json, &
+            semtune_plan_backend, semtune_plan_precision, semtune_plan_strategy, &
+            semtune_plan_output_type, semtune_plan_input_type, semtune_plan_workspace_bytes, &
+            semtune_plan_export, semtune_plan_import, semtune_describe_request
+  public :: semtune_allocate, semtune_free, semtune_copy_to_device, semtune_copy_to_host, &
             semtune_synchronize
+  public :: semtune_reference, semtune_log_callback
 
   integer, parameter, public :: SEMTUNE_SUCCESS = 0, SEMTUNE_BAD_ARGUMENT = 1, &
     SEMTUNE_BAD_PIN = 2, SEMTUNE_CACHE_MISS = 3, SEMTUNE_NO_DEVICE = 4, SEMTUNE_NO_MEMORY = 5, &
     SEMTUNE_COMPILE_FAILED = 6, SEMTUNE_VERIFY_FAILED = 7, SEMTUNE_RUNTIME_ERROR = 8, &
     SEMTUNE_INTERNAL_ERROR = 9
+  integer, parameter, public :: SEMTUNE_INDEPENDENT = 1, SEMTUNE_ILL_CONDITIONED = 2, &
+    SEMTUNE_VECTOR = 4
+  integer, parameter, public :: SEMTUNE_DIRECT = 1, SEMTUNE_FLUX = 2, SEMTUNE_FLUX_AND_DIRECT = 3, &
+    SEMTUNE_IN_PLACE = 4, SEMTUNE_SUM = 8, SEMTUNE_MIN = 16, SEMTUNE_MAX = 32
+  integer, parameter, public :: SEMTUNE_FIELD = 0, SEMTUNE_PER_POINT = 1, SEMTUNE_PER_ELEMENT = 2, &
+    SEMTUNE_UNIFORM = 3, SEMTUNE_HOST_SCALAR = 4, SEMTUNE_RESULT = 5
+  integer, parameter, public :: SEMTUNE_LOG_WARN = 1, SEMTUNE_LOG_INFO = 2, SEMTUNE_LOG_DEBUG = 3
 
   type, public :: semtune_options
     type(c_ptr) :: handle = c_null_ptr
@@ -24,6 +39,32 @@ module semtune
   type, public :: semtune_plan
     type(c_ptr) :: handle = c_null_ptr
   end type semtune_plan
+
+  type, public :: semtune_operator
+    type(c_ptr) :: handle = c_null_ptr
+  end type semtune_operator
+
+  type, bind(c), public :: semtune_request
+    integer(c_int64_t) :: device_kind = 0, problem = 0, elements = -1
+  end type semtune_request
+
+  abstract interface
+    ! c_f_pointer turns each of `outputs` and `inputs` into an array of real(c_double).
+    subroutine semtune_reference(lx, derivative, weights, outputs, inputs, user_data) bind(c)
+      import
+      integer(c_int), value :: lx
+      real(c_double), intent(in) :: derivative(lx, lx), weights(lx)
+      type(c_ptr), intent(in) :: outputs(*), inputs(*)
+      type(c_ptr), value :: user_data
+    end subroutine semtune_reference
+    ! The message ends at its first c_null_char.
+    subroutine semtune_log_callback(level, message, user_data) bind(c)
+      import
+      integer(c_int), value :: level
+      character(kind=c_char), intent(in) :: message(*)
+      type(c_ptr), value :: user_data
+    end subroutine semtune_log_callback
+  end interface
 
   interface semtune_apply
     module procedure apply_32, apply_64
@@ -129,6 +170,108 @@ module semtune
       import
       type(c_ptr), value :: plan, stream
     end function c_synchronize
+    subroutine c_set_last_error(message) bind(c, name='semtune_set_last_error')
+      import
+      character(kind=c_char), intent(in) :: message(*)
+    end subroutine c_set_last_error
+    integer(c_int) function c_options_assign(options, from) bind(c, name='semtune_options_assign')
+      import
+      type(c_ptr), value :: options, from
+    end function c_options_assign
+    integer(c_int) function c_operator_create(name, source, flags, op) &
+        bind(c, name='semtune_operator_create')
+      import
+      character(kind=c_char), intent(in) :: name(*), source(*)
+      integer(c_int), value :: flags
+      type(c_ptr), intent(inout) :: op
+    end function c_operator_create
+    integer(c_int) function c_operator_copy(from, op) bind(c, name='semtune_operator_copy')
+      import
+      type(c_ptr), value :: from
+      type(c_ptr), intent(inout) :: op
+    end function c_operator_copy
+    subroutine c_operator_destroy(op) bind(c, name='semtune_operator_destroy')
+      import
+      type(c_ptr), value :: op
+    end subroutine c_operator_destroy
+    integer(c_int) function c_operator_add_output(op, name, terms) &
+        bind(c, name='semtune_operator_add_output')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int), value :: terms
+    end function c_operator_add_output
+    integer(c_int) function c_operator_add_input(op, name, kind, values) &
+        bind(c, name='semtune_operator_add_input')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int), value :: kind, values
+    end function c_operator_add_input
+    integer(c_int) function c_operator_set_range(op, input, least, most) &
+        bind(c, name='semtune_operator_set_range')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: input(*)
+      real(c_double), value :: least, most
+    end function c_operator_set_range
+    integer(c_int) function c_operator_set_tolerance(op, relative) &
+        bind(c, name='semtune_operator_set_tolerance')
+      import
+      type(c_ptr), value :: op
+      real(c_double), value :: relative
+    end function c_operator_set_tolerance
+    integer(c_int) function c_operator_set_reference(op, reference, user_data) &
+        bind(c, name='semtune_operator_set_reference')
+      import
+      type(c_ptr), value :: op, user_data
+      type(c_funptr), value :: reference
+    end function c_operator_set_reference
+    integer(c_int) function c_options_set_operator(options, op) &
+        bind(c, name='semtune_options_set_operator')
+      import
+      type(c_ptr), value :: options, op
+    end function c_options_set_operator
+    type(c_ptr) function c_plan_precision(plan) bind(c, name='semtune_plan_precision')
+      import
+      type(c_ptr), value :: plan
+    end function c_plan_precision
+    type(c_ptr) function c_plan_output_type(plan, n) bind(c, name='semtune_plan_output_type')
+      import
+      type(c_ptr), value :: plan
+      integer(c_int), value :: n
+    end function c_plan_output_type
+    type(c_ptr) function c_plan_input_type(plan, n) bind(c, name='semtune_plan_input_type')
+      import
+      type(c_ptr), value :: plan
+      integer(c_int), value :: n
+    end function c_plan_input_type
+    integer(c_int) function c_plan_export(plan, bytes, length) bind(c, name='semtune_plan_export')
+      import
+      type(c_ptr), value :: plan
+      type(c_ptr), intent(inout) :: bytes
+      integer(c_size_t), intent(inout) :: length
+    end function c_plan_export
+    integer(c_int) function c_plan_import(bytes, length, options, plan) &
+        bind(c, name='semtune_plan_import')
+      import
+      character(kind=c_char), intent(in) :: bytes(*)
+      integer(c_size_t), value :: length
+      type(c_ptr), value :: options
+      type(c_ptr), intent(inout) :: plan
+    end function c_plan_import
+    integer(c_int) function c_describe_request(lx, options, request) &
+        bind(c, name='semtune_describe_request')
+      import
+      integer(c_int), value :: lx
+      type(c_ptr), value :: options
+      type(semtune_request), intent(inout) :: request
+    end function c_describe_request
+    subroutine c_set_log_callback(callback, user_data) bind(c, name='semtune_set_log_callback')
+      import
+      type(c_funptr), value :: callback
+      type(c_ptr), value :: user_data
+    end subroutine c_set_log_callback
   end interface
 
 contains
@@ -143,12 +286,19 @@ contains
     text = transfer(letters, repeat(' ', size(letters)))
   end function from_c
 
-  function or_null(stream)
-    type(c_ptr), intent(in), optional :: stream
+  function or_null(pointer)
+    type(c_ptr), intent(in), optional :: pointer
     type(c_ptr) :: or_null
     or_null = c_null_ptr
-    if (present(stream)) or_null = stream
+    if (present(pointer)) or_null = pointer
   end function or_null
+
+  function handle_of(options)
+    type(semtune_options), intent(in), optional :: options
+    type(c_ptr) :: handle_of
+    handle_of = c_null_ptr
+    if (present(options)) handle_of = options%handle
+  end function handle_of
 
   function semtune_version() result(text)
     character(:), allocatable :: text
@@ -159,6 +309,21 @@ contains
     character(:), allocatable :: text
     text = from_c(c_last_error())
   end function semtune_last_error
+
+  subroutine semtune_set_last_error(message)
+    character(*), intent(in) :: message
+    call c_set_last_error(trim(message) // c_null_char)
+  end subroutine semtune_set_last_error
+
+  ! Without a callback, the messages go to standard error again.
+  subroutine semtune_set_log_callback(callback, user_data)
+    procedure(semtune_log_callback), optional :: callback
+    type(c_ptr), intent(in), optional :: user_data
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (present(callback)) address = c_funloc(callback)
+    call c_set_log_callback(address, or_null(user_data))
+  end subroutine semtune_set_log_callback
 
   integer function semtune_get_basis(name, lx, d, weights, nodes) result(status)
     character(*), intent(in) :: name
@@ -178,6 +343,12 @@ contains
     options%handle = c_null_ptr
   end subroutine semtune_options_destroy
 
+  integer function semtune_options_assign(options, from) result(status)
+    type(semtune_options), intent(inout) :: options
+    type(semtune_options), intent(in) :: from
+    status = c_options_assign(options%handle, from%handle)
+  end function semtune_options_assign
+
   integer function semtune_options_set(options, name, value) result(status)
     type(semtune_options), intent(inout) :: options
     character(*), intent(in) :: name, value
@@ -192,13 +363,76 @@ contains
     status = c_options_set_basis(options%handle, int(lx, c_int), d, weights, nodes)
   end function semtune_options_set_basis
 
+  integer function semtune_operator_create(name, source, flags, op) result(status)
+    character(*), intent(in) :: name, source
+    integer, intent(in) :: flags
+    type(semtune_operator), intent(inout) :: op
+    status = c_operator_create(trim(name) // c_null_char, trim(source) // c_null_char, &
+                               int(flags, c_int), op%handle)
+  end function semtune_operator_create
+
+  integer function semtune_operator_copy(from, op) result(status)
+    type(semtune_operator), intent(in) :: from
+    type(semtune_operator), intent(inout) :: op
+    status = c_operator_copy(from%handle, op%handle)
+  end function semtune_operator_copy
+
+  subroutine semtune_operator_destroy(op)
+    type(semtune_operator), intent(inout) :: op
+    call c_operator_destroy(op%handle)
+    op%handle = c_null_ptr
+  end subroutine semtune_operator_destroy
+
+  integer function semtune_operator_add_output(op, name, terms) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: name
+    integer, intent(in) :: terms
+    status = c_operator_add_output(op%handle, trim(name) // c_null_char, int(terms, c_int))
+  end function semtune_operator_add_output
+
+  ! `values` is 1 unless it is given.
+  integer function semtune_operator_add_input(op, name, kind, values) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: name
+    integer, intent(in) :: kind
+    integer, intent(in), optional :: values
+    integer(c_int) :: given
+    given = 1
+    if (present(values)) given = int(values, c_int)
+    status = c_operator_add_input(op%handle, trim(name) // c_null_char, int(kind, c_int), given)
+  end function semtune_operator_add_input
+
+  integer function semtune_operator_set_range(op, input, least, most) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: input
+    real(c_double), intent(in) :: least, most
+    status = c_operator_set_range(op%handle, trim(input) // c_null_char, least, most)
+  end function semtune_operator_set_range
+
+  integer function semtune_operator_set_tolerance(op, relative) result(status)
+    type(semtune_operator), intent(inout) :: op
+    real(c_double), intent(in) :: relative
+    status = c_operator_set_tolerance(op%handle, relative)
+  end function semtune_operator_set_tolerance
+
+  integer function semtune_operator_set_reference(op, reference, user_data) result(status)
+    type(semtune_operator), intent(inout) :: op
+    procedure(semtune_reference) :: reference
+    type(c_ptr), intent(in), optional :: user_data
+    status = c_operator_set_reference(op%handle, c_funloc(reference), or_null(user_data))
+  end function semtune_operator_set_reference
+
+  integer function semtune_options_set_operator(options, op) result(status)
+    type(semtune_options), intent(inout) :: options
+    type(semtune_operator), intent(in) :: op
+    status = c_options_set_operator(options%handle, op%handle)
+  end function semtune_options_set_operator
+
   integer function semtune_tune_or_load(lx, plan, options) result(status)
     integer, intent(in) :: lx
     type(semtune_plan), intent(inout) :: plan
     type(semtune_options), intent(in), optional :: options
-    type(semtune_options) :: given
-    if (present(options)) given = options
-    status = c_tune_or_load(int(lx, c_int), given%handle, plan%handle)
+    status = c_tune_or_load(int(lx, c_int), handle_of(options), plan%handle)
   end function semtune_tune_or_load
 
   subroutine semtune_plan_destroy(plan)
@@ -241,6 +475,56 @@ contains
     character(:), allocatable :: text
     text = from_c(c_plan_strategy(plan%handle))
   end function semtune_plan_strategy
+
+  function semtune_plan_precision(plan) result(text)
+    type(semtune_plan), intent(in) :: plan
+    character(:), allocatable :: text
+    text = from_c(c_plan_precision(plan%handle))
+  end function semtune_plan_precision
+
+  ! These two count the arrays from 1.
+  function semtune_plan_output_type(plan, n) result(text)
+    type(semtune_plan), intent(in) :: plan
+    integer, intent(in) :: n
+    character(:), allocatable :: text
+    text = from_c(c_plan_output_type(plan%handle, int(n - 1, c_int)))
+  end function semtune_plan_output_type
+
+  function semtune_plan_input_type(plan, n) result(text)
+    type(semtune_plan), intent(in) :: plan
+    integer, intent(in) :: n
+    character(:), allocatable :: text
+    text = from_c(c_plan_input_type(plan%handle, int(n - 1, c_int)))
+  end function semtune_plan_input_type
+
+  ! The bytes are a copy, which outlives the plan.
+  integer function semtune_plan_export(plan, bytes) result(status)
+    type(semtune_plan), intent(in) :: plan
+    character(kind=c_char), allocatable, intent(inout) :: bytes(:)
+    character(kind=c_char), pointer :: original(:)
+    type(c_ptr) :: address
+    integer(c_size_t) :: length
+    address = c_null_ptr
+    length = 0
+    status = c_plan_export(plan%handle, address, length)
+    if (status /= SEMTUNE_SUCCESS) return
+    call c_f_pointer(address, original, [length])
+    bytes = original
+  end function semtune_plan_export
+
+  integer function semtune_plan_import(bytes, plan, options) result(status)
+    character(kind=c_char), intent(in) :: bytes(:)
+    type(semtune_plan), intent(inout) :: plan
+    type(semtune_options), intent(in), optional :: options
+    status = c_plan_import(bytes, size(bytes, kind=c_size_t), handle_of(options), plan%handle)
+  end function semtune_plan_import
+
+  integer function semtune_describe_request(lx, request, options) result(status)
+    integer, intent(in) :: lx
+    type(semtune_request), intent(inout) :: request
+    type(semtune_options), intent(in), optional :: options
+    status = c_describe_request(int(lx, c_int), handle_of(options), request)
+  end function semtune_describe_request
 
   integer(c_size_t) function semtune_plan_workspace_bytes(plan) result(bytes)
     type(semtune_plan), intent(in) :: plan

@@ -64,29 +64,41 @@ SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, i
 SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,
                                              double* weights, double* nodes);
 
-/* Your own element operators. docs/operators.md describes the source. */
+/* Your own element operators and vector kernels. docs/operators.md describes the source. */
 
 typedef struct semtune_operator semtune_operator;
 
 typedef enum semtune_operator_flag {
-  SEMTUNE_INDEPENDENT = 1,    /* the function takes one field to one output, and serves each */
-  SEMTUNE_ILL_CONDITIONED = 2 /* kernels are held to the square root of the precision's epsilon */
+  SEMTUNE_INDEPENDENT = 1,     /* the function takes one field to one output, and serves each */
+  SEMTUNE_ILL_CONDITIONED = 2, /* kernels are held to the square root of the precision's epsilon */
+  SEMTUNE_VECTOR = 4 /* the function is called for each value of plain arrays, and lx is 0 */
 } semtune_operator_flag;
 
 typedef enum semtune_terms {
   SEMTUNE_DIRECT = 1,
   SEMTUNE_FLUX = 2,
-  SEMTUNE_FLUX_AND_DIRECT = 3
+  SEMTUNE_FLUX_AND_DIRECT = 3,
+  /* A vector kernel's output starts at the array's value. On an element operator, add this to one
+   * of the above: the result is added to the array. */
+  SEMTUNE_IN_PLACE = 4,
+  /* The array is one double on the device. The plan takes a workspace as its last output. */
+  SEMTUNE_SUM = 8,
+  SEMTUNE_MIN = 16,
+  SEMTUNE_MAX = 32
 } semtune_terms;
 
 typedef enum semtune_input_kind {
-  SEMTUNE_FIELD = 0, /* a value a point, which is differentiated; these come first */
+  SEMTUNE_FIELD = 0, /* one value per point, which is differentiated; these come first */
   SEMTUNE_PER_POINT = 1,
   SEMTUNE_PER_ELEMENT = 2,
-  SEMTUNE_UNIFORM = 3
+  SEMTUNE_UNIFORM = 3,
+  SEMTUNE_HOST_SCALAR = 4, /* a double on the host, which is read during semtune_apply */
+  SEMTUNE_RESULT = 5       /* a double on the device, as a reduction leaves it */
 } semtune_input_kind;
 
-/* Works out one element, in doubles in host memory whatever the plan's precision and back end. */
+/* Works out one element, in doubles in host memory whatever the plan's precision and back end. For
+ * a vector kernel it works out one value, and lx is 0. An output in place starts with its old
+ * values. A reduction's array takes a term for each point, and starts with terms of no effect. */
 typedef void (*semtune_reference)(int lx, const double* derivative, const double* weights,
                                   double* const* outputs, const double* const* inputs,
                                   void* user_data);
@@ -105,8 +117,9 @@ SEMTUNE_API semtune_status semtune_operator_add_output(semtune_operator* op, con
 SEMTUNE_API semtune_status semtune_operator_add_input(semtune_operator* op, const char* name,
                                                       int kind, int values);
 
-/* Kernels are verified on values of this input from `least` to `most`. Declare the input first.
- * Without a range, fields lie from -1 to 1, and other inputs from 0.5 to 1.5. */
+/* Kernels are verified on values of this input from `least` to `most`. Declare the input first; an
+ * output in place counts as one. Without a range, an element operator's fields and outputs lie from
+ * -1 to 1, and all else from 0.5 to 1.5. */
 SEMTUNE_API semtune_status semtune_operator_set_range(semtune_operator* op, const char* input,
                                                       double least, double most);
 
@@ -138,9 +151,9 @@ SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);
  * `stream`. Inputs may overlap each other; an output may overlap nothing.
  *
  * Arrays hold doubles in an f64 plan and floats in an f32 plan, with these exceptions:
- *   - the result of dot, dot3, norm2sq and asum is one double in either precision;
- *   - their workspace, and the arrays of xor, are bytes.
- * semtune_plan_json gives every array's type, under output_types and input_types. */
+ *   - a reduction's result, a host scalar and an input of the kind SEMTUNE_RESULT are doubles;
+ *   - a workspace, and the arrays of xor, are bytes;
+ *   - a list of vectors is an array of their pointers, on the device. */
 SEMTUNE_API semtune_status semtune_apply(const semtune_plan* plan, int64_t elements,
                                          void* const* outputs, int n_outputs,
                                          const void* const* inputs, int n_inputs, void* stream);
@@ -151,7 +164,13 @@ SEMTUNE_API const char* semtune_plan_backend(const semtune_plan* plan);   /* hip
 SEMTUNE_API const char* semtune_plan_precision(const semtune_plan* plan); /* f64 or f32 */
 SEMTUNE_API const char* semtune_plan_strategy(const semtune_plan* plan);  /* an exact pin */
 
-/* The size of a reduction's last output; 0 for any other operator. */
+/* The type of array n, from 0: double, float, int32, byte or pointer. NULL if there is no such
+ * array. */
+SEMTUNE_API const char* semtune_plan_output_type(const semtune_plan* plan, int n);
+SEMTUNE_API const char* semtune_plan_input_type(const semtune_plan* plan, int n);
+
+/* The size of the last output of an operator with reductions; 0 for any other. Zero it once. Plans
+ * on one stream may share a workspace that is large enough for each. */
 SEMTUNE_API size_t semtune_plan_workspace_bytes(const semtune_plan* plan);
 
 /* Sharing a decision among processes by your own means. semtune_mpi.h is built on these. */

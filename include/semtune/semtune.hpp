@@ -69,10 +69,22 @@ inline BasisData basis_data(Basis basis, int lx) {
   return data;
 }
 
-enum class Terms : std::uint8_t { direct = SEMTUNE_DIRECT, flux, flux_and_direct };
+enum class Terms : std::uint8_t {
+  direct = SEMTUNE_DIRECT,
+  flux = SEMTUNE_FLUX,
+  flux_and_direct = SEMTUNE_FLUX_AND_DIRECT,
+  in_place = SEMTUNE_IN_PLACE,
+  sum = SEMTUNE_SUM,
+  min = SEMTUNE_MIN,
+  max = SEMTUNE_MAX
+};
 
-// Describes an element operator of your own. Declare its arrays in the order of its function's
-// parameters.
+constexpr Terms operator|(Terms one, Terms other) {
+  return static_cast<Terms>(static_cast<unsigned>(one) | static_cast<unsigned>(other));
+}
+
+// Describes an element operator or a vector kernel of your own. Declare its arrays in the order of
+// its function's parameters.
 class Operator {
  public:
   Operator(const std::string& name, const std::string& source, int flags = 0) {
@@ -105,6 +117,8 @@ class Operator {
   Operator& uniform(const std::string& name, int values = 1) {
     return input(name, SEMTUNE_UNIFORM, values);
   }
+  Operator& host_scalar(const std::string& name) { return input(name, SEMTUNE_HOST_SCALAR, 1); }
+  Operator& result(const std::string& name) { return input(name, SEMTUNE_RESULT, 1); }
   Operator& range(const std::string& input, double least, double most) {
     detail::check(semtune_operator_set_range(get(), input.c_str(), least, most));
     return *this;
@@ -164,6 +178,7 @@ class Options {
   Options& strategy(const std::string& pin) { return set("strategy", pin); }
   Options& cache_dir(const std::string& folder) { return set("cache_dir", folder); }
   Options& cache_path(const std::string& folders) { return set("cache_path", folders); }
+  Options& record(const std::string& folder) { return set("record", folder); }
   Options& memory_limit(std::size_t bytes) { return set("memory_limit", std::to_string(bytes)); }
   Options& time_limit(std::chrono::milliseconds time) {
     return set("time_limit", std::to_string(time.count()) + "ms");
@@ -212,12 +227,12 @@ class Array;
 template <class Void>
 struct Argument {
   template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
-  Argument(T* values) : pointer(values) {
+  Argument(T* values) : pointer(static_cast<Void*>(values)) {
     using Value = std::remove_const_t<T>;
     static_assert(std::is_same_v<Value, double> || std::is_same_v<Value, float> ||
                       std::is_void_v<Value> || std::is_same_v<Value, unsigned char> ||
-                      std::is_same_v<Value, std::byte>,
-                  "an array holds doubles, floats or bytes");
+                      std::is_same_v<Value, std::byte> || std::is_pointer_v<Value>,
+                  "an array holds doubles, floats, bytes or pointers");
     if constexpr (std::is_floating_point_v<Value>) real_bytes = sizeof(Value);
   }
   template <class T>
@@ -235,14 +250,14 @@ class Plan {
   // Takes the handle over.
   explicit Plan(semtune_plan* handle)
       : handle_(handle, semtune_plan_destroy),
-        single_(text(semtune_plan_precision(handle)) == "f32") {}
+        single_(text(semtune_plan_precision(handle)) == "f32"),
+        output_bytes_(real_bytes_by(semtune_plan_output_type)),
+        input_bytes_(real_bytes_by(semtune_plan_input_type)) {}
 
   void apply(std::int64_t elements, std::initializer_list<Argument<void>> outputs,
              std::initializer_list<Argument<const void>> inputs, void* stream = nullptr) const {
-    // A reduction's result is a double in either precision, and its workspace has no type.
-    const bool reduction = workspace_bytes() > 0;
-    const auto out = pointers(outputs, "output", single_ && !reduction, reduction ? 1 : max_arrays);
-    const auto in = pointers(inputs, "input", single_, max_arrays);
+    const auto out = pointers(outputs, "output", output_bytes_);
+    const auto in = pointers(inputs, "input", input_bytes_);
     detail::check(semtune_apply(get(), elements, out.data(), static_cast<int>(outputs.size()),
                                 in.data(), static_cast<int>(inputs.size()), stream));
   }
@@ -270,18 +285,32 @@ class Plan {
 
   static std::string text(const char* value) { return value != nullptr ? value : ""; }
 
+  // The size of each array's values, or 0 if they are neither doubles nor floats.
+  using RealBytes = std::array<std::uint8_t, max_arrays>;
+
+  [[nodiscard]] RealBytes real_bytes_by(const char* (*type_of)(const semtune_plan*, int)) const {
+    RealBytes bytes{};
+    for (std::size_t n = 0; n < max_arrays; ++n) {
+      const std::string type = text(type_of(get(), static_cast<int>(n)));
+      if (type == "double") bytes[n] = sizeof(double);
+      if (type == "float") bytes[n] = sizeof(float);
+    }
+    return bytes;
+  }
+
   template <class Void>
   static std::array<Void*, max_arrays> pointers(std::initializer_list<Argument<Void>> arguments,
-                                                const char* role, bool single, std::size_t typed) {
+                                                const char* role, const RealBytes& wanted) {
     std::array<Void*, max_arrays> result{};
     std::size_t n = 0;
     for (const auto& argument : arguments) {
       if (n == max_arrays) break;  // semtune_apply refuses the count
-      if (n < typed && argument.real_bytes == (single ? sizeof(double) : sizeof(float))) {
-        throw Error(SEMTUNE_BAD_ARGUMENT,
-                    role + (" " + std::to_string(n)) +
-                        (single ? " holds double, but the plan takes float (f32)"
-                                : " holds float, but the plan takes double (f64)"));
+      if (wanted[n] != 0 && argument.real_bytes != 0 && argument.real_bytes != wanted[n]) {
+        throw Error(
+            SEMTUNE_BAD_ARGUMENT,
+            role + (" " + std::to_string(n)) +
+                (wanted[n] == sizeof(float) ? " holds double, but the plan takes float (f32)"
+                                            : " holds float, but the plan takes double (f64)"));
       }
       result[n++] = argument.pointer;
     }
@@ -290,6 +319,8 @@ class Plan {
 
   std::shared_ptr<semtune_plan> handle_;
   bool single_;
+  RealBytes output_bytes_;
+  RealBytes input_bytes_;
 };
 
 inline Plan tune_or_load(int lx, const Options& options = {}) {

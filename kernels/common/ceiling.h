@@ -1,8 +1,9 @@
-// The streaming ceiling: reads each per-point input once, writes each output once, and does almost
-// nothing else. Its `count` is in points, and its arrays are aligned.
+// The streaming ceiling: reads each large input once, writes each large output once, and does
+// almost nothing else. Its `count` is in points, and its arrays are aligned.
 #pragma once
 
 #include "common/runs.h"
+#include "platform/bits.h"
 #include "platform/memory.h"
 
 namespace kernel {
@@ -13,22 +14,31 @@ template <int Length>
 SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
   using Values = Run<real, Length>;
   Values sum{};
-  if constexpr (SEMTUNE_IN_PLACE == 1) {
-    sum = *reinterpret_cast<const Values*>(arguments.output[0] + first);
-    // Storing what was loaded would be left out altogether.
+  // It subtracts, since storing just what was loaded would be left out altogether.
+  const auto take = [&](const real* array) {
+    const Values term = *reinterpret_cast<const Values*>(array + first);
     SEMTUNE_UNROLL
-    for (real& value : sum.value) value = -value;
+    for (int q = 0; q < Length; ++q) sum.value[q] -= term.value[q];
+  };
+  SEMTUNE_UNROLL
+  for (int n = 0; n < outputs; ++n) {
+    if (in_place(n)) take(arguments.output[n]);
   }
   SEMTUNE_UNROLL
   for (int n = 0; n < inputs; ++n) {
-    if (!per_point(n)) continue;
-    const Values term = *reinterpret_cast<const Values*>(arguments.input[n] + first);
-    SEMTUNE_UNROLL
-    for (int q = 0; q < Length; ++q) sum.value[q] += term.value[q];
+    if (per_point(n)) take(arguments.input[n]);
   }
+#if SEMTUNE_HAS_LIST
+  const auto* const list = reinterpret_cast<const real* const*>(arguments.input[inputs - 2]);
+  const int length = static_cast<int>(with_bits_of<double>(arguments.input[inputs - 1]));
+  for (int k = 0; k < length; ++k) take(in_global_memory(list[k]));
+#endif
   if constexpr (SEMTUNE_POINT_OUTPUTS != 0) {
     SEMTUNE_UNROLL
-    for (real* output : arguments.output) *reinterpret_cast<Values*>(output + first) = sum;
+    for (int n = 0; n < outputs; ++n) {
+      if (bit(SEMTUNE_POINT_OUTPUTS, n))
+        *reinterpret_cast<Values*>(arguments.output[n] + first) = sum;
+    }
     return;
   }
   // A cluster writes once. A reduction never does, but the compiler cannot know that.

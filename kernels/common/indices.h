@@ -6,7 +6,20 @@
 namespace kernel {
 
 constexpr bool bit(unsigned mask, int n) { return ((mask >> n) & 1U) != 0; }
+constexpr int bits_in(unsigned mask) {
+  return mask == 0 ? 0 : static_cast<int>(mask & 1U) + bits_in(mask >> 1U);
+}
+// The place of the set bit that has n set bits below it.
+constexpr int place_of_bit(unsigned mask, int n) {
+  int place = 0;
+  for (; place < 32; ++place) {
+    if (bit(mask, place) && n-- == 0) break;
+  }
+  return place;
+}
+
 constexpr bool per_point(int input) { return bit(SEMTUNE_POINT_INPUTS, input); }
+constexpr bool in_place(int output) { return bit(SEMTUNE_IN_PLACE_OUTPUTS, output); }
 
 // Carries a list of numbers in its type.
 template <int... N>
@@ -16,6 +29,16 @@ template <int First, int End, int... N>
 struct Count : Count<First, End - 1, End - 1, N...> {};
 template <int First, int... N>
 struct Count<First, First, N...> : Indices<N...> {};
+
+// Picks one of two types.
+template <bool First, class A, class B>
+struct Choice {
+  using Type = A;
+};
+template <class A, class B>
+struct Choice<false, A, B> {
+  using Type = B;
+};
 
 // Carries one number in its type.
 template <int N>

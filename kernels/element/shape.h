@@ -1,95 +1,125 @@
 // The shape that all element operators share, as the families see it.
 #pragma once
 
-#include "common/indices.h"
 #include "element/basis.h"
 #include "element/point.h"
-#include "platform/memory.h"
+#include "pointwise/inputs.h"
+#include "pointwise/reductions.h"
 
 // The operator's source, which defines kernel::op::pointwise.
 #include "operator.h"
 
 namespace kernel {
 
-constexpr int at_least_one(int n) { return n > 0 ? n : 1; }
-
 // The first `fields` inputs are differentiated. The others are its coefficients.
 constexpr int fields = SEMTUNE_FIELDS;
+
+// The outputs with a value at every point are numbered apart from the reductions, and so are their
+// bits in the two masks of terms.
+constexpr int point_outputs = outputs - reduction::count;
+
+template <int... N>
+constexpr int array_among(Indices<N...> /*point_outputs*/, int n) {
+  int array = 0;
+  ((array = n == N ? Index<place_of_bit(~reduction::mask, N)>::value : array), ...);
+  return array;
+}
+constexpr int array_of(int output) { return array_among(Count<0, point_outputs>{}, output); }
+
+constexpr bool has_flux(int output) { return bit(SEMTUNE_FLUX_OUTPUTS, output); }
+constexpr bool adds_to_array(int output) { return in_place(array_of(output)); }
+// What an array held before is treated as a part of the direct term.
+constexpr bool has_direct(int output) {
+  return bit(SEMTUNE_DIRECT_OUTPUTS, output) || adds_to_array(output);
+}
+
+constexpr bool any_has_flux_and_direct() {
+  bool any = false;
+  for (int n = 0; n < point_outputs; ++n) any = any || (has_flux(n) && has_direct(n));
+  return any;
+}
+
 constexpr bool any_flux = SEMTUNE_FLUX_OUTPUTS != 0;
 // An output with both kinds of term has to keep its direct one until the fluxes are summed.
-constexpr int direct_slots = (SEMTUNE_FLUX_OUTPUTS & SEMTUNE_DIRECT_OUTPUTS) != 0 ? outputs : 0;
-constexpr int flux_slots = any_flux ? outputs : 0;
+constexpr int direct_slots = any_has_flux_and_direct() ? point_outputs : 0;
+constexpr int flux_slots = any_flux ? point_outputs : 0;
 // Storage for the gradient of field n is used again for the fluxes of output n.
 constexpr int slots = at_least_one(fields > flux_slots ? fields : flux_slots);
 
-constexpr bool has_flux(int output) { return bit(SEMTUNE_FLUX_OUTPUTS, output); }
-constexpr bool has_direct(int output) { return bit(SEMTUNE_DIRECT_OUTPUTS, output); }
-constexpr bool per_element(int input) { return bit(SEMTUNE_ELEMENT_INPUTS, input); }
-constexpr int values_of(int input) {
-  constexpr int values[] = {SEMTUNE_INPUT_VALUES};
-  return values[input];
+// An output's array, for a number that is not known when compiling too. Indexing the arguments by
+// such a number would make NVRTC copy them to local memory.
+SEMTUNE_INLINE real* output_array(const Arguments& arguments, int output) {
+  real* array = arguments.output[0];
+  for_each_index(Count<0, point_outputs>{}, [&](auto index) {
+    constexpr int place = array_of(decltype(index)::value);
+    if (output == decltype(index)::value) array = arguments.output[place];
+  });
+  return array;
 }
 
-// Holds the per-point coefficients at one point, by input number.
+// Holds what is loaded for one point: the coefficients, by input number, and what the outputs in
+// place held before.
 struct Coefficients {
   real value[inputs];
+  real before[at_least_one(point_outputs)];
 
   SEMTUNE_INLINE void read(const Arguments& arguments, unsigned first, int step) {
     SEMTUNE_UNROLL
     for (int n = fields; n < inputs; ++n) {
       if (per_point(n)) value[n] = load(locate(arguments.input[n], first, step));
     }
-  }
-};
-
-// Gives access to one per-element or uniform input. A short one is copied, so that the compiler can
-// see that it does not change, and works out whatever follows from it once for a thread's points.
-template <int Input>
-class Table {
- public:
-  SEMTUNE_INLINE Table(const Arguments& arguments, unsigned element)
-      : source_(arguments.input[Input] + (per_element(Input) ? element * size : 0)) {
     SEMTUNE_UNROLL
-    for (int n = 0; n < copied; ++n) copy_[n] = load(source_ + n);
-  }
-
-  SEMTUNE_INLINE auto argument(const Coefficients& coefficients) const {
-    if constexpr (per_point(Input)) {
-      return coefficients.value[Input];
-    } else {
-      return copied > 0 ? copy_ : source_;
+    for (int n = 0; n < point_outputs; ++n) {
+      if (adds_to_array(n)) before[n] = *locate(output_array(arguments, n), first, step);
     }
   }
-
- private:
-  static constexpr int size = values_of(Input);
-  static constexpr int copied = !per_point(Input) && size <= 32 ? size : 0;
-  const real* source_;
-  real copy_[at_least_one(copied)];
 };
 
 // Holds the fields that go into the function at one point, and the terms that come out.
 struct Point {
   Field field[at_least_one(fields)];
-  Output output[outputs];
+  Output output[at_least_one(point_outputs)];
+  reduction::Terms terms;
+
+  template <int Array>
+  SEMTUNE_INLINE auto& parameter() {
+    constexpr int reduced = reduction::number_of(Array);
+    if constexpr (reduction::is_one(Array)) {
+      return terms.of[reduced];
+    } else {
+      return output[Array - reduced];
+    }
+  }
 };
 
 // Calls the operator's function with one element's tables.
 template <int... Input>
-class Evaluator : Table<Input>... {
+class Evaluator : BoundInput<Input>... {
  public:
   SEMTUNE_INLINE Evaluator([[maybe_unused]] const Arguments& arguments,
                            [[maybe_unused]] unsigned element)
-      : Table<Input>(arguments, element)... {}
+      : BoundInput<Input>(arguments, element)... {}
 
   SEMTUNE_INLINE void operator()(const Node& node, const Coefficients& coefficients,
                                  Point& point) const {
+    terms_alone(node, coefficients, point);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < point_outputs; ++n) {
+      if (adds_to_array(n)) point.output[n].direct += coefficients.before[n];
+    }
+  }
+
+  // This leaves out what the outputs in place held before.
+  SEMTUNE_INLINE void terms_alone(const Node& node, const Coefficients& coefficients,
+                                  Point& point) const {
     SEMTUNE_UNROLL
     for (Output& output : point.output) output = Output{};
+    point.terms.clear();
 #if SEMTUNE_INDEPENDENT
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      op::pointwise(node, point.output[n], point.field[n], Table<Input>::argument(coefficients)...);
+      op::pointwise(node, point.output[n], point.field[n],
+                    BoundInput<Input>::argument(coefficients.value[Input])...);
     }
 #else
     call(node, coefficients, point, Count<0, outputs>{}, Count<0, fields>{});
@@ -101,8 +131,8 @@ class Evaluator : Table<Input>... {
   SEMTUNE_INLINE void call(const Node& node, [[maybe_unused]] const Coefficients& coefficients,
                            Point& point, Indices<Out...> /*outputs*/,
                            Indices<In...> /*fields*/) const {
-    op::pointwise(node, point.output[Out]..., point.field[In]...,
-                  Table<Input>::argument(coefficients)...);
+    op::pointwise(node, point.parameter<Out>()..., point.field[In]...,
+                  BoundInput<Input>::argument(coefficients.value[Input])...);
   }
 };
 

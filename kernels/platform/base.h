@@ -41,8 +41,11 @@ namespace kernel {
 using real = SEMTUNE_REAL;
 using int64 = long long;
 constexpr int wave_size = SEMTUNE_WAVE_SIZE;
-constexpr int outputs = SEMTUNE_OUTPUTS;
+constexpr int outputs = SEMTUNE_OUTPUTS;  // without the workspace
 constexpr int inputs = SEMTUNE_INPUTS;
+
+// C++ has no arrays of length 0.
+constexpr int at_least_one(int n) { return n > 0 ? n : 1; }
 
 // This is the one argument of every kernel. It is a prefix of KernelArguments in
 // src/device/arguments.hpp.
@@ -51,8 +54,12 @@ struct Arguments {
   int compute_units;
   int blocks;  // of the first stage
   int stage;
+  int more_pieces;  // 1 if the call has further elements, which later launches take
   real* output[outputs];
-  const real* input[inputs];
+#if SEMTUNE_WORKSPACE
+  void* workspace;
+#endif
+  const real* input[at_least_one(inputs)];
 };
 
 #include "platform/math.h"

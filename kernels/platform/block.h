@@ -35,13 +35,16 @@ SEMTUNE_INLINE void wave_barrier() {
 
 // Makes the compiler finish `value` here. Otherwise it may move the arithmetic down to the first
 // use and keep all the operands in registers across the barriers between.
-SEMTUNE_INLINE void finish_here(real& value) {
+template <class Number>
+SEMTUNE_INLINE void finish_here(Number& value) {
 #if defined(SEMTUNE_AMD)
   asm volatile("" : "+v"(value));
-#elif SEMTUNE_REAL_BYTES == 8
-  asm volatile("" : "+d"(value));
 #else
-  asm volatile("" : "+f"(value));
+  if constexpr (sizeof(Number) == 8) {
+    asm volatile("" : "+d"(value));
+  } else {
+    asm volatile("" : "+f"(value));
+  }
 #endif
 }
 

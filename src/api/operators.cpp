@@ -1,6 +1,5 @@
 #include "api/boundary.hpp"
-#include "kinds/element/kind.hpp"
-#include "kinds/element/own_operator.hpp"
+#include "kinds/pointwise/own_operator.hpp"
 
 using namespace semtune::core;
 
@@ -58,7 +57,6 @@ semtune_status semtune_operator_set_reference(semtune_operator* op, semtune_refe
 
 semtune_status semtune_options_set_operator(semtune_options* options, const semtune_operator* op) {
   return guarded([&] {
-    required(options, "options")
-        ->options.set_object("operator", as_operator(required(op, "op")->op.finished()));
+    required(options, "options")->options.set_object("operator", required(op, "op")->op.finished());
   });
 }

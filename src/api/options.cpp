@@ -23,11 +23,7 @@ semtune_status semtune_options_set(semtune_options* options, const char* name, c
   return guarded([&] {
     required(options, "options");
     required(value, "value");
-    // These two are checked here, so that the error comes from the call that is at fault.
-    const Option option = option_named(required(name, "name"));
-    if (option.name == "operator") operator_named(value);
-    if (option.name == "strategy") parse_pins(value);
-    options->options.set(name, value);
+    options->options.set_checked(required(name, "name"), value);
   });
 }
 

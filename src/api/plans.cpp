@@ -1,4 +1,6 @@
 #include "api/boundary.hpp"
+#include "request_file/request_file.hpp"
+#include "support/never_destroyed.hpp"
 #include "tuner/tuner.hpp"
 
 using namespace semtune::core;
@@ -7,6 +9,7 @@ semtune_status semtune_tune_or_load(int lx, const semtune_options* options, semt
   return guarded([&] {
     required(plan, "plan");
     const Request request(lx, options_of(options).resolve());
+    record_request(request, Log(request.settings.log));
     Context context(request.settings);
     *plan = new semtune_plan{tune_or_load(request, context)};
   });
@@ -35,6 +38,25 @@ const char* semtune_plan_precision(const semtune_plan* plan) {
 
 const char* semtune_plan_strategy(const semtune_plan* plan) {
   return plan != nullptr ? plan->plan.entry().strategy.c_str() : nullptr;
+}
+
+namespace {
+
+const char* type_among(std::span<const Array> arrays, int n) {
+  static const Words& names = *never_destroyed<Words>(words(ValueType{}));
+  if (n < 0 || n >= std::ssize(arrays)) return nullptr;
+  return names[static_cast<std::size_t>(type_for_caller(arrays[n]))].c_str();
+}
+
+}  // namespace
+
+const char* semtune_plan_output_type(const semtune_plan* plan, int n) {
+  return plan != nullptr ? type_among(plan->plan.kernel().signature().outputs(), n) : nullptr;
+}
+
+const char* semtune_plan_input_type(const semtune_plan* plan, int n) {
+  return plan != nullptr ? type_among(plan->plan.kernel().signature().callers_inputs(), n)
+                         : nullptr;
 }
 
 size_t semtune_plan_workspace_bytes(const semtune_plan* plan) {

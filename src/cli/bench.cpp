@@ -29,6 +29,38 @@ std::int64_t elements_to_time(const Request& request, const Target& target,
   return request.problem.workload.elements_in(points.value_or(target.is_gpu() ? 1 << 24 : 1 << 22));
 }
 
+std::vector<int> parse_counts(const std::string& text) {
+  if (text.empty()) return {TestSize{}.listed_vectors};
+  std::vector<int> counts;
+  for (const std::string& item : split(text, ',')) {
+    const std::int64_t count = parse_integer(item).value_or(-1);
+    if (count < 0 || count > max_listed_vectors) {
+      fail(SEMTUNE_BAD_ARGUMENT, "--count has '{}', but takes whole numbers from 0 to {}", item,
+           max_listed_vectors);
+    }
+    counts.push_back(static_cast<int>(count));
+  }
+  if (counts.empty()) fail(SEMTUNE_BAD_ARGUMENT, "--count lists nothing");
+  return counts;
+}
+
+Json bench_row(const Request& request, Context& context, TestSize size) {
+  const Benchmark result = bench(request, context, size);
+  Json row = row_for(request.problem,
+                     {{"backend", name_of(context.target().backend)},
+                      {"device", context.device_info().model},
+                      {"reproducible", request.restriction.reproducible},
+                      {"elements", result.elements},
+                      {"strategy", result.strategy},
+                      {"time_us", result.time_us},
+                      {"bytes", result.bytes},
+                      {"gb_per_s", 1e-3 * static_cast<double>(result.bytes) / result.time_us},
+                      {"ceiling_us", result.ceiling_us},
+                      {"fraction", result.ceiling_us / result.time_us}});
+  if (request.problem.signature.list) row["count"] = size.listed_vectors;
+  return row;
+}
+
 void print_means(const Rows& rows) {
   std::map<std::string, std::vector<double>> groups;
   for (const Json& row : rows) {
@@ -49,29 +81,20 @@ void print_means(const Rows& rows) {
 int run_bench(const Flags& flags) {
   const auto points =
       flags.points.empty() ? std::nullopt : std::optional(parse_points(flags.points));
+  const std::vector<int> counts = parse_counts(flags.count);
   Rows rows;
   const int status = for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
     const Request request(task.lx, task.settings);
     Context context(task.settings, progress.log());
-    const Benchmark result =
-        bench(request, context, elements_to_time(request, context.target(), points));
-    const double fraction = result.ceiling_us / result.time_us;
-    rows.push_back(row_for(request.problem,
-                           {{"backend", name_of(context.target().backend)},
-                            {"device", context.device_info().model},
-                            {"reproducible", request.restriction.reproducible},
-                            {"elements", result.elements},
-                            {"strategy", result.strategy},
-                            {"time_us", result.time_us},
-                            {"bytes", result.bytes},
-                            {"gb_per_s", 1e-3 * static_cast<double>(result.bytes) / result.time_us},
-                            {"ceiling_us", result.ceiling_us},
-                            {"fraction", fraction}}));
-    progress.finish(fmt::format("{:.3f} of the ceiling", fraction));
+    const std::int64_t elements = elements_to_time(request, context.target(), points);
+    for (const int count : request.problem.signature.list ? counts : std::vector{0}) {
+      rows.push_back(bench_row(request, context, {.elements = elements, .listed_vectors = count}));
+      progress.finish(fmt::format("{:.3f} of the ceiling", rows.back()["fraction"].get<double>()));
+    }
   });
   print_rows(rows,
-             {"operator", "precision", "lx", "elements", "time_us", "gb_per_s", "ceiling_us",
-              "fraction", "strategy"},
+             {"operator", "precision", "lx", "count", "elements", "time_us", "gb_per_s",
+              "ceiling_us", "fraction", "strategy"},
              flags.json);
   if (!flags.json) print_means(rows);
   return status;

@@ -32,12 +32,14 @@ fs::path writable_cache(const Flags& flags) {
 bool is_stale(const Entry& entry) {
   if (entry.format < current_format) return true;
   const Key& key = entry.key;
+  // There is no telling for a user's own operator, or for an unknown chip.
+  if (key.parameters.tables.contains("declaration")) return false;
   try {
     const Key current = Request(key.parameters.lx(), settings_behind(key))
                             .key({.target = target_named(key.arch)}, 0);
     return current.kernels_hash != key.kernels_hash || current.search_version != key.search_version;
   } catch (const Error&) {
-    return false;  // There is no telling for a user's own operator, or for an unknown chip.
+    return false;
   }
 }
 

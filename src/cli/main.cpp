@@ -16,7 +16,8 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", SEMTUNE_VERSION);
     app_.require_subcommand(1);
-    const Words all = names_of(option_table());
+    Words all = names_of(option_table());
+    std::erase(all, "record");
     Words search{"operator",     "precision", "strategy",   "effort",
                  "reproducible", "cache_dir", "cache_path", "log"};
     for (const Option& option : kind_options()) search.push_back(option.name);
@@ -28,16 +29,22 @@ class CommandLine {
     add_text(tune, "--case", flags_.case_file,
              "a Neko case file: tunes all that its run will ask for")
         ->excludes("--lx", "--operator", "--basis");
-    add_text(add("bench", "Time each winner against the streaming ceiling", run_bench, all),
-             "--points", flags_.points,
+    CLI::App* bench =
+        add("bench", "Time each winner against the streaming ceiling", run_bench, all);
+    add_text(bench, "--count", flags_.count,
+             "vectors to time dot_many and axpy_many on, from 0 to 64, or a list; 8 unless given");
+    add_text(bench, "--points", flags_.points,
              "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
     CLI::App* compile =
         add("compile", "Build every candidate into the cache, with no GPU", run_compile, search);
     add_text(compile, "--arch", flags_.arch, "a target such as gfx90a or sm_90, or a list")
         ->required();
     add_text(compile, "--disassembly", flags_.disassembly, "a folder for each AMD kernel's code");
-    add("verify", "Check every candidate and stored winner against the reference", run_verify,
-        on_device);
+    CLI::App* verify =
+        add("verify", "Check every candidate and stored winner against the reference", run_verify,
+            on_device);
+    for (CLI::App* command : {tune, bench, compile, verify}) add_requests_flag(command);
+    tune->get_option("--requests")->excludes("--case");
     add("show", "List the stored results", run_show,
         {"operator", "precision", "cache_dir", "cache_path", "log"})
         ->add_flag("--candidates", flags_.candidates, "with every candidate, and why it lost");
@@ -62,6 +69,12 @@ class CommandLine {
 
  private:
   using Command = int (*)(const Flags&);
+
+  void add_requests_flag(CLI::App* command) {
+    add_text(command, "--requests", flags_.requests,
+             "a request file, or a folder of them as SEMTUNE_RECORD fills it")
+        ->excludes("--operator");
+  }
 
   void add_cache_commands() {
     CLI::App* cache =

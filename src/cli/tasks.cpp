@@ -4,6 +4,7 @@
 
 #include "cache/store.hpp"
 #include "case_file/neko_case.hpp"
+#include "request_file/request_file.hpp"
 #include "space/pin.hpp"
 #include "support/file.hpp"
 
@@ -45,6 +46,25 @@ std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
       settings.op = problem.op;
       settings.kind_options["basis"] = name_of(problem.basis);
       tasks.push_back({problem.lx, settings});
+    }
+  }
+  return tasks;
+}
+
+// A flag beats what a file says.
+std::vector<Task> tasks_of_requests(const Flags& flags) {
+  std::vector<Task> tasks;
+  for (auto& [lx, options] : read_requests(flags.requests)) {
+    for (const auto& [name, value] : flags.options) {
+      if (name != "precision") options.set(name, value);
+    }
+    Settings settings = options.resolve();
+    for (const std::string& precision : flags.options.contains("precision")
+                                            ? listed(flags, "precision", words(Precision{}))
+                                            : Words{name_of(settings.precision)}) {
+      settings.precision = parse_keyword<Precision>(precision);
+      for (const int size : lx == 0 || flags.lx.empty() ? std::vector{lx} : parse_lx_list(flags.lx))
+        tasks.push_back({size, settings});
     }
   }
   return tasks;
@@ -97,6 +117,7 @@ Settings common_settings(const Flags& flags) {
 
 std::vector<Task> tasks_of(const Flags& flags) {
   Settings settings = common_settings(flags);
+  if (!flags.requests.empty()) return tasks_of_requests(flags);
   check_scopes(flags, settings);
   if (!flags.case_file.empty()) return tasks_of_case(flags, settings);
   const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);

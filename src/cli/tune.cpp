@@ -35,7 +35,10 @@ std::vector<Task> own_share(const std::vector<Task>& tasks, LogLevel level) {
 // Tunes or checks one problem after another, within one time limit.
 class OfflineJob {
  public:
-  OfflineJob(bool whole_case, double time_limit) : whole_case_(whole_case), deadline_(time_limit) {}
+  OfflineJob(const Flags& flags, double time_limit)
+      : whole_case_(!flags.case_file.empty()),
+        checks_each_class_(whole_case_ || !flags.requests.empty()),
+        deadline_(time_limit) {}
 
   void run(const Task& task, Progress& progress, const FaultTracker& faults, Rows& rows) const {
     const Request request(task.lx, task.settings);
@@ -81,7 +84,7 @@ class OfflineJob {
     Settings settings = asked.settings;
     settings.elements = elements;
     if (late) settings.mode = Mode::load_only;
-    settings.needs_exact_size_class = late || (whole_case_ && mode == Mode::load_only);
+    settings.needs_exact_size_class = late || (checks_each_class_ && mode == Mode::load_only);
     const Request request = asked.with(settings);
     const std::string out_of_time =
         request.problem.title() + " was not tuned within the time limit: run again to go on";
@@ -115,6 +118,7 @@ class OfflineJob {
   }
 
   bool whole_case_;
+  bool checks_each_class_;
   Deadline deadline_;
 };
 
@@ -125,7 +129,7 @@ int run_tune(const Flags& flags) {
   // A check has to cover every problem, whichever task makes it.
   const std::vector<Task> tasks =
       settings.mode == Mode::load_only ? tasks_of(flags) : own_share(tasks_of(flags), settings.log);
-  const OfflineJob job(!flags.case_file.empty(), settings.time_limit);
+  const OfflineJob job(flags, settings.time_limit);
   Rows rows;
   const int status = for_each_task_supervised(tasks, std::bind_front(&OfflineJob::run, &job), rows);
   print_rows(rows,

@@ -13,6 +13,7 @@ struct KernelArguments {
   std::int32_t compute_units;
   std::int32_t blocks;
   std::int32_t stage;
+  std::int32_t more_pieces;
   std::array<void*, max_arrays> arrays;
 };
 

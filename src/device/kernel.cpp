@@ -1,6 +1,7 @@
 #include "device/kernel.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -10,6 +11,7 @@ std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signa
   constexpr std::int64_t limit = std::int64_t{1} << 31U;
   std::int64_t elements = limit;
   for (const Launch& launch : schedule.launches) {
+    if (launch.most_blocks > 0) continue;
     elements = std::min(elements, limit / 2 / schedule.threads * launch.elements / launch.blocks);
   }
   for (const Array& array : signature.arrays) {
@@ -45,12 +47,18 @@ void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* 
   KernelArguments arguments{.compute_units = compute_units_};
   auto* next = std::ranges::copy(arrays, arguments.arrays.begin()).out;
   for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
+  for (std::size_t n = 0; n < arrays.size(); ++n) {
+    if (signature_.arrays[n].on_host)
+      std::memcpy(static_cast<void*>(&arguments.arrays[n]), arrays[n], sizeof(double));
+  }
   for (;;) {
     arguments.count = std::min(piece_elements_, elements);
-    launch_piece(arguments, stream);
     elements -= arguments.count;
+    arguments.more_pieces = elements > 0 ? 1 : 0;
+    launch_piece(arguments, stream);
     if (elements == 0) return;
     for (std::size_t n = 0; n < signature_.arrays.size(); ++n) {
+      if (signature_.arrays[n].extent.is_fixed()) continue;
       arguments.arrays[n] =
           static_cast<char*>(arguments.arrays[n]) + signature_.arrays[n].offset_of(piece_elements_);
     }

@@ -27,17 +27,19 @@ enum class RunsOn : std::uint8_t { gpu, cpu, both };
 // all others that do. It has no default, so a family that does not say does not compile.
 class CommonOrder {
  public:
-  using Test = bool (*)(const Strategy&);
+  using Test = bool (*)(const Problem&, const Strategy&);
 
   static CommonOrder always() {
-    return kept_if([](const Strategy&) { return true; });
+    return kept_if([](const Problem&, const Strategy&) { return true; });
   }
   static CommonOrder never() {
-    return kept_if([](const Strategy&) { return false; });
+    return kept_if([](const Problem&, const Strategy&) { return false; });
   }
   static CommonOrder kept_if(Test test) { return CommonOrder(test); }
 
-  [[nodiscard]] bool is_kept_by(const Strategy& strategy) const { return test_(strategy); }
+  [[nodiscard]] bool is_kept_by(const Problem& problem, const Strategy& strategy) const {
+    return test_(problem, strategy);
+  }
 
  private:
   explicit CommonOrder(Test test) : test_(test) {}

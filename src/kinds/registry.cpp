@@ -59,14 +59,16 @@ const Family& family_named(std::string_view name) {
 }
 
 std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings) {
-  const Operator* op = settings.object<Operator>("operator");
-  if (op == nullptr) op = &operator_named(settings.op);
-  if (op->takes_lx) {
+  const auto* own = settings.object<Declaration>("operator");
+  const Operator op = own == nullptr   ? operator_named(settings.op)
+                      : own->is_vector ? as_vector_operator(*own)
+                                       : as_element_operator(*own);
+  if (op.takes_lx) {
     check_lx(lx);
   } else if (lx != 0) {
-    fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the vector kernel {}", lx, op->name);
+    fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the vector kernel {}", lx, op.name);
   }
-  return op->make_problem(lx, settings);
+  return op.make_problem(lx, settings);
 }
 
 Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs) {

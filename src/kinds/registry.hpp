@@ -24,8 +24,8 @@ std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings);
 // The knobs that are not given take their defaults.
 Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs = {});
 
-inline bool keeps_common_order(const Strategy& strategy) {
-  return family_named(strategy.family).common_order.is_kept_by(strategy);
+inline bool keeps_common_order(const Problem& problem, const Strategy& strategy) {
+  return family_named(strategy.family).common_order.is_kept_by(problem, strategy);
 }
 
 }  // namespace semtune::core

@@ -105,8 +105,27 @@ std::string knob_macros(const Problem& problem, const SourceParts& parts, std::s
 }
 
 std::string signature_macros(const Signature& signature) {
-  const std::size_t outputs = signature.outputs().size();
-  return macro("OUTPUTS", outputs) + macro("INPUTS", signature.arrays.size() - outputs);
+  const std::span<const Array> outputs = signature.outputs();
+  const int workspaces = signature.has(Access::workspace) ? 1 : 0;
+  const auto is_in_place = [](const Array& array) { return array.access == Access::in_place; };
+  return macro("OUTPUTS", outputs.size() - workspaces) + macro("WORKSPACE", workspaces) +
+         macro("IN_PLACE_OUTPUTS", mask_of(outputs, is_in_place)) +
+         macro("INPUTS", signature.arrays.size() - outputs.size());
+}
+
+// A user's macro may have the name of anything in the families' code, which follows it.
+std::string undefine_macros_of(const std::string& source) {
+  std::string text;
+  for (const std::string& line : split(source, '\n')) {
+    std::string_view rest = trim(std::string_view(line).substr(1));
+    if (!line.starts_with('#') || !rest.starts_with("define")) continue;
+    rest = trim(rest.substr(std::string_view("define").size()));
+    const std::string_view name = rest.substr(0, rest.find_first_of(" \t(\\"));
+    const bool is_reserved =
+        name == "pointwise" || name.starts_with("SEMTUNE_") || name.starts_with("__");
+    if (is_identifier(name) && !is_reserved) text += fmt::format("#undef {}\n", name);
+  }
+  return text;
 }
 
 }  // namespace
@@ -122,8 +141,8 @@ std::string real_literals(std::span<const double> values) {
 std::string operator_file(const std::string& name, const std::string& source) {
   return fmt::format(
       "namespace kernel::op {{\nSEMTUNE_BEGIN_DEVICE_CODE\n#line 1 "
-      "\"{}\"\n{}\n\nSEMTUNE_END_DEVICE_CODE\n}}\n",
-      name, source);
+      "\"{}\"\n{}\n\n{}SEMTUNE_END_DEVICE_CODE\n}}\n",
+      name, source, undefine_macros_of(source));
 }
 
 Source assemble_source(const Problem& problem, const Target& target, const SourceParts& parts) {

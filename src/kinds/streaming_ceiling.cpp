@@ -38,12 +38,13 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
     array.type = real_type(problem.precision);
   }
 
-  const Array& output = problem.signature.outputs().front();
+  const std::span<const Array> outputs = problem.signature.outputs();
+  const int points_per_result = outputs.front().extent.elements;
   const std::string macros =
       macro("POINT_INPUTS", mask_of(problem.signature.callers_inputs(), is_per_point)) +
-      macro("POINT_OUTPUTS", is_per_point(output) ? 1 : 0) +
-      macro("IN_PLACE", output.access == Access::in_place ? 1 : 0) +
-      macro("POINTS_PER_RESULT", output.extent.elements > 1 ? output.extent.elements : 0);
+      macro("POINT_OUTPUTS", mask_of(outputs, is_per_point)) +
+      macro("HAS_LIST", problem.signature.list ? 1 : 0) +
+      macro("POINTS_PER_RESULT", points_per_result > 1 ? points_per_result : 0);
   std::vector<Ceiling> ceilings;
   for (const auto& [threads, bytes, prefetch] : variants_for(target)) {
     const SourceParts parts{

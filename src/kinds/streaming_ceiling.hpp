@@ -5,7 +5,7 @@
 namespace semtune::core {
 
 // Plain streaming kernels with the problem's reads and writes. They suit a problem whose large
-// arrays all have one value per point, and whose outputs are all alike.
+// arrays all have one value per point.
 std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target);
 
 }  // namespace semtune::core

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,7 @@ struct Verdict {
 struct TestSize {
   std::int64_t elements = 0;
   bool misaligned = false;  // the arrays are aligned to their values, and no further
+  int listed_vectors = 8;   // for a kernel that takes a list of them
 };
 
 // Holds inputs in which every element, array and scalar differs, and the results that are due.
@@ -48,6 +50,14 @@ class TestData {
 
   [[nodiscard]] virtual Verdict judge(const Arrangement& arrangement,
                                       const std::vector<std::string_view>& outputs) const = 0;
+
+  // Test data that depends on the size returns what serves for this one. All other returns null.
+  [[nodiscard]] virtual std::unique_ptr<TestData> for_size(const TestSize& /*size*/) const {
+    return nullptr;
+  }
+
+  // The bytes of one vector of a list.
+  [[nodiscard]] virtual std::string_view listed_vector(int /*number*/) const { return {}; }
 
   [[nodiscard]] Arrangement arrange(std::int64_t elements) const {
     return {distinct_elements(), elements_per_run(), elements};

@@ -28,6 +28,11 @@ inline std::string bytes_of(std::span<const double> values, Precision precision)
   return {reinterpret_cast<const char*>(narrow.data()), narrow.size() * sizeof(float)};
 }
 
+template <class Value>
+std::string raw_bytes_of(const std::vector<Value>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
+}
+
 inline double real_at(std::string_view bytes, std::size_t index, Precision precision) {
   const auto read = [&](auto value) -> double {
     std::memcpy(&value, &bytes[index * sizeof(value)], sizeof(value));

@@ -15,7 +15,11 @@ struct Launch {
   int most_blocks = 0;
   int most_blocks_per_unit = 0;
 
+  // The grid has this many blocks for any count.
+  static Launch fixed(int blocks) { return {.blocks = blocks, .most_blocks = blocks}; }
+
   [[nodiscard]] std::int64_t blocks_for(std::int64_t count, int compute_units) const {
+    if (*this == fixed(blocks)) return blocks;
     std::int64_t grid = std::max<std::int64_t>(1, (count * blocks + elements - 1) / elements);
     for (const std::int64_t limit : {most_blocks, most_blocks_per_unit * compute_units}) {
       if (limit > 0) grid = std::min(grid, limit);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,8 @@ struct Settings {
   double time_limit = unlimited;    // seconds
   double noise_limit = 0.2;
   LogLevel log = LogLevel::warn;
+  std::filesystem::path record_dir;     // empty unless requests are recorded
+  std::set<std::string> set_by_caller;  // the options that do not come from the environment
 
   [[nodiscard]] std::string kind_option(const std::string& name,
                                         const std::string& default_value) const {

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/keywords.hpp"
@@ -12,9 +14,10 @@
 namespace semtune::core {
 
 constexpr int max_arrays = 32;
+constexpr int max_listed_vectors = 64;
 
-enum class ValueType : std::uint8_t { f64, f32, int32, byte };
-inline Words words(ValueType /*type*/) { return {"double", "float", "int32", "byte"}; }
+enum class ValueType : std::uint8_t { f64, f32, int32, byte, pointer };
+inline Words words(ValueType /*type*/) { return {"double", "float", "int32", "byte", "pointer"}; }
 
 inline ValueType real_type(Precision precision) {
   return precision == Precision::f64 ? ValueType::f64 : ValueType::f32;
@@ -35,7 +38,7 @@ enum class Access : std::uint8_t {
   write,
   in_place,  // it is read, and then written
   reduced,   // it gets one result from all the elements, even if there are none
-  workspace  // the caller zeroes it once, and the kernel leaves it ready for the next call
+  workspace  // the caller zeroes it once, and the kernel leaves it all zeros again
 };
 
 enum class Owner : std::uint8_t { caller, plan };
@@ -47,10 +50,12 @@ struct Array {
   Extent extent;
   Access access = Access::read;
   Owner owner = Owner::caller;
+  bool on_host = false;            // it is one double, and the kernel gets its value
+  bool per_listed_vector = false;  // its extent counts once for each vector in the list
 
   [[nodiscard]] int value_bytes() const {
     if (type == ValueType::byte) return 1;
-    return type == ValueType::f64 ? 8 : 4;
+    return type == ValueType::f64 || type == ValueType::pointer ? 8 : 4;
   }
 
   [[nodiscard]] std::int64_t bytes_for(std::int64_t elements) const {
@@ -65,10 +70,27 @@ struct Array {
   }
 };
 
+// Says which two arrays give a kernel a list of vectors, whose length changes from call to call.
+struct VectorList {
+  std::size_t pointers;
+  std::size_t length;
+  Array vector;  // describes each of the vectors
+};
+
 // Lists a kernel's arrays in the order in which it gets them: the outputs, then the caller's
 // inputs, then the inputs that the plan owns.
 struct Signature {
   std::vector<Array> arrays;
+  std::optional<VectorList> list;
+
+  // The same arrays, with the extents that they have for a list of this length.
+  [[nodiscard]] Signature with_list_length(int length) const {
+    Signature sized = *this;
+    for (Array& array : sized.arrays) {
+      if (std::exchange(array.per_listed_vector, false)) array.extent.values *= length;
+    }
+    return sized;
+  }
 
   [[nodiscard]] std::span<const Array> callers_arrays() const {
     return {arrays.begin(), std::ranges::find(arrays, Owner::plan, &Array::owner)};

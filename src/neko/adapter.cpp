@@ -8,6 +8,7 @@
 
 #include "neko/basis.hpp"
 #include "neko/variables.hpp"
+#include "request_file/request_file.hpp"
 #include "support/caller_state.hpp"
 #include "support/never_destroyed.hpp"
 #include "tuner/options.hpp"
@@ -68,15 +69,22 @@ class Adapter {
     Context context(settings, Log(settings.log), device_);
     const std::string pin =
         request.restriction.pin ? "" : pin_from_variables(context.target(), call.lx);
-    if (pin.empty()) return tune_or_load(request, context);
+    const auto record_and_plan = [&](const Request& asked) {
+      record_request(asked, context.log);
+      return tune_or_load(asked, context);
+    };
+    if (pin.empty()) return record_and_plan(request);
     settings.strategy = pin;
     try {
-      return tune_or_load(request.with(settings), context);
+      const Request pinned = request.with(settings);
+      static_cast<void>(
+          pinned.strategies(context.target()));  // a pin that cannot run is not recorded
+      return record_and_plan(pinned);
     } catch (const Error& error) {
       // One variable covers every lx of a run, and `matrix` does not.
       if (error.status() != SEMTUNE_BAD_PIN) throw;
       context.log.warn(fmt::format("leaving Neko's variables aside: {}", error.what()));
-      return tune_or_load(request, context);
+      return record_and_plan(request);
     }
   }
 

@@ -20,7 +20,7 @@ std::size_t limit_of(Effort effort) {
 void check(const Problem& problem, const Target& target, const Restriction& restriction,
            const Strategy& strategy) {
   schedule_of(problem, target, strategy);
-  if (restriction.reproducible && !keeps_common_order(strategy)) {
+  if (restriction.reproducible && !keeps_common_order(problem, strategy)) {
     fail(SEMTUNE_BAD_PIN, "reproducible=on rules it out, since it rounds differently");
   }
 }

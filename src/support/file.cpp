@@ -1,6 +1,7 @@
 #include "support/file.hpp"
 
 #include <fcntl.h>
+#include <iconv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -66,6 +67,23 @@ std::string File::read(std::size_t limit) const {
 
 File open_to_read(const std::filesystem::path& path) {
   return {open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path};
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t limit) {
+  std::string bytes = open_to_read(path).read(limit);
+  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t from_left = bytes.size();
+  std::size_t to_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) fail_with_errno("read UTF-16");
+  iconv(converter, &from, &from_left, &to, &to_left);
+  iconv_close(converter);
+  if (from_left > 0) fail(SEMTUNE_BAD_ARGUMENT, "{} is not valid UTF-16", path.string());
+  text.resize(text.size() - to_left);
+  return text;
 }
 
 void write_through(const std::filesystem::path& path, std::string_view bytes) {

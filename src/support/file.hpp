@@ -36,6 +36,10 @@ class File {
 
 File open_to_read(const std::filesystem::path& path);
 
+// Reads a file that a person has saved. UTF-16 with a byte-order mark, as Windows' tools write it,
+// becomes UTF-8.
+std::string read_text(const std::filesystem::path& path, std::size_t limit);
+
 // Writes to what the path leads to, as a shell's `>` does, so a link or a pipe stays what it is.
 void write_through(const std::filesystem::path& path, std::string_view bytes);
 

@@ -7,7 +7,8 @@
 
 namespace semtune::core {
 
-Benchmark bench(const Request& request, Context& context, std::int64_t elements) {
+Benchmark bench(const Request& request, Context& context, TestSize size) {
+  const std::int64_t elements = size.elements;
   constexpr std::size_t rounds = 15;
   Settings sized = request.settings;
   sized.elements = elements;
@@ -23,7 +24,7 @@ Benchmark bench(const Request& request, Context& context, std::int64_t elements)
         context.load_ceiling(request, built.binary, ceilings[ceiling_kernels.size()]));
   }
 
-  TimingSetup setup(request, context, elements);
+  TimingSetup setup(request, context, size);
   if (const Verdict verdict = setup.arrays().check(plan.kernel()); !verdict.ok()) {
     fail(SEMTUNE_VERIFY_FAILED, "{} is wrong on {} elements: {}", plan.entry().strategy, elements,
          verdict.fault);

@@ -16,8 +16,8 @@ struct Benchmark {
   double ceiling_us = 0;
 };
 
-// Times what tune_or_load gives for this many elements, in the same rounds as the plain streaming
+// Times what tune_or_load gives for this size, in the same rounds as the plain streaming
 // kernels. The fastest of those is the ceiling.
-Benchmark bench(const Request& request, Context& context, std::int64_t elements);
+Benchmark bench(const Request& request, Context& context, TestSize size);
 
 }  // namespace semtune::core

@@ -51,7 +51,8 @@ Plan import_plan(std::string_view bytes, const Options& options) {
   if (decision.binary.source_hash != hash_of(candidate.source)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the plan's binary is not that of {}", entry.strategy);
   }
-  if (request.restriction.reproducible && !keeps_common_order(candidate.strategy)) {
+  if (request.restriction.reproducible &&
+      !keeps_common_order(request.problem, candidate.strategy)) {
     fail(SEMTUNE_BAD_ARGUMENT, "reproducible=on rules out the plan's {}", entry.strategy);
   }
   return {request, context, std::move(decision), Origin::imported, start};

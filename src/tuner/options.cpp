@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kinds/registry.hpp"
+#include "space/pin.hpp"
 #include "support/quantities.hpp"
 
 namespace semtune::core {
@@ -99,6 +99,10 @@ std::vector<Option> common_options() {
        [](Settings& settings, std::string_view value) {
          settings.noise_limit = parse_fraction(value);
        }},
+      {"record", "SEMTUNE_RECORD", "none, a folder", "where to write each distinct request",
+       [](Settings& settings, std::string_view value) {
+         settings.record_dir = keyword_of(value) == "none" ? "" : folder_named(value);
+       }},
       keyword_option("log", "SEMTUNE_LOG", &Settings::log, "which messages to print"),
   };
 }
@@ -131,12 +135,20 @@ void Options::set(std::string_view name, std::string_view value) {
   objects_.erase(option.name);
 }
 
+void Options::set_checked(std::string_view name, std::string_view value) {
+  const Option option = option_named(name);
+  if (option.name == "operator") operator_named(value);
+  if (option.name == "strategy") parse_pins(value);
+  set(name, value);
+}
+
 Settings Options::resolve(Settings settings) const {
   settings.cache_dir = default_cache_dir();
   settings.objects = objects_;
   for (const Option& option : option_table()) {
     if (const auto set = values_.find(option.name); set != values_.end()) {
       assign(option, option.name, set->second, settings);
+      settings.set_by_caller.insert(option.name);
     } else if (const std::string value = environment(option.variable); !value.empty()) {
       assign(option, option.variable, value, settings);
     }

@@ -15,6 +15,8 @@ class Options {
  public:
   // Throws, and changes nothing, if the name or the value is not valid.
   void set(std::string_view name, std::string_view value);
+  // This checks an operator's name and a pin too, so that the error comes from the call at fault.
+  void set_checked(std::string_view name, std::string_view value);
   // The object takes the place of the option's text, until that is set again.
   void set_object(const std::string& name, std::any object) { objects_[name] = std::move(object); }
 

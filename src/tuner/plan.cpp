@@ -54,7 +54,7 @@ Json describe_arrays(const Signature& signature) {
   const auto types_of = [&](std::span<const Array> arrays) {
     Words types;
     for (const Array& array : arrays) {
-      types.push_back(name_of(array.access == Access::workspace ? ValueType::byte : array.type));
+      types.push_back(name_of(type_for_caller(array)));
     }
     return types;
   };
@@ -82,20 +82,37 @@ std::size_t Plan::workspace_bytes() const {
   return workspace != outputs.end() ? workspace->bytes_for(0) : 0;
 }
 
+int Plan::list_length(std::span<void* const> arrays) const {
+  const std::optional<VectorList>& list = kernel_.signature().list;
+  if (!list) return 0;
+  const std::string& name = kernel_.signature().arrays[list->length].name;
+  if (arrays[list->length] == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", name);
+  double length = 0;
+  std::memcpy(&length, arrays[list->length], sizeof(length));
+  for (int whole = 0; whole <= max_listed_vectors; ++whole) {
+    if (length == whole) return whole;
+  }
+  fail(SEMTUNE_BAD_ARGUMENT,
+       "{} is {}, but must be a double that holds a whole number from 0 to {}", name, length,
+       max_listed_vectors);
+}
+
 void Plan::check_arrays(std::int64_t elements, std::span<void* const> arrays) const {
+  const int listed = list_length(arrays);
   const std::vector<Array>& declared = kernel_.signature().arrays;
   std::array<std::uintptr_t, max_arrays> begin{};
   std::array<std::uintptr_t, max_arrays> end{};
   for (std::size_t n = 0; n < arrays.size(); ++n) {
     const Array& array = declared[n];
     begin[n] = reinterpret_cast<std::uintptr_t>(arrays[n]);
-    end[n] = begin[n] + array.bytes_for(elements);
+    end[n] = begin[n] + array.bytes_for(elements) * (array.per_listed_vector ? listed : 1);
     if (begin[n] == end[n]) continue;
     if (arrays[n] == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", array.name);
     if ((begin[n] & (array.value_bytes() - 1U)) != 0) {
       fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to {} bytes", array.name,
            array.value_bytes());
     }
+    if (array.on_host) continue;
     for (std::size_t output = 0; output < std::min(n, outputs_); ++output) {
       if (begin[n] < end[output] && begin[output] < end[n]) {
         fail(SEMTUNE_BAD_ARGUMENT, "over {} elements, the output {} overlaps {}", elements,
@@ -121,7 +138,7 @@ void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
   check_count(declared.first(outputs_), n_outputs, "outputs");
   check_count(declared.subspan(outputs_, inputs_), n_inputs, "inputs");
   if (elements == 0 && !kernel_.signature().has(Access::reduced)) return;
-  if (outputs == nullptr || inputs == nullptr) {
+  if (outputs == nullptr || (inputs == nullptr && n_inputs > 0)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the list of {} is null", outputs == nullptr ? "outputs" : "inputs");
   }
 

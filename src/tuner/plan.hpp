@@ -14,6 +14,11 @@ namespace semtune::core {
 enum class Origin : std::uint8_t { tuned, cache, pinned, default_strategy, imported };
 inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default", "imported"}; }
 
+// A workspace is aligned for doubles, but what it holds is the kernel's own affair.
+inline ValueType type_for_caller(const Array& array) {
+  return array.access == Access::workspace ? ValueType::byte : array.type;
+}
+
 // The names and the types of the arrays that a caller passes.
 Json describe_arrays(const Signature& signature);
 
@@ -42,6 +47,7 @@ class Plan {
   [[nodiscard]] const std::string& json() const { return json_; }
 
  private:
+  [[nodiscard]] int list_length(std::span<void* const> arrays) const;
   void check_arrays(std::int64_t elements, std::span<void* const> arrays) const;
 
   std::shared_ptr<const Device> device_;

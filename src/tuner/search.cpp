@@ -68,7 +68,7 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
                                        int size_class, const std::optional<BuiltCeiling>& ceiling) {
   const std::optional<Kernel> ceiling_kernel =
       ceiling ? load_if_possible(request, context, *ceiling) : std::nullopt;
-  TimingSetup setup(request, context, request.problem.workload.elements_in_class(size_class));
+  TimingSetup setup(request, context, {request.problem.workload.elements_in_class(size_class)});
   for (const CandidateSet::Verified& finalist : finalists) {
     setup.add(finalist.kernel);
     candidates.run_once_if_supervised(setup.arrays(), finalist);

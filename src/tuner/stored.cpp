@@ -133,7 +133,7 @@ Candidate candidate_of(const Problem& problem, const Target& target, const Entry
       fail(SEMTUNE_BAD_PIN, "its strategy is not what its pin allows");
     }
   }
-  if (entry.key.reproducible && !keeps_common_order(strategy)) {
+  if (entry.key.reproducible && !keeps_common_order(problem, strategy)) {
     fail(SEMTUNE_BAD_PIN, "its strategy is not reproducible");
   }
   Candidate candidate = make_candidate(problem, target, strategy);

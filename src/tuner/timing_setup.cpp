@@ -4,18 +4,18 @@ namespace semtune::core {
 namespace {
 
 // This leaves the solver at least half of what is free.
-std::int64_t copies_allowed(const Request& request, const Context& context, std::int64_t elements) {
+std::int64_t copies_allowed(const Request& request, const Context& context, TestSize size) {
   const double allowed = std::min(request.settings.memory_limit,
                                   static_cast<double>(context.device->free_bytes()) / 2);
-  return static_cast<std::int64_t>(allowed) / array_set_bytes(request.problem.signature, elements);
+  return static_cast<std::int64_t>(allowed) / array_set_bytes(request.problem.signature, size);
 }
 
 // If memory allows, there are so many that a launch finds nothing of its arrays in the last-level
 // cache.
-int copies_to_use(const Request& request, const Context& context, std::int64_t elements) {
+int copies_to_use(const Request& request, const Context& context, TestSize size) {
   constexpr std::int64_t most = 1024;
-  const std::int64_t allowed = copies_allowed(request, context, elements);
-  const std::int64_t bytes = array_set_bytes(request.problem.signature, elements);
+  const std::int64_t allowed = copies_allowed(request, context, size);
+  const std::int64_t bytes = array_set_bytes(request.problem.signature, size);
   if (allowed == 0) {
     fail(SEMTUNE_NO_MEMORY,
          "timing {} needs {} MiB, which is over memory_limit or half of what is free",
@@ -25,27 +25,18 @@ int copies_to_use(const Request& request, const Context& context, std::int64_t e
       std::min({most, allowed, 1 + 3 * context.device_info().last_level_cache_bytes / bytes}));
 }
 
-std::int64_t bytes_moved(const Signature& signature, std::int64_t elements) {
-  std::int64_t bytes = 0;
-  for (const Array& array : signature.arrays) {
-    if (array.access == Access::workspace) continue;
-    bytes += (array.access == Access::in_place ? 2 : 1) * array.bytes_for(elements);
-  }
-  return bytes;
-}
-
 }  // namespace
 
 bool fits_in_memory(const Request& request, const Context& context, int size_class) {
-  return copies_allowed(request, context, request.problem.workload.elements_in_class(size_class)) >
-         0;
+  return copies_allowed(request, context,
+                        {request.problem.workload.elements_in_class(size_class)}) > 0;
 }
 
-TimingSetup::TimingSetup(const Request& request, Context& context, std::int64_t elements)
+TimingSetup::TimingSetup(const Request& request, Context& context, TestSize size)
     : on_gpu_(context.target().is_gpu()),
-      bytes_(bytes_moved(request.problem.signature, elements)),
-      arrays_(*context.device, request.problem.signature, context.test_data(request), {elements},
-              copies_to_use(request, context, elements)) {}
+      bytes_(bytes_moved(request.problem.signature, size)),
+      arrays_(*context.device, request.problem.signature, context.test_data(request), size,
+              copies_to_use(request, context, size)) {}
 
 std::size_t TimingSetup::add(const Kernel& kernel, double count_per_element) {
   const double count = count_per_element * static_cast<double>(arrays_.elements());

@@ -13,7 +13,7 @@ namespace semtune::core {
 class TimingSetup {
  public:
   // Throws SEMTUNE_NO_MEMORY if the arrays would not fit.
-  TimingSetup(const Request& request, Context& context, std::int64_t elements);
+  TimingSetup(const Request& request, Context& context, TestSize size);
 
   // Returns the number by which the stopwatch knows the kernel, which must outlive this object.
   std::size_t add(const Kernel& kernel, double count_per_element = 1);

@@ -86,7 +86,7 @@ std::vector<KernelVerdict> verify_all(const Request& request, Context& context) 
     const auto& [built, entry] = kernels[n];
     verdicts[n] = {to_text(built.candidate.strategy), entry,
                    examine(request, context, verifier, kernels[n])};
-    if (verdicts[n].verdict.ok() && keeps_common_order(built.candidate.strategy)) {
+    if (verdicts[n].verdict.ok() && keeps_common_order(request.problem, built.candidate.strategy)) {
       common.push_back(&verdicts[n].verdict);
     }
   }

@@ -14,21 +14,19 @@ bool is_poison(std::string_view bytes) {
 
 }  // namespace
 
-DeviceArrays::DeviceArrays(const Device& device, Signature signature, const TestData& data,
+DeviceArrays::DeviceArrays(const Device& device, const Signature& signature, const TestData& data,
                            TestSize size, int copies)
     : device_(device),
-      data_(data),
-      signature_(std::move(signature)),
-      arrangement_(data.arrange(size.elements)),
+      data_for_size_(data.for_size(size)),
+      data_(data_for_size_ ? *data_for_size_ : data),
+      signature_(signature.with_list_length(size.listed_vectors)),
+      arrangement_(data_.arrange(size.elements)),
       copies_(copies),
       queue_(device.make_queue()) {
-  for (const Array& array : signature_.callers_arrays()) {
-    const std::size_t lead = guard_bytes + (size.misaligned ? array.value_bytes() : 0);
-    const std::size_t bytes = array.bytes_for(elements());
-    const std::size_t stride = (lead + bytes + guard_bytes + 255) / 256 * 256;
-    buffers_.push_back({allocate_on(device, stride * copies), lead, bytes, stride});
-  }
+  for (const Array& array : signature_.callers_arrays())
+    buffers_.push_back(make_buffer(array, size.misaligned));
   for (std::size_t array = 0; array < buffers_.size(); ++array) reset(array, copies);
+  if (signature_.list) add_list(*signature_.list, size);
   device.synchronize(queue_->stream());
 }
 
@@ -40,38 +38,61 @@ DeviceArrays::~DeviceArrays() {
   }
 }
 
-void DeviceArrays::fill_with_test_data(std::size_t array) {
-  const Array& declared = signature_.arrays[array];
-  char* const first = buffers_[array].memory.get() + buffers_[array].lead;
-  const std::size_t bytes = buffers_[array].bytes;
-  if (declared.access == Access::workspace) return device_.fill(first, 0, bytes, queue_->stream());
-  const std::string& contents = data_.contents(array);
-  if (contents.empty() || bytes == 0) return;
-  device_.copy(first, contents.data(), std::min(contents.size(), bytes), Direction::to_device,
-               queue_->stream());
-  if (declared.extent.is_fixed()) return;
-  for (const auto& [to, from, count] : arrangement_.copies()) {
-    device_.copy(first + declared.offset_of(to), first + declared.offset_of(from),
-                 declared.bytes_for(count), Direction::on_device, queue_->stream());
+DeviceArrays::Buffer DeviceArrays::make_buffer(const Array& array, bool misaligned) const {
+  const std::size_t lead = guard_bytes + (misaligned ? array.value_bytes() : 0);
+  const std::size_t bytes = array.bytes_for(elements());
+  const std::size_t stride = (lead + bytes + guard_bytes + 255) / 256 * 256;
+  return {allocate_on(device_, stride * copies_), lead, bytes, stride};
+}
+
+void DeviceArrays::add_list(const VectorList& list, TestSize size) {
+  if (size.listed_vectors == 0) return;
+  for (int k = 0; k < size.listed_vectors; ++k) {
+    listed_vectors_.push_back(make_buffer(list.vector, size.misaligned && k % 2 == 1));
+    fill(listed_vectors_.back(), list.vector, data_.listed_vector(k), copies_);
+  }
+  for (int copy = 0; copy < copies_; ++copy) {
+    std::vector<char*> pointers;
+    pointers.reserve(listed_vectors_.size());
+    for (const Buffer& vector : listed_vectors_) pointers.push_back(vector.values(copy));
+    const Buffer& table = buffers_[list.pointers];
+    device_.copy(table.values(copy), static_cast<const void*>(pointers.data()), table.bytes,
+                 Direction::to_device, queue_->stream());
+    device_.synchronize(queue_->stream());
+  }
+}
+
+void DeviceArrays::fill(const Buffer& buffer, const Array& array, std::string_view contents,
+                        int copies) {
+  void* const stream = queue_->stream();
+  char* const memory = buffer.memory.get();
+  char* const first = buffer.values(0);
+  device_.fill(memory, poison, buffer.stride, stream);
+  if (array.access == Access::workspace) device_.fill(first, 0, buffer.bytes, stream);
+  if (const std::size_t given = std::min(contents.size(), buffer.bytes); given > 0) {
+    device_.copy(first, contents.data(), given, Direction::to_device, stream);
+    for (const auto& [to, from, count] : arrangement_.copies()) {
+      if (array.extent.is_fixed()) break;
+      device_.copy(first + array.offset_of(to), first + array.offset_of(from),
+                   array.bytes_for(count), Direction::on_device, stream);
+    }
+  }
+  const std::size_t bytes = buffer.stride * copies;
+  for (std::size_t filled = buffer.stride; filled < bytes; filled *= 2) {
+    device_.copy(memory + filled, memory, std::min(filled, bytes - filled), Direction::on_device,
+                 stream);
   }
 }
 
 void DeviceArrays::reset(std::size_t array, int copies) {
-  char* const memory = buffers_[array].memory.get();
-  const std::size_t stride = buffers_[array].stride;
-  device_.fill(memory, poison, stride, queue_->stream());
-  fill_with_test_data(array);
-  const std::size_t bytes = stride * copies;
-  for (std::size_t filled = stride; filled < bytes; filled *= 2) {
-    device_.copy(memory + filled, memory, std::min(filled, bytes - filled), Direction::on_device,
-                 queue_->stream());
-  }
+  fill(buffers_[array], signature_.arrays[array], data_.contents(array), copies);
 }
 
 void DeviceArrays::launch(const Kernel& kernel, std::int64_t count) {
   std::array<void*, max_arrays> arrays{};
   for (std::size_t n = 0; n < buffers_.size(); ++n) {
-    arrays[n] = buffers_[n].memory.get() + turn_ * buffers_[n].stride + buffers_[n].lead;
+    arrays[n] = signature_.arrays[n].on_host ? const_cast<char*>(data_.contents(n).data())
+                                             : buffers_[n].values(turn_);
   }
   turn_ = (turn_ + 1) % copies_;
   kernel.launch(count, std::span(arrays).first(buffers_.size()), queue_->stream());
@@ -87,14 +108,6 @@ Verdict DeviceArrays::check(const Kernel& kernel) {
   for (std::size_t n = 0; n < declared.size(); ++n) reset(n, 1);
   turn_ = 0;
   launch(kernel, elements());
-  // The caller zeroes a workspace only once, so the result that counts is the second.
-  if (signature_.has(Access::workspace)) {
-    for (std::size_t n = 0; n < declared.size(); ++n) {
-      if (declared[n].access != Access::workspace) reset(n, 1);
-    }
-    turn_ = 0;
-    launch(kernel, elements());
-  }
 
   std::vector<std::string> copies(declared.size());
   std::vector<std::string_view> outputs;
@@ -109,17 +122,36 @@ Verdict DeviceArrays::check(const Kernel& kernel) {
       return {.fault = fmt::format("it writes outside {}", declared[n].name)};
     }
     outputs.push_back(whole.substr(lead, bytes));
-    if (declared[n].access != Access::workspace) hashes += hash_of(outputs.back());
+    if (declared[n].access != Access::workspace) {
+      hashes += hash_of(outputs.back());
+    } else if (outputs.back().find_first_not_of('\0') != std::string_view::npos) {
+      // The caller zeroes it only once.
+      return {.fault = "it does not leave the workspace as it found it"};
+    }
   }
   Verdict verdict = data_.judge(arrangement_, outputs);
   verdict.output_hash = hash_of(hashes);
   return verdict;
 }
 
-std::int64_t array_set_bytes(const Signature& signature, std::int64_t elements) {
-  std::int64_t bytes = 0;
-  for (const Array& array : signature.callers_arrays())
-    bytes += array.bytes_for(elements) + 2 * guard_bytes + 256;
+std::int64_t array_set_bytes(const Signature& signature, TestSize size) {
+  const auto bytes_of_buffer = [&](const Array& array) -> std::int64_t {
+    return array.bytes_for(size.elements) + 2 * guard_bytes + 256;
+  };
+  const Signature sized = signature.with_list_length(size.listed_vectors);
+  std::int64_t bytes = sized.list ? size.listed_vectors * bytes_of_buffer(sized.list->vector) : 0;
+  for (const Array& array : sized.callers_arrays()) bytes += bytes_of_buffer(array);
+  return bytes;
+}
+
+std::int64_t bytes_moved(const Signature& signature, TestSize size) {
+  const Signature sized = signature.with_list_length(size.listed_vectors);
+  std::int64_t bytes =
+      sized.list ? size.listed_vectors * sized.list->vector.bytes_for(size.elements) : 0;
+  for (const Array& array : sized.arrays) {
+    if (array.access == Access::workspace || array.on_host) continue;
+    bytes += (array.access == Access::in_place ? 2 : 1) * array.bytes_for(size.elements);
+  }
   return bytes;
 }
 

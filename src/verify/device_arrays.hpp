@@ -15,8 +15,8 @@ namespace semtune::core {
 class DeviceArrays {
  public:
   // Launches take turns among `copies` of every array, to keep them out of the last-level cache.
-  DeviceArrays(const Device& device, Signature signature, const TestData& data, TestSize size,
-               int copies = 1);
+  DeviceArrays(const Device& device, const Signature& signature, const TestData& data,
+               TestSize size, int copies = 1);
   DeviceArrays(const DeviceArrays&) = delete;
   DeviceArrays& operator=(const DeviceArrays&) = delete;
   ~DeviceArrays();
@@ -37,12 +37,17 @@ class DeviceArrays {
     std::size_t lead;  // the first guard zone
     std::size_t bytes;
     std::size_t stride;
+
+    [[nodiscard]] char* values(int copy) const { return memory.get() + copy * stride + lead; }
   };
 
+  [[nodiscard]] Buffer make_buffer(const Array& array, bool misaligned) const;
+  void add_list(const VectorList& list, TestSize size);
+  void fill(const Buffer& buffer, const Array& array, std::string_view contents, int copies);
   void reset(std::size_t array, int copies);
-  void fill_with_test_data(std::size_t array);
 
   const Device& device_;
+  std::unique_ptr<TestData> data_for_size_;
   const TestData& data_;
   Signature signature_;
   Arrangement arrangement_;
@@ -50,9 +55,13 @@ class DeviceArrays {
   int turn_ = 0;
   std::unique_ptr<Queue> queue_;
   std::vector<Buffer> buffers_;
+  std::vector<Buffer> listed_vectors_;
 };
 
 // The most memory that one copy of the arrays takes.
-std::int64_t array_set_bytes(const Signature& signature, std::int64_t elements);
+std::int64_t array_set_bytes(const Signature& signature, TestSize size);
+
+// What one call must read and write.
+std::int64_t bytes_moved(const Signature& signature, TestSize size);
 
 }  // namespace semtune::core

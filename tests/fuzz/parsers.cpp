@@ -2,6 +2,7 @@
 
 #include "cache/binary_file.hpp"
 #include "case_file/neko_case.hpp"
+#include "request_file/request_file.hpp"
 #include "space/candidates.hpp"
 #include "support/quantities.hpp"
 #include "tuner/export.hpp"
@@ -72,12 +73,20 @@ bool accepts_case(std::string_view bytes) {
   return needs.has_value();
 }
 
+bool accepts_request(std::string_view bytes) {
+  const auto request = attempt([&] { return parse_request(bytes, "/nonexistent"); });
+  expect(!request || attempt([&] { return make_problem(request->lx, request->options.resolve()); }),
+         "a request is for a real problem");
+  return request.has_value();
+}
+
 }  // namespace
 
-const std::array<Parser, 5> parsers{{{"pins", accepts_pins},
+const std::array<Parser, 6> parsers{{{"pins", accepts_pins},
                                      {"quantity", accepts_quantity},
                                      {"entry", accepts_entry},
                                      {"plan", accepts_plan},
-                                     {"case", accepts_case}}};
+                                     {"case", accepts_case},
+                                     {"request", accepts_request}}};
 
 }  // namespace semtune::test

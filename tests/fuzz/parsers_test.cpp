@@ -19,6 +19,13 @@ std::string valid_input(std::string_view parser) {
     return "ax_helm/8:pencil,eb=2,occupancy=3; kstep,barrier=wave,exact; reduce,values=4";
   if (parser == "quantity") return "1.5m";
   if (parser == "case") return read_file(SOURCE_DIR "/tests/case_file/sample.case");
+  if (parser == "request") {
+    return R"({"format": 1, "lx": 2, "elements": 100, "strategy": "kstep,eb=2", "reproducible": true,
+      "basis": {"derivative": [-0.5, -0.5, 0.5, 0.5], "weights": [1, 1]},
+      "operator": {"name": "mine", "source": "void pointwise(Node, Output& w, double& s, Field u, const real* k) {}",
+        "outputs": [{"name": "w", "terms": ["flux", "in_place"], "range": [0, 1]}, {"name": "s", "terms": "max"}],
+        "inputs": [{"name": "u", "kind": "field"}, {"name": "k", "kind": "uniform", "values": 3}], "tolerance": 1e-5}})";
+  }
   if (parser == "entry") return stored_entry();
   core::Entry entry = core::parse_entry(stored_entry());
   entry.binary = core::binary_name("source", entry.key.arch, "compiler");

@@ -70,7 +70,13 @@ using namespace hip_on_cpu;  // NOLINT(google-build-using-namespace): HIP's func
 
 inline void __syncthreads() { services->block_barrier(); }
 inline void __threadfence() {}
-inline unsigned atomicAdd(unsigned* counter, unsigned step) { return (*counter += step) - step; }
+template <class Integer>
+Integer atomicAdd(Integer* counter, Integer step) {
+  return (*counter += step) - step;
+}
+inline void atomicMax(unsigned long long* word, unsigned long long value) {
+  if (value > *word) *word = value;
+}
 
 #if !defined(__clang__)
 template <class Real>

@@ -1,6 +1,7 @@
 // What the real hipRTC makes of the kernels. ROCm 6 is named by SEMTUNE_TEST_HIPRTC_6.
 #include <set>
 
+#include "kinds/registry.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {
@@ -80,7 +81,8 @@ void check_share_of_sizes(const std::string& arch, int share) {
 void check_every_operator(const std::string& arch, const std::string& precision) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  const std::string vector_pins = "stream,exact; reduce,exact; cluster,exact";
+  const std::string vector_pins =
+      "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact";
   box.set("SEMTUNE_STRATEGY", arch == "gfx90a" ? "pencil,exact; " + vector_pins : vector_pins);
   std::set<std::string> built;
   for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",
@@ -89,7 +91,7 @@ void check_every_operator(const std::string& arch, const std::string& precision)
     INFO(row.dump());
     if (row["lx"] > 0) CHECK(row["flat"] == 0);
   }
-  CHECK(built.size() == 22);
+  CHECK(built.size() == core::built_in_operators().size());
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
-// kernel_units FOLDER writes translation units through which clang-tidy reaches every kernel file:
-// the definitions of a real candidate, then the files themselves.
+// kernel_units FOLDER REQUESTS writes translation units through which clang-tidy reaches every
+// kernel file: the definitions of a real candidate, then the files themselves. The requests bring
+// operators with reductions.
 #include <iostream>
 
 #include "cache/files.hpp"
-#include "kinds/element/declaration.hpp"
-#include "kinds/element/plain_loops.hpp"
+#include "kinds/element/problem.hpp"
+#include "kinds/pointwise/findings.hpp"
+#include "kinds/pointwise/plain_kernel.hpp"
+#include "request_file/request_file.hpp"
 #include "space/candidates.hpp"
 
 namespace {
@@ -44,6 +47,13 @@ int main(int argc, char** argv) try {
          {declaration_check_source(problem, target), plain_source(problem, target),
           problem.ceilings(target).front().candidate.source}) {
       write_unit(parent, problem, target, source);
+    }
+    for (const RequestFile& request : read_requests(Words(argv, argv + argc).at(2))) {
+      const auto own = make_problem(request.lx, request.options.resolve());
+      const auto& declared = dynamic_cast<const PointwiseProblem&>(*own);
+      write_candidate(declared, declared.default_strategy(target));
+      write_unit(parent, declared, target, declaration_check_source(declared, target));
+      write_unit(parent, declared, target, plain_source(declared, target));
     }
   }
 } catch (const std::exception& error) {

@@ -1,6 +1,34 @@
 #include "support/kernel_bench.hpp"
 
+#include "request_file/request_file.hpp"
+#include "verify/verifier.hpp"
+
 namespace semtune::test {
+namespace {
+
+// The tests' copy of the core cannot look into the library's handles, so the operator goes through
+// a request file.
+core::Settings settings_with(int lx, const Named& options, const Operator* own) {
+  core::Settings settings = settings_of(options);
+  if (own == nullptr) return settings;
+  const core::TemporaryFolder folder;
+  const Options asking =
+      Options().op(*own).record(folder.path()).cache_dir("none").mode(Mode::load_only);
+  semtune_plan* none = nullptr;
+  REQUIRE(semtune_tune_or_load(lx, asking.get(), &none) != SEMTUNE_SUCCESS);
+  settings.objects = core::read_requests(folder.path()).at(0).options.resolve().objects;
+  return settings;
+}
+
+}  // namespace
+
+KernelBench::KernelBench(int lx, const Named& options, const Operator* own)
+    : request(lx, settings_with(lx, options, own)), context(request.settings) {}
+
+core::Verdict KernelBench::verdict(const core::Candidate& candidate) {
+  return core::Verifier(*context.device, request.problem.signature, data())
+      .check(kernel(candidate));
+}
 
 core::Candidate KernelBench::candidate(const std::string& strategy) const {
   return core::make_candidate(request.problem, context.target(), core::parse_strategy(strategy));

@@ -8,8 +8,9 @@ namespace semtune::test {
 // Builds kernels of one problem on the current device, and can spoil them first.
 class KernelBench {
  public:
-  KernelBench(int lx, const Named& options)
-      : request(lx, settings_of(options)), context(request.settings) {}
+  KernelBench(int lx, const Named& options) : KernelBench(lx, options, nullptr) {}
+  // The operator is the user's own, unless it is null.
+  KernelBench(int lx, const Named& options, const Operator* own);
 
   core::Request request;
   core::Context context;
@@ -18,6 +19,8 @@ class KernelBench {
   [[nodiscard]] core::Candidate candidate(const std::string& strategy) const;
   core::Binary compile(const core::Source& source);
   core::Kernel kernel(const core::Candidate& candidate);
+  // At every size that a tuning verifies.
+  core::Verdict verdict(const core::Candidate& candidate);
 };
 
 // Replaces the last occurrence of a text in the candidate's source.

@@ -1,10 +1,7 @@
 // The verifier, shown kernels that are wrong.
 #include "verify/device_arrays.hpp"
 
-#include "kinds/source.hpp"
-#include "kinds/vector/problem.hpp"
 #include "support/kernel_bench.hpp"
-#include "tuner/verify_all.hpp"
 
 namespace semtune::core {
 namespace {
@@ -118,27 +115,29 @@ TEST_CASE("A kernel that reads another element fails, even if that is a copy awa
   CHECK_THAT(fault_with({0, {{"operator", "axpy"}}}, "stream", "operands.read(arguments, q)",
                         "operands.read(arguments, q % {})"),
              CONTAINS(", not "));
-  CHECK_THAT(fault_with({0, {{"operator", "dot"}}}, "reduce", "input[N][q]", "input[N][q % {}]"),
+  CHECK_THAT(fault_with({0, {{"operator", "dot"}}}, "reduce", "operands.read(arguments, q)",
+                        "operands.read(arguments, q % {})"),
              CONTAINS(", not "));
 }
 
 TEST_CASE("A kernel that swaps two scalars or two vectors fails") {
   const Sandbox box;
-  const VectorOperator op{
-      .name = "weighted", .scalars = {"a", "b"}, .vectors = {"x", "y"}, .reference = [](auto v) {
-        return v[1] * v[3] + 2 * v[2] * v[4];
-      }};
   const auto passes = [&](const std::string& formula) {
-    auto problem = std::make_shared<VectorProblem>(op, Precision::f32, 0);
-    problem->own_files["operator.h"] = operator_file(
-        op.name,
-        "inline real update(real, real a, real b, real x, real y) { return " + formula + "; }");
-    Settings settings = settings_of({});
-    settings.objects["operator"] = core::Operator{
-        .takes_lx = false, .make_problem = [&](int, const Settings&) { return problem; }};
-    const Request request(0, settings);
-    Context context(settings);
-    return verify_all(request, context).front().verdict.ok();
+    semtune::Operator op(
+        "weighted",
+        "inline void pointwise(real& z, double a, double b, real x, real y) { z = " + formula +
+            "; }",
+        SEMTUNE_VECTOR);
+    op.output("z", Terms::direct).host_scalar("a").result("b").per_point("x").per_point("y");
+    op.reference([](int, const double*, const double*, double* const* out, const double* const* in,
+                    void*) { *out[0] = *in[0] * *in[2] + 2 * *in[1] * *in[3]; });
+    const semtune::Options options =
+        options_of({{"precision", "f32"}, {"mode", "no-tune"}, {"strategy", "stream,exact"}})
+            .op(op);
+    semtune_plan* plan = nullptr;
+    const semtune_status status = semtune_tune_or_load(0, options.get(), &plan);
+    semtune_plan_destroy(plan);
+    return status != SEMTUNE_VERIFY_FAILED;
   };
   CHECK(passes("a * x + 2 * b * y"));
   CHECK_FALSE(passes("b * x + 2 * a * y"));

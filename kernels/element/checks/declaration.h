@@ -1,6 +1,4 @@
-// Has the compiler compare a user's function with its declaration. This kernel is never run. Each
-// finding is a string that stays in the binary only if the compiler could not rule the finding out,
-// and src/kinds/element/declaration.cpp looks for those strings.
+// Has the compiler compare a user's element operator with its declaration.
 #pragma once
 
 #include "element/basis.h"
@@ -21,61 +19,30 @@
 #endif
 
 #include "element/shape.h"
+#include "pointwise/check.h"
 
 namespace kernel::check {
-
-// Picks one of two types.
-template <bool First, class A, class B>
-struct Choice {
-  using Type = A;
-};
-template <class A, class B>
-struct Choice<false, A, B> {
-  using Type = B;
-};
-
-template <class T>
-constexpr T&& value_of();
-
-// Says whether the user's function can be called with these types.
-template <class Void, class... Types>
-struct Accepts {
-  static constexpr bool value = false;
-};
-template <class... Types>
-struct Accepts<decltype(void(op::pointwise(value_of<Types>()...))), Types...> {
-  static constexpr bool value = true;
-};
 
 constexpr int output_parameters = SEMTUNE_INDEPENDENT ? 1 : outputs;
 constexpr int field_parameters = SEMTUNE_INDEPENDENT ? 1 : fields;
 
-template <int Changed, class Other, int... Out, int... In, int... Coefficient>
+template <int Changed, Passed How, int... Out, int... In, int... Coefficient>
 constexpr bool accepts(Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
                        Indices<Coefficient...> /*coefficients*/) {
-  return Accepts<void, const Node&, typename Choice<Out == Changed, Other, Output&>::Type...,
-                 typename Choice<In >= 0, Field&, void>::Type...,
-                 typename Choice<per_point(Coefficient), real, const real*>::Type...>::value;
+  return Accepts<void, const Node&,
+                 PassedAs<typename Choice<reduction::is_one(Out), double, Output>::Type,
+                          Out == Changed ? How : Passed::reference>...,
+                 typename Choice<In >= 0, Field&, void>::Type..., InputType<Coefficient>...>::value;
 }
 
-// Whether the function takes the declared arrays, with an `Other` in the place of one output.
-template <int Changed, class Other>
-constexpr bool accepts_as() {
-  return accepts<Changed, Other>(Count<0, output_parameters>{}, Count<0, field_parameters>{},
-                                 Count<fields, inputs>{});
-}
-
-constexpr bool callable = accepts_as<0, Output&>();
-
-// A parameter that takes a temporary is a copy or a constant, unless it is a forwarding reference,
-// which alone takes a volatile value too.
-template <int N>
-constexpr bool takes_copy() {
-  if constexpr (N < output_parameters && accepts_as<N, Output>()) {
-    return !accepts_as<N, volatile Output&>();
-  }
-  return false;
-}
+// Says whether the function takes the declared arrays, with one output passed in another way.
+template <int Changed, Passed How>
+struct Call {
+  static constexpr bool value =
+      Changed < output_parameters &&
+      accepts<Changed, How>(Count<0, output_parameters>{}, Count<0, field_parameters>{},
+                            Count<fields, inputs>{});
+};
 
 // No function sets `unrelated`. If the compiler cannot even see that, it has lost track of the
 // point, and what it says about the terms means nothing.
@@ -92,25 +59,25 @@ SEMTUNE_INLINE void evaluate_anywhere(const Arguments& arguments, Point& point) 
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n)
     point.field[n] = *reinterpret_cast<const Field*>(arguments.input[n]);
-  evaluate(node_at(arguments.compute_units, arguments.blocks, arguments.stage), coefficients,
-           point);
+  evaluate.terms_alone(node_at(arguments.compute_units, arguments.blocks, arguments.stage),
+                       coefficients, point);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the finding is pasted into a string.
-#define SEMTUNE_REPORT(finding) *findings = "semtune-finding:" finding ";"
-#define SEMTUNE_CHECK_OUTPUT(n)                                                                    \
-  {                                                                                                \
-    constexpr bool copied = takes_copy<n>();                                                       \
-    const Output& terms = watched.point.output[n];                                                 \
-    if (copied) SEMTUNE_REPORT("copy" #n);                                                         \
-    if (!has_direct(n) && terms.direct != 0) SEMTUNE_REPORT("direct" #n);                          \
-    if (!has_flux(n) && (terms.r != 0 || terms.s != 0 || terms.t != 0)) SEMTUNE_REPORT("flux" #n); \
+// NOLINTBEGIN(bugprone-macro-parentheses): the number is pasted into a string.
+#define SEMTUNE_CHECK_OUTPUT(n)                                                                 \
+  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n);         \
+  if constexpr (!reduction::is_one(n)) {                                                        \
+    constexpr int output = n - reduction::number_of(n);                                         \
+    const Output& terms = watched.point.output[output];                                         \
+    if (!bit(SEMTUNE_DIRECT_OUTPUTS, output) && terms.direct != 0) SEMTUNE_REPORT("direct" #n); \
+    if (!has_flux(output) && (terms.r != 0 || terms.s != 0 || terms.t != 0))                    \
+      SEMTUNE_REPORT("flux" #n);                                                                \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
 template <bool Callable>
 SEMTUNE_INLINE void examine(const Arguments& arguments) {
-  const char* volatile* const findings = reinterpret_cast<const char**>(arguments.output[0]);
+  const char* volatile* const findings = findings_in(arguments);
   if constexpr (Callable) {
     WatchedPoint watched{};
     evaluate_anywhere<typename Choice<Callable, Pointwise, void>::Type>(arguments, watched.point);
@@ -126,7 +93,7 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
 namespace kernel {
 
 SEMTUNE_KERNEL SEMTUNE_INLINE_ALL_CALLS void semtune_kernel(const Arguments arguments) {
-  check::examine<check::callable>(arguments);
+  check::examine<check::Call<0, check::Passed::reference>::value>(arguments);
 }
 
 }  // namespace kernel

@@ -1,5 +1,6 @@
 // Runs an operator's function and nothing else, for the plain loops that check a user's operator.
-// A field's array holds a whole Field for each point, and an output's a whole Output.
+// A field's array holds a whole Field for each point, and an output's a whole Output. A
+// reduction's holds a term for each point.
 #pragma once
 
 #include "element/shape.h"
@@ -16,13 +17,20 @@ SEMTUNE_INLINE void evaluate_element(const Arguments& arguments, int member, int
   SEMTUNE_ROLLED
   for (int q = member; q < element_points; q += team) {
     Coefficients coefficients;
-    coefficients.read(arguments, 0, q);
+    for (int n = fields; n < inputs; ++n) {
+      if (per_point(n)) coefficients.value[n] = arguments.input[n][q];
+    }
     Point point;
     for (int n = 0; n < fields; ++n)
       point.field[n] = reinterpret_cast<const Field*>(arguments.input[n])[q];
-    evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
-    for (int n = 0; n < outputs; ++n)
-      reinterpret_cast<Output*>(arguments.output[n])[q] = point.output[n];
+    evaluate.terms_alone(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    for (int n = 0, reduced = 0; n < outputs; ++n) {
+      if (reduction::is_one(n)) {
+        reinterpret_cast<double*>(arguments.output[n])[q] = point.terms.of[reduced++];
+      } else {
+        reinterpret_cast<Output*>(arguments.output[n])[q] = point.output[n - reduced];
+      }
+    }
   }
 }
 

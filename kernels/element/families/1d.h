@@ -2,8 +2,7 @@
 // memory.
 #pragma once
 
-#include "element/shape.h"
-#include "platform/block.h"
+#include "element/gpu.h"
 
 namespace kernel {
 
@@ -24,9 +23,11 @@ SEMTUNE_INLINE real derivative_of(const Element& shared, int cube, int q) {
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  auto& shared = shared_memory<Element>();
+  auto& shared = shared_memory<WithTotals<Element>>();
+  if (finish_totals(arguments, shared)) return;
   const unsigned first = block_index() * element_points;
   const Pointwise evaluate(arguments, block_index());
+  BlockTotals totals;
 
   stage_derivative(shared.matrix, lx, thread_index(), threads);
   for (int q = thread_index(); q < element_points; q += threads) {
@@ -47,32 +48,34 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
                         derivative_of<false, plane_points>(shared, n, q)};
     }
     evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    totals.add(point.terms);
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       if (has_flux(n)) {
         shared.cube[first_flux + 3 * n][q] = point.output[n].r;
         shared.cube[first_flux + 3 * n + 1][q] = point.output[n].s;
         shared.cube[first_flux + 3 * n + 2][q] = point.output[n].t;
         if (has_direct(n)) shared.cube[first_direct + n][q] = point.output[n].direct;
       } else {
-        *locate(arguments.output[n], first, q) = point.output[n].direct;
+        store_output(arguments, n, first, q, point.output[n].direct);
       }
     }
   }
+  totals.finish(arguments, shared, false);
   if constexpr (!any_flux) return;
   block_barrier();
 
   SEMTUNE_ROLLED
   for (int q = thread_index(); q < element_points; q += threads) {
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       if (!has_flux(n)) continue;
       const int flux = first_flux + 3 * n;
       const real r_plus_s =
           derivative_of<true, 1>(shared, flux, q) + derivative_of<true, lx>(shared, flux + 1, q);
       const real t = derivative_of<true, plane_points>(shared, flux + 2, q);
       const real direct = has_direct(n) ? shared.cube[first_direct + n][q] : 0;
-      *locate(arguments.output[n], first, q) = total(n, r_plus_s, t, direct);
+      store_output(arguments, n, first, q, total(n, r_plus_s, t, direct));
     }
   }
 }

@@ -2,8 +2,7 @@
 // Each block asks for all its data at once and soon ends, as a plain streaming kernel's does.
 #pragma once
 
-#include "element/shape.h"
-#include "platform/block.h"
+#include "element/gpu.h"
 
 namespace kernel {
 
@@ -60,12 +59,14 @@ SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, unsigned 
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  auto& staged = shared_memory<Staged>();
+  auto& staged = shared_memory<WithTotals<Staged>>();
+  if (finish_totals(arguments, staged)) return;
   const unsigned points = static_cast<unsigned>(arguments.count) * element_points;
   const unsigned begin = block_index() * threads;
   const unsigned end = begin + threads < points ? begin + threads : points;
   // Spare threads of the last block repeat the last point, as in Column.
-  const unsigned q = begin + thread_index() < end ? begin + thread_index() : end - 1;
+  const bool is_spare = begin + thread_index() >= end;
+  const unsigned q = is_spare ? end - 1 : begin + thread_index();
   const unsigned first_staged = begin / element_points * element_points;
   const unsigned wanted = ((end - 1) / element_points + 1) * element_points - first_staged;
 
@@ -78,6 +79,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   Coefficients coefficients;
   coefficients.read(arguments, q, 0);
   const Pointwise evaluate(arguments, q / element_points);
+  BlockTotals totals;
   const Node node = node_at(q % lx, q / lx % lx, q / plane_points % lx);
 
   matrix.write(staged.matrix, plane_points);
@@ -94,8 +96,11 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
                       derivative_at<false, plane_points>(staged.matrix, here, node.k)};
   }
   evaluate(node, coefficients, point);
+  if (!is_spare) totals.add(point.terms);
   SEMTUNE_UNROLL
-  for (int n = 0; n < outputs; ++n) *locate(arguments.output[n], q, 0) = point.output[n].direct;
+  for (int n = 0; n < point_outputs; ++n)
+    store_output(arguments, n, q, 0, point.output[n].direct, is_spare);
+  totals.finish(arguments, staged, false);
 }
 
 }  // namespace kernel

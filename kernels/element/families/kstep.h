@@ -48,15 +48,17 @@ SEMTUNE_INLINE void advance(real (&queue)[lx], real last) {
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  auto& shared = shared_memory<Planes>();
+  auto& shared = shared_memory<WithTotals<Planes>>();
+  if (finish_totals(arguments, shared)) return;
   const Column column(arguments);
   const int here = (column.slot * lx + column.j) * row + column.i;
   const Pointwise evaluate(arguments, column.element);
+  ColumnTotals totals;
 
   // As the march goes, values give way to r + s, and t-derivatives to t-fluxes.
   real across[slots][lx] = {};
   real along_t[slots][lx] = {};
-  real direct[outputs][lx] = {};
+  real direct[at_least_one(point_outputs)][lx] = {};
   stage_derivative(shared.matrix, row, thread_index(), threads);
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) column.read(arguments.input[n], across[n]);
@@ -80,13 +82,14 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       point.field[n] = {across[n][0], slope[0], slope[1], along_t[n][0]};
     }
     evaluate(node_at(column.i, column.j, k), coefficients, point);
+    totals.add(point.terms);
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       if (has_flux(n)) {
         shared.plane[fields + n][here] = point.output[n].r;
         shared.plane[fields + flux_slots + n][here] = point.output[n].s;
       } else {
-        column.write(arguments.output[n], k, point.output[n].direct);
+        column.write(arguments, n, k, point.output[n].direct);
       }
     }
     element_barrier();
@@ -116,10 +119,11 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     if (!has_flux(n)) return;
     schedule_apart(n, [&] {
       differentiate<true, false>(along_t[n], [&](int k, real t) {
-        column.write(arguments.output[n], k, total(n, across[n][k], t, direct[n][k]));
+        column.write(arguments, n, k, total(n, across[n][k], t, direct[n][k]));
       });
     });
   });
+  totals.finish(arguments, shared, column.is_spare);
 }
 
 }  // namespace kernel

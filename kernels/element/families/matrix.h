@@ -2,8 +2,7 @@
 // the matrix whose columns are the element's lx² lines, and it replaces them in shared memory.
 #pragma once
 
-#include "element/shape.h"
-#include "platform/block.h"
+#include "element/gpu.h"
 #include "platform/tile.h"
 
 namespace kernel {
@@ -96,15 +95,17 @@ SEMTUNE_INLINE void for_each_point(const Body& body) {
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  auto& cubes = shared_memory<Cubes>();
+  auto& cubes = shared_memory<WithTotals<Cubes>>();
+  if (finish_totals(arguments, cubes)) return;
   const unsigned first = block_index() * element_points;
   const Pointwise evaluate(arguments, block_index());
+  BlockTotals totals;
 
   // The first few points' coefficients are on their way during the contractions.
   constexpr int early = 2;
   Coefficients coefficients[thread_points];
   real value[thread_points][at_least_one(fields)];
-  real direct[thread_points][outputs];
+  real direct[thread_points][at_least_one(point_outputs)];
   for_each_point([&](int turn, int q) {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
@@ -124,18 +125,20 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       point.field[n] = {value[turn][n], along[0][q], along[1][q], along[2][q]};
     }
     evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients[turn], point);
+    totals.add(point.terms);
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       direct[turn][n] = point.output[n].direct;
       if (has_flux(n)) {
         cubes.along[n][0][q] = point.output[n].r;
         cubes.along[n][1][q] = point.output[n].s;
         cubes.along[n][2][q] = point.output[n].t;
       } else {
-        *locate(arguments.output[n], first, q) = direct[turn][n];
+        store_output(arguments, n, first, q, direct[turn][n]);
       }
     }
   });
+  totals.finish(arguments, cubes, false);
   if constexpr (!any_flux) return;
 
   contract_all<true>(cubes);
@@ -144,8 +147,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     for (int n = 0; n < flux_slots; ++n) {
       if (!has_flux(n)) continue;
       const auto& along = cubes.along[n];
-      *locate(arguments.output[n], first, q) =
-          total(n, along[0][q] + along[1][q], along[2][q], direct[turn][n]);
+      store_output(arguments, n, first, q,
+                   total(n, along[0][q] + along[1][q], along[2][q], direct[turn][n]));
     }
   });
 }

@@ -52,7 +52,8 @@ SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& co
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  auto& cubes = shared_memory<Cubes>();
+  auto& cubes = shared_memory<WithTotals<Cubes>>();
+  if (finish_totals(arguments, cubes)) return;
   const Column column(arguments);
   const int r_first = column.i + column.j * r_row + column.slot * lx * r_plane;
   const int s_first = column.member + column.slot * lx * s_plane;
@@ -61,7 +62,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
 
   real value[at_least_one(fields)][lx];
   real along_t[slots][lx];
-  real direct[outputs][lx];
+  real direct[at_least_one(point_outputs)][lx];
   Coefficients coefficients[lx];
 
   SEMTUNE_UNROLL
@@ -75,6 +76,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   SEMTUNE_UNROLL
   for (int k = 0; k < pace; ++k) prefetcher.prefetch_plane(planes_ahead + k);
   const Pointwise evaluate(arguments, column.element);
+  ColumnTotals totals;
   keep_loads_in_place();
 
   if constexpr (fields > 0) {
@@ -115,8 +117,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       point.field[n] = {value[n][k], r_cube(n, k), s_cube(n, k), along_t[n][k]};
     }
     evaluate(node_at(column.i, column.j, k), coefficients[k], point);
+    totals.add(point.terms);
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       direct[n][k] = point.output[n].direct;
       if (has_flux(n)) {
         r_cube(n, k) = point.output[n].r;
@@ -125,7 +128,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
         finish_here(along_t[n][k]);
         if (has_direct(n)) finish_here(direct[n][k]);
       } else {
-        column.write(arguments.output[n], k, direct[n][k]);
+        column.write(arguments, n, k, direct[n][k]);
       }
     }
   });
@@ -134,22 +137,27 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
 
   if constexpr (any_flux) {
     keep_loads_in_place();
+    totals.deposit(cubes);
     block_barrier();
+    totals.combine_rows(cubes);
     SEMTUNE_ROLLED
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       if (has_flux(n)) differentiate_lines<true>(cubes, n, column);
     }
     block_barrier();
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       if (!has_flux(n)) continue;
       schedule_apart(n, [&] {
         differentiate<true, even_odd>(along_t[n], [&](int k, real t) {
           const real r_plus_s = r_cube(n, k) + s_cube(n, k);
-          column.write(arguments.output[n], k, total(n, r_plus_s, t, direct[n][k]));
+          column.write(arguments, n, k, total(n, r_plus_s, t, direct[n][k]));
         });
       });
     }
+    totals.publish(arguments, cubes, column.is_spare);
+  } else {
+    totals.finish(arguments, cubes, column.is_spare);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "element/families/simd_prefetch.h"
+#include "element/families/simd_totals.h"
 #include "element/shape.h"
 #include "platform/vector.h"
 
@@ -95,6 +96,7 @@ struct alignas(64) Scratch {
   real along_r[slots][plane_points];
   real along_s[slots][plane_points];
   real s_sums[plane_points];
+  RangeTotals totals;
 };
 
 // The operator at `Points` points of plane k, from `start`. `first` is the plane's first point.
@@ -115,15 +117,16 @@ SEMTUNE_INLINE void run_points(const Arguments& arguments, const Pointwise& eval
                         scratch.along_s[n][q], scratch.along_t[n][plane + q]};
     }
     evaluate(tables.node(q, k), coefficients, point);
+    scratch.totals.add(q, point.terms);
     SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
+    for (int n = 0; n < point_outputs; ++n) {
       if (has_flux(n)) {
         scratch.along_r[n][q] = point.output[n].r;
         scratch.along_s[n][q] = point.output[n].s;
         scratch.along_t[n][plane + q] = point.output[n].t;
         if (has_direct(n)) scratch.direct[n][plane + q] = point.output[n].direct;
       } else {
-        *locate(arguments.output[n], first, q) = point.output[n].direct;
+        *locate(output_array(arguments, n), first, q) = point.output[n].direct;
       }
     }
   }
@@ -178,10 +181,11 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
+  if (finish_totals(arguments, begin < end)) return;
   Scratch scratch;
   for (int64 element = begin; element < end; ++element) {
     const int64 first = element * element_points;
-    prefetch_pages(arguments, first, Count<0, inputs + outputs>{});
+    prefetch_pages(arguments, first, Count<0, inputs + point_outputs>{});
     const Pointwise evaluate(arguments, element);
     SEMTUNE_ROLLED
     for (int n = 0; n < fields; ++n) {
@@ -192,6 +196,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
     }
     SEMTUNE_ROLLED
     for (int k = 0; k < lx; ++k) run_plane(arguments, evaluate, first, k, scratch);
+    scratch.totals.finish_element();
     SEMTUNE_ROLLED
     for (int n = 0; n < flux_slots; ++n) {
       if (!has_flux(n)) continue;
@@ -200,10 +205,11 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
         using Vector = decltype(t);
         const Vector direct = has_direct(n) ? Vector::from(&scratch.direct[n][q]) : Vector{};
         total(n, Vector::from(&scratch.r_plus_s[n][q]), t, direct)
-            .to(arguments.output[n] + first + q);
+            .to(output_array(arguments, n) + first + q);
       });
     }
   }
+  scratch.totals.publish(arguments);
 }
 
 }  // namespace kernel

@@ -37,7 +37,7 @@ constexpr Phase phase_of(int array) {
 template <int Array>
 SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
   if constexpr (Array >= inputs) {
-    prefetch(arguments.output[Array - inputs] + point, 1, 0, 1);
+    prefetch(output_array(arguments, Array - inputs) + point, 1, 0, 1);
   } else if constexpr (per_point(Array)) {
     prefetch(arguments.input[Array] + point, 1, 0, 1);
   }
@@ -46,7 +46,7 @@ SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
 // Asks for what is needed a little after this point.
 template <Phase Now, int Array = 0>
 SEMTUNE_INLINE void prefetch_after(const Arguments& arguments, int64 point) {
-  if constexpr (prefetching && Array < inputs + outputs) {
+  if constexpr (prefetching && Array < inputs + point_outputs) {
     if constexpr (phase_of(Array) == Now) {
       // A field is read whole at an element's start, and the last phase is too late for this one.
       constexpr int skip = Array < fields || Now == backward_t ? element_points : 0;

@@ -1,150 +1,128 @@
-// reduce: a sum in two stages, with no floating-point atomics. Blocks take stretches in turn. A
-// block has a row of running sums, into which a stretch goes row by row; a tree over that row is
-// its partial result; and one more row and tree add those up. So the bits depend on the block, the
-// values per thread and the number of blocks, and on nothing else: not alignment, wave size or
-// vendor.
+// reduce: a kernel with sums, minima or maxima, in two stages with no floating-point atomics.
+// Blocks take stretches in turn. A block has a row of running results, into which a stretch goes
+// row by row; a tree over that row is its partial result; and one more row and tree combine those.
+// So the bits depend on the block, the values per thread and the number of blocks, and on nothing
+// else: not alignment, wave size or vendor.
 #pragma once
 
-#include "common/runs.h"
-
-// The operator's source, which defines kernel::op::accumulate.
-#include "operator.h"
+#include "vector/partials.h"
+#include "vector/values.h"
 
 namespace kernel {
 
-constexpr int block = SEMTUNE_KNOB_BLOCK;
+using reduction::Combine;
+using reduction::Partials;
+
 constexpr int run_length = lesser(SEMTUNE_KNOB_VALUES, widest_access / sizeof(real));
 constexpr int row = block * run_length;
 constexpr int rows = SEMTUNE_KNOB_VALUES / run_length;
 constexpr int block_values = rows * row;
 
-// src/kinds/vector/problem.cpp has its size.
-struct Workspace {
-  unsigned finished;
-  double partial[1];
-};
-
-SEMTUNE_INLINE Workspace& workspace_of(const Arguments& arguments) {
-  return *reinterpret_cast<Workspace*>(arguments.output[1]);
-}
-SEMTUNE_INLINE double& result_of(const Arguments& arguments) {
-  return *reinterpret_cast<double*>(arguments.output[0]);
-}
-
-// Adds two partial sums.
-struct Plus {
-  SEMTUNE_INLINE double operator()(double a, double b) const { return a + b; }
-};
-
-template <int... N>
-SEMTUNE_INLINE void add_value(double& sum, const Arguments& arguments, int64 q,
-                              Indices<N...> /*inputs*/) {
-  sum = op::accumulate(sum, arguments.input[N][q]...);
-}
-
 #if defined(SEMTUNE_CPU)
-template <int Length>
-SEMTUNE_INLINE double total(double (&sums)[Length]) {
-  for (int left = Length / 2; left > 0; left /= 2) {
-    for (int n = 0; n < left; ++n) sums[n] = sums[2 * n] + sums[2 * n + 1];
-  }
-  return sums[0];
-}
-
-SEMTUNE_INLINE double partial_of(const Arguments& arguments, int64 number) {
-  double sums[row] = {};
+SEMTUNE_INLINE void run_block(const Arguments& arguments, const Pointwise& function, int64 number) {
+  Partials running[row];
   const int64 count = arguments.count;
   for (int64 first = number * block_values; first < count;
        first += int64{arguments.blocks} * block_values) {
     int64 q = first;
     for (; q < first + block_values && q + row <= count; q += row) {
-      for (int n = 0; n < row; ++n) add_value(sums[n], arguments, q + n, Count<0, inputs>{});
+      SEMTUNE_VECTORISE
+      for (int n = 0; n < row; ++n) process_value(arguments, function, q + n, running[n]);
     }
     if (q == first + block_values) continue;
-    for (int n = 0; q + n < count; ++n) add_value(sums[n], arguments, q + n, Count<0, inputs>{});
+    for (int n = 0; q + n < count; ++n) process_value(arguments, function, q + n, running[n]);
   }
-  return total(sums);
+  SEMTUNE_UNROLL
+  for (int n = 0; n < reduction::count; ++n) {
+    double values[row];
+    for (int q = 0; q < row; ++q) values[q] = running[q].of[n];
+    partials_of(arguments, n)[number] = fold<row>(values, Combine{n});
+  }
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
-  double* const partial = workspace_of(arguments).partial;
   if (arguments.stage == 0) {
-    for (int64 number = begin; number < end; ++number)
-      partial[number] = partial_of(arguments, number);
+    const Pointwise function(arguments);
+    for (int64 number = begin; number < end; ++number) run_block(arguments, function, number);
   } else if (begin < end) {
-    double sums[block] = {};
-    for (int n = 0; n < arguments.blocks; ++n) sums[n % block] += partial[n];
-    result_of(arguments) = total(sums);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < reduction::count; ++n) {
+      reduction::write_result(arguments, n,
+                              take_total(arguments, n, reduction::identity(n), Combine{n}));
+    }
   }
 }
 #else
 // Lays out the shared memory.
 struct Slots {
-  double sum[threads];
+  double value[threads];
   double is_last;
 };
 
-SEMTUNE_INLINE double block_total(double sum, Slots& slots) {
-  return combine_cluster < threads,
-         SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1 > (sum, Plus{}, slots.sum);
-}
-
-template <int... N>
-SEMTUNE_INLINE void add_block_values(double (&sums)[run_length], const Arguments& arguments,
-                                     int64 first, Indices<N...> /*inputs*/) {
-  using Values = Run<real, run_length>;
-  Values values[rows][inputs];
+// All the loads of a stretch go ahead of its stores. A thread's run is moved `Length` at a time.
+template <int Length>
+SEMTUNE_INLINE void run_stretch(const Arguments& arguments, const Pointwise& function, int64 first,
+                                Partials (&running)[run_length]) {
+  constexpr int pieces = run_length / Length;
+  const auto place_of = [&](int n) { return first + n / pieces * row + n % pieces * Length; };
+  Operands<real, Length> operands[rows * pieces];
   SEMTUNE_UNROLL
-  for (int r = 0; r < rows; ++r) {
-    ((values[r][N] = *reinterpret_cast<const Values*>(arguments.input[N] + first + r * row)), ...);
-  }
+  for (int n = 0; n < rows * pieces; ++n) operands[n].read(arguments, place_of(n));
   SEMTUNE_UNROLL
-  for (int r = 0; r < rows; ++r) {
+  for (int n = 0; n < rows * pieces; ++n) {
     SEMTUNE_UNROLL
-    for (int n = 0; n < run_length; ++n)
-      sums[n] = op::accumulate(sums[n], values[r][N].value[n]...);
+    for (int q = 0; q < Length; ++q)
+      operands[n].evaluate(function, q, running[n % pieces * Length + q]);
+    operands[n].write(arguments, place_of(n));
   }
 }
 
-SEMTUNE_INLINE double thread_total(const Arguments& arguments) {
-  const bool aligned = inputs_are_aligned<run_length * sizeof(real)>(arguments);
-  double sums[run_length] = {};
+SEMTUNE_INLINE void run_block(const Arguments& arguments, Slots& slots) {
+  const Pointwise function(arguments);
+  const bool aligned = all_are_aligned<run_length * sizeof(real)>(arguments);
+  Partials running[run_length];
   SEMTUNE_ROLLED
   for (int64 start = int64{block_index()} * block_values; start < arguments.count;
        start += int64{block_count()} * block_values) {
     const int64 first = start + thread_index() * run_length;
-    if (aligned && start + block_values <= arguments.count) {
-      add_block_values(sums, arguments, first, Count<0, inputs>{});
-      continue;
-    }
-    SEMTUNE_UNROLL
-    for (int n = 0; n < rows * run_length; ++n) {
-      const int64 q = first + n / run_length * row + n % run_length;
-      if (q < arguments.count) add_value(sums[n % run_length], arguments, q, Count<0, inputs>{});
+    if (start + block_values > arguments.count) {
+      SEMTUNE_ROLLED
+      for (int64 q = first; q < arguments.count; q += row) {
+        SEMTUNE_UNROLL
+        for (int n = 0; n < run_length; ++n) {
+          if (q + n < arguments.count) process_value(arguments, function, q + n, running[n]);
+        }
+      }
+    } else if (aligned) {
+      run_stretch<run_length>(arguments, function, first, running);
+    } else {
+      run_stretch<1>(arguments, function, first, running);
     }
   }
-  return tree<run_length>([&](int n) { return sums[n]; }, Plus{});
+  SEMTUNE_UNROLL
+  for (int n = 0; n < reduction::count; ++n) {
+    const double own = tree<run_length>([&](int q) { return running[q].of[n]; }, Combine{n});
+    const double partial = combine_cluster<threads, combined_lanes>(own, Combine{n}, slots.value);
+    if (thread_index() == 0) partials_of(arguments, n)[block_index()] = partial;
+  }
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& slots = shared_memory<Slots>();
-  Workspace& workspace = workspace_of(arguments);
-  // It is volatile, so that no cache between the blocks keeps a stale value.
-  volatile double* const partial = workspace.partial;
   if (arguments.stage == 0) {
-    const double sum = block_total(thread_total(arguments), slots);
-    if (thread_index() == 0) partial[block_index()] = sum;
+    run_block(arguments, slots);
     if constexpr (SEMTUNE_KNOB_LAUNCHES == 2) return;
     if (thread_index() == 0)
-      slots.is_last = arrives_last(&workspace.finished, block_count()) ? 1 : 0;
+      slots.is_last = arrives_last(&workspace_of(arguments).finished, block_count()) ? 1 : 0;
     block_barrier();
     if (slots.is_last == 0) return;
   }
-  double sum = 0;
-  for (int n = thread_index(); n < arguments.blocks; n += threads) sum += partial[n];
-  sum = block_total(sum, slots);
-  if (thread_index() == 0) result_of(arguments) = sum;
+  SEMTUNE_UNROLL
+  for (int n = 0; n < reduction::count; ++n) {
+    const double total = take_total(arguments, n, reduction::identity(n), Combine{n}, slots.value);
+    if (thread_index() == 0) reduction::write_result(arguments, n, total);
+  }
 }
 #endif
 

@@ -1,1 +1,1 @@
-inline double accumulate(double sum, double x) { return sum + fabs(x); }
+inline void pointwise(double& sum, double x) { sum += fabs(x); }

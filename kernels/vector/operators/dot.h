@@ -1,1 +1,1 @@
-inline double accumulate(double sum, double x, double y) { return fma(x, y, sum); }
+inline void pointwise(double& sum, double x, double y) { sum = fma(x, y, sum); }

@@ -1,1 +1,1 @@
-inline double accumulate(double sum, double x, double y, double z) { return fma(x * y, z, sum); }
+inline void pointwise(double& sum, double x, double y, double z) { sum = fma(x * y, z, sum); }

@@ -1,1 +1,1 @@
-inline double accumulate(double sum, double x) { return fma(x, x, sum); }
+inline void pointwise(double& sum, double x) { sum = fma(x, x, sum); }

@@ -1,1 +1,1 @@
-inline real update(real x, real a) { return a * x; }
+inline void pointwise(real& x, const real* a) { x = *a * x; }

@@ -1,4 +1,4 @@
 template <class Bits>
-Bits update(Bits /*z*/, Bits x, Bits y) {
-  return x ^ y;
+void pointwise(Bits& z, Bits x, Bits y) {
+  z = x ^ y;
 }

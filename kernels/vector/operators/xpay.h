@@ -1,1 +1,1 @@
-inline real update(real y, real a, real x) { return fma(a, y, x); }
+inline void pointwise(real& y, const real* a, real x) { y = fma(*a, y, x); }

@@ -1,7 +1,6 @@
 #include "kinds/element/kind.hpp"
 
 #include "kinds/element/families/families.hpp"
-#include "kinds/element/function_parameters.hpp"
 #include "kinds/element/operators.hpp"
 
 namespace semtune::core {
@@ -40,9 +39,8 @@ Family wildcard_for(const std::vector<Family>& families) {
 
 }  // namespace
 
-Operator as_operator(const ElementOperator& op) {
+Operator as_element_operator(const Declaration& op) {
   return {.name = op.name, .make_problem = [op](int lx, const Settings& settings) {
-            if (op.own) check_parameter_names(op);
             Basis basis = basis_in(settings, lx);
             if (op.needs_nodes && basis.nodes.empty()) {
               fail(SEMTUNE_BAD_ARGUMENT, "{} needs the nodes of the basis that was set", op.name);
@@ -57,7 +55,7 @@ Kind element_kind() {
             .options = {basis_option()}};
   kind.families.push_back(wildcard_for(kind.families));
   std::ranges::transform(built_in_element_operators(), std::back_inserter(kind.operators),
-                         as_operator);
+                         as_element_operator);
   return kind;
 }
 

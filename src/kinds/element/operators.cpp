@@ -13,7 +13,7 @@ struct TableRow {
   bool direct = false;
   std::string fields;
   std::string coefficients;  // these have one value per point
-  std::vector<ElementInput> other_inputs;
+  std::vector<DeclaredInput> other_inputs;
   bool independent = false;
   bool needs_nodes = false;
   bool ill_conditioned = false;
@@ -34,8 +34,8 @@ std::vector<TableRow> operator_table() {
       {.name = "ax_stress", .outputs = "au av aw", .flux = true, .fields = "u v w",
        .coefficients = "h1" + m + "jacinv", .reference = reference::ax_stress},
       {.name = "ax_trilinear", .outputs = "w", .flux = true, .fields = "u",
-       .other_inputs = {{.name = "vertices", .per = ValuesPer::element, .values = 24},
-                        {.name = "h", .per = ValuesPer::call}},
+       .other_inputs = {{.name = "vertices", .kind = InputKind::per_element, .values = 24},
+                        {.name = "h", .kind = InputKind::uniform}},
        .needs_nodes = true, .reference = reference::ax_trilinear},
       {.name = "opgrad", .outputs = "ux uy uz", .direct = true, .fields = "u", .coefficients = m,
        .reference = reference::opgrad},
@@ -52,28 +52,27 @@ std::vector<TableRow> operator_table() {
   // clang-format on
 }
 
-ElementOperator operator_of(const TableRow& row) {
-  ElementOperator op{.name = row.name,
-                     .fields = static_cast<int>(split(row.fields, ' ').size()),
-                     .independent = row.independent,
-                     .needs_nodes = row.needs_nodes,
-                     .ill_conditioned = row.ill_conditioned,
-                     .source = fmt::format("#include \"element/operators/{}.h\"\n", row.name),
-                     .reference = row.reference};
+Declaration operator_of(const TableRow& row) {
+  Declaration op{.name = row.name,
+                 .independent = row.independent,
+                 .needs_nodes = row.needs_nodes,
+                 .ill_conditioned = row.ill_conditioned,
+                 .source = fmt::format("#include \"element/operators/{}.h\"\n", row.name),
+                 .reference = row.reference};
   for (const std::string& name : split(row.outputs, ' ')) {
     op.outputs.push_back({.name = name, .flux = row.flux, .direct = row.direct});
   }
-  for (const std::string& name : split(row.fields + " " + row.coefficients, ' ')) {
-    op.inputs.push_back({.name = name});
-  }
+  for (const std::string& name : split(row.fields, ' '))
+    op.inputs.push_back({.name = name, .kind = InputKind::field});
+  for (const std::string& name : split(row.coefficients, ' ')) op.inputs.push_back({.name = name});
   op.inputs.insert(op.inputs.end(), row.other_inputs.begin(), row.other_inputs.end());
   return op;
 }
 
 }  // namespace
 
-std::vector<ElementOperator> built_in_element_operators() {
-  std::vector<ElementOperator> operators;
+std::vector<Declaration> built_in_element_operators() {
+  std::vector<Declaration> operators;
   std::ranges::transform(operator_table(), std::back_inserter(operators), operator_of);
   return operators;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "kinds/element/operator.hpp"
+#include "kinds/pointwise/declaration.hpp"
 
 namespace semtune::core {
 
-std::vector<ElementOperator> built_in_element_operators();
+std::vector<Declaration> built_in_element_operators();
 
 }  // namespace semtune::core

@@ -1,8 +1,8 @@
 #include "kinds/element/plain_loops.hpp"
 
-#include "device/allocation.hpp"
 #include "kinds/element/tensor.hpp"
-#include "model/reals.hpp"
+#include "kinds/pointwise/expected.hpp"
+#include "kinds/pointwise/plain_kernel.hpp"
 
 namespace semtune::core {
 namespace {
@@ -10,79 +10,61 @@ namespace {
 // A Field or an Output of kernels/element/point.h: a value, then the parts for r, s and t.
 constexpr std::size_t parts = 4;
 
-int plain_threads(const Target& target) { return target.is_gpu() ? 64 : 1; }
-
 // Computes one element at a time, with only the operator's function on the device.
 class PlainLoops {
  public:
-  PlainLoops(const ElementProblem& problem, const Device& device, const Binary& plain)
-      : device_(device),
-        problem_(problem),
-        module_(device.load(plain, {.threads = plain_threads(device.info().target)})),
-        queue_(device.make_queue()) {
-    const std::size_t wide = problem_.op.outputs.size() + problem_.op.fields;
-    for (const Array& array : problem_.signature.arrays) {
-      const std::size_t n = arrays_.size();
-      bytes_.emplace_back(array.bytes_for(1) * (n < wide ? parts : 1), '\0');
-      arrays_.push_back(allocate_on(device, bytes_[n].size()));
-      arguments_.arrays[n] = arrays_[n].get();
-    }
-  }
+  PlainLoops(const ElementProblem& problem, const BuildTools& tools)
+      : problem_(problem), kernel_(problem, tools) {}
 
   void run(std::span<double* const> outputs, std::span<const double* const> inputs) {
-    for (std::size_t n = 0; n < inputs.size(); ++n)
-      upload(outputs.size() + n, inputs[n], std::cmp_less(n, problem_.op.fields));
-    module_->run(arguments_, 1, queue_->stream());
+    const std::size_t points = problem_.element_points();
+    std::vector<std::string> arrays(problem_.signature.outputs().size());
     for (std::size_t n = 0; n < outputs.size(); ++n) {
-      device_.copy(bytes_[n].data(), arrays_[n].get(), bytes_[n].size(), Direction::to_host,
-                   queue_->stream());
-      device_.synchronize(queue_->stream());
-      store(weak_divergence(problem_.basis, {part(n, 1), part(n, 2), part(n, 3)}) + part(n, 0),
-            outputs[n]);
+      const bool reduced = problem_.op.outputs[n].is_reduced();
+      arrays[n].resize(points * (reduced ? sizeof(double) : parts * problem_.real_bytes()));
+    }
+    for (std::size_t n = 0; n < inputs.size(); ++n) arrays.push_back(input_bytes(n, inputs[n]));
+    kernel_.run(1, arrays);
+    for (std::size_t n = 0; n < outputs.size(); ++n) {
+      if (problem_.op.outputs[n].is_reduced()) {
+        std::memcpy(outputs[n], arrays[n].data(), arrays[n].size());
+        continue;
+      }
+      const auto part = [&](std::size_t p) { return part_of(arrays[n], p); };
+      Values result = weak_divergence(problem_.basis, {part(1), part(2), part(3)}) + part(0);
+      if (problem_.op.outputs[n].in_place) result += Values(outputs[n], result.size());
+      store(result, outputs[n]);
     }
   }
 
  private:
-  void upload(std::size_t array, const double* input, bool is_field) {
-    Values values(bytes_[array].size() / problem_.real_bytes());
-    if (is_field) {
-      const Values u = values_at(problem_.basis, input);
-      const Triple du = gradient(problem_.basis, u);
-      for (std::size_t p = 0; p < parts; ++p)
-        values[std::slice(p, u.size(), parts)] = p == 0 ? u : du[p - 1];
-    } else {
-      values = Values(input, values.size());
-    }
-    bytes_[array] = bytes_of({&values[0], values.size()}, problem_.precision);
-    device_.copy(arrays_[array].get(), bytes_[array].data(), bytes_[array].size(),
-                 Direction::to_device, queue_->stream());
+  [[nodiscard]] std::string input_bytes(std::size_t n, const double* input) const {
+    const Array& array = problem_.signature.callers_inputs()[n];
+    if (problem_.op.inputs[n].kind != InputKind::field)
+      return bytes_of({input, static_cast<std::size_t>(array.extent.values)}, precision_of(array));
+    const Values u = values_at(problem_.basis, input);
+    const Triple du = gradient(problem_.basis, u);
+    Values field(parts * u.size());
+    for (std::size_t p = 0; p < parts; ++p)
+      field[std::slice(p, u.size(), parts)] = p == 0 ? u : du[p - 1];
+    return bytes_of({&field[0], field.size()}, problem_.precision);
   }
 
-  [[nodiscard]] Values part(std::size_t array, std::size_t p) const {
+  [[nodiscard]] Values part_of(std::string_view output, std::size_t p) const {
     Values values(problem_.element_points());
     for (std::size_t q = 0; q < values.size(); ++q)
-      values[q] = real_at(bytes_[array], q * parts + p, problem_.precision);
+      values[q] = real_at(output, q * parts + p, problem_.precision);
     return values;
   }
 
-  const Device& device_;
   const ElementProblem& problem_;
-  std::unique_ptr<Module> module_;
-  std::unique_ptr<Queue> queue_;
-  std::vector<std::string> bytes_;
-  std::vector<Allocation> arrays_;
-  KernelArguments arguments_{.count = 1};
+  PlainKernel kernel_;
 };
 
 }  // namespace
 
-Source plain_source(const ElementProblem& problem, const Target& target) {
-  return problem.helper_source("plain.h", target, plain_threads(target));
-}
-
 Reference plain_loops(const ElementProblem& problem, const BuildTools& tools) {
-  const Binary plain = tools.compile(plain_source(problem, tools.device.info().target));
-  const auto loops = std::make_shared<PlainLoops>(problem, tools.device, plain);
+  const auto loops = std::make_shared<PlainLoops>(problem, tools);
   return
       [loops](const Basis& /*basis*/, auto outputs, auto inputs) { loops->run(outputs, inputs); };
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kinds/element/declaration.hpp"
 #include "kinds/element/plain_loops.hpp"
+#include "kinds/element/reductions.hpp"
 #include "kinds/element/test_data.hpp"
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
@@ -11,21 +11,6 @@
 
 namespace semtune::core {
 namespace {
-
-Signature signature_of(const ElementOperator& op, Precision precision, int points) {
-  const ValueType type = real_type(precision);
-  Signature signature;
-  for (const ElementOutput& output : op.outputs) {
-    signature.arrays.push_back(
-        {.name = output.name, .type = type, .extent = {.values = points}, .access = Access::write});
-  }
-  for (const ElementInput& input : op.inputs) {
-    const Extent extent{.values = input.per == ValuesPer::point ? points : input.values,
-                        .elements = input.per == ValuesPer::call ? 0 : 1};
-    signature.arrays.push_back({.name = input.name, .type = type, .extent = extent});
-  }
-  return signature;
-}
 
 HashedTable hashed(const Basis& basis) {
   std::string bytes;
@@ -35,18 +20,13 @@ HashedTable hashed(const Basis& basis) {
   return {.name = basis.name, .hash = hash_of(bytes)};
 }
 
-std::string macros_of(const ElementOperator& op) {
-  const auto inputs_per = [&](ValuesPer per) {
-    return mask_of(op.inputs, [&](const ElementInput& input) { return input.per == per; });
-  };
-  Words values;
-  for (const ElementInput& input : op.inputs) values.push_back(std::to_string(input.values));
-  return macro("FIELDS", op.fields) + macro("INDEPENDENT", op.independent ? 1 : 0) +
-         macro("FLUX_OUTPUTS", mask_of(op.outputs, &ElementOutput::flux)) +
-         macro("DIRECT_OUTPUTS", mask_of(op.outputs, &ElementOutput::direct)) +
-         macro("POINT_INPUTS", inputs_per(ValuesPer::point)) +
-         macro("ELEMENT_INPUTS", inputs_per(ValuesPer::element)) +
-         macro("INPUT_VALUES", join(values));
+// The masks of terms have a bit for each output that is no reduction.
+std::string macros_of(const Declaration& op) {
+  std::vector<DeclaredOutput> outputs = op.outputs;
+  std::erase_if(outputs, std::mem_fn(&DeclaredOutput::is_reduced));
+  return macro("FIELDS", op.fields()) + macro("INDEPENDENT", op.independent ? 1 : 0) +
+         macro("FLUX_OUTPUTS", mask_of(outputs, &DeclaredOutput::flux)) +
+         macro("DIRECT_OUTPUTS", mask_of(outputs, &DeclaredOutput::direct));
 }
 
 std::string macros_of(const Basis& basis) {
@@ -55,44 +35,17 @@ std::string macros_of(const Basis& basis) {
          (basis.nodes.empty() ? "" : macro("NODES", real_literals(basis.nodes)));
 }
 
-// A kernel that has passed on other data, or within another tolerance, has not passed on these.
-std::string verification_rules_of(const ElementOperator& op) {
-  std::string text = op.ill_conditioned ? "ill conditioned\n" : "";
-  if (op.tolerance) text += fmt::format("tolerance {}\n", *op.tolerance);
-  for (const ElementInput& input : op.inputs) {
-    if (input.range)
-      text += fmt::format("{} {} {}\n", input.name, input.range->least, input.range->most);
-  }
-  return text;
-}
-
 }  // namespace
 
-ElementProblem::ElementProblem(ElementOperator declared, Precision real, Basis on)
-    : op(std::move(declared)), basis(std::move(on)) {
-  name = op.name;
-  precision = real;
-  parameters = {.integers = {{"lx", basis.lx()}}, .tables = {{"basis", hashed(basis)}}};
-  signature = signature_of(op, precision, element_points());
-  workload = {.points_per_element = element_points()};
+ElementProblem::ElementProblem(const Declaration& declared, Precision real, Basis on)
+    : PointwiseProblem(declared, real, on.lx() * on.lx() * on.lx(), accumulator_values(declared)),
+      basis(std::move(on)) {
+  parameters.integers["lx"] = basis.lx();
+  parameters.tables["basis"] = hashed(basis);
   family_group = element_families;
   search_version = 1;
-  is_users_own = op.own;
-  if (op.own) reference_source = op.reference ? ReferenceSource::caller : ReferenceSource::compiled;
-  verification_rules = verification_rules_of(op);
-  operator_macros = macros_of(op);
+  operator_macros += macros_of(op);
   parameter_macros = macros_of(basis);
-  own_files = {{"operator.h", operator_file(name, op.source)}};
-}
-
-Source ElementProblem::helper_source(const std::string& file, const Target& target, int threads,
-                                     const std::string& more_macros) const {
-  return assemble_source(
-      *this, target,
-      {.file = "element/checks/" + file,
-       .macros = operator_macros + parameter_macros + more_macros,
-       .knobs_left_off = {"address", "evict", "occupancy", "pace", "packed", "wide"},
-       .schedule = {.threads = threads}});
 }
 
 Strategy ElementProblem::default_strategy(const Target& target) const {
@@ -105,12 +58,6 @@ std::unique_ptr<TestData> ElementProblem::make_test_data(const BuildTools& tools
 
 std::vector<Ceiling> ElementProblem::ceilings(const Target& target) const {
   return streaming_ceilings(*this, target);
-}
-
-void ElementProblem::check_source(const BuildTools& tools) const {
-  if (!op.own) return;
-  require_no_findings(op,
-                      tools.compile(declaration_check_source(*this, tools.device.info().target)));
 }
 
 // On an H100, kstep and 1d win only on the smallest elements. Where pencil can run they keep their

@@ -1,7 +1,7 @@
 // What each element operator must give. These share no code with kernels/.
 #pragma once
 
-#include "kinds/element/operator.hpp"
+#include "kinds/pointwise/declaration.hpp"
 
 namespace semtune::core::reference {
 

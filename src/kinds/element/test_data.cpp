@@ -6,7 +6,7 @@
 
 #include "kinds/element/basis.hpp"
 #include "kinds/element/geometry.hpp"
-#include "model/reals.hpp"
+#include "kinds/pointwise/expected.hpp"
 
 namespace semtune::core {
 namespace {
@@ -26,21 +26,21 @@ std::int64_t distinct_elements_for(const ElementProblem& problem) {
 }
 
 // One input named x may be anything, but three of them named x, y and z are a mesh.
-bool takes_coordinates(const ElementOperator& op) {
+bool takes_coordinates(const Declaration& op) {
   return std::ranges::all_of(Words{"x", "y", "z"}, [&](const std::string& name) {
-    const auto input = std::ranges::find(op.inputs, name, &ElementInput::name);
-    return input != op.inputs.end() && input->per == ValuesPer::point;
+    const auto input = std::ranges::find(op.inputs, name, &DeclaredInput::name);
+    return input != op.inputs.end() && input->is_per_point();
   });
 }
 
 // Fields have either sign, and other coefficients are positive, so that an operator may divide by
 // them or take their roots.
-Range range_of(const ElementOperator& op, int input) {
-  return op.inputs[input].range.value_or(input < op.fields ? Range{-1, 1} : Range{0.5, 1.5});
+Range range_of(const Declaration& op, int input) {
+  return op.inputs[input].range.value_or(input < op.fields() ? Range{-1, 1} : Range{0.5, 1.5});
 }
 
 // The arrays that a new curved element has for this operator's inputs, by their names.
-Geometry curved_element_for(const ElementOperator& op, const Basis& shape, Random& random) {
+Geometry curved_element_for(const Declaration& op, const Basis& shape, Random& random) {
   const Triple points = random_element(shape, random);
   Geometry geometry = geometry_of(shape, points);
   geometry["vertices"] = corners_of(shape.lx(), points);
@@ -55,124 +55,141 @@ Geometry curved_element_for(const ElementOperator& op, const Basis& shape, Rando
   return geometry;
 }
 
-double tolerance_for(const ElementProblem& problem) {
-  if (problem.op.tolerance) return *problem.op.tolerance;
-  if (problem.op.ill_conditioned) return std::sqrt(epsilon(problem.precision));
-  return 32 * problem.lx() * epsilon(problem.precision);
-}
-
 // Holds curved elements with random fields, and the reference's results for them.
 class ElementTestData final : public TestData {
  public:
   ElementTestData(const ElementProblem& problem, const Reference& reference)
       : problem_(problem),
         distinct_(distinct_elements_for(problem)),
-        contents_(problem.op.outputs.size()) {
-    const std::vector<std::vector<double>> inputs = make_inputs();
-    for (const auto& input : inputs) contents_.push_back(bytes_of(input, problem.precision));
+        tolerance_(tolerance_of(problem, 32 * problem.lx() * epsilon(problem.precision))),
+        contents_(problem.signature.outputs().size()) {
+    Random random(problem_.lx());
+    const std::vector<std::vector<double>> inputs = make_inputs(random);
+    const std::span<const Array> input_arrays = problem.signature.callers_inputs();
+    for (std::size_t n = 0; n < inputs.size(); ++n)
+      contents_.push_back(bytes_of(inputs[n], precision_of(input_arrays[n])));
+    for (const DeclaredOutput& output : problem.op.outputs) start_output(output, random);
 
-    const std::size_t outputs = problem.op.outputs.size();
-    expected_.assign(outputs, std::vector<double>(distinct_ * problem.element_points()));
     for (std::int64_t element = 0; element < distinct_; ++element) {
-      const auto first = [&](std::size_t array) {
-        return problem.signature.arrays[array].offset_of(element) / problem.real_bytes();
-      };
-      std::vector<double*> out(outputs);
+      std::vector<double*> out;
       std::vector<const double*> in(inputs.size());
-      for (std::size_t n = 0; n < out.size(); ++n) out[n] = &expected_[n][first(n)];
-      for (std::size_t n = 0; n < in.size(); ++n) in[n] = &inputs[n][first(outputs + n)];
+      for (std::vector<double>& values : expected_)
+        out.push_back(&values[element * (values.size() / distinct_)]);
+      for (std::size_t n = 0; n < in.size(); ++n)
+        in[n] = &inputs[n][input_arrays[n].offset_of(element) / input_arrays[n].value_bytes()];
       reference(problem.basis, out, in);
     }
-    for (std::size_t n = 0; n < outputs; ++n) require_finite_reference(n);
+    for (std::size_t n = 0; n < expected_.size(); ++n)
+      require_finite_reference(problem, n, expected_[n]);
   }
 
   [[nodiscard]] std::int64_t distinct_elements() const override { return distinct_; }
-  [[nodiscard]] std::vector<TestSize> sizes() const override { return {{distinct_, true}}; }
+  [[nodiscard]] std::vector<TestSize> sizes() const override {
+    if (problem_.op.reductions() == 0) return {{distinct_, true}};
+    // With one element, even a minimum or a maximum shows that the last block was left out.
+    return {{0}, {1}, {distinct_, true}};
+  }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_[array];
   }
 
   [[nodiscard]] Verdict judge(const Arrangement& arrangement,
                               const std::vector<std::string_view>& outputs) const override {
-    const double tolerance = tolerance_for(problem_);
     Verdict verdict;
-    for (std::size_t n = 0; n < outputs.size(); ++n) {
-      for (std::int64_t element = 0; element < arrangement.elements(); ++element) {
-        const std::int64_t original = arrangement.original_of(element);
-        if (original != element && have_same_bytes(outputs[n], element, original)) continue;
-        const double error = error_in(outputs[n], expected_[n], element, original);
-        if (error <= tolerance) {
-          verdict.error = std::max(verdict.error, error);
-          continue;
-        }
-        const std::string& name = problem_.op.outputs[n].name;
-        return {
-            .fault =
-                std::isnan(error)
-                    ? fmt::format("{} is not finite, or not written, in element {}", name, element)
-                    : fmt::format("{} is off by {:.2g} in element {}, where {:.2g} is allowed",
-                                  name, error, element, tolerance),
-            .error = error};
-      }
+    for (std::size_t n = 0; n < expected_.size(); ++n) {
+      const bool reduced = problem_.op.outputs[n].is_reduced();
+      if (!merge_verdict(verdict, reduced ? judge_total(arrangement, n, outputs[n])
+                                          : judge_values(arrangement, n, outputs[n])))
+        break;
     }
     return verdict;
   }
 
  private:
-  // Without this check, every kernel would be reported as wrong.
-  void require_finite_reference(std::size_t output) const {
-    const auto is_finite = [&](double value) {
-      return std::isfinite(rounded(value, problem_.precision));
-    };
-    if (std::ranges::all_of(expected_[output], is_finite)) return;
-    fail(SEMTUNE_VERIFY_FAILED,
-         "{}: the reference itself gives {} a value that is not finite on the test data, where "
-         "fields lie from -1 to 1 and other inputs from 0.5 to 1.5 unless told otherwise; give the "
-         "inputs their true ranges with semtune_operator_set_range",
-         problem_.title(), problem_.op.outputs[output].name);
-  }
-
-  [[nodiscard]] std::vector<std::vector<double>> make_inputs() const {
+  [[nodiscard]] std::vector<std::vector<double>> make_inputs(Random& random) const {
     const Basis shape = make_basis(BasisKind::gll, problem_.lx());
-    const std::vector<ElementInput>& arrays = problem_.op.inputs;
+    const std::span<const Array> arrays = problem_.signature.callers_inputs();
     std::vector<std::vector<double>> inputs(arrays.size());
-    Random random(problem_.lx());
     for (std::int64_t element = 0; element < distinct_; ++element) {
       const Geometry geometry = curved_element_for(problem_.op, shape, random);
       for (int n = 0; n < std::ssize(arrays); ++n) {
-        const ElementInput& array = arrays[n];
-        if (array.per == ValuesPer::call && element > 0) continue;
-        const std::size_t count =
-            array.per == ValuesPer::point ? problem_.element_points() : array.values;
+        const Array& array = arrays[n];
+        if (array.extent.is_fixed() && element > 0) continue;
+        const std::size_t count = array.extent.values;
         const auto named = geometry.find(array.name);
         const bool geometric = named != geometry.end() && named->second.size() == count;
         const auto [least, most] = range_of(problem_.op, n);
         for (std::size_t q = 0; q < count; ++q) {
           const double any = random.between(least, most);
-          inputs[n].push_back(rounded(geometric ? named->second[q] : any, problem_.precision));
+          inputs[n].push_back(rounded(geometric ? named->second[q] : any, precision_of(array)));
         }
       }
     }
     return inputs;
   }
 
-  // A copy with the bytes of its original has the same error, and comparing bytes is far quicker.
-  [[nodiscard]] bool have_same_bytes(std::string_view output, std::int64_t one,
-                                     std::int64_t other) const {
-    const std::size_t bytes = problem_.signature.arrays.front().bytes_for(1);
-    return output.substr(one * bytes, bytes) == output.substr(other * bytes, bytes);
+  // Gives the output the values with which the reference finds it.
+  void start_output(const DeclaredOutput& output, Random& random) {
+    std::string& contents = contents_[expected_.size()];
+    std::vector<double>& values = expected_.emplace_back(distinct_ * problem_.element_points(),
+                                                         neutral_term(output.reduction));
+    if (!output.in_place) return;
+    const auto [least, most] = output.range.value_or(Range{-1, 1});
+    for (double& value : values) value = rounded(random.between(least, most), problem_.precision);
+    contents = bytes_of(values, problem_.precision);
+  }
+
+  [[nodiscard]] Verdict judge_total(const Arrangement& arrangement, std::size_t n,
+                                    std::string_view result) const {
+    const DeclaredOutput& output = problem_.op.outputs[n];
+    std::vector of_original(distinct_, ExpectedTotal(output.reduction));
+    for (std::size_t q = 0; q < expected_[n].size(); ++q)
+      of_original[q / problem_.element_points()].add(expected_[n][q]);
+    ExpectedTotal total(output.reduction);
+    for (std::int64_t element = 0; element < arrangement.elements(); ++element)
+      total.add(of_original[arrangement.original_of(element)]);
+    return total.judge(fmt::format("with {} elements, {}", arrangement.elements(), output.name),
+                       real_at(result, 0, Precision::f64), tolerance_);
+  }
+
+  [[nodiscard]] Verdict judge_values(const Arrangement& arrangement, std::size_t n,
+                                     std::string_view output) const {
+    const std::size_t points = problem_.signature.arrays[n].extent.values;
+    Verdict verdict;
+    for (std::int64_t element = 0; element < arrangement.elements(); ++element) {
+      const std::int64_t original = arrangement.original_of(element);
+      const auto bytes_of_element = [&](std::int64_t number) {
+        return output.substr(number * points * problem_.real_bytes(),
+                             points * problem_.real_bytes());
+      };
+      // A copy with the bytes of its original has the same error, and comparing bytes is far
+      // quicker.
+      if (original != element && bytes_of_element(element) == bytes_of_element(original)) continue;
+      const double error = error_in(bytes_of_element(element),
+                                    std::span(expected_[n]).subspan(original * points, points));
+      if (error <= tolerance_) {
+        verdict.error = std::max(verdict.error, error);
+        continue;
+      }
+      const std::string& name = problem_.op.outputs[n].name;
+      return {
+          .fault =
+              std::isnan(error)
+                  ? fmt::format("{} is not finite, or not written, in element {}", name, element)
+                  : fmt::format("{} is off by {:.2g} in element {}, where {:.2g} is allowed", name,
+                                error, element, tolerance_),
+          .error = error};
+    }
+    return verdict;
   }
 
   // The error is relative to the element's largest reference value, and NaN if a value is not
   // finite.
-  [[nodiscard]] double error_in(std::string_view output, const std::vector<double>& expected,
-                                std::int64_t element, std::int64_t original) const {
-    const std::size_t points = problem_.element_points();
-    const double* const reference = &expected[original * points];
+  [[nodiscard]] double error_in(std::string_view element, std::span<const double> reference) const {
     double largest = 0;
     double error = 0;
-    for (std::size_t q = 0; q < points; ++q) {
-      const double miss = real_at(output, element * points + q, problem_.precision) - reference[q];
+    for (std::size_t q = 0; q < reference.size(); ++q) {
+      const double miss = real_at(element, q, problem_.precision) - reference[q];
       if (!std::isfinite(miss)) return std::nan("");
       error = std::max(error, std::abs(miss));
       largest = std::max(largest, std::abs(reference[q]));
@@ -182,6 +199,7 @@ class ElementTestData final : public TestData {
 
   ElementProblem problem_;
   std::int64_t distinct_;
+  double tolerance_;
   std::vector<std::string> contents_;
   std::vector<std::vector<double>> expected_;
 };

@@ -18,18 +18,24 @@ Option cluster_option() {
           }};
 }
 
+Operator operator_for(const VectorOperator& op) {
+  const auto make_problem = [op](int /*lx*/, const Settings& settings) {
+    return std::make_shared<const VectorProblem>(op, settings.precision,
+                                                 std::stoi(settings.kind_option("cluster", "16")));
+  };
+  return {.name = op.declared.name, .takes_lx = false, .make_problem = make_problem};
+}
+
 }  // namespace
 
+Operator as_vector_operator(const Declaration& op) { return operator_for(with_pointwise_form(op)); }
+
 Kind vector_kind() {
-  Kind kind{.families = {stream_family(), reduce_family(), cluster_family()},
+  Kind kind{.families = {stream_family(), reduce_family(), cluster_family(), list_stream_family(),
+                         list_reduce_family()},
             .options = {cluster_option()}};
-  for (const VectorOperator& op : built_in_vector_operators()) {
-    const auto make_problem = [op](int /*lx*/, const Settings& settings) {
-      return std::make_shared<const VectorProblem>(
-          op, settings.precision, std::stoi(settings.kind_option("cluster", "16")));
-    };
-    kind.operators.push_back({.name = op.name, .takes_lx = false, .make_problem = make_problem});
-  }
+  std::ranges::transform(built_in_vector_operators(), std::back_inserter(kind.operators),
+                         operator_for);
   return kind;
 }
 

@@ -1,38 +1,30 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "support/keywords.hpp"
+#include "kinds/pointwise/declaration.hpp"
 
 namespace semtune::core {
 
 // Each form has the family of the same name.
 enum class VectorForm : std::uint8_t {
-  stream,  // it has one result per value
-  reduce,  // it has one sum of all values
-  cluster  // it has one result per run of values
+  stream,       // its function is called for each value
+  reduce,       // the same, with sums, minima or maxima among the outputs
+  cluster,      // it has one result per run of values
+  list_stream,  // each vector of a list adds a term to its output
+  list_reduce   // it has one sum for each vector of a list
 };
-inline Words words(VectorForm /*type*/) { return {"stream", "reduce", "cluster"}; }
+inline Words words(VectorForm /*type*/) {
+  return {"stream", "reduce", "cluster", "list_stream", "list_reduce"};
+}
 
-// Gives a stream's new value from the old one and the inputs, a reduction's term from the inputs,
-// or a cluster's result from its values.
-using VectorReference = std::function<long double(std::span<const long double>)>;
-
-// Declares an operator on plain vectors. Its inputs are the scalars, and then the vectors.
+// Declares an operator on plain vectors. The last three forms have functions of their own in place
+// of `pointwise`, and their test data knows their results.
 struct VectorOperator {
-  std::string name;
+  Declaration declared;
   VectorForm form = VectorForm::stream;
-  std::string output = "r";
-  Words scalars;
-  Words vectors;
-  bool in_place = false;
-  bool bytewise = false;
-  VectorReference reference;
+  Reduction within_cluster = Reduction::none;
 };
+
+VectorOperator with_pointwise_form(const Declaration& declared);
 
 std::vector<VectorOperator> built_in_vector_operators();
 

@@ -8,53 +8,53 @@
 namespace semtune::core {
 namespace {
 
-std::vector<Array> outputs_of(const VectorOperator& op, ValueType type, int cluster) {
-  if (op.form != VectorForm::reduce) {
-    return {{.name = op.output,
-             .type = type,
-             .extent = {.elements = std::max(1, cluster)},
-             .access = op.in_place ? Access::in_place : Access::write}};
-  }
-  // Sums are doubles in either precision. The workspace has a counter ahead of the partial sums.
-  return {{.name = op.output, .extent = Extent::fixed(1), .access = Access::reduced},
-          {.name = "workspace",
-           .extent = Extent::fixed(1 + max_reduction_blocks),
-           .access = Access::workspace}};
+// The workspace has a counter ahead of the partial results.
+std::int64_t workspace_values(const VectorOperator& op) {
+  return 1 + (op.form == VectorForm::list_reduce ? max_listed_vectors * max_list_blocks
+                                                 : op.declared.reductions() * max_reduction_blocks);
 }
 
 }  // namespace
 
-VectorProblem::VectorProblem(VectorOperator declared, Precision real, int cluster_width)
-    : op(std::move(declared)), cluster(op.form == VectorForm::cluster ? cluster_width : 0) {
-  name = op.name;
-  precision = real;
-  if (op.form == VectorForm::cluster) {
+VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, int cluster_width)
+    : PointwiseProblem(vector_op.declared, real, 1, workspace_values(vector_op)),
+      form(vector_op.form),
+      within_cluster(vector_op.within_cluster),
+      cluster(form == VectorForm::cluster ? cluster_width : 0) {
+  if (form == VectorForm::cluster) {
     parameters.integers["cluster"] = cluster;
     parameter_macros = macro("CLUSTER", cluster);
+    signature.arrays.front().extent.elements = cluster;
   }
-  const ValueType type = op.bytewise ? ValueType::byte : real_type(precision);
-  signature.arrays = outputs_of(op, type, cluster);
-  for (const std::string& scalar : op.scalars) {
-    signature.arrays.push_back({.name = scalar, .type = type, .extent = Extent::fixed(1)});
-  }
-  for (const std::string& vector : op.vectors)
-    signature.arrays.push_back({.name = vector, .type = type});
-  workload = {.can_be_cut = op.form != VectorForm::reduce};
-  family_group = name_of(op.form);
+  if (form == VectorForm::list_stream || form == VectorForm::list_reduce) add_list();
+  workload.can_be_cut = form == VectorForm::stream || form == VectorForm::cluster;
+  family_group = name_of(form);
   search_version = 1;
-  const auto is_vector = [](const Array& input) { return !input.extent.is_fixed(); };
-  operator_macros = macro("POINT_INPUTS", mask_of(signature.callers_inputs(), is_vector)) +
-                    macro("IN_PLACE", op.in_place ? 1 : 0) + macro("BYTEWISE", op.bytewise ? 1 : 0);
-  own_files = {{"operator.h",
-                operator_file(name, fmt::format("#include \"vector/operators/{}.h\"\n", name))}};
+  operator_macros +=
+      macro("BYTEWISE", op.bytewise ? 1 : 0) + macro("CONTINUES_SUM", op.continues_sum ? 1 : 0);
+}
+
+void VectorProblem::add_list() {
+  std::vector<Array>& arrays = signature.arrays;
+  // Each vector has a sum, which is the first output, or a coefficient, which is the first input.
+  arrays[form == VectorForm::list_reduce ? 0 : 1].per_listed_vector = true;
+  signature.list = {.pointers = arrays.size(),
+                    .length = arrays.size() + 1,
+                    .vector = {.name = "v", .type = real_type(precision)}};
+  arrays.push_back({.name = "v",
+                    .type = ValueType::pointer,
+                    .extent = Extent::fixed(1),
+                    .per_listed_vector = true});
+  arrays.push_back({.name = "count", .extent = Extent::fixed(1), .on_host = true});
 }
 
 Strategy VectorProblem::default_strategy(const Target& /*target*/) const {
-  return make_strategy(name_of(op.form));
+  return make_strategy(name_of(form));
 }
 
-std::unique_ptr<TestData> VectorProblem::make_test_data(const BuildTools& /*tools*/) const {
-  return make_vector_test_data(*this);
+std::unique_ptr<TestData> VectorProblem::make_test_data(const BuildTools& tools) const {
+  if (signature.list) return make_list_test_data(*this);
+  return cluster > 0 ? make_cluster_test_data(*this) : make_pointwise_test_data(*this, tools);
 }
 
 std::vector<Ceiling> VectorProblem::ceilings(const Target& target) const {

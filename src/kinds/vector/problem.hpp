@@ -1,24 +1,30 @@
 #pragma once
 
-#include "kinds/problem.hpp"
+#include "kinds/pointwise/problem.hpp"
 #include "kinds/vector/operators.hpp"
 
 namespace semtune::core {
 
-// A reduction's workspace has room for the partial sums of this many blocks.
+// A workspace has room for this many blocks' partial results of each reduction, or of each vector
+// in a list.
 constexpr int max_reduction_blocks = 8192;
+constexpr int max_list_blocks = 2048;
 
 // Describes a vector operator. Its elements are single values.
-class VectorProblem final : public Problem {
+class VectorProblem final : public PointwiseProblem {
  public:
-  VectorProblem(VectorOperator declared, Precision real, int cluster_width);
+  VectorProblem(const VectorOperator& vector_op, Precision real, int cluster_width);
 
-  VectorOperator op;
+  VectorForm form;
+  Reduction within_cluster;
   int cluster;  // 0 unless the operator has that form
 
   [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
   [[nodiscard]] std::vector<Ceiling> ceilings(const Target& target) const override;
+
+ private:
+  void add_list();
 };
 
 }  // namespace semtune::core

@@ -1,9 +1,10 @@
 // A user's function against its declaration, and the data on which it is verified.
-#include "kinds/element/declaration.hpp"
+#include "kinds/element/problem.hpp"
+#include "kinds/pointwise/findings.hpp"
 
 #include "jit/compiler.hpp"
 #include "kinds/element/basis.hpp"
-#include "kinds/element/own_operator.hpp"
+#include "kinds/pointwise/own_operator.hpp"
 #include "support/element.hpp"
 
 namespace semtune::test {

@@ -48,7 +48,8 @@ void check_pairs_of_knobs(const std::string& arch, int lx, const std::string& pr
     INFO(to_text(strategy));
     const core::Verdict verdict = verifier.check(bench.kernel(bench.candidate(to_text(strategy))));
     CHECK(verdict.fault.empty());
-    if (keeps_common_order(strategy)) CHECK(simd["output_hash"] == verdict.output_hash);
+    if (keeps_common_order(bench.request.problem, strategy))
+      CHECK(simd["output_hash"] == verdict.output_hash);
   }
 }
 

@@ -118,7 +118,7 @@ void check_every_operator(const std::string& lx, const std::string& precision) {
                                   precision, "--effort", "quick"})) {
     if (row["ok"] == true) verified.insert(row["operator"].get<std::string>());
   }
-  CHECK(verified.size() == 22);
+  CHECK(verified.size() == core::built_in_operators().size());
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
-#include "kinds/element/own_operator.hpp"
+#include "kinds/pointwise/own_operator.hpp"
 
 #include "jit/compiler.hpp"
 #include "kinds/element/basis.hpp"
-#include "kinds/element/plain_loops.hpp"
+#include "kinds/element/problem.hpp"
+#include "kinds/pointwise/plain_kernel.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {

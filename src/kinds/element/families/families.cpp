@@ -5,17 +5,26 @@
 
 namespace semtune::core {
 
-int flux_slots(const ElementOperator& op) {
-  return std::ranges::any_of(op.outputs, &ElementOutput::flux) ? static_cast<int>(op.outputs.size())
-                                                               : 0;
+namespace {
+
+int point_outputs(const Declaration& op) {
+  return static_cast<int>(op.outputs.size()) - op.reductions();
 }
 
-int direct_slots(const ElementOperator& op) {
-  const auto both = [](const ElementOutput& output) { return output.flux && output.direct; };
-  return std::ranges::any_of(op.outputs, both) ? static_cast<int>(op.outputs.size()) : 0;
+}  // namespace
+
+int flux_slots(const Declaration& op) {
+  return std::ranges::any_of(op.outputs, &DeclaredOutput::flux) ? point_outputs(op) : 0;
 }
 
-int slots(const ElementOperator& op) { return std::max({1, op.fields, flux_slots(op)}); }
+int direct_slots(const Declaration& op) {
+  const auto both = [](const DeclaredOutput& out) {
+    return out.flux && (out.direct || out.in_place);
+  };
+  return std::ranges::any_of(op.outputs, both) ? point_outputs(op) : 0;
+}
+
+int slots(const Declaration& op) { return std::max({1, op.fields(), flux_slots(op)}); }
 
 bool allows_even_odd(const ElementProblem& problem) {
   const std::vector<double>& d = problem.basis.derivative;
@@ -36,7 +45,17 @@ bool may_propose_even_odd(const ElementProblem& problem, SearchScope scope) {
 }
 
 CommonOrder unless_even_odd() {
-  return CommonOrder::kept_if([](const Strategy& strategy) { return strategy["evenodd"] == 0; });
+  return CommonOrder::kept_if([](const Problem& /*problem*/, const Strategy& strategy) {
+    return strategy["evenodd"] == 0;
+  });
+}
+
+CommonOrder unless_summing() {
+  return CommonOrder::kept_if([](const Problem& problem, const Strategy& /*strategy*/) {
+    const std::vector<DeclaredOutput>& outputs =
+        dynamic_cast<const ElementProblem&>(problem).op.outputs;
+    return std::ranges::count(outputs, Reduction::sum, &DeclaredOutput::reduction) == 0;
+  });
 }
 
 }  // namespace semtune::core

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kinds/element/problem.hpp"
+#include "kinds/element/reductions.hpp"
 #include "kinds/gpu_limits.hpp"
 
 namespace semtune::core {
@@ -15,11 +16,11 @@ Family matrix_family();
 Family simd_family();
 
 // If any output has fluxes, every output gets a slot for them.
-int flux_slots(const ElementOperator& op);
+int flux_slots(const Declaration& op);
 // If any output has both fluxes and a direct term, every output gets a slot for that term.
-int direct_slots(const ElementOperator& op);
+int direct_slots(const Declaration& op);
 // Gradients and fluxes share their storage.
-int slots(const ElementOperator& op);
+int slots(const Declaration& op);
 
 // Whether D(i,l) = -D(n-1-i, n-1-l), to rounding.
 bool allows_even_odd(const ElementProblem& problem);
@@ -29,5 +30,8 @@ void check_even_odd(const ElementProblem& problem, const Strategy& strategy);
 // These two serve the families that have the knob `evenodd`, which rounds differently.
 bool may_propose_even_odd(const ElementProblem& problem, SearchScope scope);
 CommonOrder unless_even_odd();
+
+// This serves the families whose threads do not own columns, and so add up terms in another order.
+CommonOrder unless_summing();
 
 }  // namespace semtune::core

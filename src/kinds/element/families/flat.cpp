@@ -11,10 +11,13 @@ namespace flat {
 Schedule block_schedule(const ElementProblem& problem, int threads) {
   const int points = problem.element_points();
   const int latest_start = points - std::gcd(threads, points);
-  const int staged = problem.op.fields * ((latest_start + threads + points - 1) / points) * points;
-  return {.threads = threads,
-          .shared_bytes = (problem.plane_points() + std::max(1, staged)) * problem.real_bytes(),
-          .launches = {{.blocks = points, .elements = threads}}};
+  const int staged =
+      problem.op.fields() * ((latest_start + threads + points - 1) / points) * points;
+  return with_reductions(
+      problem.op,
+      {.threads = threads,
+       .shared_bytes = (problem.plane_points() + std::max(1, staged)) * problem.real_bytes(),
+       .launches = {{.blocks = points, .elements = threads}}});
 }
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
@@ -45,7 +48,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
   // Past this many reads of shared memory per point, the cores are the limit and not the memory.
   // Small blocks, which stage the most, can then tie in a race and fall behind under a steady load.
   constexpr int most_reads = 72;
-  const bool cores_limit = 3 * problem.lx() * (problem.op.fields + 1) > most_reads;
+  const bool cores_limit = 3 * problem.lx() * (problem.op.fields() + 1) > most_reads;
   if (cores_limit && !scope.exhaustive) recipes.resize(1);
   // A tie goes to the first. On small elements it is the large blocks, of which a unit holds few,
   // that can fall behind under a steady load.
@@ -81,7 +84,7 @@ Family flat_family() {
           .share = 2,
           .knobs = {chunk_knob(), {.name = "relay"}, occupancy_knob(), address_knob()},
           .knobs_left_off = {"evict", "pace", "packed", "wide"},
-          .common_order = CommonOrder::always(),
+          .common_order = unless_summing(),
           .schedule = on_own_problem(flat::schedule),
           .proposals = on_own_problem(flat::proposals)};
 }

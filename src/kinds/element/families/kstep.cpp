@@ -11,11 +11,12 @@ bool element_fits_wave(const ElementProblem& problem, const Target& target) {
 }
 
 Schedule block_schedule(const ElementProblem& problem, int eb, int pad) {
-  const int planes = std::max(1, problem.op.fields + 2 * flux_slots(problem.op));
+  const int planes = std::max(1, problem.op.fields() + 2 * flux_slots(problem.op));
   const int plane = problem.lx() * (problem.lx() + pad);
-  return {.threads = eb * problem.plane_points(),
-          .shared_bytes = (1 + planes * eb) * plane * problem.real_bytes(),
-          .launches = {{.elements = eb}}};
+  return with_reductions(problem.op,
+                         {.threads = eb * problem.plane_points(),
+                          .shared_bytes = (1 + planes * eb) * plane * problem.real_bytes(),
+                          .launches = {{.elements = eb}}});
 }
 
 Schedule schedule(const ElementProblem& problem, const Target& target, const Strategy& strategy) {

@@ -31,8 +31,10 @@ Schedule schedule(const ElementProblem& problem, const Target& target, const Str
   if (strategy["tile"] != 0 && std::ranges::find(tiles, strategy["tile"]) == tiles.end()) {
     fail(SEMTUNE_BAD_PIN, "tile must be {}, or 0 for the first of those", fmt::join(tiles, " or "));
   }
-  return {.threads = strategy["waves"] * target.wave_size,
-          .shared_bytes = 3 * slots(problem.op) * problem.element_points() * problem.real_bytes()};
+  return with_reductions(
+      problem.op,
+      {.threads = strategy["waves"] * target.wave_size,
+       .shared_bytes = 3 * slots(problem.op) * problem.element_points() * problem.real_bytes()});
 }
 
 std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,

@@ -8,10 +8,11 @@ namespace one_d {
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
                   const Strategy& strategy) {
-  const ElementOperator& op = problem.op;
-  const int cubes = std::max(1, op.fields + 3 * flux_slots(op) + direct_slots(op));
+  const Declaration& op = problem.op;
+  const int cubes = std::max(1, op.fields() + 3 * flux_slots(op) + direct_slots(op));
   const int values = problem.plane_points() + cubes * problem.element_points();
-  return {.threads = strategy["chunk"], .shared_bytes = values * problem.real_bytes()};
+  return with_reductions(
+      problem.op, {.threads = strategy["chunk"], .shared_bytes = values * problem.real_bytes()});
 }
 
 std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,
@@ -36,7 +37,7 @@ Family one_d_family() {
           .file = "element/families/1d.h",
           .knobs = {chunk_knob(), occupancy_knob(), address_knob()},
           .knobs_left_off = {"evict", "pace", "packed", "wide"},
-          .common_order = CommonOrder::always(),
+          .common_order = unless_summing(),
           .schedule = on_own_problem(one_d::schedule),
           .proposals = on_own_problem(one_d::proposals)};
 }

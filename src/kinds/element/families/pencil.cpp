@@ -14,9 +14,10 @@ Schedule block_schedule(const ElementProblem& problem, int eb) {
   // A pin may ask for far more than any chip has.
   const auto bytes =
       std::int64_t{slots(problem.op)} * eb * lx * (r_plane + s_plane) * problem.real_bytes();
-  return {.threads = eb * problem.plane_points(),
-          .shared_bytes = static_cast<int>(std::min<std::int64_t>(bytes, 1 << 30)),
-          .launches = {{.elements = eb}}};
+  return with_reductions(problem.op,
+                         {.threads = eb * problem.plane_points(),
+                          .shared_bytes = static_cast<int>(std::min<std::int64_t>(bytes, 1 << 30)),
+                          .launches = {{.elements = eb}}});
 }
 
 Schedule schedule(const ElementProblem& problem, const Target& target, const Strategy& strategy) {

@@ -27,7 +27,7 @@ Schedule schedule(const ElementProblem& problem, const Target& target, const Str
     fail(SEMTUNE_BAD_PIN, "an element would need {} bytes of stack, and the limit is {}", scratch,
          max_scratch_bytes);
   }
-  return {};
+  return with_reductions(problem.op, {});
 }
 
 std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,

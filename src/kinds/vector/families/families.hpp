@@ -9,6 +9,8 @@ namespace semtune::core {
 Family stream_family();
 Family reduce_family();
 Family cluster_family();
+Family list_stream_family();
+Family list_reduce_family();
 
 // A block has whole waves on any chip. On the CPU a block is a unit of work, and may be smaller.
 inline Knob block_knob() {
@@ -18,6 +20,22 @@ inline Knob block_knob() {
           .most = max_block_threads,
           .power_of_two = true};
 }
+
+// With grid=0 a reduction has this many blocks on any device, and so the same bits.
+constexpr int fixed_blocks = 1024;
+inline Knob grid_knob() { return {.name = "grid", .most = 64}; }
+
+// Keeps the common order only with the default block, values and grid, which shape a sum's tree.
+inline CommonOrder with_default_tree() {
+  return CommonOrder::kept_if([](const Problem& /*problem*/, const Strategy& strategy) {
+    const Strategy usual = make_strategy(strategy.family);
+    return std::ranges::all_of(Words{"block", "values", "grid"},
+                               [&](const auto& knob) { return strategy[knob] == usual[knob]; });
+  });
+}
+
+// The knobs of kernels/platform/, which no vector family tunes.
+inline Words platform_knobs() { return {"address", "evict", "occupancy", "pace", "wide"}; }
 
 inline Knob combine_knob() { return {.name = "combine", .keywords = {"lanes", "shared"}}; }
 

@@ -4,9 +4,6 @@ namespace semtune::core {
 namespace {
 namespace reductions {
 
-// With grid=0 the number of blocks does not depend on the device, and so neither do the bits.
-constexpr int fixed_blocks = 1024;
-
 Schedule schedule(const VectorProblem& /*problem*/, const Target& target,
                   const Strategy& strategy) {
   const bool gpu = target.is_gpu();
@@ -14,16 +11,10 @@ Schedule schedule(const VectorProblem& /*problem*/, const Target& target,
       {.elements = strategy["block"] * strategy["values"],
        .most_blocks = strategy["grid"] == 0 ? fixed_blocks : max_reduction_blocks,
        .most_blocks_per_unit = strategy["grid"]}};
-  if (!gpu || strategy["launches"] == 2) launches.push_back({.most_blocks = 1});
+  if (!gpu || strategy["launches"] == 2) launches.push_back(Launch::fixed(1));
   return {.threads = threads_for(target, strategy),
           .shared_bytes = gpu ? 8 * (strategy["block"] + 1) : 0,
           .launches = launches};
-}
-
-bool has_default_tree(const Strategy& strategy) {
-  const Strategy usual = make_strategy("reduce");
-  return std::ranges::all_of(Words{"block", "values", "grid"},
-                             [&](const auto& knob) { return strategy[knob] == usual[knob]; });
 }
 
 // Describes how a reduction's values are divided among blocks.
@@ -55,7 +46,21 @@ Strategy on_grid(const Grid& grid, std::map<std::string, int> knobs = {}) {
   return make_strategy("reduce", knobs);
 }
 
-std::vector<Strategy> proposals(const VectorProblem& /*problem*/, const Target& target,
+// A kernel that also writes does best with many short blocks, as a stream does.
+std::vector<Grid> gpu_grids_for_writing() {
+  std::vector<Grid> grids;
+  for (const int values : {4, 2, 8}) {
+    for (const int block : {512, 1024, 256}) {
+      grids.push_back({.block = block, .values = values, .blocks_per_unit = 64});
+      grids.push_back({.block = block, .values = values, .blocks_per_unit = 1024 / block});
+    }
+  }
+  for (const int block : {512, 1024, 256})
+    grids.push_back({.block = block, .values = 2, .blocks_per_unit = 2048 / block});
+  return grids;
+}
+
+std::vector<Strategy> proposals(const VectorProblem& problem, const Target& target,
                                 SearchScope scope) {
   std::vector<Strategy> list{make_strategy("reduce")};
   if (!target.is_gpu()) {
@@ -65,16 +70,20 @@ std::vector<Strategy> proposals(const VectorProblem& /*problem*/, const Target& 
     return list;
   }
   list.push_back(make_strategy("reduce", {{"launches", 2}}));
+  const bool writes = problem.op.reductions() < std::ssize(problem.op.outputs);
   for (const int combine : {0, 1}) {
     for (const int launches : {1, 2}) {
       const std::map<std::string, int> ending{{"combine", combine}, {"launches", launches}};
       list.push_back(make_strategy("reduce", ending));
       if (!scope.exhaustive && (combine != 0 || launches != 1)) continue;
-      for (const Grid& grid : gpu_grids()) list.push_back(on_grid(grid, ending));
+      for (const Grid& grid : writes ? gpu_grids_for_writing() : gpu_grids())
+        list.push_back(on_grid(grid, ending));
     }
   }
-  for (const int block : {512, 1024})
-    list.push_back(on_grid({.block = block, .values = 8, .blocks_per_unit = 2}, {{"launches", 2}}));
+  for (const int block : {512, 1024}) {
+    const Grid grid{.block = block, .values = writes ? 2 : 8, .blocks_per_unit = writes ? 64 : 2};
+    list.push_back(on_grid(grid, {{"launches", 2}}));
+  }
   return list;
 }
 
@@ -90,11 +99,11 @@ Family reduce_family() {
       .knobs =
           {block_knob(),
            {.name = "values", .default_value = 8, .least = 1, .most = 1024, .power_of_two = true},
-           {.name = "grid", .most = 64},
+           grid_knob(),
            combine_knob(),
            {.name = "launches", .default_value = 1, .least = 1, .most = 2}},
-      .knobs_left_off = {"occupancy"},
-      .common_order = CommonOrder::kept_if(reductions::has_default_tree),
+      .knobs_left_off = platform_knobs(),
+      .common_order = with_default_tree(),
       .schedule = on_own_problem(reductions::schedule),
       .proposals = on_own_problem(reductions::proposals)};
 }

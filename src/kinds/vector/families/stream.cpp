@@ -35,7 +35,7 @@ Family stream_family() {
       .knobs =
           {block_knob(),
            {.name = "bytes", .default_value = 16, .least = 8, .most = 128, .power_of_two = true}},
-      .knobs_left_off = {"occupancy"},
+      .knobs_left_off = platform_knobs(),
       .common_order = CommonOrder::always(),
       .schedule = on_own_problem(streams::schedule),
       .proposals = on_own_problem(streams::proposals)};

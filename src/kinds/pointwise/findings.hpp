@@ -2,13 +2,13 @@
 // term that was not declared. No test data has a part in this.
 #pragma once
 
-#include "kinds/element/problem.hpp"
+#include "kinds/pointwise/problem.hpp"
 
 namespace semtune::core {
 
-Source declaration_check_source(const ElementProblem& problem, const Target& target);
+Source declaration_check_source(const PointwiseProblem& problem, const Target& target);
 
 // Throws, in the user's terms, what the compiled check has found.
-void require_no_findings(const ElementOperator& op, const Binary& check);
+void require_no_findings(const Declaration& op, const Binary& check);
 
 }  // namespace semtune::core

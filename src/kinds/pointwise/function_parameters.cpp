@@ -1,9 +1,9 @@
-#include "kinds/element/function_parameters.hpp"
+#include "kinds/pointwise/function_parameters.hpp"
 
 #include <algorithm>
 #include <optional>
 
-#include "kinds/element/source_tokens.hpp"
+#include "kinds/pointwise/source_tokens.hpp"
 #include "model/keywords.hpp"
 
 namespace semtune::core {
@@ -18,20 +18,38 @@ struct Parameter {
 };
 using ParameterList = std::vector<Parameter>;
 
-ParameterList declared_parameters(const ElementOperator& op) {
-  ParameterList list{{.type = "const Node&", .name = "node"}};
+// The compiler converts between real and double, or finds them the same, so it cannot tell two such
+// parameters apart.
+bool are_interchangeable(const std::string& one, const std::string& other) {
+  const auto as_real = [](const std::string& type) {
+    return type.starts_with("double") ? "real" + type.substr(std::string_view("double").size())
+                                      : type;
+  };
+  return as_real(one) == as_real(other);
+}
+
+std::string type_of(const Declaration& op, const DeclaredOutput& output) {
+  if (output.is_reduced()) return "double&";
+  return op.is_vector ? "real&" : "Output&";
+}
+
+std::string type_of(const DeclaredInput& input) {
+  if (input.kind == InputKind::field) return "Field";
+  if (input.is_double()) return "double";
+  return input.is_per_point() ? "real" : "const real*";
+}
+
+ParameterList declared_parameters(const Declaration& op) {
+  ParameterList list;
+  if (!op.is_vector) list.push_back({.type = "const Node&", .name = "node"});
   // An independent function takes one output and one field, whichever they are.
-  for (const ElementOutput& output :
+  for (const DeclaredOutput& output :
        std::span(op.outputs).first(op.independent ? 1 : op.outputs.size())) {
-    list.push_back({"Output&", output.name});
+    list.push_back({type_of(op, output), output.name});
   }
   for (int n = 0; n < std::ssize(op.inputs); ++n) {
-    const ElementInput& input = op.inputs[n];
-    if (n >= op.fields) {
-      list.push_back({input.per == ValuesPer::point ? "real" : "const real*", input.name});
-    } else if (n == 0 || !op.independent) {
-      list.push_back({"Field", input.name});
-    }
+    if (n == 0 || n >= op.fields() || !op.independent)
+      list.push_back({type_of(op.inputs[n]), op.inputs[n].name});
   }
   return list;
 }
@@ -40,7 +58,9 @@ Parameter parameter_of(const Words& tokens) {
   const auto has = [&](std::string_view token) { return std::ranges::count(tokens, token) > 0; };
   Parameter parameter;
   if (has("real") || has("double") || has("float")) {
-    parameter.type = has("*") || has("[") ? "const real*" : "real";
+    parameter.type = has("double") ? "double" : "real";
+    if (has("&") && !has("const")) parameter.type += "&";
+    if (has("*") || has("[")) parameter.type = "const real*";
   }
   if (has("Node")) parameter.type = "const Node&";
   if (has("Output")) parameter.type = "Output&";
@@ -55,7 +75,7 @@ Parameter parameter_of(const Words& tokens) {
 }
 
 // There are several if the source has overloads, or branches for the preprocessor.
-std::vector<ParameterList> written_parameters(const ElementOperator& op) {
+std::vector<ParameterList> written_parameters(const Declaration& op) {
   std::vector<ParameterList> definitions;
   for (const std::vector<Words>& definition : parameters_in_definitions(op.source, function_name)) {
     std::ranges::transform(definition, std::back_inserter(definitions.emplace_back()),
@@ -71,13 +91,13 @@ std::optional<std::string> misplaced_name(const ParameterList& written,
     const std::string& name = written[place].name;
     if (name == declared[place].name) continue;
     for (const Parameter& other : declared) {
-      if (other.name == name && other.type == declared[place].type) return name;
+      if (other.name == name && are_interchangeable(other.type, declared[place].type)) return name;
     }
   }
   return std::nullopt;
 }
 
-std::string what_is_declared(const ElementOperator& op) {
+std::string what_is_declared(const Declaration& op) {
   Words list;
   for (const auto& [type, name] : declared_parameters(op))
     list.push_back(fmt::format("{} {}", type, name));
@@ -91,7 +111,8 @@ std::string first_difference(const ParameterList& written, const ParameterList& 
   }
   for (std::size_t place = 0; place < declared.size(); ++place) {
     const std::string& type = written[place].type;
-    if (type.empty() || type == declared[place].type) continue;
+    const bool converts = !type.ends_with('&') && are_interchangeable(type, declared[place].type);
+    if (type.empty() || type == declared[place].type || converts) continue;
     return fmt::format("parameter {} of {} is `{}`, but {} is declared as one that takes `{}`",
                        place + 1, function_name, trim(type + " " + written[place].name),
                        declared[place].name, declared[place].type);
@@ -101,7 +122,7 @@ std::string first_difference(const ParameterList& written, const ParameterList& 
 
 }  // namespace
 
-void check_parameter_names(const ElementOperator& op) {
+void check_parameter_names(const Declaration& op) {
   if (op.source.find(function_name) == std::string::npos) {
     fail(SEMTUNE_COMPILE_FAILED, "{}: the source defines no function {}; {}", op.name,
          function_name, what_is_declared(op));
@@ -120,7 +141,7 @@ void check_parameter_names(const ElementOperator& op) {
        op.name, *misplaced, what_is_declared(op));
 }
 
-std::string explain_wrong_parameters(const ElementOperator& op) {
+std::string explain_wrong_parameters(const Declaration& op) {
   const std::vector<ParameterList> definitions = written_parameters(op);
   const std::string difference =
       definitions.size() == 1 ? first_difference(definitions.front(), declared_parameters(op)) : "";
@@ -129,17 +150,17 @@ std::string explain_wrong_parameters(const ElementOperator& op) {
                      what_is_declared(op));
 }
 
-std::string explain_copied_output(const ElementOperator& op, std::size_t output) {
+std::string explain_copied_output(const Declaration& op, std::size_t output) {
   const std::string& declared = op.outputs[output].name;
   const std::vector<ParameterList> definitions = written_parameters(op);
-  const std::size_t place = 1 + output;
+  const std::size_t place = output + (op.is_vector ? 0 : 1);
   const bool named = definitions.size() == 1 && place < definitions.front().size() &&
                      !definitions.front()[place].name.empty();
   const std::string& name = named ? definitions.front()[place].name : declared;
   return fmt::format(
-      "{0}: the parameter {1} must be `Output& {1}`, or nothing that {2} sets reaches the output "
+      "{0}: the parameter {1} must be `{4} {1}`, or nothing that {2} sets reaches the output "
       "{3}",
-      op.name, name, function_name, declared);
+      op.name, name, function_name, declared, type_of(op, op.outputs[output]));
 }
 
 }  // namespace semtune::core

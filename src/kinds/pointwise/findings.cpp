@@ -1,12 +1,12 @@
-#include "kinds/element/declaration.hpp"
+#include "kinds/pointwise/findings.hpp"
 
-#include "kinds/element/function_parameters.hpp"
+#include "kinds/pointwise/function_parameters.hpp"
 #include "kinds/source.hpp"
 
 namespace semtune::core {
 
-// kernels/element/checks/declaration.h leaves these strings.
-void require_no_findings(const ElementOperator& op, const Binary& check) {
+// The kernels that include kernels/pointwise/check.h leave these strings.
+void require_no_findings(const Declaration& op, const Binary& check) {
   const auto found = [&](const std::string& finding) {
     return check.code.find("semtune-finding:" + finding + ";") != std::string::npos;
   };
@@ -23,7 +23,7 @@ void require_no_findings(const ElementOperator& op, const Binary& check) {
   }
 }
 
-Source declaration_check_source(const ElementProblem& problem, const Target& target) {
+Source declaration_check_source(const PointwiseProblem& problem, const Target& target) {
   std::string calls;
   for (std::size_t n = 0; n < problem.op.outputs.size(); ++n) calls += fmt::format(" check({})", n);
   return problem.helper_source("declaration.h", target, target.wave_size,

@@ -3,9 +3,11 @@
 #include <string_view>
 #include <utility>
 
-#include "kinds/element/operator.hpp"
+#include "kinds/pointwise/declaration.hpp"
 
 namespace semtune::core {
+
+constexpr std::size_t max_source_bytes = std::size_t{1} << 20U;
 
 // Collects the declaration of a user's operator. A step that is refused throws and changes nothing.
 // The numbers are those of semtune.h.
@@ -19,13 +21,13 @@ class OwnOperator {
   void set_tolerance(double relative);
   void set_reference(Reference reference) { op_.reference = std::move(reference); }
 
-  [[nodiscard]] ElementOperator finished() const;
+  [[nodiscard]] Declaration finished() const;
 
  private:
   // Returns the name without the spaces around it.
-  [[nodiscard]] std::string check_new_array(std::string_view name) const;
+  [[nodiscard]] std::string check_new_array(std::string_view name, bool is_reduced) const;
 
-  ElementOperator op_;
+  Declaration op_;
 };
 
 }  // namespace semtune::core

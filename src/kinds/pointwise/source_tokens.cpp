@@ -1,4 +1,4 @@
-#include "kinds/element/source_tokens.hpp"
+#include "kinds/pointwise/source_tokens.hpp"
 
 #include <algorithm>
 #include <locale>

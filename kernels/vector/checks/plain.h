@@ -1,0 +1,42 @@
+// Runs a vector kernel's function and nothing else, for the plain loops that check a user's kernel.
+// A reduction's array holds a term for each value.
+#pragma once
+
+#include "vector/function.h"
+
+namespace kernel {
+
+SEMTUNE_INLINE void evaluate_values(const Arguments& arguments, int member, int team) {
+  const Pointwise function(arguments);
+  SEMTUNE_ROLLED
+  for (int q = member; q < arguments.count; q += team) {
+    Place<real> place{};
+    place.terms.clear();
+    for (int n = 0; n < outputs; ++n) {
+      if (in_place(n)) place.output[n] = arguments.output[n][q];
+    }
+    for (int n = 0; n < inputs; ++n) {
+      if (per_point(n)) place.input[n] = arguments.input[n][q];
+    }
+    function(place);
+    for (int n = 0, reduced = 0; n < outputs; ++n) {
+      if (reduction::is_one(n)) {
+        reinterpret_cast<double*>(arguments.output[n])[q] = place.terms.of[reduced++];
+      } else {
+        arguments.output[n][q] = place.output[n];
+      }
+    }
+  }
+}
+
+#if defined(SEMTUNE_CPU)
+SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 /*begin*/, int64 /*end*/) {
+  evaluate_values(*arguments, 0, 1);
+}
+#else
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  evaluate_values(arguments, thread_index(), threads);
+}
+#endif
+
+}  // namespace kernel

@@ -1,0 +1,55 @@
+// How a vector kernel's function is called.
+#pragma once
+
+#include "common/runs.h"
+#include "pointwise/inputs.h"
+#include "pointwise/reductions.h"
+
+// The operator's source, which defines kernel::op::pointwise.
+#include "operator.h"
+
+namespace kernel {
+
+// Holds what the function takes and gives at one place of the arrays, by the arrays' numbers.
+template <class T>
+struct Place {
+  T output[outputs];
+  T input[at_least_one(inputs)];
+  reduction::Terms terms;
+
+  template <int Output>
+  SEMTUNE_INLINE auto& parameter() {
+    if constexpr (reduction::is_one(Output)) {
+      return terms.of[Index<reduction::number_of(Output)>::value];
+    } else {
+      return output[Output];
+    }
+  }
+};
+
+// Calls the operator's function with the call's scalars.
+template <int... Input>
+class Evaluator : BoundInput<Input>... {
+ public:
+  SEMTUNE_INLINE explicit Evaluator([[maybe_unused]] const Arguments& arguments)
+      : BoundInput<Input>(arguments, 0)... {}
+
+  template <class T>
+  SEMTUNE_INLINE void operator()(Place<T>& place) const {
+    call(place, Count<0, outputs>{});
+  }
+
+ private:
+  template <class T, int... Output>
+  SEMTUNE_INLINE void call(Place<T>& place, Indices<Output...> /*outputs*/) const {
+    op::pointwise(place.template parameter<Output>()...,
+                  BoundInput<Input>::argument(place.input[Input])...);
+  }
+};
+
+template <int... Input>
+SEMTUNE_INLINE Evaluator<Input...> evaluator_for(Indices<Input...>);
+
+using Pointwise = decltype(evaluator_for(Count<0, inputs>{}));
+
+}  // namespace kernel

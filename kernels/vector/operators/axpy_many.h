@@ -1,0 +1,1 @@
+inline real add_term(real y, real a, real v) { return fma(a, v, y); }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "device/allocation.hpp"
+#include "kinds/pointwise/problem.hpp"
+
+namespace semtune::core {
+
+// The source of a kernel that runs the operator's function, and nothing else.
+Source plain_source(const PointwiseProblem& problem, const Target& target);
+
+// Runs that kernel, in one block, on arrays from the host. It is the reference for a user's
+// operator that has none of its own, and must not outlive the problem or the device.
+class PlainKernel {
+ public:
+  PlainKernel(const PointwiseProblem& problem, const BuildTools& tools);
+
+  // `arrays` has the bytes of each array of the signature, with the same sizes in every call. The
+  // outputs' are replaced by the results.
+  void run(std::int64_t count, std::vector<std::string>& arrays);
+
+ private:
+  const Device& device_;
+  const Signature& signature_;
+  std::unique_ptr<Module> module_;
+  std::unique_ptr<Queue> queue_;
+  std::vector<Allocation> memory_;
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "kinds/pointwise/declaration.hpp"
+#include "kinds/problem.hpp"
+
+namespace semtune::core {
+
+// Describes a problem whose operator is a declared function. The element and the vector kind derive
+// their problems from it.
+class PointwiseProblem : public Problem {
+ public:
+  Declaration op;
+
+  // For the helper kernels that check a user's function, which have no knobs.
+  [[nodiscard]] Source helper_source(const std::string& file, const Target& target, int threads,
+                                     const std::string& more_macros = {}) const;
+
+  void check_source(const BuildTools& tools) const override;
+
+ protected:
+  // Fills in all that follows from the declaration. An operator with reductions gets a workspace of
+  // this many doubles.
+  PointwiseProblem(Declaration declared, Precision real, int points, std::int64_t workspace_values);
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace semtune::core {
+
+// Holds the nodes of an element along one direction, their weights, and the derivative on them.
+struct Basis {
+  std::string name;                // gll, gauss or own
+  std::vector<double> derivative;  // column-major
+  std::vector<double> weights;
+  std::vector<double> nodes;  // a caller's own basis may have none
+
+  [[nodiscard]] int lx() const { return static_cast<int>(weights.size()); }
+  [[nodiscard]] double d(int i, int l) const { return derivative[i + weights.size() * l]; }
+};
+
+}  // namespace semtune::core

@@ -1,0 +1,76 @@
+#include "cache/files.hpp"
+#include "request_file/declaration_json.hpp"
+#include "request_file/request_file.hpp"
+
+namespace semtune::core {
+namespace {
+
+Json basis_json(const Basis& basis) {
+  Json json{{"derivative", basis.derivative}, {"weights", basis.weights}};
+  if (!basis.nodes.empty()) json["nodes"] = basis.nodes;
+  return json;
+}
+
+// It has no element count yet.
+Json request_json(const Request& request) {
+  const Settings& settings = request.settings;
+  const Problem& problem = request.problem;
+  const auto* const own = settings.object<Declaration>("operator");
+  Json json{{"format", request_format},
+            {"operator", own != nullptr ? declaration_json(*own) : Json(problem.name)},
+            {"precision", name_of(problem.precision)}};
+  for (const auto& [name, value] : problem.parameters.integers) json[name] = value;
+  for (const auto& [name, table] : problem.parameters.tables) {
+    if (table.name != HashedTable::callers_own) {
+      json[name] = table.name;
+    } else if (const auto* const basis = settings.object<Basis>(name)) {
+      json[name] = basis_json(*basis);
+    }
+  }
+
+  // What was left at its default is left to the environment of the offline job. So is a back end
+  // that the program did not choose, since the short run may have had no GPU.
+  const auto add = [&](const std::string& name, const std::string& value, bool differs) {
+    if (differs || settings.set_by_caller.contains(name)) json[name] = value;
+  };
+  const std::optional<Pin>& pin = request.restriction.pin;
+  add("strategy", pin ? to_text(*pin) : "", pin.has_value());
+  add("reproducible", name_of(settings.reproducible), request.restriction.reproducible);
+  add("effort", name_of(settings.effort), settings.effort != Effort::normal);
+  add("backend", name_of(settings.backend), false);
+  return json;
+}
+
+// JSON cannot hold a source that is not UTF-8, and with other bytes it would have another key.
+void move_source_out_if_not_utf8(Json& op, const std::filesystem::path& folder) {
+  if (!op.is_object() || parse_json(json_text(op["source"])) == op["source"]) return;
+  const std::string source = op["source"];
+  const std::string name = hash_of(source) + ".h";
+  write_whole(folder / name, source);
+  op.erase("source");
+  op["source_file"] = name;
+}
+
+}  // namespace
+
+void record_request(const Request& request, const Log& log) try {
+  const Settings& settings = request.settings;
+  if (settings.record_dir.empty()) return;
+  const Problem& problem = request.problem;
+  Json json = request_json(request);
+  move_source_out_if_not_utf8(json["operator"], settings.record_dir);
+  // Ranks differ in their element counts, but those of one size class ask for the same thing. A
+  // GPU's classes include the CPU's.
+  const std::filesystem::path file =
+      settings.record_dir /
+      fmt::format("{}-{}-lx{}-s{}-{}.json", problem.name, name_of(problem.precision), problem.lx(),
+                  problem.workload.size_class(settings.elements, Backend::hip),
+                  hash_of(json_text(json)));
+  if (std::error_code unknown; std::filesystem::exists(file, unknown)) return;
+  if (settings.elements) json["elements"] = *settings.elements;
+  write_whole(file, json_text(json, 2) + "\n");
+} catch (const std::runtime_error& error) {
+  log.warn(fmt::format("{} is not recorded: {}", request.problem.title(), error.what()));
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,100 @@
+! Makes the calls of the Fortran module that the examples do not. It stops at the first wrong answer.
+module callbacks
+  use, intrinsic :: iso_c_binding
+  implicit none
+contains
+
+  subroutine doubled(lx, derivative, weights, outputs, inputs, user_data) bind(c)
+    integer(c_int), value :: lx
+    real(c_double), intent(in) :: derivative(lx, lx), weights(lx)
+    type(c_ptr), intent(in) :: outputs(*), inputs(*)
+    type(c_ptr), value :: user_data
+    real(c_double), pointer :: z, x, largest
+    if (size(derivative) + size(weights) /= 0) error stop 'a vector kernel has no basis'
+    call c_f_pointer(outputs(1), z)
+    call c_f_pointer(inputs(1), x)
+    call c_f_pointer(user_data, largest)
+    z = 2 * x
+    largest = max(largest, x)
+  end subroutine doubled
+
+  subroutine note_level(level, message, user_data) bind(c)
+    integer(c_int), value :: level
+    character(kind=c_char), intent(in) :: message(*)
+    type(c_ptr), value :: user_data
+    integer, pointer :: noted
+    call c_f_pointer(user_data, noted)
+    if (message(1) /= c_null_char) noted = level
+  end subroutine note_level
+
+end module callbacks
+
+program fortran_calls
+  use callbacks
+  use semtune
+  implicit none
+  type(semtune_operator) :: original, op
+  type(semtune_options) :: first, options
+  type(semtune_plan) :: plan, imported
+  type(semtune_request) :: request
+  character(kind=c_char), allocatable :: bytes(:)
+  real(c_double), target :: largest = 0
+  integer, target :: level = 0
+
+  call ok(semtune_operator_create('twice', 'void pointwise(real& z, real x) { z = x + x; }', &
+                                  SEMTUNE_VECTOR, original))
+  call ok(semtune_operator_add_output(original, 'z', SEMTUNE_DIRECT))
+  call ok(semtune_operator_copy(original, op))
+  call semtune_operator_destroy(original)
+  call ok(semtune_operator_add_input(op, 'x', SEMTUNE_PER_POINT, 1))
+  call ok(semtune_operator_set_range(op, 'x', 6d0, 7d0))
+  call expect(semtune_operator_set_tolerance(op, 2d0) == SEMTUNE_BAD_ARGUMENT, 'a bad tolerance')
+  call ok(semtune_operator_set_tolerance(op, 1d-5))
+  call ok(semtune_operator_set_reference(op, doubled, c_loc(largest)))
+
+  call ok(semtune_options_create(first))
+  call ok(semtune_options_set(first, 'precision', 'f32'))
+  call ok(semtune_options_set(first, 'elements', '77'))
+  call ok(semtune_options_set(first, 'log', 'info'))
+  call ok(semtune_options_create(options))
+  call ok(semtune_options_assign(options, first))
+  call ok(semtune_options_set_operator(options, op))
+  call ok(semtune_describe_request(0, request, options))
+  call expect(request%elements == 77 .and. request%problem /= 0, 'the request')
+
+  call semtune_set_log_callback(note_level, c_loc(level))
+  call ok(semtune_tune_or_load(0, plan, options))
+  call semtune_set_log_callback()
+  call expect(level == SEMTUNE_LOG_INFO, 'the log')
+  call expect(largest > 6.9d0 .and. largest <= 7, 'the range')
+  call ok(semtune_plan_export(plan, bytes))
+  call semtune_plan_destroy(plan)
+  call ok(semtune_plan_import(bytes, imported, options))
+  call expect(semtune_plan_precision(imported) == 'f32', 'the precision')
+  call expect(semtune_plan_output_type(imported, 1) == 'float', 'the output')
+  call expect(semtune_plan_input_type(imported, 2) == '', 'no second input')
+  call semtune_set_last_error('mine')
+  call expect(semtune_last_error() == 'mine', 'the error')
+
+  call semtune_plan_destroy(imported)
+  call semtune_options_destroy(first)
+  call semtune_options_destroy(options)
+  call semtune_operator_destroy(op)
+  deallocate (bytes)
+
+contains
+
+  subroutine ok(status)
+    integer, intent(in) :: status
+    call expect(status == SEMTUNE_SUCCESS, semtune_last_error())
+  end subroutine ok
+
+  subroutine expect(holds, what)
+    logical, intent(in) :: holds
+    character(*), intent(in) :: what
+    if (holds) return
+    print '(a)', what
+    error stop 1
+  end subroutine expect
+
+end program fortran_calls
