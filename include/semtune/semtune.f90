@@ -8,7 +8,7 @@ module semtune
   public :: semtune_version, semtune_last_error, semtune_set_last_error, semtune_set_log_callback
   public :: semtune_get_basis, semtune_options_create, semtune_options_destroy, &
             semtune_options_assign, semtune_options_set, semtune_options_set_basis, &
-            semtune_options_set_operator
+            semtune_options_set_interpolation, semtune_options_set_operator
   public :: semtune_operator_create, semtune_operator_copy, semtune_operator_destroy, &
             semtune_operator_add_output, semtune_operator_add_input, semtune_operator_set_range, &
             semtune_operator_set_tolerance, semtune_operator_set_reference
@@ -102,6 +102,13 @@ module semtune
       real(c_double), intent(in) :: d(*), weights(*)
       real(c_double), intent(in), optional :: nodes(*)
     end function c_options_set_basis
+    integer(c_int) function c_options_set_interpolation(options, lx, lxd, matrix) &
+        bind(c, name='semtune_options_set_interpolation')
+      import
+      type(c_ptr), value :: options
+      integer(c_int), value :: lx, lxd
+      real(c_double), intent(in) :: matrix(*)
+    end function c_options_set_interpolation
     integer(c_int) function c_get_basis(name, lx, d, weights, nodes) &
         bind(c, name='semtune_get_basis')
       import
@@ -362,6 +369,13 @@ contains
     real(c_double), intent(in), optional :: nodes(lx)
     status = c_options_set_basis(options%handle, int(lx, c_int), d, weights, nodes)
   end function semtune_options_set_basis
+
+  integer function semtune_options_set_interpolation(options, lx, lxd, matrix) result(status)
+    type(semtune_options), intent(inout) :: options
+    integer, intent(in) :: lx, lxd
+    real(c_double), intent(in) :: matrix(lxd, lx)
+    status = c_options_set_interpolation(options%handle, int(lx, c_int), int(lxd, c_int), matrix)
+  end function semtune_options_set_interpolation
 
   integer function semtune_operator_create(name, source, flags, op) result(status)
     character(*), intent(in) :: name, source

@@ -60,6 +60,11 @@ SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, i
                                                      const double* derivative,
                                                      const double* weights, const double* nodes);
 
+/* The caller's own interpolation from lx nodes to lxd points, copied from host memory. It implies
+ * the option lxd. matrix[q + lxd*l] is polynomial l at point q. */
+SEMTUNE_API semtune_status semtune_options_set_interpolation(semtune_options* options, int lx,
+                                                             int lxd, const double* matrix);
+
 /* Writes the basis "gll" or "gauss" to those of the three host arrays that are not NULL. */
 SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,
                                              double* weights, double* nodes);
@@ -98,7 +103,8 @@ typedef enum semtune_input_kind {
 
 /* Works out one element, in doubles in host memory whatever the plan's precision and back end. For
  * a vector kernel it works out one value, and lx is 0. An output in place starts with its old
- * values. A reduction's array takes a term for each point, and starts with terms of no effect. */
+ * values. A reduction's array takes a term for each point, and starts with terms of no effect.
+ * With the option lxd it works on those points, and the library interpolates around it. */
 typedef void (*semtune_reference)(int lx, const double* derivative, const double* weights,
                                   double* const* outputs, const double* const* inputs,
                                   void* user_data);
@@ -180,8 +186,8 @@ SEMTUNE_API semtune_status semtune_plan_export(const semtune_plan* plan, const v
                                                size_t* size);
 
 /* Loads them on the current device, with no file or compiler. They are code: take them only from a
- * source that you trust. `options` may be NULL, but for your own operator or basis. Refuses a plan
- * for another kind of device, or for another problem than `options` names. */
+ * source that you trust. `options` may be NULL, but for your own operator, basis or matrix. Refuses
+ * a plan for another kind of device, or for another problem than `options` names. */
 SEMTUNE_API semtune_status semtune_plan_import(const void* bytes, size_t size,
                                                const semtune_options* options, semtune_plan** plan);
 

@@ -185,6 +185,8 @@ class Options {
   }
   Options& reproducible(bool on) { return set("reproducible", on ? "on" : "off"); }
   Options& basis(Basis value) { return set("basis", detail::keyword(value)); }
+  Options& lxd(int points) { return set("lxd", std::to_string(points)); }
+  Options& quadrature(Basis value) { return set("quadrature", detail::keyword(value)); }
   Options& precision(Precision value) {
     return set("precision", detail::keyword(value, {"f64", "f32"}));
   }
@@ -210,6 +212,14 @@ class Options {
     detail::check(semtune_options_set_basis(get(), static_cast<int>(lx), own.derivative.data(),
                                             own.weights.data(),
                                             own.nodes.empty() ? nullptr : own.nodes.data()));
+    return *this;
+  }
+
+  // The caller's own interpolation. matrix[q + lxd*l] is polynomial l at point q.
+  Options& interpolation(int lx, int lxd, const std::vector<double>& matrix) {
+    if (matrix.size() != static_cast<std::size_t>(lx) * static_cast<std::size_t>(lxd))
+      throw Error(SEMTUNE_BAD_ARGUMENT, "an interpolation has lx*lxd values");
+    detail::check(semtune_options_set_interpolation(get(), lx, lxd, matrix.data()));
     return *this;
   }
 

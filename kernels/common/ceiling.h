@@ -1,5 +1,5 @@
 // The streaming ceiling: reads each large input once, writes each large output once, and does
-// almost nothing else. Its `count` is in points, and its arrays are aligned.
+// almost nothing else. Its `count` is in values of the largest array, and its arrays are aligned.
 #pragma once
 
 #include "common/runs.h"
@@ -10,38 +10,66 @@ namespace kernel {
 
 constexpr int run_length = SEMTUNE_KNOB_BYTES / sizeof(real);
 
+// The values that an array has for every `largest` of the count. The outputs come first.
+constexpr int64 largest = SEMTUNE_LARGEST;
+constexpr int64 share_of(int array) {
+  constexpr int shares[] = {SEMTUNE_SHARES};
+  return shares[array];
+}
+
+// A smaller array is moved by only some of the runs, which are spread evenly.
+template <int Array, int Length, class Move>
+SEMTUNE_INLINE void if_moved(int64 first, const Move& move) {
+  constexpr int64 share = share_of(Array);
+  if constexpr (share == largest) {
+    move(first);
+  } else if constexpr (share > 0) {
+    const uint64 done = uint64(first) / Length * share;
+    if (done % largest + share >= largest) move(done / largest * Length);
+  }
+}
+
 template <int Length>
 SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
   using Values = Run<real, Length>;
+  Values loaded[outputs + inputs] = {};
+  for_each_index(Count<0, outputs + inputs>{}, [&](auto index) {
+    constexpr int n = decltype(index)::value;
+    if constexpr (n >= outputs) {
+      if_moved<n, Length>(first, [&](int64 q) {
+        loaded[n] = *reinterpret_cast<const Values*>(arguments.input[n - outputs] + q);
+      });
+    } else if constexpr (in_place(n)) {
+      if_moved<n, Length>(first, [&](int64 q) {
+        loaded[n] = *reinterpret_cast<const Values*>(arguments.output[n] + q);
+      });
+    }
+  });
   Values sum{};
   // It subtracts, since storing just what was loaded would be left out altogether.
-  const auto take = [&](const real* array) {
-    const Values term = *reinterpret_cast<const Values*>(array + first);
+  const auto take = [&](const Values term) {
     SEMTUNE_UNROLL
     for (int q = 0; q < Length; ++q) sum.value[q] -= term.value[q];
   };
   SEMTUNE_UNROLL
-  for (int n = 0; n < outputs; ++n) {
-    if (in_place(n)) take(arguments.output[n]);
-  }
-  SEMTUNE_UNROLL
-  for (int n = 0; n < inputs; ++n) {
-    if (per_point(n)) take(arguments.input[n]);
-  }
+  for (const Values& term : loaded) take(term);
 #if SEMTUNE_HAS_LIST
   const auto* const list = reinterpret_cast<const real* const*>(arguments.input[inputs - 2]);
   const int length = static_cast<int>(with_bits_of<double>(arguments.input[inputs - 1]));
-  for (int k = 0; k < length; ++k) take(in_global_memory(list[k]));
+  for (int k = 0; k < length; ++k)
+    take(*reinterpret_cast<const Values*>(in_global_memory(list[k]) + first));
 #endif
-  if constexpr (SEMTUNE_POINT_OUTPUTS != 0) {
-    SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
-      if (bit(SEMTUNE_POINT_OUTPUTS, n))
-        *reinterpret_cast<Values*>(arguments.output[n] + first) = sum;
-    }
-    return;
-  }
-  // A cluster writes once. A reduction never does, but the compiler cannot know that.
+  bool stored = false;
+  for_each_index(Count<0, outputs>{}, [&](auto index) {
+    constexpr int n = decltype(index)::value;
+    if_moved<n, Length>(first, [&](int64 q) {
+      *reinterpret_cast<Values*>(arguments.output[n] + q) = sum;
+      stored = true;
+    });
+  });
+  if (stored) return;
+  // A cluster writes once. Any other run that gets here never does, but the compiler cannot know
+  // that.
   const real all =
       tree<Length>([&](int q) { return sum.value[q]; }, [](real a, real b) { return a + b; });
   if (all == real(1e30)) *arguments.output[0] = all;
@@ -72,7 +100,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
       constexpr int ahead = 128;
       SEMTUNE_UNROLL
       for (int n = 0; n < inputs; ++n) {
-        if (!per_point(n)) continue;
+        if (share_of(outputs + n) != largest) continue;
         prefetch(arguments.input[n] + run * run_length + ahead, run_length, 0, 1);
       }
     }

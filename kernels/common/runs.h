@@ -12,7 +12,6 @@
 namespace kernel {
 
 constexpr int widest_access = 16;
-constexpr int lesser(int a, int b) { return a < b ? a : b; }
 
 // Holds neighbouring values, which one instruction moves.
 template <class T, int Length>

@@ -1,15 +1,22 @@
-// The derivative matrix, compiled in, and its product with a line of values.
+// The derivative and the interpolation, compiled in, and their products with a line of values.
 #pragma once
 
-#include "platform/pair.h"
+#include "element/sums.h"
 
 namespace kernel {
 
+// The operator is evaluated at lx points per direction. With two sizes, those are the option lxd.
 constexpr int lx = SEMTUNE_LX;
 constexpr int plane_points = lx * lx;
 constexpr int element_points = lx * lx * lx;
 
+// Fields and results are stored at the nodes. With one size, those are the same points.
+constexpr bool two_sizes = SEMTUNE_TWO_SIZES;
+constexpr int node_lx = SEMTUNE_NODE_LX;
+constexpr int element_nodes = node_lx * node_lx * node_lx;
+
 SEMTUNE_TABLE real derivative_table[lx * lx] = {SEMTUNE_DERIVATIVE};
+SEMTUNE_TABLE real interpolation_table[lx * node_lx] = {SEMTUNE_INTERPOLATION};
 SEMTUNE_TABLE real weight_table[lx] = {SEMTUNE_WEIGHTS};
 #if defined(SEMTUNE_NODES)
 SEMTUNE_TABLE real node_table[lx] = {SEMTUNE_NODES};
@@ -25,24 +32,11 @@ SEMTUNE_INLINE real derivative(int i, int l) {
   return entry<Transposed>(derivative_table, i, l);
 }
 
-SEMTUNE_INLINE real multiply(real a, real b) { return a * b; }
-SEMTUNE_INLINE real multiply_add(real a, real b, real c) { return fma(a, b, c); }
-
 // Copies D to shared memory, for the families that index it by thread. A barrier must follow.
 SEMTUNE_INLINE void stage_derivative(real* matrix, int row, int thread, int team) {
   for (int q = thread; q < plane_points; q += team) {
     matrix[q % lx + q / lx * row] = derivative_table[q];
   }
-}
-
-// Every family sums in this order, which is why they agree bit for bit: one chain in ascending l
-// that starts with a plain product and skips no term.
-template <int Terms, class Left, class Right>
-SEMTUNE_INLINE auto ordered_sum(const Left& left, const Right& right) {
-  auto sum = multiply(left(0), right(0));
-  SEMTUNE_UNROLL
-  for (int l = 1; l < Terms; ++l) sum = multiply_add(left(l), right(l), sum);
-  return sum;
 }
 
 // The derivative at a point that is number i of a line whose values are `Stride` apart, with the
@@ -54,49 +48,25 @@ SEMTUNE_INLINE real derivative_at(const real* matrix, const real* point, int i) 
                          [&](int l) { return line[l * Stride]; });
 }
 
-// This takes half the multiplications, for a matrix with D(i,l) = -D(n-1-i, n-1-l). It rounds
-// differently.
-template <bool Transposed, class Value, class Sink>
-SEMTUNE_INLINE void differentiate_even_odd(const Value (&line)[lx], const Sink& sink) {
-  constexpr int half = lx / 2;
-  constexpr int last = lx - 1;
-  Value even[lx - half];
-  Value odd[half];
-  SEMTUNE_UNROLL
-  for (int l = 0; l < half; ++l) {
-    even[l] = line[l] + line[last - l];
-    odd[l] = line[l] - line[last - l];
-  }
-  if constexpr (lx % 2 == 1) even[half] = line[half];
-
-  SEMTUNE_UNROLL
-  for (int i = 0; i < lx - half; ++i) {
-    const auto row = [&](int l) { return derivative<Transposed>(i, l); };
-    const Value from_odd = ordered_sum<half>([&](int l) { return (row(l) - row(last - l)) / 2; },
-                                             [&](int l) { return odd[l]; });
-    if (i == half) {
-      sink(i, from_odd);
-    } else {
-      const Value from_even = ordered_sum<lx - half>(
-          [&](int l) { return (row(l) + row(last - l)) / 2; }, [&](int l) { return even[l]; });
-      sink(i, from_odd + from_even);
-      sink(last - i, from_odd - from_even);
-    }
-  }
-}
-
-// Gives `sink` each value of D, or its transpose, times the line, as soon as it is known.
+// Gives `sink` each value of D, or its transpose, times the line.
 template <bool Transposed, bool EvenOdd, class Value, class Sink>
 SEMTUNE_INLINE void differentiate(const Value (&line)[lx], const Sink& sink) {
-  if constexpr (EvenOdd) {
-    differentiate_even_odd<Transposed>(line, sink);
-  } else {
-    SEMTUNE_UNROLL
-    for (int i = 0; i < lx; ++i) {
-      sink(i, ordered_sum<lx>([&](int l) { return derivative<Transposed>(i, l); },
-                              [&](int l) { return line[l]; }));
-    }
-  }
+  matrix_product<lx, EvenOdd ? Symmetry::negated : Symmetry::unused>(
+      [](int i, int l) { return derivative<Transposed>(i, l); }, line, sink);
+}
+
+// Gives `sink` the values at the lx points, from those at the nodes.
+template <bool EvenOdd, class Sink>
+SEMTUNE_INLINE void interpolate_line(const real (&line)[node_lx], const Sink& sink) {
+  matrix_product<lx, EvenOdd ? Symmetry::same : Symmetry::unused>(
+      [](int q, int l) { return interpolation_table[q + lx * l]; }, line, sink);
+}
+
+// The transpose of that.
+template <bool EvenOdd, class Sink>
+SEMTUNE_INLINE void restrict_line(const real (&line)[lx], const Sink& sink) {
+  matrix_product<node_lx, EvenOdd ? Symmetry::same : Symmetry::unused>(
+      [](int l, int q) { return interpolation_table[q + lx * l]; }, line, sink);
 }
 
 }  // namespace kernel

@@ -13,6 +13,8 @@ namespace kernel {
 
 // The first `fields` inputs are differentiated. The others are its coefficients.
 constexpr int fields = SEMTUNE_FIELDS;
+// A built-in operator may say that it uses only their values.
+constexpr bool uses_gradients = fields > 0 && SEMTUNE_VALUES_ONLY == 0;
 
 // The outputs with a value at every point are numbered apart from the reductions, and so are their
 // bits in the two masks of terms.
@@ -27,7 +29,10 @@ constexpr int array_among(Indices<N...> /*point_outputs*/, int n) {
 constexpr int array_of(int output) { return array_among(Count<0, point_outputs>{}, output); }
 
 constexpr bool has_flux(int output) { return bit(SEMTUNE_FLUX_OUTPUTS, output); }
-constexpr bool adds_to_array(int output) { return in_place(array_of(output)); }
+// With two sizes, an output is brought back to the nodes, unless the operator leaves it at the
+// points.
+constexpr bool restricts = two_sizes && SEMTUNE_OUTPUTS_AT_POINTS == 0;
+constexpr bool adds_to_array(int output) { return !restricts && in_place(array_of(output)); }
 // What an array held before is treated as a part of the direct term.
 constexpr bool has_direct(int output) {
   return bit(SEMTUNE_DIRECT_OUTPUTS, output) || adds_to_array(output);
@@ -53,6 +58,15 @@ SEMTUNE_INLINE real* output_array(const Arguments& arguments, int output) {
   for_each_index(Count<0, point_outputs>{}, [&](auto index) {
     constexpr int place = array_of(decltype(index)::value);
     if (output == decltype(index)::value) array = arguments.output[place];
+  });
+  return array;
+}
+
+// The same for a field.
+SEMTUNE_INLINE const real* field_array(const Arguments& arguments, int field) {
+  const real* array = arguments.input[0];
+  for_each_index(Count<0, fields>{}, [&](auto index) {
+    if (field == decltype(index)::value) array = arguments.input[decltype(index)::value];
   });
   return array;
 }
@@ -107,6 +121,13 @@ class Evaluator : BoundInput<Input>... {
     for (int n = 0; n < point_outputs; ++n) {
       if (adds_to_array(n)) point.output[n].direct += coefficients.before[n];
     }
+  }
+
+  // Calls another function of the operator, with the coefficients as its last arguments.
+  template <class Function>
+  SEMTUNE_INLINE auto with_coefficients([[maybe_unused]] const Coefficients& coefficients,
+                                        const Function& function) const {
+    return function(BoundInput<Input>::argument(coefficients.value[Input])...);
   }
 
   // This leaves out what the outputs in place held before.

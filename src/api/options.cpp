@@ -37,6 +37,15 @@ semtune_status semtune_options_set_basis(semtune_options* options, int lx, const
   });
 }
 
+semtune_status semtune_options_set_interpolation(semtune_options* options, int lx, int lxd,
+                                                 const double* matrix) {
+  return guarded([&] {
+    required(options, "options");
+    options->options.set_object("interpolation",
+                                own_interpolation(lx, lxd, required(matrix, "matrix")));
+  });
+}
+
 semtune_status semtune_get_basis(const char* name, int lx, double* derivative, double* weights,
                                  double* nodes) {
   return guarded([&] {

@@ -93,7 +93,7 @@ int run_bench(const Flags& flags) {
     }
   });
   print_rows(rows,
-             {"operator", "precision", "lx", "count", "elements", "time_us", "gb_per_s",
+             {"operator", "precision", "lx", "lxd", "count", "elements", "time_us", "gb_per_s",
               "ceiling_us", "fraction", "strategy"},
              flags.json);
   if (!flags.json) print_means(rows);

@@ -31,6 +31,7 @@ int for_each_task(const std::vector<Task>& tasks,
 Json row_for(const Problem& problem, const Json& fields) {
   Json row{
       {"operator", problem.name}, {"precision", name_of(problem.precision)}, {"lx", problem.lx()}};
+  for (const auto& [name, value] : problem.parameters.integers) row[name] = value;
   row.update(fields);
   return row;
 }

@@ -77,8 +77,8 @@ int run_compile(const Flags& flags) {
     });
   }
   print_rows(rows,
-             {"arch", "operator", "precision", "lx", "registers", "scratch_bytes", "shared_bytes",
-              "barriers", "mfma", "dpp", "packed", "scalar_base_loads", "strategy"},
+             {"arch", "operator", "precision", "lx", "lxd", "registers", "scratch_bytes",
+              "shared_bytes", "barriers", "mfma", "dpp", "packed", "scalar_base_loads", "strategy"},
              flags.json);
   return status;
 }

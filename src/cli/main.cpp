@@ -28,7 +28,7 @@ class CommandLine {
         add("tune", "Tune each problem, or load it, and store the result", run_tune, all);
     add_text(tune, "--case", flags_.case_file,
              "a Neko case file: tunes all that its run will ask for")
-        ->excludes("--lx", "--operator", "--basis");
+        ->excludes("--lx", "--operator", "--basis", "--lxd");
     CLI::App* bench =
         add("bench", "Time each winner against the streaming ceiling", run_bench, all);
     add_text(bench, "--count", flags_.count,

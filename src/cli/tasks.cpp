@@ -124,6 +124,9 @@ std::vector<Task> tasks_of(const Flags& flags) {
   std::vector<Task> tasks;
   for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {
     settings.op = operator_named(op).name;
+    const bool is_named =
+        keyword_of(flags.options.contains("operator") ? flags.options.at("operator") : "") != "all";
+    if (!is_named && settings.kind_options.contains(operator_named(op).refused_option)) continue;
     for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
       settings.precision = parse_keyword<Precision>(precision);
       const bool takes_lx = operator_named(op).takes_lx;

@@ -133,8 +133,8 @@ int run_tune(const Flags& flags) {
   Rows rows;
   const int status = for_each_task_supervised(tasks, std::bind_front(&OfflineJob::run, &job), rows);
   print_rows(rows,
-             {"operator", "precision", "lx", "basis", "size_class", "arch", "source", "time_us",
-              "noise", "strategy"},
+             {"operator", "precision", "lx", "lxd", "basis", "size_class", "arch", "source",
+              "time_us", "noise", "strategy"},
              flags.json);
   return status;
 }

@@ -38,10 +38,10 @@ void verify_task(const Task& task, Progress& progress, const FaultTracker& fault
 int run_verify(const Flags& flags) {
   Rows rows;
   const int status = for_each_task_supervised(tasks_of(flags), verify_task, rows);
-  print_rows(
-      rows,
-      {"operator", "precision", "lx", "ok", "error", "output_hash", "stored", "strategy", "fault"},
-      flags.json);
+  print_rows(rows,
+             {"operator", "precision", "lx", "lxd", "ok", "error", "output_hash", "stored",
+              "strategy", "fault"},
+             flags.json);
   return status;
 }
 

@@ -21,28 +21,25 @@ std::vector<StreamingVariant> variants_for(const Target& target) {
 }  // namespace
 
 std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target) {
-  const int points = problem.workload.points_per_element;
-  const auto is_per_point = [&](const Array& array) {
-    return array.extent == Extent{.values = points, .elements = 1};
+  const auto bytes_per_element = [](const Array& array) {
+    return array.extent.elements == 1 ? array.bytes_for(1) : 0;
   };
-  // The ceiling moves reals, whatever the arrays hold, and counts in them.
+  const std::int64_t largest =
+      bytes_per_element(std::ranges::max(problem.signature.arrays, {}, bytes_per_element));
+  // The ceiling moves reals, whatever the arrays hold, and counts those of the largest.
+  const double reals_per_element = static_cast<double>(largest) / problem.real_bytes();
   Signature in_reals = problem.signature;
-  double reals_per_element = points;
+  Words shares;
   for (Array& array : in_reals.arrays) {
-    if (is_per_point(array)) {
-      reals_per_element = 1.0 * points * array.value_bytes() / problem.real_bytes();
-      array.extent = {};
-    } else if (array.extent.elements == 1) {
-      array.extent = Extent::fixed(array.extent.values);
-    }
+    const std::int64_t bytes = bytes_per_element(array);
+    if (array.access != Access::workspace) shares.push_back(std::to_string(bytes));
+    if (bytes > 0) array.extent = bytes == largest ? Extent{} : Extent::fixed(array.extent.values);
     array.type = real_type(problem.precision);
   }
 
-  const std::span<const Array> outputs = problem.signature.outputs();
-  const int points_per_result = outputs.front().extent.elements;
+  const int points_per_result = problem.signature.arrays.front().extent.elements;
   const std::string macros =
-      macro("POINT_INPUTS", mask_of(problem.signature.callers_inputs(), is_per_point)) +
-      macro("POINT_OUTPUTS", mask_of(outputs, is_per_point)) +
+      macro("POINT_INPUTS", "0U") + macro("LARGEST", largest) + macro("SHARES", join(shares)) +
       macro("HAS_LIST", problem.signature.list ? 1 : 0) +
       macro("POINTS_PER_RESULT", points_per_result > 1 ? points_per_result : 0);
   std::vector<Ceiling> ceilings;

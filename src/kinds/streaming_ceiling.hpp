@@ -5,7 +5,7 @@
 namespace semtune::core {
 
 // Plain streaming kernels with the problem's reads and writes. They suit a problem whose large
-// arrays all have one value per point.
+// arrays all grow with its elements.
 std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target);
 
 }  // namespace semtune::core

@@ -16,4 +16,13 @@ struct Basis {
   [[nodiscard]] double d(int i, int l) const { return derivative[i + weights.size() * l]; }
 };
 
+// Holds the matrix that takes values from an element's nodes to other points, along one direction.
+struct Interpolation {
+  int lx = 0;
+  int lxd = 0;
+  std::vector<double> matrix;  // column-major
+
+  [[nodiscard]] double at(int q, int l) const { return matrix[q + lxd * l]; }
+};
+
 }  // namespace semtune::core

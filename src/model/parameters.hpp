@@ -11,9 +11,9 @@ namespace semtune::core {
 constexpr int min_lx = 2;
 constexpr int max_lx = 24;
 
-inline void check_lx(std::int64_t lx) {
+inline void check_lx(std::int64_t lx, const char* name = "lx") {
   if (lx < min_lx || lx > max_lx) {
-    fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be from {} to {}", lx, min_lx, max_lx);
+    fail(SEMTUNE_BAD_ARGUMENT, "{} is {}, but must be from {} to {}", name, lx, min_lx, max_lx);
   }
 }
 

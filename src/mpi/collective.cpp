@@ -92,9 +92,10 @@ class Collective {
     check_mpi(MPI_Allreduce(MPI_IN_PLACE, most.data(), most.size(), MPI_INT64_T, MPI_MAX, kind_));
     attempt([&] {
       if (most[1] == ~most[2]) return;
-      throw Error(SEMTUNE_BAD_ARGUMENT,
-                  "ranks with the same kind of device differ in lx, operator, precision, basis, "
-                  "cluster, strategy or reproducible");
+      throw Error(
+          SEMTUNE_BAD_ARGUMENT,
+          "ranks with the same kind of device differ in lx, operator, precision, basis, lxd, "
+          "cluster, strategy or reproducible");
     });
     return most[0];
   }

@@ -64,12 +64,20 @@ RequestFile parse_request(std::string_view text, const fs::path& folder) {
     top.at("format").refuse(fmt::format("this release reads only format {}", request_format));
   Words names = options_of_a_request();
   names.insert(names.begin(), {"$schema", "format", "lx"});
+  names.emplace_back("interpolation");
   top.allow_only(names);
 
   RequestFile request{.lx = top.find("lx") ? top.at("lx").integer() : 0};
   for (const std::string& name : options_of_a_request()) {
     if (const std::optional<JsonField> field = top.find(name))
       read_option(name, *field, folder, request);
+  }
+  if (const std::optional<JsonField> field = top.find("interpolation")) {
+    const int lxd = top.at("lxd").integer();
+    const std::vector<double> matrix = field->numbers(static_cast<std::size_t>(request.lx) * lxd);
+    request.options.set_object("interpolation", field->blamed_for([&] {
+      return own_interpolation(request.lx, lxd, matrix.data());
+    }));
   }
   make_problem(request.lx, request.options.resolve());
   return request;

@@ -25,6 +25,8 @@ Json request_json(const Request& request) {
       json[name] = table.name;
     } else if (const auto* const basis = settings.object<Basis>(name)) {
       json[name] = basis_json(*basis);
+    } else if (const auto* const interpolation = settings.object<Interpolation>(name)) {
+      json[name] = interpolation->matrix;
     }
   }
 

@@ -56,6 +56,7 @@ program fortran_calls
   call ok(semtune_options_set(first, 'precision', 'f32'))
   call ok(semtune_options_set(first, 'elements', '77'))
   call ok(semtune_options_set(first, 'log', 'info'))
+  call ok(semtune_options_set_interpolation(first, 2, 3, reshape([2, 1, 0, 0, 1, 2] / 2d0, [3, 2])))
   call ok(semtune_options_create(options))
   call ok(semtune_options_assign(options, first))
   call ok(semtune_options_set_operator(options, op))

@@ -82,7 +82,7 @@ void check_every_operator(const std::string& arch, const std::string& precision)
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
   const std::string vector_pins =
-      "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact";
+      "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact";
   box.set("SEMTUNE_STRATEGY", arch == "gfx90a" ? "pencil,exact; " + vector_pins : vector_pins);
   std::set<std::string> built;
   for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",
@@ -116,6 +116,24 @@ TEST_CASE("Every operator builds for gfx90a", "[thorough]") {
 }
 TEST_CASE("Every operator builds for gfx942", "[thorough]") {
   check_every_operator("gfx942", "f32");
+}
+
+TEST_CASE("The dealiasing pairs have a strategy with no scratch on AMD", "[thorough]") {
+  Sandbox box;
+  const auto [arch, lx] =
+      GENERATE(std::pair("gfx90a", 6), std::pair("gfx942", 8), std::pair("gfx90a", 10));
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + std::string(arch));
+  const std::string convect = ":convect,evenodd=1,ahead=2,address=offset,exact";
+  const Json rows = rows_of(
+      {"compile", "--arch", arch, "--lx", std::to_string(lx), "--lxd", std::to_string(3 * lx / 2),
+       "--operator", "interpolate,interpolate_transposed,mass,ax_helm,advect,advect_scalar",
+       "--strategy",
+       "pencil,evenodd=1,address=offset,exact; advect" + convect + "; advect_scalar" + convect});
+  CHECK(rows.size() == 6);
+  for (const Json& row : rows) {
+    INFO(row.dump());
+    CHECK(row["scratch_bytes"] == 0);
+  }
 }
 
 TEST_CASE("Each mechanism engages on gfx90a", "[unsanitized]") { check_mechanisms("gfx90a"); }

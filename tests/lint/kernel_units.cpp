@@ -19,7 +19,8 @@ void write_unit(const std::filesystem::path& parent, const Problem& problem, con
                 const Source& source) {
   const std::size_t code = source.find("#line");
   const std::filesystem::path file = split(source.substr(code), '"').at(1);
-  const auto folder = parent / join({target.arch, problem.name, file.stem()}, "-");
+  const auto folder =
+      parent / join({target.arch, problem.name, std::to_string(problem.lx()), file.stem()}, "-");
   write_whole(folder / "operator.h", "#pragma once\n" + problem.own_files.at("operator.h"));
   write_whole(folder / "unit.cpp",
               fmt::format("{}{}#include \"{}\"\n", source.substr(0, code),
@@ -39,6 +40,9 @@ int main(int argc, char** argv) try {
       write_candidate(*problem, problem->default_strategy(target));
     }
     if (target.is_gpu()) write_candidate(*make_problem(4, {.op = "opgrad"}), make_strategy("flat"));
+    const auto dealiased = make_problem(2, {.op = "advect_scalar", .kind_options = {{"lxd", "3"}}});
+    for (const Strategy& strategy : strategies_for(*dealiased, target, Effort::quick))
+      write_candidate(*dealiased, strategy);
     const auto made = make_problem(4, {.op = "ax_helm_mass"});
     const auto& problem = dynamic_cast<const ElementProblem&>(*made);
     for (const Strategy& strategy : strategies_for(problem, target, Effort::quick))

@@ -67,7 +67,7 @@ TEST_CASE("A malformed pin says what would be valid") {
   const auto refused = [](const char* text, const char* words) {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] { parse_pins(text); });
   };
-  refused("kstp", "the families are flat, pencil, kstep, 1d");
+  refused("kstp", "the families are convect, flat, pencil, kstep, 1d");
   refused("kstep,chunk=4", "its knobs are eb, pad, barrier");
   refused("kstep,eb=0", "must be 1 to 1024");
   refused("kstep,eb=4294967297", "must be 1 to 1024");

@@ -6,14 +6,23 @@ namespace semtune::test {
 namespace {
 
 template <class Real>
-std::vector<Values> run_in(const Plan& plan, const core::Geometry& named, std::size_t points) {
+std::vector<Values> run_in(const Plan& plan, const core::Geometry& named,
+                           const core::Geometry& before) {
   const Json described = json_of(plan);
   const Words inputs = described["inputs"];
   const auto outputs = static_cast<int>(described["outputs"].size());
+  const bool at_points =
+      described["operator"] == "interpolate" || described["operator"] == "geometry";
+  const std::size_t lx = described[at_points && described.contains("lxd") ? "lxd" : "lx"];
+  const std::size_t points = lx * lx * lx;
   std::vector<Array<Real>> arrays;
   std::vector<void*> pointers;
   arrays.reserve(outputs + inputs.size());
-  for (int n = 0; n < outputs; ++n) arrays.emplace_back(plan, points, NAN);
+  for (const std::string& output : described["outputs"].get<Words>()) {
+    arrays.emplace_back(plan, points, NAN);
+    if (before.contains(output))
+      arrays.back().assign({std::begin(before.at(output)), std::end(before.at(output))});
+  }
   for (const std::string& input : inputs) {
     const Values& values = named.at(input);
     arrays.emplace_back(plan, std::vector<Real>(std::begin(values), std::end(values)));
@@ -29,8 +38,8 @@ std::vector<Values> run_in(const Plan& plan, const core::Geometry& named, std::s
 
 }  // namespace
 
-Element Element::curved(int lx) {
-  const core::Basis basis = core::make_basis(core::BasisKind::gll, lx);
+Element Element::curved(int lx, core::BasisKind nodes) {
+  const core::Basis basis = core::make_basis(nodes, lx);
   const auto [r, s, t] = core::reference_coordinates(basis);
   return {basis,
           {r + 0.1 * s * t + 0.05 * s * s, s + 0.2 * r * t + 0.1 * r, t + 0.15 * r * s - 0.1 * s}};
@@ -42,9 +51,10 @@ Element::Element(const core::Basis& on, const Triple& points)
 }
 
 std::vector<Values> Element::run(const Plan& plan, core::Geometry given) const {
+  const core::Geometry before = given;
   given.insert(arrays.begin(), arrays.end());
-  return plan.precision() == Precision::f64 ? run_in<double>(plan, given, x.size())
-                                            : run_in<float>(plan, given, x.size());
+  return plan.precision() == Precision::f64 ? run_in<double>(plan, given, before)
+                                            : run_in<float>(plan, given, before);
 }
 
 }  // namespace semtune::test

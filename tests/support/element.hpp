@@ -11,7 +11,7 @@ using core::Values;
 
 struct Element {
   // x = r + 0.1st + 0.05s², y = s + 0.2rt + 0.1r, z = t + 0.15rs - 0.1s
-  static Element curved(int lx);
+  static Element curved(int lx, core::BasisKind nodes = core::BasisKind::gll);
   Element(const core::Basis& on, const Triple& points);
 
   core::Basis basis;
@@ -21,7 +21,8 @@ struct Element {
   [[nodiscard]] Values constant(double value) const { return Values(value, x.size()); }
   [[nodiscard]] double volume() const { return arrays.at("B").sum(); }
 
-  // The plan's outputs. Its inputs are taken by name, from `given` or else from `arrays`.
+  // The plan's outputs. Its inputs are taken by name, from `given` or else from `arrays`. An output
+  // starts with what `given` has under its name.
   [[nodiscard]] std::vector<Values> run(const Plan& plan, core::Geometry given) const;
 };
 

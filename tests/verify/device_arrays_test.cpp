@@ -20,10 +20,10 @@ bool passes_in_every_order(Sandbox& box, KernelBench& bench, const Candidate& ca
 
 // A barrier may be dead code in some of a family's strategies, but not in all.
 void check_each_barrier_matters(const std::string& arch, int lx, const Words& strategies,
-                                int barriers, const std::string& op = "ax_helm") {
+                                int barriers, const Named& options = {}) {
   Sandbox box;
   NEEDS_STAND_IN(box, arch);
-  KernelBench bench(lx, {{"operator", op}});
+  KernelBench bench(lx, options);
   std::map<int, bool> caught;
   for (const std::string& strategy : strategies) {
     const Candidate whole = bench.candidate(strategy);
@@ -147,8 +147,12 @@ TEST_CASE("A kernel that swaps two scalars or two vectors fails") {
 TEST_CASE("Removing any barrier makes a kernel fail", "[unsanitized]") {
   const std::string arch = GENERATE("gfx90a", "gfx1030");
   check_each_barrier_matters(arch, 4, {"1d,chunk=128"}, 2);
-  check_each_barrier_matters(arch, 5, {"flat"}, 1, "opgrad");
-  check_each_barrier_matters(arch, 4, {"pencil,eb=8"}, 4);
+  check_each_barrier_matters(arch, 5, {"flat"}, 1, {{"operator", "opgrad"}});
+  check_each_barrier_matters(arch, 3, {"pencil,eb=8"}, 8, {{"lxd", "4"}});
+  if (arch == "gfx1030") {
+    check_each_barrier_matters(arch, 3, {"convect,eb=8"}, 7, {{"operator", "advect"}, {"lxd", "4"}});
+    check_each_barrier_matters(arch, 4, {"fdm,eb=3"}, 3, {{"operator", "fdm"}});
+  }
   check_each_barrier_matters(arch, 4, {"kstep,eb=8", "kstep,eb=8,barrier=wave"}, 5);
   if (arch == "gfx90a") check_each_barrier_matters(arch, 5, {"matrix,waves=2"}, 2);
 }

@@ -8,8 +8,6 @@ namespace kernel {
 
 static_assert(!any_flux, "a flux would have to reach the points of other blocks");
 
-constexpr int common_divisor(int a, int b) { return b == 0 ? a : common_divisor(b, a % b); }
-
 // A block starts no further into an element than this, and stages every element that it touches.
 constexpr int latest_start = element_points - common_divisor(threads, element_points);
 constexpr int staged_elements = (latest_start + threads + element_points - 1) / element_points;

@@ -2,7 +2,7 @@
 // holds only planes in shared memory, so it serves every problem on every chip.
 #pragma once
 
-#include "element/column.h"
+#include "element/transfer.h"
 
 namespace kernel {
 
@@ -11,11 +11,18 @@ constexpr bool wave_barriers = SEMTUNE_KNOB_BARRIER == 1;
 // Past this the march stays a loop: unrolled, it takes many seconds to compile and spills.
 constexpr bool unrolled_over_k = lx * slots <= 12;
 
+// With two sizes, fields and results pass through a buffer of about 1,024 values per element.
+constexpr int slab_planes = lesser(node_lx, at_least_one(1024 / padded_plane));
+using Slabs = SlabTransfer<slab_planes>;
+
 // Lays out the shared memory.
 struct Planes {
   real matrix[lx * row];
   // The fields' planes, then the r-fluxes', then the s-fluxes'.
   real plane[at_least_one(fields + 2 * flux_slots)][elements_per_block * lx * row];
+#if SEMTUNE_TWO_SIZES
+  real slab[elements_per_block * slab_planes * padded_plane];
+#endif
 };
 
 SEMTUNE_INLINE void element_barrier() {
@@ -55,13 +62,21 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   const Pointwise evaluate(arguments, column.element);
   ColumnTotals totals;
 
-  // As the march goes, values give way to r + s, and t-derivatives to t-fluxes.
-  real across[slots][lx] = {};
-  real along_t[slots][lx] = {};
+  // As the march goes, values give way to r + s, and t-derivatives to t-fluxes. An output without
+  // fluxes that has to be restricted waits in the first of those.
+  constexpr int columns = greater(slots, restricts ? point_outputs : 0);
+  real across[columns][lx] = {};
+  real along_t[columns][lx] = {};
   real direct[at_least_one(point_outputs)][lx] = {};
   stage_derivative(shared.matrix, row, thread_index(), threads);
-  SEMTUNE_UNROLL
-  for (int n = 0; n < fields; ++n) column.read(arguments.input[n], across[n]);
+  for_each_index(Count<0, fields>{}, [&](auto field) {
+    constexpr int n = decltype(field)::value;
+#if SEMTUNE_TWO_SIZES
+    Slabs::read(arguments, column, n, shared.slab, across[n]);
+#else
+    column.read(arguments.input[n], across[n]);
+#endif
+  });
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
     differentiate<false, false>(across[n], [&](int k, real x) { finish_here(along_t[n][k] = x); });
@@ -88,21 +103,23 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       if (has_flux(n)) {
         shared.plane[fields + n][here] = point.output[n].r;
         shared.plane[fields + flux_slots + n][here] = point.output[n].s;
-      } else {
+      } else if constexpr (!restricts) {
         column.write(arguments, n, k, point.output[n].direct);
       }
     }
     element_barrier();
 
     SEMTUNE_UNROLL
-    for (int n = 0; n < slots; ++n) {
+    for (int n = 0; n < columns; ++n) {
       if (has_flux(n)) {
         const Pair sums = in_plane<true>(shared, fields + n, fields + flux_slots + n, column);
         advance(across[n], sums[0] + sums[1]);
         advance(along_t[n], point.output[n].t);
         if (has_direct(n)) advance(direct[n], point.output[n].direct);
       } else {
-        advance(across[n], 0);
+        advance(across[n], restricts && n < point_outputs
+                               ? point.output[n % at_least_one(point_outputs)].direct
+                               : 0);
         advance(along_t[n], 0);
       }
     }
@@ -119,10 +136,17 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     if (!has_flux(n)) return;
     schedule_apart(n, [&] {
       differentiate<true, false>(along_t[n], [&](int k, real t) {
-        column.write(arguments, n, k, total(n, across[n][k], t, direct[n][k]));
+        across[n][k] = total(n, across[n][k], t, direct[n][k]);
+        if constexpr (!restricts) column.write(arguments, n, k, across[n][k]);
       });
     });
   });
+#if SEMTUNE_TWO_SIZES
+  for_each_index(Count<0, restricts ? point_outputs : 0>{}, [&](auto output) {
+    Slabs::write(arguments, column, decltype(output)::value, shared.slab,
+                 across[decltype(output)::value]);
+  });
+#endif
   totals.finish(arguments, shared, column.is_spare);
 }
 

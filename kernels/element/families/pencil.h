@@ -2,8 +2,8 @@
 // is all constants, and a point costs about 15 shared accesses where kstep has 4·lx.
 #pragma once
 
-#include "element/column.h"
 #include "element/families/pencil_prefetch.h"
+#include "element/transfer.h"
 
 namespace kernel {
 
@@ -13,23 +13,73 @@ constexpr int pace = SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
 
-// Rows of odd length, and planes that are lx modulo the bank count, put the lines of neighbouring
-// threads in different banks.
-constexpr int banks = 128 / sizeof(real);
-constexpr int r_row = lx | 1;
-constexpr int r_plane = r_row * lx;
+// Planes that are lx modulo the bank count put the s-lines of neighbouring threads in different
+// banks.
 constexpr int s_plane = plane_points + (banks - (plane_points - lx) % banks) % banks;
+
+// With two sizes, the r-cubes also serve as the buffers between the nodes and the points.
+constexpr bool differentiates = uses_gradients || any_flux;
+constexpr int r_cubes = greater(slots, restricts ? point_outputs : 0);
+constexpr int r_stride = (differentiates ? longest_row : node_lx) * padded_plane;
+using Steps = Transfer<node_lx, r_stride, even_odd>;
 
 // Lays out the shared memory.
 struct Cubes {
-  real r[slots][elements_per_block * lx * r_plane];
-  real s[slots][elements_per_block * lx * s_plane];
+  real r[r_cubes][elements_per_block * r_stride];
+  real s[differentiates ? slots : 1][differentiates ? elements_per_block * lx * s_plane : 1];
 };
+
+SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
+                                       const Column& column,
+                                       real (&value)[at_least_one(fields)][lx]) {
+  Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
+    real lines[at_least_one(fields)][node_lx];
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) nodes.read(arguments.input[n], lines[n]);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n)
+      schedule_apart(n, [&] { Steps::interpolate_along_j(lines[n], cubes.r[n] + nodes.place); });
+  });
+  block_barrier();
+  Steps::for_each_row([&](int place) {
+    SEMTUNE_ROLLED
+    for (int n = 0; n < fields; ++n) Steps::interpolate_row(cubes.r[n] + place);
+  });
+  block_barrier();
+  SEMTUNE_UNROLL
+  for (int n = 0; n < fields; ++n) {
+    real line[node_lx];
+    read_line(line, [&](int k) { return cubes.r[n][Steps::place_of(column) + k * padded_plane]; });
+    interpolate_line<even_odd>(line, [&](int k, real x) { value[n][k] = x; });
+  }
+}
+
+// A thread writes only to its own column of a cube, so this needs no barrier ahead of it.
+SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, const Column& column,
+                                     const real (&result)[at_least_one(point_outputs)][lx]) {
+  SEMTUNE_UNROLL
+  for (int n = 0; n < point_outputs; ++n) {
+    real* const own = cubes.r[n] + Steps::place_of(column);
+    restrict_line<even_odd>(result[n], [&](int k, real x) { own[k * padded_plane] = x; });
+  }
+  block_barrier();
+  Steps::for_each_row([&](int place) {
+    SEMTUNE_ROLLED
+    for (int n = 0; n < point_outputs; ++n) Steps::restrict_row(cubes.r[n] + place);
+  });
+  block_barrier();
+  Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
+    SEMTUNE_ROLLED
+    for (int n = 0; n < point_outputs; ++n)
+      Steps::store_line(nodes, cubes.r[n], output_array(arguments, n), in_place(array_of(n)));
+  });
+}
 
 // This thread's r-line and s-line of one slot, in place.
 template <bool Transposed>
 SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& column) {
-  real* const r_line = &cubes.r[slot][thread_index() * r_row];
+  real* const r_line =
+      &cubes.r[slot][column.slot * r_stride + column.j * padded_plane + row_start(column.i)];
   real* const s_line = &cubes.s[slot][column.i + (column.j + lx * column.slot) * s_plane];
   if constexpr (SEMTUNE_KNOB_PACKED == 1) {
     Pair lines[lx];
@@ -55,9 +105,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
   const Column column(arguments);
-  const int r_first = column.i + column.j * r_row + column.slot * lx * r_plane;
+  const int r_first = Steps::place_of(column);
   const int s_first = column.member + column.slot * lx * s_plane;
-  const auto r_cube = [&](int n, int k) -> real& { return cubes.r[n][r_first + k * r_plane]; };
+  const auto r_cube = [&](int n, int k) -> real& { return cubes.r[n][r_first + k * padded_plane]; };
   const auto s_cube = [&](int n, int k) -> real& { return cubes.s[n][s_first + k * s_plane]; };
 
   real value[at_least_one(fields)][lx];
@@ -66,20 +116,21 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   Coefficients coefficients[lx];
 
   SEMTUNE_UNROLL
-  for (int n = 0; n < fields; ++n) column.read(arguments.input[n], value[n]);
+  for (int n = 0; n < (two_sizes ? 0 : fields); ++n) column.read(arguments.input[n], value[n]);
   SEMTUNE_UNROLL
   for (int k = 0; k < planes_ahead; ++k) {
     coefficients[k].read(arguments, column.first, k * plane_points);
   }
   prefetch_portion(arguments, column, 0);
-  const PlanePrefetcher prefetcher(arguments, column);
+  const PlanePrefetcher prefetcher(arguments, column.element, column.member);
   SEMTUNE_UNROLL
   for (int k = 0; k < pace; ++k) prefetcher.prefetch_plane(planes_ahead + k);
   const Pointwise evaluate(arguments, column.element);
   ColumnTotals totals;
   keep_loads_in_place();
 
-  if constexpr (fields > 0) {
+  if constexpr (two_sizes && fields > 0) interpolate_fields(arguments, cubes, column, value);
+  if constexpr (uses_gradients) {
     const auto differentiate_column = [&](int n) {
       differentiate<false, even_odd>(value[n],
                                      [&](int k, real x) { finish_here(along_t[n][k] = x); });
@@ -114,7 +165,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      point.field[n] = {value[n][k], r_cube(n, k), s_cube(n, k), along_t[n][k]};
+      point.field[n] = {value[n][k]};
+      if constexpr (uses_gradients)
+        point.field[n] = {value[n][k], r_cube(n, k), s_cube(n, k), along_t[n][k]};
     }
     evaluate(node_at(column.i, column.j, k), coefficients[k], point);
     totals.add(point.terms);
@@ -127,6 +180,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
         along_t[n][k] = point.output[n].t;
         finish_here(along_t[n][k]);
         if (has_direct(n)) finish_here(direct[n][k]);
+      } else if constexpr (restricts) {
+        finish_here(direct[n][k]);
       } else {
         column.write(arguments, n, k, direct[n][k]);
       }
@@ -151,7 +206,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       schedule_apart(n, [&] {
         differentiate<true, even_odd>(along_t[n], [&](int k, real t) {
           const real r_plus_s = r_cube(n, k) + s_cube(n, k);
-          column.write(arguments, n, k, total(n, r_plus_s, t, direct[n][k]));
+          direct[n][k] = total(n, r_plus_s, t, direct[n][k]);
+          if constexpr (!restricts) column.write(arguments, n, k, direct[n][k]);
         });
       });
     }
@@ -159,6 +215,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   } else {
     totals.finish(arguments, cubes, column.is_spare);
   }
+  if constexpr (restricts && point_outputs > 0) restrict_outputs(arguments, cubes, column, direct);
 }
 
 }  // namespace kernel

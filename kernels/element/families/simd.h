@@ -4,30 +4,11 @@
 
 #include "element/families/simd_prefetch.h"
 #include "element/families/simd_totals.h"
-#include "element/shape.h"
-#include "platform/vector.h"
+#include "element/families/simd_transfer.h"
 
 namespace kernel {
 
 constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
-
-constexpr int lanes_within(int length) {
-  int lanes = SEMTUNE_KNOB_WIDTH > 0 ? SEMTUNE_KNOB_WIDTH : native_lanes;
-  while (lanes > length) lanes /= 2;
-  return lanes;
-}
-
-// Covers a run of values with whole vectors. The last may overlap the one before, and gives the
-// same bits again; so no step may work in place.
-template <int Length>
-struct Run {
-  static constexpr int lanes = lanes_within(Length);
-  static constexpr int vectors = (Length + lanes - 1) / lanes;
-  using Vector = Simd<lanes>;
-  static constexpr int start(int n) {
-    return Length % lanes == 0 || n + 1 < vectors ? n * lanes : Length - lanes;
-  }
-};
 
 // Differentiates along the direction in which neighbours are `Stride` apart.
 template <bool Transposed, int Stride, class Sink>
@@ -96,6 +77,7 @@ struct alignas(64) Scratch {
   real along_r[slots][plane_points];
   real along_s[slots][plane_points];
   real s_sums[plane_points];
+  AtPoints cubes;
   RangeTotals totals;
 };
 
@@ -113,8 +95,9 @@ SEMTUNE_INLINE void run_points(const Arguments& arguments, const Pointwise& eval
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      point.field[n] = {*locate(arguments.input[n], first, q), scratch.along_r[n][q],
-                        scratch.along_s[n][q], scratch.along_t[n][plane + q]};
+      point.field[n] = {scratch.cubes.field(arguments, n, first - plane)[plane + q],
+                        scratch.along_r[n][q], scratch.along_s[n][q],
+                        scratch.along_t[n][plane + q]};
     }
     evaluate(tables.node(q, k), coefficients, point);
     scratch.totals.add(q, point.terms);
@@ -126,7 +109,7 @@ SEMTUNE_INLINE void run_points(const Arguments& arguments, const Pointwise& eval
         scratch.along_t[n][plane + q] = point.output[n].t;
         if (has_direct(n)) scratch.direct[n][plane + q] = point.output[n].direct;
       } else {
-        *locate(output_array(arguments, n), first, q) = point.output[n].direct;
+        scratch.cubes.output(arguments, n, first - plane)[plane + q] = point.output[n].direct;
       }
     }
   }
@@ -137,8 +120,8 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   const int plane = k * plane_points;
   first += plane;
   SEMTUNE_ROLLED
-  for (int n = 0; n < fields; ++n) {
-    const real* const values = arguments.input[n] + first;
+  for (int n = 0; n < (uses_gradients ? fields : 0); ++n) {
+    const real* const values = scratch.cubes.field(arguments, n, first - plane) + plane;
     across_rows<false, lx>(values, [&](int64 q, auto x) {
       if (n == 0) prefetch_after<forward_s>(arguments, first + q);
       x.to(&scratch.along_s[n][q]);
@@ -187,12 +170,15 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
     const int64 first = element * element_points;
     prefetch_pages(arguments, first, Count<0, inputs + point_outputs>{});
     const Pointwise evaluate(arguments, element);
+    scratch.cubes.read(arguments, element);
     SEMTUNE_ROLLED
-    for (int n = 0; n < fields; ++n) {
-      across_rows<false, plane_points>(arguments.input[n] + first, [&](int64 q, auto t) {
-        if (n == 0) prefetch_after<forward_t>(arguments, first + q);
-        t.to(&scratch.along_t[n][q]);
-      });
+    for (int n = 0; n < (uses_gradients ? fields : 0); ++n) {
+      across_rows<false, plane_points>(scratch.cubes.field(arguments, n, first),
+                                       [&](int64 q, auto t) {
+                                         if (n == 0)
+                                           prefetch_after<forward_t>(arguments, first + q);
+                                         t.to(&scratch.along_t[n][q]);
+                                       });
     }
     SEMTUNE_ROLLED
     for (int k = 0; k < lx; ++k) run_plane(arguments, evaluate, first, k, scratch);
@@ -205,9 +191,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
         using Vector = decltype(t);
         const Vector direct = has_direct(n) ? Vector::from(&scratch.direct[n][q]) : Vector{};
         total(n, Vector::from(&scratch.r_plus_s[n][q]), t, direct)
-            .to(output_array(arguments, n) + first + q);
+            .to(scratch.cubes.output(arguments, n, first) + q);
       });
     }
+    scratch.cubes.write(arguments, element);
   }
   scratch.totals.publish(arguments);
 }

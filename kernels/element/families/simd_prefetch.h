@@ -27,7 +27,7 @@ constexpr Phase phase_of(int array) {
                              at_points, backward_s, at_points, backward_t};
   for (int assigned = 0;;) {
     for (const Phase phase : turns) {
-      if ((phase < at_points && fields == 0) || (phase > at_points && !any_flux)) continue;
+      if ((phase < at_points && !uses_gradients) || (phase > at_points && !any_flux)) continue;
       if (assigned++ == array) return phase;
     }
   }
@@ -36,7 +36,9 @@ constexpr Phase phase_of(int array) {
 // Arrays are numbered through the inputs, and then the outputs.
 template <int Array>
 SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
-  if constexpr (Array >= inputs) {
+  if constexpr (Array >= inputs ? restricts : two_sizes && Array < fields) {
+    return;  // It is stored at the nodes, and is small beside the coefficients.
+  } else if constexpr (Array >= inputs) {
     prefetch(output_array(arguments, Array - inputs) + point, 1, 0, 1);
   } else if constexpr (per_point(Array)) {
     prefetch(arguments.input[Array] + point, 1, 0, 1);

@@ -18,10 +18,6 @@ inline Slopes slopes_of(const real* corner, real r, real s) {
           fma(twist, r, corner[2] - corner[0]), s1, fma(s1, s, fma(rising_edge, r, rise(0)))};
 }
 
-inline Triple cross(const Triple& a, const Triple& b) {
-  return {fma(a.y, b.z, -a.z * b.y), fma(a.z, b.x, -a.x * b.z), fma(a.x, b.y, -a.y * b.x)};
-}
-
 inline Triple plus_cross(const Triple& sum, const Triple& a, const Triple& b) {
   return {fma(a.y, b.z, fma(-a.z, b.y, sum.x)), fma(a.z, b.x, fma(-a.x, b.z, sum.y)),
           fma(a.x, b.y, fma(-a.y, b.x, sum.z))};
@@ -30,8 +26,6 @@ inline Triple plus_cross(const Triple& sum, const Triple& a, const Triple& b) {
 inline Triple along(const Triple& start, const Triple& step, real t) {
   return {fma(step.x, t, start.x), fma(step.y, t, start.y), fma(step.z, t, start.z)};
 }
-
-inline real inner(const Triple& a, const Triple& b) { return dot(a.x, a.y, a.z, b.x, b.y, b.z); }
 
 inline void pointwise(const Node& node, Output& w, Field u, const real* vertices, const real* h) {
   const auto unit = [](real coordinate) { return fma(coordinate, real(0.5), real(0.5)); };

@@ -3,6 +3,12 @@ struct Triple {
   real x, y, z;
 };
 
+inline Triple cross(const Triple& a, const Triple& b) {
+  return {fma(a.y, b.z, -a.z * b.y), fma(a.z, b.x, -a.x * b.z), fma(a.x, b.y, -a.y * b.x)};
+}
+
+inline real inner(const Triple& a, const Triple& b) { return dot(a.x, a.y, a.z, b.x, b.y, b.z); }
+
 // Row x holds J times the derivatives of r, s and t by x, and so on.
 struct Metrics {
   real drdx, dsdx, dtdx, drdy, dsdy, dtdy, drdz, dsdz, dtdz;

@@ -97,4 +97,45 @@ Basis own_basis(int lx, const double* derivative, const double* weights, const d
           .nodes = copy(nodes, nodes != nullptr ? lx : 0, "nodes")};
 }
 
+Interpolation make_interpolation(const std::vector<double>& nodes,
+                                 const std::vector<double>& points) {
+  Interpolation result{.lx = static_cast<int>(nodes.size()),
+                       .lxd = static_cast<int>(points.size())};
+  for (int l = 0; l < result.lx; ++l) {
+    if (std::ranges::count(nodes, nodes[l]) > 1)
+      fail(SEMTUNE_BAD_ARGUMENT, "the basis has the node {} twice, so nothing can be interpolated",
+           nodes[l]);
+    Quadruple below = 1;
+    for (int m = 0; m < result.lx; ++m) below *= m == l ? 1 : Quadruple{nodes[l]} - nodes[m];
+    for (const double point : points) {
+      Quadruple above = 1;
+      for (int m = 0; m < result.lx; ++m) above *= m == l ? 1 : Quadruple{point} - nodes[m];
+      result.matrix.push_back(static_cast<double>(above / below));
+    }
+  }
+  return result;
+}
+
+Interpolation own_interpolation(int lx, int lxd, const double* matrix) {
+  check_lx(lx);
+  check_lx(lxd, "lxd");
+  Interpolation result{.lx = lx, .lxd = lxd, .matrix = {matrix, matrix + lx * lxd}};
+  if (!std::ranges::all_of(result.matrix, [](double value) { return std::isfinite(value); }))
+    fail(SEMTUNE_BAD_ARGUMENT, "the interpolation matrix has a value that is not finite");
+  return result;
+}
+
+std::vector<double> interpolated_slopes(const Basis& points, const Interpolation& interpolation) {
+  std::vector<double> slopes;
+  for (int l = 0; l < interpolation.lx; ++l) {
+    for (int q = 0; q < points.lx(); ++q) {
+      Quadruple sum = 0;
+      for (int m = 0; m < points.lx(); ++m)
+        sum += Quadruple{points.d(q, m)} * interpolation.at(m, l);
+      slopes.push_back(static_cast<double>(sum));
+    }
+  }
+  return slopes;
+}
+
 }  // namespace semtune::core

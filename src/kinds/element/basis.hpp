@@ -15,4 +15,14 @@ Basis make_basis(BasisKind kind, int lx);
 // Copies a caller's basis. `nodes` may be null. Throws if a value is not finite.
 Basis own_basis(int lx, const double* derivative, const double* weights, const double* nodes);
 
+// The Lagrange polynomials of the nodes, at the points. Throws if two nodes are the same.
+Interpolation make_interpolation(const std::vector<double>& nodes,
+                                 const std::vector<double>& points);
+
+// Copies a caller's matrix. Throws if a size is out of range, or a value is not finite.
+Interpolation own_interpolation(int lx, int lxd, const double* matrix);
+
+// The derivative at the points of what is interpolated there: D times the matrix.
+std::vector<double> interpolated_slopes(const Basis& points, const Interpolation& interpolation);
+
 }  // namespace semtune::core

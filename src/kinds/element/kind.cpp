@@ -6,23 +6,19 @@
 namespace semtune::core {
 namespace {
 
-Option basis_option() {
-  return {.name = "basis",
-          .values = join(words(BasisKind{})),
-          .meaning = "the nodes of the derivative matrix",
-          .assign = [](Settings& settings, std::string_view value) {
-            settings.kind_options["basis"] = name_of(parse_keyword<BasisKind>(value));
-          }};
-}
-
-Basis basis_in(const Settings& settings, int lx) {
-  const auto* own = settings.object<Basis>("basis");
-  if (own == nullptr)
-    return make_basis(parse_keyword<BasisKind>(settings.kind_option("basis", "gll")), lx);
-  if (own->lx() != lx) {
-    fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but the basis that was set has {} points", lx, own->lx());
-  }
-  return *own;
+Operator element_operator_for(const ElementOperator& op) {
+  const auto make_problem = [op](int lx, const Settings& settings) {
+    const std::string& name = op.declared.name;
+    const ElementPoints on(lx, settings);
+    if (op.declared.needs_nodes && on.points.nodes.empty())
+      fail(SEMTUNE_BAD_ARGUMENT, "{} needs the nodes of the basis that was set", name);
+    if (on.interpolation && !op.takes_lxd())
+      fail(SEMTUNE_BAD_ARGUMENT, "{} works only at the nodes, so it cannot take lxd", name);
+    return std::make_shared<const ElementProblem>(op, settings.precision, on);
+  };
+  return {.name = op.declared.name,
+          .refused_option = op.takes_lxd() ? "" : "lxd",
+          .make_problem = make_problem};
 }
 
 // The family `any` has the knobs of all the families of GPUs.
@@ -39,23 +35,16 @@ Family wildcard_for(const std::vector<Family>& families) {
 
 }  // namespace
 
-Operator as_element_operator(const Declaration& op) {
-  return {.name = op.name, .make_problem = [op](int lx, const Settings& settings) {
-            Basis basis = basis_in(settings, lx);
-            if (op.needs_nodes && basis.nodes.empty()) {
-              fail(SEMTUNE_BAD_ARGUMENT, "{} needs the nodes of the basis that was set", op.name);
-            }
-            return std::make_shared<const ElementProblem>(op, settings.precision, std::move(basis));
-          }};
-}
+Operator as_element_operator(const Declaration& op) { return element_operator_for({op}); }
 
 Kind element_kind() {
-  Kind kind{.families = {flat_family(), pencil_family(), kstep_family(), one_d_family(),
-                         matrix_family(), simd_family()},
-            .options = {basis_option()}};
+  Kind kind{.families = {convect_family(), flat_family(), pencil_family(), kstep_family(),
+                         one_d_family(), matrix_family(), simd_family()},
+            .options = point_options()};
   kind.families.push_back(wildcard_for(kind.families));
+  kind.families.push_back(fdm_family());
   std::ranges::transform(built_in_element_operators(), std::back_inserter(kind.operators),
-                         as_element_operator);
+                         element_operator_for);
   return kind;
 }
 

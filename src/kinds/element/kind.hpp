@@ -8,7 +8,7 @@ namespace semtune::core {
 
 Kind element_kind();
 
-// Makes a built-in or a user's operator known to the tuner.
+// Makes a user's operator known to the tuner.
 Operator as_element_operator(const Declaration& op);
 
 }  // namespace semtune::core

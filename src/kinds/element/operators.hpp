@@ -4,6 +4,23 @@
 
 namespace semtune::core {
 
-std::vector<Declaration> built_in_element_operators();
+// Marks the built-in operators that are more than a function at a point. No user's operator is.
+enum class ElementForm : std::uint8_t {
+  pointwise,
+  advection,  // it also defines `speeds`, and so the family convect can run it
+  diagonal,   // it is compiled with the squares of D's entries
+  fdm         // it has a family of its own
+};
+
+// Declares an operator on elements.
+struct ElementOperator {
+  Declaration declared;
+  ElementForm form = ElementForm::pointwise;
+  int tolerance_factor = 1;  // for an operator that loses digits by its nature
+
+  [[nodiscard]] bool takes_lxd() const { return form <= ElementForm::advection; }
+};
+
+std::vector<ElementOperator> built_in_element_operators();
 
 }  // namespace semtune::core

@@ -69,4 +69,32 @@ Reference plain_loops(const ElementProblem& problem, const BuildTools& tools) {
       [loops](const Basis& /*basis*/, auto outputs, auto inputs) { loops->run(outputs, inputs); };
 }
 
+Reference on_two_sizes(const Declaration& op, const Interpolation& interpolation,
+                       const Reference& at_points) {
+  return [=](const Basis& basis, std::span<double* const> outputs,
+             std::span<const double* const> inputs) {
+    const std::size_t nodes = interpolation.lx * interpolation.lx * interpolation.lx;
+    std::vector<Values> fields(op.fields());
+    std::vector<const double*> in(inputs.begin(), inputs.end());
+    for (std::size_t n = 0; n < fields.size(); ++n) {
+      fields[n] = interpolated(interpolation, Values(inputs[n], nodes));
+      in[n] = &fields[n][0];
+    }
+    const auto is_restricted = [&](std::size_t n) {
+      return !op.outputs_at_points && !op.outputs[n].is_reduced();
+    };
+    std::vector<Values> results(outputs.size(), Values(basis.lx() * basis.lx() * basis.lx()));
+    std::vector<double*> out(outputs.begin(), outputs.end());
+    for (std::size_t n = 0; n < out.size(); ++n) {
+      if (is_restricted(n)) out[n] = &results[n][0];
+    }
+    at_points(basis, out, in);
+    for (std::size_t n = 0; n < out.size(); ++n) {
+      if (!is_restricted(n)) continue;
+      const Values before = op.outputs[n].in_place ? Values(outputs[n], nodes) : Values(nodes);
+      store(before + restricted(interpolation, results[n]), outputs[n]);
+    }
+  };
+}
+
 }  // namespace semtune::core

@@ -21,6 +21,15 @@ Values helmholtz(const Basis& basis, const double* u, Inputs factors) {
                                  h1 * inner(triple_at(basis, factors, 5, 6, 3), du)});
 }
 
+constexpr std::array factor_names{"g11", "g22", "g33", "g12", "g13", "g23"};
+
+Values helmholtz_on(const Basis& basis, const Geometry& geometry, const double* u, double h) {
+  const Values h1(h, geometry.at("g11").size());
+  std::vector<const double*> factors{&h1[0]};
+  for (const char* name : factor_names) factors.push_back(&geometry.at(name)[0]);
+  return helmholtz(basis, u, factors);
+}
+
 Triple triple_at(const Basis& basis, Inputs in) { return triple_at(basis, in, 0, 1, 2); }
 
 // J times the gradient. `metrics` is drdx, dsdx, dtdx, drdy and so on.
@@ -90,12 +99,7 @@ void ax_stress(const Basis& basis, Outputs out, Inputs in) {
 }
 
 void ax_trilinear(const Basis& basis, Outputs out, Inputs in) {
-  const Geometry geometry = geometry_of_corners(basis, in[1]);
-  const Values h1(*in[2], geometry.at("B").size());
-  std::vector<const double*> factors{&h1[0]};
-  for (const char* name : {"g11", "g22", "g33", "g12", "g13", "g23"})
-    factors.push_back(&geometry.at(name)[0]);
-  store(helmholtz(basis, in[0], factors), out[0]);
+  store(helmholtz_on(basis, geometry_of_corners(basis, in[1]), in[0], *in[2]), out[0]);
 }
 
 void opgrad(const Basis& basis, Outputs out, Inputs in) {
@@ -137,6 +141,75 @@ void lambda2(const Basis& basis, Outputs out, Inputs in) {
     }
     out[0][q] = middle_eigenvalue(sum);
   }
+}
+
+void identity(const Basis& basis, Outputs out, Inputs in) {
+  store(values_at(basis, in[0]), out[0]);
+}
+
+void mass(const Basis& basis, Outputs out, Inputs in) {
+  store(values_at(basis, in[1]) * values_at(basis, in[0]), out[0]);
+}
+
+void advect(const Basis& basis, Outputs out, Inputs in) {
+  const Inputs metrics = in.last(9);
+  const Triple velocity = triple_at(basis, in.last(12));
+  for (std::size_t n = 0; n < out.size(); ++n) {
+    const Values along = inner(velocity, scaled_gradient(basis, in[n], metrics));
+    store(values_at(basis, out[n]) - volume_weights(basis) * along, out[n]);
+  }
+}
+
+void fdm(const Basis& basis, Outputs out, Inputs in) {
+  const int n = basis.lx();
+  const std::size_t size = n * n;
+  std::array box{n, n, n};
+  Values values = values_at(basis, in[0]);
+  for (const int half : {1, 0}) {
+    for (int a = 0; a < 3; ++a)
+      values = matrix_along(a, {in[1] + size * (half + 2 * a), size}, n, values, box);
+    if (half == 1) values *= values_at(basis, in[2]);
+  }
+  store(values, out[0]);
+}
+
+void geometry(const Basis& basis, Outputs out, Inputs in) {
+  const Geometry arrays = geometry_of(basis, triple_at(basis, in));
+  const Words names =
+      split("drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz jacinv B g11 g22 g33 g12 g13 g23", ' ');
+  for (std::size_t n = 0; n < names.size(); ++n) store(arrays.at(names[n]), out[n]);
+}
+
+// The entry for a point is the energy of its own Lagrange polynomial, whose gradient is zero except
+// on the three lines through the point.
+void ax_diagonal(const Basis& basis, Outputs out, Inputs in) {
+  const int n = basis.lx();
+  const std::array strides{1, n, n * n};
+  for (int p = 0; p < n * n * n; ++p) {
+    std::map<int, std::array<double, 3>> gradient_at;
+    for (int a = 0; a < 3; ++a) {
+      const int own = p / strides[a] % n;
+      for (int l = 0; l < n; ++l) gradient_at[p + (l - own) * strides[a]][a] = basis.d(l, own);
+    }
+    out[0][p] = 0;
+    for (const auto& [q, slope] : gradient_at) {
+      const auto [r, s, t] = slope;
+      out[0][p] += in[0][q] * (in[1][q] * r * r + in[2][q] * s * s + in[3][q] * t * t +
+                               2 * (in[4][q] * r * s + in[5][q] * r * t + in[6][q] * s * t));
+    }
+  }
+}
+
+void ax_affine(const Basis& basis, Outputs out, Inputs in) {
+  Geometry factors;
+  for (std::size_t n = 0; n < factor_names.size(); ++n)
+    factors[factor_names[n]] = in[1][n] * volume_weights(basis);
+  store(helmholtz_on(basis, factors, in[0], *in[2]), out[0]);
+}
+
+void ax_curved(const Basis& basis, Outputs out, Inputs in) {
+  store(helmholtz_on(basis, geometry_of(basis, triple_at(basis, in.subspan(1))), in[0], *in[4]),
+        out[0]);
 }
 
 }  // namespace semtune::core::reference

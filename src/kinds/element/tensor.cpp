@@ -1,6 +1,7 @@
 #include "kinds/element/tensor.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace semtune::core {
@@ -55,6 +56,35 @@ Triple gradient(const Basis& basis, const Values& u) {
 Values weak_divergence(const Basis& basis, const Triple& flux) {
   return differentiate(basis, flux[0], 0, true) + differentiate(basis, flux[1], 1, true) +
          differentiate(basis, flux[2], 2, true);
+}
+
+Values matrix_along(int direction, std::span<const double> matrix, int rows, const Values& values,
+                    std::array<int, 3>& box) {
+  const int columns = std::exchange(box[direction], rows);
+  const int stride = std::array{1, box[0], box[0] * box[1]}[direction];
+  Values result(values.size() / columns * rows);
+  for (int point = 0; point < static_cast<int>(result.size()); ++point) {
+    const int first = point % stride + point / stride / rows * stride * columns;
+    for (int l = 0; l < columns; ++l)
+      result[point] += matrix[point / stride % rows + rows * l] * values[first + l * stride];
+  }
+  return result;
+}
+
+Values interpolated(const Interpolation& interpolation, const Values& at_nodes) {
+  std::array box{interpolation.lx, interpolation.lx, interpolation.lx};
+  Values values = at_nodes;
+  for (int direction = 0; direction < 3; ++direction)
+    values = matrix_along(direction, interpolation.matrix, interpolation.lxd, values, box);
+  return values;
+}
+
+Values restricted(const Interpolation& interpolation, const Values& at_points) {
+  Interpolation transposed{.lx = interpolation.lxd, .lxd = interpolation.lx};
+  for (int q = 0; q < interpolation.lxd; ++q) {
+    for (int l = 0; l < interpolation.lx; ++l) transposed.matrix.push_back(interpolation.at(q, l));
+  }
+  return interpolated(transposed, at_points);
 }
 
 Triple reference_coordinates(const Basis& basis) { return spread(basis, basis.nodes); }

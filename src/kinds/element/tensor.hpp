@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <valarray>
 
 #include "kinds/element/basis.hpp"
@@ -19,6 +20,14 @@ Triple gradient(const Basis& basis, const Values& u);
 
 // The sum of the transposed derivatives of three fluxes.
 Values weak_divergence(const Basis& basis, const Triple& flux);
+
+// Takes values from the nodes to the points, or back by the transpose.
+Values interpolated(const Interpolation& interpolation, const Values& at_nodes);
+Values restricted(const Interpolation& interpolation, const Values& at_points);
+
+// Applies a matrix with this many rows, stored by columns, along one direction of a box of values.
+Values matrix_along(int direction, std::span<const double> matrix, int rows, const Values& values,
+                    std::array<int, 3>& box);
 
 // The points' r, s and t.
 Triple reference_coordinates(const Basis& basis);

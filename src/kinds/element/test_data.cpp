@@ -40,19 +40,32 @@ Range range_of(const Declaration& op, int input) {
 }
 
 // The arrays that a new curved element has for this operator's inputs, by their names.
-Geometry curved_element_for(const Declaration& op, const Basis& shape, Random& random) {
-  const Triple points = random_element(shape, random);
-  Geometry geometry = geometry_of(shape, points);
-  geometry["vertices"] = corners_of(shape.lx(), points);
+Geometry curved_element_for(const Declaration& op, const Basis& of_nodes, const Basis& of_points,
+                            Random& random) {
+  // A copy of the generator gives the same element again, at the nodes.
+  Random again = random;
+  const Triple nodes = random_element(of_nodes, again);
+  const Triple points = random_element(of_points, random);
+  Geometry geometry = geometry_of(of_points, points);
+  geometry["vertices"] = corners_of(of_points.lx(), points);
   for (int n = 0; n < std::ssize(op.inputs); ++n) {
     const std::string& name = op.inputs[n].name;
     if (op.inputs[n].range) geometry.erase(name);
     if ((name != "x" && name != "y" && name != "z") || !takes_coordinates(op)) continue;
     const auto [least, most] = range_of(op, n);
-    geometry[name] = std::midpoint(least, most) +
-                     (most - least) / (2 * random_element_reach) * points[name.front() - 'x'];
+    const Values& coordinate = (n < op.fields() ? nodes : points)[name.front() - 'x'];
+    geometry[name] =
+        std::midpoint(least, most) + (most - least) / (2 * random_element_reach) * coordinate;
   }
   return geometry;
+}
+
+// A field with fewer nodes is smooth beside the points, and its derivative there is a small
+// difference of large terms.
+double usual_tolerance(const ElementProblem& problem) {
+  const double longest = std::max(problem.lx(), problem.line_points());
+  return 32 * longest * (longest / problem.lx()) * problem.tolerance_factor *
+         epsilon(problem.precision);
 }
 
 // Holds curved elements with random fields, and the reference's results for them.
@@ -61,7 +74,7 @@ class ElementTestData final : public TestData {
   ElementTestData(const ElementProblem& problem, const Reference& reference)
       : problem_(problem),
         distinct_(distinct_elements_for(problem)),
-        tolerance_(tolerance_of(problem, 32 * problem.lx() * epsilon(problem.precision))),
+        tolerance_(tolerance_of(problem, usual_tolerance(problem))),
         contents_(problem.signature.outputs().size()) {
     Random random(problem_.lx());
     const std::vector<std::vector<double>> inputs = make_inputs(random);
@@ -107,11 +120,12 @@ class ElementTestData final : public TestData {
 
  private:
   [[nodiscard]] std::vector<std::vector<double>> make_inputs(Random& random) const {
-    const Basis shape = make_basis(BasisKind::gll, problem_.lx());
+    const Basis of_nodes = make_basis(BasisKind::gll, problem_.lx());
+    const Basis of_points = make_basis(BasisKind::gll, problem_.line_points());
     const std::span<const Array> arrays = problem_.signature.callers_inputs();
     std::vector<std::vector<double>> inputs(arrays.size());
     for (std::int64_t element = 0; element < distinct_; ++element) {
-      const Geometry geometry = curved_element_for(problem_.op, shape, random);
+      const Geometry geometry = curved_element_for(problem_.op, of_nodes, of_points, random);
       for (int n = 0; n < std::ssize(arrays); ++n) {
         const Array& array = arrays[n];
         if (array.extent.is_fixed() && element > 0) continue;
@@ -131,8 +145,11 @@ class ElementTestData final : public TestData {
   // Gives the output the values with which the reference finds it.
   void start_output(const DeclaredOutput& output, Random& random) {
     std::string& contents = contents_[expected_.size()];
-    std::vector<double>& values = expected_.emplace_back(distinct_ * problem_.element_points(),
-                                                         neutral_term(output.reduction));
+    const std::int64_t count = output.is_reduced()
+                                   ? problem_.element_points()
+                                   : problem_.signature.arrays[expected_.size()].extent.values;
+    std::vector<double>& values =
+        expected_.emplace_back(distinct_ * count, neutral_term(output.reduction));
     if (!output.in_place) return;
     const auto [least, most] = output.range.value_or(Range{-1, 1});
     for (double& value : values) value = rounded(random.between(least, most), problem_.precision);

@@ -67,6 +67,8 @@ struct Declaration {
   bool is_vector = false;
   bool independent = false;  // the function takes one field to one output, and is called per pair
   bool needs_nodes = false;
+  bool values_only = false;        // the function uses no derivative of its fields
+  bool outputs_at_points = false;  // with two sizes, they are not brought back to the nodes
   bool bytewise = false;
   // The function adds its term to the running sum itself, which lets it use fma.
   bool continues_sum = false;

@@ -60,22 +60,22 @@ std::string verification_rules_of(const Declaration& op) {
 
 }  // namespace
 
-PointwiseProblem::PointwiseProblem(Declaration declared, Precision real, int points,
+PointwiseProblem::PointwiseProblem(Declaration declared, Precision real, Counts counts,
                                    std::int64_t workspace_values)
     : op(std::move(declared)) {
   name = op.name;
   precision = real;
   const ValueType type = op.bytewise ? ValueType::byte : real_type(precision);
   for (const DeclaredOutput& output : op.outputs)
-    signature.arrays.push_back(array_of(output, type, points));
+    signature.arrays.push_back(array_of(output, type, counts.per_output));
   if (op.reductions() > 0) {
     signature.arrays.push_back({.name = "workspace",
                                 .extent = Extent::fixed(workspace_values),
                                 .access = Access::workspace});
   }
   for (const DeclaredInput& input : op.inputs)
-    signature.arrays.push_back(array_of(input, type, points));
-  workload.points_per_element = points;
+    signature.arrays.push_back(array_of(
+        input, type, input.kind == InputKind::field ? counts.per_field : counts.per_point));
   verification_rules = verification_rules_of(op);
   operator_macros = array_macros_of(op);
   own_files = {{"operator.h", operator_file(name, op.source)}};

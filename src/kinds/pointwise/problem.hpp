@@ -18,9 +18,17 @@ class PointwiseProblem : public Problem {
   void check_source(const BuildTools& tools) const override;
 
  protected:
+  // Counts the values that an element has of each sort of array.
+  struct Counts {
+    int per_field = 1;
+    int per_point = 1;
+    int per_output = 1;
+  };
+
   // Fills in all that follows from the declaration. An operator with reductions gets a workspace of
   // this many doubles.
-  PointwiseProblem(Declaration declared, Precision real, int points, std::int64_t workspace_values);
+  PointwiseProblem(Declaration declared, Precision real, Counts counts,
+                   std::int64_t workspace_values);
 };
 
 }  // namespace semtune::core

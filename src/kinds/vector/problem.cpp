@@ -17,7 +17,7 @@ std::int64_t workspace_values(const VectorOperator& op) {
 }  // namespace
 
 VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, int cluster_width)
-    : PointwiseProblem(vector_op.declared, real, 1, workspace_values(vector_op)),
+    : PointwiseProblem(vector_op.declared, real, {}, workspace_values(vector_op)),
       form(vector_op.form),
       within_cluster(vector_op.within_cluster),
       cluster(form == VectorForm::cluster ? cluster_width : 0) {

@@ -101,7 +101,7 @@ TEST_CASE("The real compilers take every documented function, with mixed argumen
                        0);
   op.add_output("w", SEMTUNE_DIRECT);
   op.add_input("x", SEMTUNE_PER_POINT, 1);
-  const core::ElementProblem problem{op.finished(),
+  const core::ElementProblem problem{{op.finished()},
                                      GENERATE(core::Precision::f64, core::Precision::f32),
                                      core::make_basis(core::BasisKind::gll, 2)};
   Words targets{"x86-64"};

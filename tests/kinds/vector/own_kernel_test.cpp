@@ -110,8 +110,11 @@ void check_long_cg_update(bool is_host_memory, const std::string& pin) {
   const LongVector r(*device, is_host_memory, count);
   const LongVector p(*device, is_host_memory, count);
   const std::map<std::int64_t, float> marks{{5, 2}, {count - 1025, 4}, {count - 1, 6}, {count, 8}};
+  // The stand-in copies only within its own allocations.
+  const auto copier = is_host_memory ? core::open_device(core::Backend::cpu)
+                                     : core::open_device(settings_of({}).backend);
   for (const auto& [q, value] : marks)
-    REQUIRE(semtune_copy_to_device(plan.get(), p.data() + q, &value, 4) == SEMTUNE_SUCCESS);
+    copier->copy(p.data() + q, &value, 4, core::Direction::to_device, nullptr);
   Array<double> scalars(plan, {3, 6, -1});
   Array<std::byte> workspace(plan, plan.workspace_bytes());
   plan.apply(count, {x.data(), r.data(), scalars.data() + 2, workspace},
@@ -119,7 +122,8 @@ void check_long_cg_update(bool is_host_memory, const std::string& pin) {
   CHECK(scalars.to_host()[2] == 1 + 4 + 9);
   for (const auto& [q, value] : marks) {
     float result = -1;
-    REQUIRE(semtune_copy_to_host(plan.get(), &result, x.data() + q, 4) == SEMTUNE_SUCCESS);
+    copier->copy(&result, x.data() + q, 4, core::Direction::to_host, nullptr);
+    copier->synchronize(nullptr);
     CHECK(result == (q < count ? value / 2 : 0));
   }
 }

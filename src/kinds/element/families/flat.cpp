@@ -22,6 +22,7 @@ Schedule block_schedule(const ElementProblem& problem, int threads) {
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
                   const Strategy& strategy) {
+  check_one_size(problem, strategy);
   if (flux_slots(problem.op) > 0) {
     fail(SEMTUNE_BAD_PIN, "flat serves only operators without fluxes");
   }
@@ -48,7 +49,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
   // Past this many reads of shared memory per point, the cores are the limit and not the memory.
   // Small blocks, which stage the most, can then tie in a race and fall behind under a steady load.
   constexpr int most_reads = 72;
-  const bool cores_limit = 3 * problem.lx() * (problem.op.fields() + 1) > most_reads;
+  const bool cores_limit = 3 * problem.line_points() * (problem.op.fields() + 1) > most_reads;
   if (cores_limit && !scope.exhaustive) recipes.resize(1);
   // A tie goes to the first. On small elements it is the large blocks, of which a unit holds few,
   // that can fall behind under a steady load.

@@ -12,10 +12,13 @@ bool element_fits_wave(const ElementProblem& problem, const Target& target) {
 
 Schedule block_schedule(const ElementProblem& problem, int eb, int pad) {
   const int planes = std::max(1, problem.op.fields() + 2 * flux_slots(problem.op));
-  const int plane = problem.lx() * (problem.lx() + pad);
+  const int plane = problem.line_points() * (problem.line_points() + pad);
+  const int slab_planes = std::clamp(1024 / padded_plane(problem), 1, problem.lx());
+  const int slab = problem.interpolation ? slab_planes * padded_plane(problem) : 0;
   return with_reductions(problem.op,
                          {.threads = eb * problem.plane_points(),
-                          .shared_bytes = (1 + planes * eb) * plane * problem.real_bytes(),
+                          .shared_bytes = shared_bytes_for(
+                              problem, plane + std::int64_t{eb} * (planes * plane + slab)),
                           .launches = {{.elements = eb}}});
 }
 
@@ -41,7 +44,7 @@ struct Recipe {
 
 Strategy strategy_of(const Recipe& recipe, const ElementProblem& problem, const Target& target) {
   const int eb = std::max(1, recipe.waves * target.wave_size / problem.plane_points());
-  const int pad = recipe.pad && problem.lx() % 2 == 0 ? 1 : 0;
+  const int pad = recipe.pad && problem.line_points() % 2 == 0 ? 1 : 0;
   const int occupancy =
       recipe.registers == 0
           ? 0
@@ -99,7 +102,7 @@ Family kstep_family() {
           .group = element_families,
           .file = "element/families/kstep.h",
           .share = 2,
-          .knobs = {{.name = "eb", .default_value = 1, .least = 1, .most = max_block_threads},
+          .knobs = {eb_knob(),
                     {.name = "pad"},
                     {.name = "barrier", .keywords = {"block", "wave"}},
                     {.name = "packed"},

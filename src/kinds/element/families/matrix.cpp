@@ -22,10 +22,11 @@ std::vector<int> tiles_of(const ElementProblem& problem, const Target& target) {
 }
 
 Schedule schedule(const ElementProblem& problem, const Target& target, const Strategy& strategy) {
+  check_one_size(problem, strategy);
   const std::vector<int> tiles = tiles_of(problem, target);
   if (tiles.empty())
     fail(SEMTUNE_BAD_PIN, "the chip has no matrix cores for {}", name_of(problem.precision));
-  if (problem.lx() < least_lx || problem.lx() > most_lx) {
+  if (problem.line_points() < least_lx || problem.line_points() > most_lx) {
     fail(SEMTUNE_BAD_PIN, "matrix serves lx from {} to {}", least_lx, most_lx);
   }
   if (strategy["tile"] != 0 && std::ranges::find(tiles, strategy["tile"]) == tiles.end()) {

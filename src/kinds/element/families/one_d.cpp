@@ -8,6 +8,7 @@ namespace one_d {
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
                   const Strategy& strategy) {
+  check_one_size(problem, strategy);
   const Declaration& op = problem.op;
   const int cubes = std::max(1, op.fields() + 3 * flux_slots(op) + direct_slots(op));
   const int values = problem.plane_points() + cubes * problem.element_points();

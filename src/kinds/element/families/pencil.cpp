@@ -7,16 +7,18 @@ namespace {
 namespace pencil {
 
 Schedule block_schedule(const ElementProblem& problem, int eb) {
-  const int lx = problem.lx();
+  const Declaration& op = problem.op;
+  const int lx = problem.line_points();
   const int banks = 128 / problem.real_bytes();
-  const int r_plane = lx * (lx + 1 - lx % 2);
   const int s_plane = lx * lx + (banks - (lx * lx - lx) % banks) % banks;
-  // A pin may ask for far more than any chip has.
-  const auto bytes =
-      std::int64_t{slots(problem.op)} * eb * lx * (r_plane + s_plane) * problem.real_bytes();
-  return with_reductions(problem.op,
+  const bool differentiates = (op.fields() > 0 && !op.values_only) || flux_slots(op) > 0;
+  const std::int64_t r_cubes = std::max(slots(op), problem.restricts() ? point_outputs(op) : 0);
+  const int r_planes = std::max(problem.lx(), differentiates ? lx : 0);
+  const std::int64_t s_values = differentiates ? std::int64_t{slots(op)} * eb * lx * s_plane : 1;
+  return with_reductions(op,
                          {.threads = eb * problem.plane_points(),
-                          .shared_bytes = static_cast<int>(std::min<std::int64_t>(bytes, 1 << 30)),
+                          .shared_bytes = shared_bytes_for(
+                              problem, r_cubes * eb * r_planes * padded_plane(problem) + s_values),
                           .launches = {{.elements = eb}}});
 }
 
@@ -109,6 +111,24 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
   return list;
 }
 
+// With hardly any coefficients to wait for, more resident blocks do more than loading ahead does.
+std::vector<Recipe> nvidia_recipes_for_few_coefficients() {
+  std::vector<Recipe> list;
+  for (const bool relay : {true, false}) {
+    for (const int threads : {128, 256, 64}) {
+      for (const int registers : {96, 64, 128, 168, 255}) {
+        if (!relay && (registers > 128 || threads == 64)) continue;
+        list.push_back({.threads = threads,
+                        .registers = registers,
+                        .ahead = max_lx,
+                        .relay = relay,
+                        .evict = relay});
+      }
+    }
+  }
+  return list;
+}
+
 // AMD chips have no prefetch instruction, so they can only load ahead into registers.
 std::vector<Recipe> amd_recipes(bool exhaustive) {
   std::vector<Recipe> list{{.threads = 256, .evict = false},
@@ -142,9 +162,16 @@ std::vector<Recipe> amd_recipes(bool exhaustive) {
 std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,
                                 SearchScope scope) {
   const auto recipes = target.backend == Backend::hip ? amd_recipes : nvidia_recipes;
-  const bool even_odd = problem.lx() > 3 && may_propose_even_odd(problem, scope);
+  const bool even_odd = problem.line_points() > 3 && may_propose_even_odd(problem, scope);
+  std::vector<Recipe> chosen = recipes(scope.exhaustive);
+  const auto coefficients =
+      std::ranges::count(problem.op.inputs, InputKind::per_point, &DeclaredInput::kind);
+  if (target.backend == Backend::cuda && coefficients <= 1) {
+    const std::vector<Recipe> light = nvidia_recipes_for_few_coefficients();
+    chosen.insert(chosen.begin(), light.begin(), light.end());
+  }
   std::vector<Strategy> list;
-  for (const Recipe& recipe : recipes(scope.exhaustive))
+  for (const Recipe& recipe : chosen)
     list.push_back(strategy_of(recipe, problem, target, even_odd));
   return list;
 }
@@ -157,7 +184,7 @@ Family pencil_family() {
           .group = element_families,
           .file = "element/families/pencil.h",
           .share = 8,
-          .knobs = {{.name = "eb", .default_value = 1, .least = 1, .most = max_block_threads},
+          .knobs = {eb_knob(),
                     {.name = "evenodd"},
                     {.name = "ahead", .most = max_lx},
                     {.name = "prefetch", .most = max_lx},

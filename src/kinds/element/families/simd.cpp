@@ -22,7 +22,13 @@ Schedule schedule(const ElementProblem& problem, const Target& target, const Str
   }
   check_even_odd(problem, strategy);
   const int cubes = slots(problem.op) + flux_slots(problem.op) + direct_slots(problem.op);
-  const int scratch = cubes * problem.element_points() * problem.real_bytes();
+  // With two sizes, the fields or the results have cubes too, and so have two steps between.
+  const int longest = std::max(problem.lx(), problem.line_points());
+  const int results = problem.restricts() ? point_outputs(problem.op) : 0;
+  const int transfer = std::max(problem.op.fields(), results) * problem.element_points() +
+                       2 * problem.lx() * longest * longest;
+  const int scratch = (cubes * problem.element_points() + (problem.interpolation ? transfer : 0)) *
+                      problem.real_bytes();
   if (scratch > max_scratch_bytes) {
     fail(SEMTUNE_BAD_PIN, "an element would need {} bytes of stack, and the limit is {}", scratch,
          max_scratch_bytes);
@@ -35,7 +41,8 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
   // Narrower vectors can pay where wide ones overlap, or slow the clock.
   std::vector<int> widths{0};
   const int lanes = native_lanes(problem, target);
-  const bool worth_narrower = scope.exhaustive || problem.lx() % lanes != 0 || target.wave_size > 8;
+  const bool worth_narrower =
+      scope.exhaustive || problem.line_points() % lanes != 0 || target.wave_size > 8;
   if (worth_narrower && lanes > 2) widths.push_back(lanes / 2);
 
   std::vector<Strategy> list;

@@ -1,0 +1,228 @@
+// fdm: the fast diagonalisation. Each element has six matrices of its own, one for each direction
+// on the way in and on the way out. They act along k, i and j, and then back along j, i and k, so
+// that the field is read and the result is written by columns.
+#pragma once
+
+#include "common/indices.h"
+#include "element/basis.h"
+#include "platform/memory.h"
+#if defined(SEMTUNE_CPU)
+#include "element/cpu_tensor.h"
+#else
+#include "element/rows.h"
+#include "platform/block.h"
+#endif
+
+namespace kernel {
+
+// These number an element's matrices, and the inputs.
+constexpr int i_out = 0, i_in = 1, j_out = 2, j_in = 3, k_out = 4, k_in = 5, matrices = 6;
+constexpr int field_input = 0, matrix_input = 1, diagonal_input = 2;
+
+#if defined(SEMTUNE_CPU)
+SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
+  real one[element_points];
+  real other[element_points];
+  for (int64 element = begin; element < end; ++element) {
+    const int64 first = element * element_points;
+    const real* const all = arguments->input[matrix_input] + element * matrices * plane_points;
+    const auto matrix = [all](int n) {
+      return [values = all + n * plane_points](int i, int l) { return values[i + lx * l]; };
+    };
+    product_across<lx, lx, plane_points, 1>(matrix(k_in), arguments->input[field_input] + first,
+                                            one);
+    product_along<lx, lx, plane_points>(all + i_in * plane_points, one, other);
+    product_across<lx, lx, lx, lx>(matrix(j_in), other, one);
+    for (int q = 0; q < element_points; ++q) one[q] *= arguments->input[diagonal_input][first + q];
+    product_across<lx, lx, lx, lx>(matrix(j_out), one, other);
+    product_along<lx, lx, plane_points>(all + i_out * plane_points, other, one);
+    product_across<lx, lx, plane_points, 1>(matrix(k_out), one, arguments->output[0] + first);
+  }
+}
+#else
+constexpr int elements_per_block = SEMTUNE_KNOB_EB;
+// A thread takes several lines, which share each value that it reads of a matrix.
+constexpr int lines = SEMTUNE_KNOB_LINES;
+constexpr int team = (plane_points + lines - 1) / lines;
+// A large element passes through shared memory a few planes at a time.
+constexpr int planes = SEMTUNE_KNOB_PLANES == 0 ? lx : lesser(SEMTUNE_KNOB_PLANES, lx);
+constexpr int slabs = (lx + planes - 1) / planes;
+
+// Holds as much of a matrix's column as one instruction reads.
+struct alignas(16) Piece {
+  static constexpr int length = 16 / sizeof(real);
+  real value[length];
+};
+constexpr int column_pieces = (lx + Piece::length - 1) / Piece::length;
+
+// Lays out one element's shared memory.
+struct Element {
+  Piece matrix[matrices][lx][column_pieces];
+  real slab[planes * padded_plane];
+};
+
+using Lines = real[lines][lx];
+
+// `value` gives number l of each line. Each sum has the order of ordered_sum.
+template <class Value>
+SEMTUNE_INLINE void multiply_lines(const Element& shared, int matrix, const Value& value,
+                                   Lines& sums) {
+  for_each_index(Count<0, lx>{}, [&](auto column) {
+    constexpr int l = decltype(column)::value;
+    real factor[lines];
+    SEMTUNE_UNROLL
+    for (int n = 0; n < lines; ++n) factor[n] = value(n, l);
+    SEMTUNE_UNROLL
+    for (int first = 0; first < lx; first += Piece::length) {
+      const Piece piece = shared.matrix[matrix][l][first / Piece::length];
+      SEMTUNE_UNROLL
+      for (int q = 0; q < lines * Piece::length; ++q) {
+        const int i = first + q / lines;
+        if (i >= lx) continue;
+        real& sum = sums[q % lines][i];
+        const real entry = piece.value[q / lines];
+        sum = l == 0 ? entry * factor[q % lines] : fma(entry, factor[q % lines], sum);
+      }
+    }
+  });
+}
+
+template <class Body>
+SEMTUNE_INLINE void for_each_value(const Body& body) {
+  SEMTUNE_UNROLL
+  for (int n = 0; n < lines; ++n) {
+    SEMTUNE_UNROLL
+    for (int l = 0; l < lx; ++l) body(n, l);
+  }
+}
+
+// Says which lines of a plane or of a slab this thread takes. One that is past the end repeats the
+// last, and is not stored.
+struct Share {
+  int minor[lines];  // the index that runs faster from thread to thread
+  int major[lines];
+  bool exists[lines];
+
+  SEMTUNE_INLINE Share(int member, int count) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < lines; ++n) {
+      exists[n] = (n + 1) * team <= count || member + n * team < count;
+      const unsigned line = exists[n] ? member + n * team : count - 1;
+      minor[n] = line % lx;
+      major[n] = line / lx;
+    }
+  }
+};
+
+// Takes the planes of one slab along i and j, scales them, and takes them back.
+SEMTUNE_INLINE void solve_slab(const Arguments& arguments, Element& shared, const Share& share,
+                               unsigned first) {
+  const auto in_row = [&](int n, int i) -> real& {
+    return shared.slab[share.major[n] * padded_plane + row_start(share.minor[n]) + i];
+  };
+  const auto across_rows = [&](int n, int j) -> real& {
+    return shared.slab[share.major[n] * padded_plane + row_start(j) + share.minor[n]];
+  };
+  Lines sums;
+  const auto put = [&](const auto& place) {
+    for_each_value([&](int n, int l) {
+      finish_here(sums[n][l]);
+      if (share.exists[n]) place(n, l) = sums[n][l];
+    });
+    block_barrier();
+  };
+  multiply_lines(shared, i_in, in_row, sums);
+  Lines scaled;
+  for_each_value([&](int n, int j) {
+    scaled[n][j] = load(locate(arguments.input[diagonal_input],
+                               first + share.major[n] * plane_points + share.minor[n], j * lx));
+  });
+  put(in_row);
+  multiply_lines(shared, j_in, across_rows, sums);
+  for_each_value([&](int n, int j) { finish_here(scaled[n][j] *= sums[n][j]); });
+  multiply_lines(shared, j_out, [&](int n, int j) { return scaled[n][j]; }, sums);
+  put(across_rows);
+  multiply_lines(shared, i_out, in_row, sums);
+  put(in_row);
+}
+
+SEMTUNE_INLINE void stage_matrices(const real* all, Element& shared, int member) {
+  constexpr int values = matrices * plane_points;
+  constexpr int trips = (values + team - 1) / team;
+  real held[trips];
+  SEMTUNE_UNROLL
+  for (int trip = 0; trip < trips; ++trip)
+    held[trip] = load(all + lesser(member + trip * team, values - 1));
+  SEMTUNE_UNROLL
+  for (int trip = 0; trip < trips; ++trip) {
+    const unsigned q = member + trip * team;
+    constexpr int gap = column_pieces * Piece::length - lx;
+    if (q < values) reinterpret_cast<real*>(shared.matrix)[q + q / lx * gap] = held[trip];
+  }
+}
+
+SEMTUNE_INLINE void prefetch_element(const Arguments& arguments, int input, unsigned element,
+                                     int member) {
+  const int values = input == matrix_input ? matrices * plane_points : element_points;
+  prefetch(arguments.input[input] + element * values, values, member, team);
+}
+
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  const int slot = elements_per_block == 1 ? 0 : thread_index() / team;
+  const int member = thread_index() - slot * team;
+  Element& shared = shared_memory<Element[elements_per_block]>()[slot];
+  // Spare slots of the last block repeat the last element, and store the same bits over it.
+  const unsigned element = lesser(block_index() * elements_per_block + slot, arguments.count - 1);
+  const unsigned first = element * element_points;
+  const Share share(member, plane_points);
+  const auto point_of = [&](int n) { return first + share.major[n] * lx + share.minor[n]; };
+  const auto in_column = [&](int n, int k) -> real& {
+    return shared.slab[k * padded_plane + row_start(share.major[n]) + share.minor[n]];
+  };
+
+  Lines given;
+  for_each_value([&](int n, int k) {
+    given[n][k] = load(locate(arguments.input[field_input], point_of(n), k * plane_points));
+  });
+  prefetch_element(arguments, diagonal_input, element, member);
+  stage_matrices(
+      in_global_memory(arguments.input[matrix_input]) + element * matrices * plane_points, shared,
+      member);
+  block_barrier();
+  Lines columns;
+  multiply_lines(shared, k_in, [&](int n, int k) { return given[n][k]; }, columns);
+
+  for_each_index(Count<0, slabs>{}, [&](auto slab) {
+    constexpr int lowest = decltype(slab)::value * planes;
+    constexpr int count = lesser(planes, lx - lowest);
+    const auto holds = [](int k) { return k >= lowest && k < lowest + count; };
+    for_each_value([&](int n, int k) {
+      finish_here(columns[n][k]);
+      if (holds(k) && share.exists[n]) in_column(n, k - lowest) = columns[n][k];
+    });
+    block_barrier();
+    solve_slab(arguments, shared, Share(member, count * lx), first + lowest * plane_points);
+    for_each_value([&](int n, int k) {
+      if (holds(k)) columns[n][k] = in_column(n, k - lowest);
+    });
+  });
+
+  if constexpr (SEMTUNE_KNOB_RELAY == 1) {
+    // The block that takes this one's place is about a full GPU further on.
+    constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
+    if (const unsigned next = element + arguments.compute_units * resident;
+        next < arguments.count) {
+      prefetch_element(arguments, field_input, next, member);
+      prefetch_element(arguments, matrix_input, next, member);
+    }
+  }
+  multiply_lines(shared, k_out, [&](int n, int k) { return columns[n][k]; }, given);
+  for_each_value([&](int n, int k) {
+    finish_here(given[n][k]);
+    if (share.exists[n])
+      store(locate(arguments.output[0], point_of(n), k * plane_points), given[n][k]);
+  });
+}
+#endif
+
+}  // namespace kernel

@@ -1,0 +1,66 @@
+// Moves fields from the nodes to the points, and results back, on the CPU. The order of the
+// directions is that of element/transfer.h.
+#pragma once
+
+#include "element/cpu_tensor.h"
+#include "element/shape.h"
+
+namespace kernel {
+
+// Holds the transposed interpolation, by columns.
+struct RestrictionTable {
+  real value[node_lx * lx]{};
+
+  constexpr RestrictionTable() {
+    for (int n = 0; n < node_lx * lx; ++n)
+      value[n] = interpolation_table[n / node_lx + lx * (n % node_lx)];
+  }
+};
+constexpr RestrictionTable restriction_table;
+
+// Holds one element's fields and results at the points. Output n takes the place of field n. With
+// one size it holds nothing, and hands out the arrays themselves.
+class AtPoints {
+ public:
+  SEMTUNE_INLINE void read(const Arguments& arguments, int64 element) {
+    SEMTUNE_ROLLED
+    for (int n = 0; n < (two_sizes ? fields : 0); ++n) {
+      const auto matrix = [](int q, int l) { return interpolation_table[q + lx * l]; };
+      const real* const nodes = arguments.input[n] + element * element_nodes;
+      product_across<lx, node_lx, node_lx, node_lx>(matrix, nodes, first_);
+      product_along<lx, node_lx, lx * node_lx>(interpolation_table, first_, second_);
+      product_across<lx, node_lx, plane_points, 1>(matrix, second_, cube_[n]);
+    }
+  }
+
+  SEMTUNE_INLINE void write(const Arguments& arguments, int64 element) {
+    SEMTUNE_ROLLED
+    for (int n = 0; n < (restricts ? point_outputs : 0); ++n) {
+      const auto matrix = [](int l, int q) { return interpolation_table[q + lx * l]; };
+      real* const nodes = output_array(arguments, n) + element * element_nodes;
+      const bool adds = in_place(array_of(n));
+      product_across<node_lx, lx, plane_points, 1>(matrix, cube_[n], second_);
+      product_along<node_lx, lx, lx * node_lx>(restriction_table.value, second_, first_);
+      product_across<node_lx, lx, node_lx, node_lx>(matrix, first_, adds ? second_ : nodes);
+      for (int q = 0; adds && q < element_nodes; ++q) nodes[q] += second_[q];
+    }
+  }
+
+  // These two give an element's values, where `first` is the number of its first point.
+  SEMTUNE_INLINE const real* field(const Arguments& arguments, int n, int64 first) const {
+    return two_sizes ? cube_[n] : arguments.input[n] + first;
+  }
+  SEMTUNE_INLINE real* output(const Arguments& arguments, int n, int64 first) {
+    return restricts ? cube_[n] : output_array(arguments, n) + first;
+  }
+
+ private:
+  static constexpr int longest = greater(lx, node_lx);
+
+  real cube_[at_least_one(greater(fields, restricts ? point_outputs : 0))]
+            [two_sizes ? element_points : 1];
+  real first_[two_sizes ? node_lx * node_lx * lx : 1];
+  real second_[two_sizes ? node_lx * longest * longest : 1];
+};
+
+}  // namespace kernel

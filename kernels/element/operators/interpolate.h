@@ -1,0 +1,2 @@
+// The field's values at the points.
+inline void pointwise(const Node& /*node*/, Output& v, Field u) { v.direct = u.value; }

@@ -1,0 +1,159 @@
+// Moves fields from the nodes to the points, and results back, on a GPU. Every family goes along j,
+// then i, then k, and back in the opposite order. The first two steps pass through shared memory,
+// where a buffer holds planes of lx² points, one for each node along k. The last is a matter for
+// the thread that owns the column.
+#pragma once
+
+#include "element/column.h"
+#include "element/rows.h"
+
+namespace kernel {
+
+template <int Length, class Place>
+SEMTUNE_INLINE void read_line(real (&line)[Length], const Place& value_at) {
+  SEMTUNE_UNROLL
+  for (int l = 0; l < Length; ++l) line[l] = value_at(l);
+}
+
+// Says where one line of nodes along j lies.
+struct NodeLine {
+  unsigned first;  // in the array
+  int place;       // in the buffer
+  bool is_spare;
+
+  SEMTUNE_INLINE void read(const real* array, real (&line)[node_lx]) const {
+    read_line(line, [&](int j) { return load(locate(array, first, j * node_lx)); });
+  }
+};
+
+// Works on buffers with `Planes` planes for each element of the block, which are `Stride` apart.
+// The steps are shared among the whole block, and need barriers between them.
+template <int Planes, int Stride, bool EvenOdd>
+struct Transfer {
+  static SEMTUNE_INLINE int place_of(const Column& column) {
+    return column.slot * Stride + row_start(column.j) + column.i;
+  }
+
+  // The buffer's first plane is number `first_plane` of the element.
+  template <class Body>
+  static SEMTUNE_INLINE void for_each_node_line(const Arguments& arguments, int first_plane,
+                                                const Body& body) {
+    share_out<node_lx>([&](int slot, int k, int i) {
+      if (node_lx % Planes != 0 && first_plane + k >= node_lx) return;
+      const unsigned element = block_index() * elements_per_block + slot;
+      const bool is_spare = elements_per_block > 1 && element >= arguments.count;
+      const unsigned used = is_spare ? static_cast<unsigned>(arguments.count) - 1 : element;
+      body(NodeLine{used * element_nodes + (first_plane + k) * node_lx * node_lx + i,
+                    slot * Stride + k * padded_plane + i, is_spare});
+    });
+  }
+
+  template <class Body>
+  static SEMTUNE_INLINE void for_each_row(const Body& body) {
+    share_out<lx>(
+        [&](int slot, int k, int j) { body(slot * Stride + k * padded_plane + row_start(j)); });
+  }
+
+  static SEMTUNE_INLINE void interpolate_along_j(const real (&line)[node_lx], real* first) {
+    interpolate_line<EvenOdd>(line, [&](int j, real x) { first[row_start(j)] = x; });
+  }
+
+  static SEMTUNE_INLINE void interpolate_row(real* row) {
+    real line[node_lx];
+    read_line(line, [&](int i) { return row[i]; });
+    interpolate_line<EvenOdd>(line, [&](int i, real x) { row[i] = x; });
+  }
+
+  static SEMTUNE_INLINE void restrict_row(real* row) {
+    real line[lx];
+    read_line(line, [&](int i) { return row[i]; });
+    restrict_line<EvenOdd>(line, [&](int i, real x) { row[i] = x; });
+  }
+
+  // Restricts along j, and stores the result in an output's array, or adds it there.
+  static SEMTUNE_INLINE void store_line(const NodeLine& nodes, const real* buffer, real* array,
+                                        bool adds) {
+    if (nodes.is_spare) return;
+    real before[node_lx] = {};
+    if (adds) read_line(before, [&](int j) { return *locate(array, nodes.first, j * node_lx); });
+    real line[lx];
+    read_line(line, [&](int j) { return buffer[nodes.place + row_start(j)]; });
+    restrict_line<EvenOdd>(line, [&](int j, real x) {
+      *locate(array, nodes.first, j * node_lx) = adds ? before[j] + x : x;
+    });
+  }
+
+ private:
+  // Calls body(slot, plane, line) for `Lines` lines in each plane.
+  template <int Lines, class Body>
+  static SEMTUNE_INLINE void share_out(const Body& body) {
+    constexpr int all = elements_per_block * Planes * Lines;
+    SEMTUNE_ROLLED
+    for (unsigned n = thread_index(); n < all; n += threads) {
+      body(n / (Planes * Lines), n / Lines % Planes, n % Lines);
+      if constexpr (all <= threads) break;
+    }
+  }
+};
+
+// Moves a thread's column through a buffer that may hold only a few planes at a time. The column
+// at the nodes is a queue, so that the loop over those slabs indexes registers only by constants.
+template <int Planes>
+class SlabTransfer {
+ public:
+  static SEMTUNE_INLINE void read(const Arguments& arguments, const Column& column, int field,
+                                  real* buffer, real (&values)[lx]) {
+    real queue[queue_length] = {};
+    SEMTUNE_ROLLED
+    for (int first = 0; first < node_lx; first += Planes) {
+      Steps::for_each_node_line(arguments, first, [&](const NodeLine& nodes) {
+        real line[node_lx];
+        nodes.read(field_array(arguments, field), line);
+        Steps::interpolate_along_j(line, buffer + nodes.place);
+      });
+      block_barrier();
+      Steps::for_each_row([&](int place) { Steps::interpolate_row(buffer + place); });
+      block_barrier();
+      advance(queue, [&](int k) { return buffer[Steps::place_of(column) + k * padded_plane]; });
+      block_barrier();
+    }
+    real line[node_lx];
+    read_line(line, [&](int k) { return queue[k]; });
+    interpolate_line<false>(line, [&](int k, real x) { finish_here(values[k] = x); });
+  }
+
+  static SEMTUNE_INLINE void write(const Arguments& arguments, const Column& column, int output,
+                                   real* buffer, const real (&values)[lx]) {
+    real queue[queue_length] = {};
+    restrict_line<false>(values, [&](int k, real x) { queue[k] = x; });
+    SEMTUNE_ROLLED
+    for (int first = 0; first < node_lx; first += Planes) {
+      SEMTUNE_UNROLL
+      for (int k = 0; k < Planes; ++k)
+        buffer[Steps::place_of(column) + k * padded_plane] = queue[k];
+      advance(queue, [](int /*k*/) { return real(0); });
+      block_barrier();
+      Steps::for_each_row([&](int place) { Steps::restrict_row(buffer + place); });
+      block_barrier();
+      Steps::for_each_node_line(arguments, first, [&](const NodeLine& nodes) {
+        Steps::store_line(nodes, buffer, output_array(arguments, output),
+                          in_place(array_of(output)));
+      });
+      block_barrier();
+    }
+  }
+
+ private:
+  using Steps = Transfer<Planes, Planes * padded_plane, false>;
+  static constexpr int queue_length = (node_lx + Planes - 1) / Planes * Planes;
+
+  template <class Next>
+  static SEMTUNE_INLINE void advance(real (&queue)[queue_length], const Next& next) {
+    SEMTUNE_UNROLL
+    for (int k = 0; k < queue_length; ++k)
+      queue[k] = k + Planes < queue_length ? queue[(k + Planes) % queue_length]
+                                           : next(k + Planes - queue_length);
+  }
+};
+
+}  // namespace kernel
