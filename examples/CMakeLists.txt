@@ -5,6 +5,12 @@ foreach(source ax_helm.cpp own_operator.c poisson.cpp)
   set_target_properties(example_${name} PROPERTIES CXX_STANDARD 17 C_STANDARD 99)
 endforeach()
 
+if(TARGET semtune::mpi)
+  add_executable(example_poisson_mpi poisson_mpi.cpp)
+  target_link_libraries(example_poisson_mpi PRIVATE semtune::mpi)
+  set_target_properties(example_poisson_mpi PROPERTIES CXX_STANDARD 17)
+endif()
+
 if(TARGET semtune::fortran)
   add_executable(example_fortran fortran.f90)
   add_executable(example_own_operator_fortran own_operator.f90)

@@ -53,7 +53,7 @@ if(SEMTUNE_MPI)
   target_link_libraries(mpi_driver PRIVATE semtune::mpi semtune_core)
   target_compile_definitions(semtune_tests PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}"
                                                    MPI_DRIVER="$<TARGET_FILE:mpi_driver>")
-  add_dependencies(semtune_tests mpi_driver)
+  add_dependencies(semtune_tests mpi_driver example_poisson_mpi)
 endif()
 
 if(TARGET semtune::neko_f64 AND NOT only_threads)

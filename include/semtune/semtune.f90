@@ -12,6 +12,9 @@ module semtune
   public :: semtune_operator_create, semtune_operator_copy, semtune_operator_destroy, &
             semtune_operator_add_output, semtune_operator_add_input, semtune_operator_set_range, &
             semtune_operator_set_tolerance, semtune_operator_set_reference
+  public :: semtune_numbering_create, semtune_numbering_destroy, semtune_numbering_nodes, &
+            semtune_numbering_get_nodes, semtune_options_set_numbering, &
+            semtune_options_set_shared_nodes
   public :: semtune_tune_or_load, semtune_plan_destroy, semtune_apply, semtune_plan_json, &
             semtune_plan_backend, semtune_plan_precision, semtune_plan_strategy, &
             semtune_plan_output_type, semtune_plan_input_type, semtune_plan_workspace_bytes, &
@@ -29,7 +32,8 @@ module semtune
   integer, parameter, public :: SEMTUNE_DIRECT = 1, SEMTUNE_FLUX = 2, SEMTUNE_FLUX_AND_DIRECT = 3, &
     SEMTUNE_IN_PLACE = 4, SEMTUNE_SUM = 8, SEMTUNE_MIN = 16, SEMTUNE_MAX = 32
   integer, parameter, public :: SEMTUNE_FIELD = 0, SEMTUNE_PER_POINT = 1, SEMTUNE_PER_ELEMENT = 2, &
-    SEMTUNE_UNIFORM = 3, SEMTUNE_HOST_SCALAR = 4, SEMTUNE_RESULT = 5
+    SEMTUNE_UNIFORM = 3, SEMTUNE_HOST_SCALAR = 4, SEMTUNE_RESULT = 5, SEMTUNE_PER_NODE = 6, &
+    SEMTUNE_SUMMED = 7
   integer, parameter, public :: SEMTUNE_LOG_WARN = 1, SEMTUNE_LOG_INFO = 2, SEMTUNE_LOG_DEBUG = 3
 
   type, public :: semtune_options
@@ -43,6 +47,10 @@ module semtune
   type, public :: semtune_operator
     type(c_ptr) :: handle = c_null_ptr
   end type semtune_operator
+
+  type, public :: semtune_numbering
+    type(c_ptr) :: handle = c_null_ptr
+  end type semtune_numbering
 
   type, bind(c), public :: semtune_request
     integer(c_int64_t) :: device_kind = 0, problem = 0, elements = -1
@@ -65,6 +73,10 @@ module semtune
       type(c_ptr), value :: user_data
     end subroutine semtune_log_callback
   end interface
+
+  interface semtune_numbering_create
+    module procedure create_numbering_32, create_numbering_64
+  end interface semtune_numbering_create
 
   interface semtune_apply
     module procedure apply_32, apply_64
@@ -116,6 +128,40 @@ module semtune
       integer(c_int), value :: lx
       real(c_double), intent(inout) :: d(*), weights(*), nodes(*)
     end function c_get_basis
+    integer(c_int) function c_numbering_create(lx, elements, ids, numbering) &
+        bind(c, name='semtune_numbering_create')
+      import
+      integer(c_int), value :: lx
+      integer(c_int64_t), value :: elements
+      integer(c_int64_t), intent(in) :: ids(*)
+      type(c_ptr), intent(inout) :: numbering
+    end function c_numbering_create
+    subroutine c_numbering_destroy(numbering) bind(c, name='semtune_numbering_destroy')
+      import
+      type(c_ptr), value :: numbering
+    end subroutine c_numbering_destroy
+    integer(c_int64_t) function c_numbering_nodes(numbering) bind(c, name='semtune_numbering_nodes')
+      import
+      type(c_ptr), value :: numbering
+    end function c_numbering_nodes
+    integer(c_int) function c_numbering_get_nodes(numbering, node_of_point) &
+        bind(c, name='semtune_numbering_get_nodes')
+      import
+      type(c_ptr), value :: numbering
+      integer(c_int64_t), intent(inout) :: node_of_point(*)
+    end function c_numbering_get_nodes
+    integer(c_int) function c_options_set_numbering(options, numbering) &
+        bind(c, name='semtune_options_set_numbering')
+      import
+      type(c_ptr), value :: options, numbering
+    end function c_options_set_numbering
+    integer(c_int) function c_options_set_shared_nodes(options, length, ids) &
+        bind(c, name='semtune_options_set_shared_nodes')
+      import
+      type(c_ptr), value :: options
+      integer(c_int64_t), value :: length
+      integer(c_int64_t), intent(in) :: ids(*)
+    end function c_options_set_shared_nodes
     integer(c_int) function c_tune_or_load(lx, options, plan) bind(c, name='semtune_tune_or_load')
       import
       integer(c_int), value :: lx
@@ -442,6 +488,56 @@ contains
     status = c_options_set_operator(options%handle, op%handle)
   end function semtune_options_set_operator
 
+  integer function create_numbering_64(lx, elements, ids, numbering) result(status)
+    integer, intent(in) :: lx
+    integer(c_int64_t), intent(in) :: elements, ids(:)
+    type(semtune_numbering), intent(inout) :: numbering
+    if (size(ids, kind=c_int64_t) < real(elements, c_double) * real(lx, c_double)**3) then
+      call semtune_set_last_error('a numbering has lx**3 ids per element')
+      status = SEMTUNE_BAD_ARGUMENT
+    else
+      status = c_numbering_create(int(lx, c_int), elements, ids, numbering%handle)
+    end if
+  end function create_numbering_64
+
+  integer function create_numbering_32(lx, elements, ids, numbering) result(status)
+    integer, intent(in) :: lx
+    integer(c_int32_t), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: ids(:)
+    type(semtune_numbering), intent(inout) :: numbering
+    status = create_numbering_64(lx, int(elements, c_int64_t), ids, numbering)
+  end function create_numbering_32
+
+  subroutine semtune_numbering_destroy(numbering)
+    type(semtune_numbering), intent(inout) :: numbering
+    call c_numbering_destroy(numbering%handle)
+    numbering%handle = c_null_ptr
+  end subroutine semtune_numbering_destroy
+
+  integer(c_int64_t) function semtune_numbering_nodes(numbering) result(nodes)
+    type(semtune_numbering), intent(in) :: numbering
+    nodes = c_numbering_nodes(numbering%handle)
+  end function semtune_numbering_nodes
+
+  ! The nodes count from 0, as they do in C.
+  integer function semtune_numbering_get_nodes(numbering, node_of_point) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), intent(inout) :: node_of_point(*)
+    status = c_numbering_get_nodes(numbering%handle, node_of_point)
+  end function semtune_numbering_get_nodes
+
+  integer function semtune_options_set_numbering(options, numbering) result(status)
+    type(semtune_options), intent(inout) :: options
+    type(semtune_numbering), intent(in) :: numbering
+    status = c_options_set_numbering(options%handle, numbering%handle)
+  end function semtune_options_set_numbering
+
+  integer function semtune_options_set_shared_nodes(options, ids) result(status)
+    type(semtune_options), intent(inout) :: options
+    integer(c_int64_t), intent(in) :: ids(:)
+    status = c_options_set_shared_nodes(options%handle, size(ids, kind=c_int64_t), ids)
+  end function semtune_options_set_shared_nodes
+
   integer function semtune_tune_or_load(lx, plan, options) result(status)
     integer, intent(in) :: lx
     type(semtune_plan), intent(inout) :: plan
@@ -496,19 +592,19 @@ contains
     text = from_c(c_plan_precision(plan%handle))
   end function semtune_plan_precision
 
-  ! These two count the arrays from 1.
+  ! These two count the arrays from 0, as they do in C.
   function semtune_plan_output_type(plan, n) result(text)
     type(semtune_plan), intent(in) :: plan
     integer, intent(in) :: n
     character(:), allocatable :: text
-    text = from_c(c_plan_output_type(plan%handle, int(n - 1, c_int)))
+    text = from_c(c_plan_output_type(plan%handle, int(n, c_int)))
   end function semtune_plan_output_type
 
   function semtune_plan_input_type(plan, n) result(text)
     type(semtune_plan), intent(in) :: plan
     integer, intent(in) :: n
     character(:), allocatable :: text
-    text = from_c(c_plan_input_type(plan%handle, int(n - 1, c_int)))
+    text = from_c(c_plan_input_type(plan%handle, int(n, c_int)))
   end function semtune_plan_input_type
 
   ! The bytes are a copy, which outlives the plan.

@@ -98,7 +98,12 @@ typedef enum semtune_input_kind {
   SEMTUNE_PER_ELEMENT = 2,
   SEMTUNE_UNIFORM = 3,
   SEMTUNE_HOST_SCALAR = 4, /* a double on the host, which is read during semtune_apply */
-  SEMTUNE_RESULT = 5       /* a double on the device, as a reduction leaves it */
+  SEMTUNE_RESULT = 5,      /* a double on the device, as a reduction leaves it */
+  /* These two read through a numbering. The first is stored once per node: on an element operator
+   * it is a field, and a vector kernel that has one runs over the points. The second has one value
+   * per point, and a vector kernel that has one runs over the nodes and gets the sum over each. */
+  SEMTUNE_PER_NODE = 6,
+  SEMTUNE_SUMMED = 7
 } semtune_input_kind;
 
 /* Works out one element, in doubles in host memory whatever the plan's precision and back end. For
@@ -143,6 +148,34 @@ SEMTUNE_API semtune_status semtune_operator_set_reference(semtune_operator* op,
 SEMTUNE_API semtune_status semtune_options_set_operator(semtune_options* options,
                                                         const semtune_operator* op);
 
+/* Numberings, which say what points of a mesh are the same node. docs/meshes.md describes their
+ * use. */
+
+typedef struct semtune_numbering semtune_numbering;
+
+/* One id per point, in host memory: equal ids are one node, and a point with id 0 is a node of its
+ * own. A negative id is refused, since other libraries give it a meaning. At most 2^29 points. */
+SEMTUNE_API semtune_status semtune_numbering_create(int lx, int64_t elements, const int64_t* ids,
+                                                    semtune_numbering** numbering);
+SEMTUNE_API void semtune_numbering_destroy(semtune_numbering* numbering);
+
+/* 0 if `numbering` is NULL. */
+SEMTUNE_API int64_t semtune_numbering_nodes(const semtune_numbering* numbering);
+
+/* Writes each point's node, from 0, to host memory. The library chooses the order of the nodes. */
+SEMTUNE_API semtune_status semtune_numbering_get_nodes(const semtune_numbering* numbering,
+                                                       int64_t* node_of_point);
+
+/* The numbering may be destroyed afterwards. An operator that does not read through one ignores it.
+ */
+SEMTUNE_API semtune_status semtune_options_set_numbering(semtune_options* options,
+                                                         const semtune_numbering* numbering);
+
+/* For pack and unpack: the ids of the nodes that other ranks share, in the order of the buffer.
+ * They are copied from host memory. An id may come several times. */
+SEMTUNE_API semtune_status semtune_options_set_shared_nodes(semtune_options* options, int64_t count,
+                                                            const int64_t* ids);
+
 /* Plans */
 
 /* Finds the fastest kernel for lx points per direction: from the cache, or else by tuning. The plan
@@ -159,6 +192,7 @@ SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);
  * Arrays hold doubles in an f64 plan and floats in an f32 plan, with these exceptions:
  *   - a reduction's result, a host scalar and an input of the kind SEMTUNE_RESULT are doubles;
  *   - a workspace, and the arrays of xor, are bytes;
+ *   - a list of elements holds int32_t, from 0;
  *   - a list of vectors is an array of their pointers, on the device. */
 SEMTUNE_API semtune_status semtune_apply(const semtune_plan* plan, int64_t elements,
                                          void* const* outputs, int n_outputs,
@@ -186,8 +220,9 @@ SEMTUNE_API semtune_status semtune_plan_export(const semtune_plan* plan, const v
                                                size_t* size);
 
 /* Loads them on the current device, with no file or compiler. They are code: take them only from a
- * source that you trust. `options` may be NULL, but for your own operator, basis or matrix. Refuses
- * a plan for another kind of device, or for another problem than `options` names. */
+ * source that you trust. `options` may be NULL, but for your own operator, basis, matrix or
+ * numbering. Refuses a plan for another kind of device, or for another problem than `options`
+ * names. */
 SEMTUNE_API semtune_status semtune_plan_import(const void* bytes, size_t size,
                                                const semtune_options* options, semtune_plan** plan);
 

@@ -119,6 +119,8 @@ class Operator {
   }
   Operator& host_scalar(const std::string& name) { return input(name, SEMTUNE_HOST_SCALAR, 1); }
   Operator& result(const std::string& name) { return input(name, SEMTUNE_RESULT, 1); }
+  Operator& per_node(const std::string& name) { return input(name, SEMTUNE_PER_NODE, 1); }
+  Operator& summed(const std::string& name) { return input(name, SEMTUNE_SUMMED, 1); }
   Operator& range(const std::string& input, double least, double most) {
     detail::check(semtune_operator_set_range(get(), input.c_str(), least, most));
     return *this;
@@ -142,6 +144,32 @@ class Operator {
 
   std::unique_ptr<semtune_operator, void (*)(semtune_operator*)> handle_{nullptr,
                                                                          semtune_operator_destroy};
+};
+
+// Says which points of a mesh are the same node. Copies share it.
+class Numbering {
+ public:
+  // There is one id per point: equal ids are one node, and a point with id 0 is a node of its own.
+  Numbering(int lx, std::int64_t elements, const std::vector<std::int64_t>& ids)
+      : points_(ids.size()) {
+    if (static_cast<double>(elements) * lx * lx * lx != static_cast<double>(points_))
+      throw Error(SEMTUNE_BAD_ARGUMENT, "a numbering has lx*lx*lx ids per element");
+    semtune_numbering* created = nullptr;
+    detail::check(semtune_numbering_create(lx, elements, ids.data(), &created));
+    handle_.reset(created, semtune_numbering_destroy);
+  }
+
+  [[nodiscard]] std::int64_t nodes() const { return semtune_numbering_nodes(get()); }
+  [[nodiscard]] std::vector<std::int64_t> node_of_point() const {
+    std::vector<std::int64_t> result(points_);
+    detail::check(semtune_numbering_get_nodes(get(), result.data()));
+    return result;
+  }
+  [[nodiscard]] const semtune_numbering* get() const noexcept { return handle_.get(); }
+
+ private:
+  std::shared_ptr<semtune_numbering> handle_;
+  std::size_t points_;
 };
 
 // Holds the options of a call. Those that are not set come from the environment.
@@ -173,6 +201,16 @@ class Options {
     detail::check(semtune_options_set_operator(get(), own.get()));
     return *this;
   }
+  Options& numbering(const Numbering& joined) {
+    detail::check(semtune_options_set_numbering(get(), joined.get()));
+    return *this;
+  }
+  Options& shared_nodes(const std::vector<std::int64_t>& ids) {
+    detail::check(
+        semtune_options_set_shared_nodes(get(), static_cast<std::int64_t>(ids.size()), ids.data()));
+    return *this;
+  }
+  Options& element_list(bool on) { return set("element_list", on ? "on" : "off"); }
   Options& cluster(int width) { return set("cluster", std::to_string(width)); }
   Options& elements(std::int64_t count) { return set("elements", std::to_string(count)); }
   Options& strategy(const std::string& pin) { return set("strategy", pin); }
@@ -241,8 +279,9 @@ struct Argument {
     using Value = std::remove_const_t<T>;
     static_assert(std::is_same_v<Value, double> || std::is_same_v<Value, float> ||
                       std::is_void_v<Value> || std::is_same_v<Value, unsigned char> ||
-                      std::is_same_v<Value, std::byte> || std::is_pointer_v<Value>,
-                  "an array holds doubles, floats, bytes or pointers");
+                      std::is_same_v<Value, std::byte> || std::is_same_v<Value, std::int32_t> ||
+                      std::is_pointer_v<Value>,
+                  "an array holds doubles, floats, bytes, 32-bit integers or pointers");
     if constexpr (std::is_floating_point_v<Value>) real_bytes = sizeof(Value);
   }
   template <class T>

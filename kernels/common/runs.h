@@ -24,14 +24,4 @@ SEMTUNE_INLINE bool is_aligned(const void* array) {
   return reinterpret_cast<unsigned long long>(array) % Bytes == 0;
 }
 
-template <int Bytes>
-SEMTUNE_INLINE bool inputs_are_aligned(const Arguments& arguments) {
-  bool aligned = true;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < inputs; ++n) {
-    if (per_point(n) && !is_aligned<Bytes>(arguments.input[n])) aligned = false;
-  }
-  return aligned;
-}
-
 }  // namespace kernel

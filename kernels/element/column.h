@@ -7,36 +7,44 @@ namespace kernel {
 
 constexpr int elements_per_block = SEMTUNE_KNOB_EB;
 
+SEMTUNE_INLINE bool is_spare_slot(const Arguments& arguments, int slot) {
+  return elements_per_block > 1 &&
+         block_index() * elements_per_block + slot >= static_cast<unsigned>(arguments.count);
+}
+
+SEMTUNE_INLINE unsigned position_of_slot(const Arguments& arguments, int slot) {
+  return is_spare_slot(arguments, slot) ? static_cast<unsigned>(arguments.count) - 1
+                                        : block_index() * elements_per_block + slot;
+}
+
 // Says which column of which element this thread owns.
 struct Column {
   int slot;    // the element's place in its block
   int member;  // the thread's place in its element
   int i, j;
+  bool is_spare;      // spare slots of the last block repeat the last element
+  unsigned position;  // in the call
   unsigned element;
   unsigned first;  // the index of point (i,j,0)
-  bool is_spare;   // spare slots of the last block repeat the last element
 
   SEMTUNE_INLINE explicit Column(const Arguments& arguments)
       : slot(elements_per_block == 1 ? 0 : thread_index() / plane_points),
         member(thread_index() - slot * plane_points),
         i(member % lx),
         j(member / lx),
-        element(lesser(block_index() * elements_per_block + slot,
-                       static_cast<unsigned>(arguments.count) - 1)),
-        first(element * element_points + member),
-        is_spare(elements_per_block > 1 && block_index() * elements_per_block + slot != element) {}
+        is_spare(is_spare_slot(arguments, slot)),
+        position(position_of_slot(arguments, slot)),
+        element(element_at(arguments, position)),
+        first(element * element_points + member) {}
 
-  SEMTUNE_INLINE void read(const real* array, real (&values)[lx]) const {
+  SEMTUNE_INLINE void read(const Arguments& arguments, int field, real (&values)[lx]) const {
     SEMTUNE_UNROLL
-    for (int k = 0; k < lx; ++k) values[k] = load(locate(array, first, k * plane_points));
+    for (int k = 0; k < lx; ++k) values[k] = field_value(arguments, field, first, k * plane_points);
   }
 
   SEMTUNE_INLINE void write(const Arguments& arguments, int output, int k, real value) const {
     store_output(arguments, output, first, k * plane_points, value, is_spare);
   }
-
- private:
-  static SEMTUNE_INLINE unsigned lesser(unsigned a, unsigned b) { return a < b ? a : b; }
 };
 
 }  // namespace kernel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "element/basis.h"
+#include "element/list.h"
 #include "element/point.h"
 #include "pointwise/inputs.h"
 #include "pointwise/reductions.h"
@@ -69,6 +70,17 @@ SEMTUNE_INLINE const real* field_array(const Arguments& arguments, int field) {
     if (field == decltype(index)::value) array = arguments.input[decltype(index)::value];
   });
   return array;
+}
+
+SEMTUNE_INLINE const int* node_of_point(const Arguments& arguments) {
+  return index_array(arguments, SEMTUNE_ELEMENT_LIST);
+}
+
+// A field's value `step` after `first`, where both count the nodes of one element after another.
+SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, unsigned first, int step) {
+  const real* const array = field_array(arguments, field);
+  if (per_node(field)) return load(locate(array, node_of_point(arguments)[first + step], 0));
+  return load(locate(array, first, step));
 }
 
 // Holds what is loaded for one point: the coefficients, by input number, and what the outputs in

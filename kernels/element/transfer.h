@@ -21,8 +21,8 @@ struct NodeLine {
   int place;       // in the buffer
   bool is_spare;
 
-  SEMTUNE_INLINE void read(const real* array, real (&line)[node_lx]) const {
-    read_line(line, [&](int j) { return load(locate(array, first, j * node_lx)); });
+  SEMTUNE_INLINE void read(const Arguments& arguments, int field, real (&line)[node_lx]) const {
+    read_line(line, [&](int j) { return field_value(arguments, field, first, j * node_lx); });
   }
 };
 
@@ -40,11 +40,9 @@ struct Transfer {
                                                 const Body& body) {
     share_out<node_lx>([&](int slot, int k, int i) {
       if (node_lx % Planes != 0 && first_plane + k >= node_lx) return;
-      const unsigned element = block_index() * elements_per_block + slot;
-      const bool is_spare = elements_per_block > 1 && element >= arguments.count;
-      const unsigned used = is_spare ? static_cast<unsigned>(arguments.count) - 1 : element;
-      body(NodeLine{used * element_nodes + (first_plane + k) * node_lx * node_lx + i,
-                    slot * Stride + k * padded_plane + i, is_spare});
+      const unsigned element = element_at(arguments, position_of_slot(arguments, slot));
+      body(NodeLine{element * element_nodes + (first_plane + k) * node_lx * node_lx + i,
+                    slot * Stride + k * padded_plane + i, is_spare_slot(arguments, slot)});
     });
   }
 
@@ -108,7 +106,7 @@ class SlabTransfer {
     for (int first = 0; first < node_lx; first += Planes) {
       Steps::for_each_node_line(arguments, first, [&](const NodeLine& nodes) {
         real line[node_lx];
-        nodes.read(field_array(arguments, field), line);
+        nodes.read(arguments, field, line);
         Steps::interpolate_along_j(line, buffer + nodes.place);
       });
       block_barrier();

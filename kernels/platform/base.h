@@ -42,7 +42,7 @@ using real = SEMTUNE_REAL;
 using int64 = long long;
 constexpr int wave_size = SEMTUNE_WAVE_SIZE;
 constexpr int outputs = SEMTUNE_OUTPUTS;  // without the workspace
-constexpr int inputs = SEMTUNE_INPUTS;
+constexpr int inputs = SEMTUNE_INPUTS;    // without an element list, and the plan's own tables
 
 // C++ has no arrays of length 0.
 constexpr int at_least_one(int n) { return n > 0 ? n : 1; }
@@ -59,7 +59,7 @@ struct Arguments {
 #if SEMTUNE_WORKSPACE
   void* workspace;
 #endif
-  const real* input[at_least_one(inputs)];
+  const real* input[at_least_one(inputs + SEMTUNE_INDEX_ARRAYS)];
 };
 
 #include "platform/math.h"

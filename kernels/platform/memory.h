@@ -30,6 +30,11 @@ SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
 #endif
 }
 
+// One of the arrays of integers that follow the inputs.
+SEMTUNE_INLINE const int* index_array(const Arguments& arguments, int n) {
+  return in_global_memory(reinterpret_cast<const int*>(arguments.input[inputs + n]));
+}
+
 // With `wide`, L2 fetches the 256 bytes around a value.
 #if defined(SEMTUNE_NVIDIA) && __CUDA_ARCH__ >= 800 && SEMTUNE_KNOB_WIDE
 #define SEMTUNE_LOAD_WIDTH ".L2::256B"
@@ -57,6 +62,26 @@ SEMTUNE_INLINE real load(const real* address) {
   return __ldg(address);
 #else
   return *address;
+#endif
+}
+
+// Holds neighbouring indices, which one instruction loads.
+template <int Length>
+struct alignas(4 * Length) IndexRun {
+  int value[Length];
+};
+
+template <int Length>
+SEMTUNE_INLINE IndexRun<Length> load_indices(const int* first) {
+  return *reinterpret_cast<const IndexRun<Length>*>(first);
+}
+
+// Ends the launch with an error. It is for input that would otherwise give a wrong result.
+SEMTUNE_INLINE void stop_the_kernel() {
+#if defined(SEMTUNE_NVIDIA)
+  __trap();
+#else
+  __builtin_trap();
 #endif
 }
 

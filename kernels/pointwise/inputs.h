@@ -10,6 +10,9 @@ namespace kernel {
 constexpr bool per_element(int input) { return bit(SEMTUNE_ELEMENT_INPUTS, input); }
 constexpr bool is_host_scalar(int input) { return bit(SEMTUNE_HOST_INPUTS, input); }
 constexpr bool is_result(int input) { return bit(SEMTUNE_RESULT_INPUTS, input); }
+// These two are read through a numbering, and then passed like any input per point.
+constexpr bool per_node(int input) { return bit(SEMTUNE_NODE_INPUTS, input); }
+constexpr bool is_summed(int input) { return bit(SEMTUNE_SUMMED_INPUTS, input); }
 constexpr int values_of(int input) {
   constexpr int values[] = {SEMTUNE_INPUT_VALUES};
   return values[input];

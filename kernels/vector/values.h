@@ -1,6 +1,7 @@
 // How the pointwise vector families load, evaluate and store their values.
 #pragma once
 
+#include "numbering/sums.h"
 #include "vector/function.h"
 
 namespace kernel {
@@ -13,6 +14,10 @@ using Value = real;
 using Word = real;
 #endif
 
+constexpr bool is_plain_vector(int input) {
+  return per_point(input) && !per_node(input) && !is_summed(input);
+}
+
 // Holds `Length` neighbouring values of each array. `first` is the first one's place, in units of
 // T.
 template <class T, int Length>
@@ -24,7 +29,18 @@ class Operands {
       output_[n] = in_place(n) ? run_at(arguments.output[n], first) : Values{};
     SEMTUNE_UNROLL
     for (int n = 0; n < inputs; ++n)
-      input_[n] = per_point(n) ? run_at(arguments.input[n], first) : Values{};
+      input_[n] = is_plain_vector(n) ? run_at(arguments.input[n], first) : Values{};
+#if SEMTUNE_INDEX_ARRAYS > 0
+    const int* const table = index_array(arguments, 0);
+    NodeSum sums[inputs][Length];
+    for_each_numbered([&](int n, int q) {
+      if (per_node(n)) input_[n].value[q] = arguments.input[n][table[first + q]];
+      if (is_summed(n)) sums[n][q].start(table, first + q, arguments.input[n]);
+    });
+    for_each_numbered([&](int n, int q) {
+      if (is_summed(n)) input_[n].value[q] = sums[n][q].finish(table, arguments.input[n]);
+    });
+#endif
   }
 
   // Evaluates value q, and adds its terms to the partial results.
@@ -62,6 +78,12 @@ class Operands {
     return *reinterpret_cast<const Values*>(reinterpret_cast<const T*>(array) + first);
   }
 
+  template <class Body>
+  static SEMTUNE_INLINE void for_each_numbered(const Body& body) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < inputs * Length; ++n) body(n / Length, n % Length);
+  }
+
   Values output_[outputs];
   Values input_[at_least_one(inputs)];
 };
@@ -76,7 +98,11 @@ SEMTUNE_INLINE void process_value(const Arguments& arguments, const Pointwise& f
 
 template <int Bytes>
 SEMTUNE_INLINE bool all_are_aligned(const Arguments& arguments) {
-  bool aligned = inputs_are_aligned<Bytes>(arguments);
+  bool aligned = true;
+  SEMTUNE_UNROLL
+  for (int n = 0; n < inputs; ++n) {
+    if (is_plain_vector(n) && !is_aligned<Bytes>(arguments.input[n])) aligned = false;
+  }
   SEMTUNE_UNROLL
   for (int n = 0; n < outputs; ++n) {
     if (!reduction::is_one(n) && !is_aligned<Bytes>(arguments.output[n])) aligned = false;

@@ -1,6 +1,7 @@
 #include "api/boundary.hpp"
 #include "request_file/request_file.hpp"
 #include "support/never_destroyed.hpp"
+#include "tuner/callers_mesh.hpp"
 #include "tuner/tuner.hpp"
 
 using namespace semtune::core;
@@ -10,6 +11,7 @@ semtune_status semtune_tune_or_load(int lx, const semtune_options* options, semt
     required(plan, "plan");
     const Request request(lx, options_of(options).resolve());
     record_request(request, Log(request.settings.log));
+    require_numbering(request.problem);
     Context context(request.settings);
     *plan = new semtune_plan{tune_or_load(request, context)};
   });

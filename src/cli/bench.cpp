@@ -66,7 +66,7 @@ void print_means(const Rows& rows) {
   for (const Json& row : rows) {
     const std::string name = fmt::format("{} {}", row["operator"].get<std::string>(),
                                          row["precision"].get<std::string>());
-    groups[name].push_back(std::log(row["fraction"].get<double>()));
+    if (row["ceiling_us"] > 0) groups[name].push_back(std::log(row["fraction"].get<double>()));
   }
   for (const auto& [name, logs] : groups) {
     if (logs.size() < 2) continue;

@@ -46,7 +46,9 @@ void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* 
   if (elements == 0 && !signature_.has(Access::reduced)) return;
   KernelArguments arguments{.compute_units = compute_units_};
   auto* next = std::ranges::copy(arrays, arguments.arrays.begin()).out;
-  for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
+  if (arrays.size() < signature_.arrays.size()) {
+    for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
+  }
   for (std::size_t n = 0; n < arrays.size(); ++n) {
     if (signature_.arrays[n].on_host)
       std::memcpy(static_cast<void*>(&arguments.arrays[n]), arrays[n], sizeof(double));

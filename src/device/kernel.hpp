@@ -15,7 +15,8 @@ class Kernel {
   Kernel(const Device& device, const Binary& binary, Schedule schedule, Signature signature,
          const Workload& workload, std::shared_ptr<const PlanArrays> plan_arrays);
 
-  // `arrays` has the caller's outputs, and then the caller's inputs.
+  // `arrays` has the caller's outputs, and then the caller's inputs. Tables may follow, in the
+  // place of the plan's.
   void launch(std::int64_t elements, std::span<void* const> arrays, void* stream) const;
 
   [[nodiscard]] const Signature& signature() const { return signature_; }

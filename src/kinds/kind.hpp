@@ -9,7 +9,8 @@ namespace semtune::core {
 // Makes the problems of one operator.
 struct Operator {
   std::string name;
-  bool takes_lx = true;        // otherwise lx is 0
+  bool takes_lx = true;          // otherwise lx is 0
+  bool takes_numbering = false;  // lx may then be left at 0
   std::string refused_option;  // an option of its kind that has no meaning for it, if there is one
   // Throws if the settings do not suit the operator. lx has been checked.
   std::function<std::shared_ptr<const Problem>(int lx, const Settings&)> make_problem;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,14 @@ enum class ReferenceSource : std::uint8_t {
   compiled  // it is built from the operator's source, and so needs a compiler
 };
 
+// Stands for the numbering that a caller has set, which a plan is tied to.
+struct CallersMesh {
+  std::int64_t elements = 0;
+  bool takes_list = false;  // a call names some of the elements, and not all
+  // Its binding is the plan's.
+  std::function<std::unique_ptr<TestData>()> make_test_data;
+};
+
 // Describes one operator at one precision and one set of parameters. A kind of kernel derives its
 // own problems from this, fills in the values, and provides the functions. Nothing outside that
 // kind sees more than this.
@@ -48,6 +57,10 @@ class Problem {
   Signature signature;
   std::vector<std::string> plan_array_contents;  // the bytes of each array that the plan owns
   Workload workload;
+  // Such a problem is tuned on meshes of the tuner's own, but only the caller's makes a usable
+  // plan.
+  bool needs_numbering = false;
+  std::optional<CallersMesh> callers_mesh;
 
   std::string family_group;  // only the families of this group can run it
   // A kind raises this when it has better candidates, which retires the stored winners.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "kinds/element/kind.hpp"
+#include "kinds/join/kind.hpp"
+#include "kinds/numbering/mesh.hpp"
 #include "kinds/vector/kind.hpp"
 #include "support/never_destroyed.hpp"
 
@@ -16,7 +18,7 @@ struct Registry {
   std::deque<Option> options;
 
   Registry() {
-    for (const Kind& kind : {element_kind(), vector_kind()}) add(kind);
+    for (const Kind& kind : {element_kind(), vector_kind(), join_kind()}) add(kind);
   }
 
   void add(const Kind& kind) {
@@ -63,6 +65,9 @@ std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings) {
   const Operator op = own == nullptr   ? operator_named(settings.op)
                       : own->is_vector ? as_vector_operator(*own)
                                        : as_element_operator(*own);
+  if (const Numbering* numbering = numbering_in(settings);
+      numbering != nullptr && op.takes_numbering && lx == 0)
+    lx = numbering->lx();
   if (op.takes_lx) {
     check_lx(lx);
   } else if (lx != 0) {

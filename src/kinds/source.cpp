@@ -107,10 +107,12 @@ std::string knob_macros(const Problem& problem, const SourceParts& parts, std::s
 std::string signature_macros(const Signature& signature) {
   const std::span<const Array> outputs = signature.outputs();
   const int workspaces = signature.has(Access::workspace) ? 1 : 0;
+  const auto index_arrays = std::ranges::count(signature.arrays, ValueType::int32, &Array::type);
   const auto is_in_place = [](const Array& array) { return array.access == Access::in_place; };
   return macro("OUTPUTS", outputs.size() - workspaces) + macro("WORKSPACE", workspaces) +
          macro("IN_PLACE_OUTPUTS", mask_of(outputs, is_in_place)) +
-         macro("INPUTS", signature.arrays.size() - outputs.size());
+         macro("INPUTS", signature.arrays.size() - outputs.size() - index_arrays) +
+         macro("INDEX_ARRAYS", index_arrays);
 }
 
 // A user's macro may have the name of anything in the families' code, which follows it.

@@ -22,7 +22,7 @@ std::vector<StreamingVariant> variants_for(const Target& target) {
 
 std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target) {
   const auto bytes_per_element = [](const Array& array) {
-    return array.extent.elements == 1 ? array.bytes_for(1) : 0;
+    return array.extent.elements == 1 && array.type != ValueType::int32 ? array.bytes_for(1) : 0;
   };
   const std::int64_t largest =
       bytes_per_element(std::ranges::max(problem.signature.arrays, {}, bytes_per_element));
@@ -34,7 +34,7 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
     const std::int64_t bytes = bytes_per_element(array);
     if (array.access != Access::workspace) shares.push_back(std::to_string(bytes));
     if (bytes > 0) array.extent = bytes == largest ? Extent{} : Extent::fixed(array.extent.values);
-    array.type = real_type(problem.precision);
+    if (array.type != ValueType::int32) array.type = real_type(problem.precision);
   }
 
   const int points_per_result = problem.signature.arrays.front().extent.elements;

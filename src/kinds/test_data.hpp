@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kinds/arrangement.hpp"
+#include "model/signature.hpp"
 
 namespace semtune::core {
 
@@ -20,11 +21,26 @@ struct Verdict {
   [[nodiscard]] bool ok() const { return fault.empty(); }
 };
 
+// Says how the elements are joined, for a kernel that reads through a numbering.
+enum class TestMesh : std::uint8_t {
+  box,        // as in a real mesh
+  irregular,  // at random, with nodes of any number of points
+  unjoined    // not at all, so that the kernel has the results of one without a numbering
+};
+
+// Holds what depends on the mesh, for such a kernel.
+struct Binding {
+  Signature signature;                   // with the exact extents
+  std::vector<std::string> plan_arrays;  // the bytes of each table
+  std::int64_t count = 0;                // what the kernel is launched on
+};
+
 // Describes one run of a kernel on test data.
 struct TestSize {
   std::int64_t elements = 0;
   bool misaligned = false;  // the arrays are aligned to their values, and no further
   int listed_vectors = 8;   // for a kernel that takes a list of them
+  TestMesh mesh = TestMesh::box;
 };
 
 // Holds inputs in which every element, array and scalar differs, and the results that are due.
@@ -41,7 +57,8 @@ class TestData {
   // Copies keep aligned runs of this many elements together. It divides distinct_elements.
   [[nodiscard]] virtual int elements_per_run() const { return 1; }
 
-  // A kernel must be right at these sizes before it is timed. None is over distinct_elements.
+  // A kernel must be right at these sizes before it is timed. None is over distinct_elements,
+  // unless `for_size` serves it.
   [[nodiscard]] virtual std::vector<TestSize> sizes() const = 0;
 
   // The bytes of an array, numbered as in the signature. They are empty unless the kernel reads
@@ -56,12 +73,33 @@ class TestData {
     return nullptr;
   }
 
+  // It is null unless the kernel has tables that depend on the size.
+  [[nodiscard]] virtual const Binding* binding() const { return nullptr; }
+
+  // Test data with no reference of its own names other data, on which the same kernel must give the
+  // same outputs. Its `judge` is then given those outputs after its own.
+  [[nodiscard]] virtual std::unique_ptr<TestData> twin() const { return nullptr; }
+
   // The bytes of one vector of a list.
   [[nodiscard]] virtual std::string_view listed_vector(int /*number*/) const { return {}; }
 
   [[nodiscard]] Arrangement arrange(std::int64_t elements) const {
     return {distinct_elements(), elements_per_run(), elements};
   }
+};
+
+// This is the base of test data that is made anew for each size, and has none of its own.
+class TestDataBySize : public TestData {
+ public:
+  [[nodiscard]] std::int64_t distinct_elements() const final { return 1; }
+  [[nodiscard]] const std::string& contents(std::size_t /*array*/) const final { refuse(); }
+  [[nodiscard]] Verdict judge(const Arrangement& /*arrangement*/,
+                              const std::vector<std::string_view>& /*outputs*/) const final {
+    refuse();
+  }
+
+ private:
+  [[noreturn]] static void refuse() { fail(SEMTUNE_INTERNAL_ERROR, "this test data needs a size"); }
 };
 
 }  // namespace semtune::core

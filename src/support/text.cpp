@@ -64,6 +64,8 @@ std::string hash_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
+std::uint64_t hash_of_integer(std::int64_t value) { return XXH3_64bits(&value, sizeof(value)); }
+
 bool is_hash(std::string_view text) {
   return text.size() == 16 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }

@@ -28,6 +28,7 @@ std::string environment(const std::string& name);
 
 // Returns the XXH3 hash, as 16 hexadecimal digits.
 std::string hash_of(std::string_view bytes);
+std::uint64_t hash_of_integer(std::int64_t value);
 bool is_hash(std::string_view text);
 
 template <class Range>

@@ -40,7 +40,7 @@ Benchmark bench(const Request& request, Context& context, TestSize size) {
   const std::vector<double> times = time_together(setup.stopwatch(), candidates, launches, rounds);
   return {.strategy = plan.entry().strategy,
           .elements = elements,
-          .bytes = setup.bytes(),
+          .bytes = setup.arrays().bytes_moved(),
           .time_us = times.front(),
           .ceiling_us = ceilings.empty() ? 0 : *std::min_element(times.begin() + 1, times.end())};
 }

@@ -1,6 +1,7 @@
 #include "tuner/export.hpp"
 
 #include "cache/binary_file.hpp"
+#include "tuner/callers_mesh.hpp"
 #include "tuner/stored.hpp"
 
 namespace semtune::core {
@@ -41,6 +42,7 @@ Plan import_plan(std::string_view bytes, const Options& options) {
          entry.format, entry.key.op, entry.strategy);
   }
   const Request request(entry.key.parameters.lx(), settings);
+  require_numbering(request.problem);
   Context context(settings);
   const CallStart start(context);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cache/entry_json.hpp"
+#include "tuner/callers_mesh.hpp"
 
 namespace semtune::core {
 namespace {
@@ -66,15 +67,30 @@ Json describe_arrays(const Signature& signature) {
 
 Plan::Plan(const Request& request, Context& context, Decision decision, Origin origin,
            const CallStart& start)
+    : Plan(request, context, std::move(decision),
+           request.problem.callers_mesh ? request.problem.callers_mesh->make_test_data().get()
+                                        : nullptr) {
+  json_ = json_text(describe(kernel_.signature(), decision_, origin,
+                             context.builder.compiled() - start.compilations,
+                             start.clock.seconds_spent()));
+}
+
+Plan::Plan(const Request& request, Context& context, Decision decision,
+           const TestData* on_callers_mesh)
     : device_(context.device),
       decision_(std::move(decision)),
-      kernel_(context.load(request, decision_.binary, decision_.entry.schedule)),
+      kernel_(on_callers_mesh != nullptr
+                  ? load_on_callers_mesh(request, context, decision_, *on_callers_mesh)
+                  : context.load(request, decision_.binary, decision_.entry.schedule)),
       outputs_(kernel_.signature().outputs().size()),
       inputs_(kernel_.signature().callers_inputs().size()),
-      most_elements_(most_elements(kernel_.signature())),
-      json_(json_text(describe(kernel_.signature(), decision_, origin,
-                               context.builder.compiled() - start.compilations,
-                               start.clock.seconds_spent()))) {}
+      most_elements_(most_elements(kernel_.signature())) {
+  const std::optional<CallersMesh>& mesh = request.problem.callers_mesh;
+  if (!mesh || on_callers_mesh == nullptr) return;
+  most_elements_ = mesh->elements;
+  mesh_count_ = on_callers_mesh->binding()->count;
+  if (!mesh->takes_list) mesh_elements_ = mesh->elements;
+}
 
 std::size_t Plan::workspace_bytes() const {
   const std::span<const Array> outputs = kernel_.signature().outputs();
@@ -124,6 +140,10 @@ void Plan::check_arrays(std::int64_t elements, std::span<void* const> arrays) co
 
 void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
                  const void* const* inputs, int n_inputs, void* stream) const {
+  if (mesh_elements_ && elements != *mesh_elements_) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but the plan's numbering has {}", elements,
+         *mesh_elements_);
+  }
   if (elements < 0 || elements > most_elements_) {
     fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but must be from 0 to {}", elements,
          most_elements_);
@@ -147,7 +167,7 @@ void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
   for (int n = 0; n < n_inputs; ++n) storage[n_outputs + n] = const_cast<void*>(inputs[n]);
   const std::span arrays = std::span(storage).first(outputs_ + inputs_);
   check_arrays(elements, arrays);
-  kernel_.launch(elements, arrays, stream);
+  kernel_.launch(mesh_elements_ ? mesh_count_ : elements, arrays, stream);
 }
 
 }  // namespace semtune::core

@@ -47,6 +47,9 @@ class Plan {
   [[nodiscard]] const std::string& json() const { return json_; }
 
  private:
+  Plan(const Request& request, Context& context, Decision decision,
+       const TestData* on_callers_mesh);
+
   [[nodiscard]] int list_length(std::span<void* const> arrays) const;
   void check_arrays(std::int64_t elements, std::span<void* const> arrays) const;
 
@@ -56,6 +59,9 @@ class Plan {
   std::size_t outputs_;
   std::size_t inputs_;
   std::int64_t most_elements_;
+  // A plan with a numbering takes only its element count, and then launches on a count of its own.
+  std::optional<std::int64_t> mesh_elements_;
+  std::int64_t mesh_count_ = 0;
   std::string json_;
 };
 

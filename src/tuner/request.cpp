@@ -3,13 +3,23 @@
 #include "kinds/source.hpp"
 
 namespace semtune::core {
+namespace {
+
+// A numbering says how many elements to expect.
+Settings with_elements_of(const Problem& problem, Settings settings) {
+  if (!settings.elements && problem.callers_mesh)
+    settings.elements = problem.callers_mesh->elements;
+  return settings;
+}
+
+}  // namespace
 
 Request::Request(int lx, const Settings& chosen) : Request(make_problem(lx, chosen), chosen) {}
 
 Request::Request(std::shared_ptr<const Problem> made, Settings chosen)
     : shared_problem(std::move(made)),
       problem(*shared_problem),
-      settings(std::move(chosen)),
+      settings(with_elements_of(problem, std::move(chosen))),
       restriction{.pin = pin_for(parse_pins(settings.strategy), problem),
                   .reproducible = settings.reproducible == Switch::on} {}
 

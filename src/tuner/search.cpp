@@ -83,7 +83,7 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
   const RaceResult result = race(setup.stopwatch(), finalists.size(), calibration, budget);
   Timing timing{.effort = request.settings.effort,
                 .elements = setup.arrays().elements(),
-                .bytes = setup.bytes(),
+                .bytes = setup.arrays().bytes_moved(),
                 .noise = calibration.noise};
   if (ceiling && ceiling_kernel) {
     const std::size_t number = setup.add(*ceiling_kernel, ceiling->ceiling.count_per_element);

@@ -34,13 +34,14 @@ bool fits_in_memory(const Request& request, const Context& context, int size_cla
 
 TimingSetup::TimingSetup(const Request& request, Context& context, TestSize size)
     : on_gpu_(context.target().is_gpu()),
-      bytes_(bytes_moved(request.problem.signature, size)),
       arrays_(*context.device, request.problem.signature, context.test_data(request), size,
               copies_to_use(request, context, size)) {}
 
-std::size_t TimingSetup::add(const Kernel& kernel, double count_per_element) {
-  const double count = count_per_element * static_cast<double>(arrays_.elements());
-  kernels_.push_back({&kernel, static_cast<std::int64_t>(count)});
+std::size_t TimingSetup::add(const Kernel& kernel, std::optional<double> count_per_element) {
+  kernels_.push_back({.kernel = &kernel});
+  if (count_per_element)
+    kernels_.back().count =
+        static_cast<std::int64_t>(*count_per_element * static_cast<double>(arrays_.elements()));
   return kernels_.size() - 1;
 }
 

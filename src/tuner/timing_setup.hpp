@@ -16,22 +16,19 @@ class TimingSetup {
   TimingSetup(const Request& request, Context& context, TestSize size);
 
   // Returns the number by which the stopwatch knows the kernel, which must outlive this object.
-  std::size_t add(const Kernel& kernel, double count_per_element = 1);
+  std::size_t add(const Kernel& kernel, std::optional<double> count_per_element = std::nullopt);
 
   [[nodiscard]] Stopwatch stopwatch();
   [[nodiscard]] DeviceArrays& arrays() { return arrays_; }
-  // What one call must read and write.
-  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
  private:
-  // Refers to a kernel, with the count that it is launched on.
+  // Refers to a kernel, with its own count if it is a ceiling.
   struct TimedKernel {
     const Kernel* kernel;
-    std::int64_t count;
+    std::optional<std::int64_t> count;
   };
 
   bool on_gpu_;
-  std::int64_t bytes_;
   DeviceArrays arrays_;
   std::vector<TimedKernel> kernels_;
 };

@@ -19,8 +19,10 @@ DeviceArrays::DeviceArrays(const Device& device, const Signature& signature, con
     : device_(device),
       data_for_size_(data.for_size(size)),
       data_(data_for_size_ ? *data_for_size_ : data),
-      signature_(signature.with_list_length(size.listed_vectors)),
+      signature_(data_.binding() != nullptr ? data_.binding()->signature
+                                            : signature.with_list_length(size.listed_vectors)),
       arrangement_(data_.arrange(size.elements)),
+      tables_(device, data_.binding() != nullptr ? data_.binding()->plan_arrays : Words{}),
       copies_(copies),
       queue_(device.make_queue()) {
   for (const Array& array : signature_.callers_arrays())
@@ -72,7 +74,7 @@ void DeviceArrays::fill(const Buffer& buffer, const Array& array, std::string_vi
   if (const std::size_t given = std::min(contents.size(), buffer.bytes); given > 0) {
     device_.copy(first, contents.data(), given, Direction::to_device, stream);
     for (const auto& [to, from, count] : arrangement_.copies()) {
-      if (array.extent.is_fixed()) break;
+      if (array.extent.is_fixed() || given == buffer.bytes) break;
       device_.copy(first + array.offset_of(to), first + array.offset_of(from),
                    array.bytes_for(count), Direction::on_device, stream);
     }
@@ -88,50 +90,70 @@ void DeviceArrays::reset(std::size_t array, int copies) {
   fill(buffers_[array], signature_.arrays[array], data_.contents(array), copies);
 }
 
-void DeviceArrays::launch(const Kernel& kernel, std::int64_t count) {
+void DeviceArrays::launch(const Kernel& kernel, std::optional<std::int64_t> count) {
   std::array<void*, max_arrays> arrays{};
   for (std::size_t n = 0; n < buffers_.size(); ++n) {
     arrays[n] = signature_.arrays[n].on_host ? const_cast<char*>(data_.contents(n).data())
                                              : buffers_[n].values(turn_);
   }
   turn_ = (turn_ + 1) % copies_;
-  kernel.launch(count, std::span(arrays).first(buffers_.size()), queue_->stream());
+  std::size_t given = buffers_.size();
+  for (const Allocation& table : tables_.allocations()) arrays[given++] = table.get();
+  kernel.launch(count.value_or(data_.binding() != nullptr ? data_.binding()->count : elements()),
+                std::span(arrays).first(given), queue_->stream());
 }
 
 void DeviceArrays::run_once(const Kernel& kernel) {
-  launch(kernel, elements());
+  launch(kernel);
   device_.synchronize(queue_->stream());
 }
 
-Verdict DeviceArrays::check(const Kernel& kernel) {
+std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::string>& outputs) {
   const std::span<const Array> declared = signature_.outputs();
   for (std::size_t n = 0; n < declared.size(); ++n) reset(n, 1);
   turn_ = 0;
-  launch(kernel, elements());
-
-  std::vector<std::string> copies(declared.size());
-  std::vector<std::string_view> outputs;
-  std::string hashes;
+  launch(kernel);
   for (std::size_t n = 0; n < declared.size(); ++n) {
     const auto& [memory, lead, bytes, stride] = buffers_[n];
-    copies[n].resize(stride);
-    device_.copy(copies[n].data(), memory.get(), stride, Direction::to_host, queue_->stream());
+    std::string& copy = outputs.emplace_back(stride, '\0');
+    device_.copy(copy.data(), memory.get(), stride, Direction::to_host, queue_->stream());
     device_.synchronize(queue_->stream());
-    const std::string_view whole = copies[n];
-    if (!is_poison(whole.substr(0, lead)) || !is_poison(whole.substr(lead + bytes))) {
-      return {.fault = fmt::format("it writes outside {}", declared[n].name)};
-    }
-    outputs.push_back(whole.substr(lead, bytes));
-    if (declared[n].access != Access::workspace) {
-      hashes += hash_of(outputs.back());
-    } else if (outputs.back().find_first_not_of('\0') != std::string_view::npos) {
-      // The caller zeroes it only once.
-      return {.fault = "it does not leave the workspace as it found it"};
-    }
+    const std::string_view whole = copy;
+    if (!is_poison(whole.substr(0, lead)) || !is_poison(whole.substr(lead + bytes)))
+      return fmt::format("it writes outside {}", declared[n].name);
+    copy.resize(lead + bytes);
+    copy.erase(0, lead);
+    // The caller zeroes it only once.
+    if (declared[n].access == Access::workspace &&
+        copy.find_first_not_of('\0') != std::string::npos)
+      return "it does not leave the workspace as it found it";
   }
-  Verdict verdict = data_.judge(arrangement_, outputs);
+  return {};
+}
+
+Verdict DeviceArrays::check(const Kernel& kernel) {
+  std::vector<std::string> outputs;
+  std::string fault = run_and_fetch(kernel, outputs);
+  std::string hashes;
+  for (std::size_t n = 0; n < outputs.size(); ++n) {
+    if (signature_.arrays[n].access != Access::workspace) hashes += hash_of(outputs[n]);
+  }
+  if (const std::unique_ptr<TestData> twin = fault.empty() ? data_.twin() : nullptr)
+    fault = DeviceArrays(device_, signature_, *twin, {elements()}).run_and_fetch(kernel, outputs);
+  if (!fault.empty()) return {.fault = fault};
+  Verdict verdict = data_.judge(arrangement_, {outputs.begin(), outputs.end()});
   verdict.output_hash = hash_of(hashes);
   return verdict;
+}
+
+std::int64_t DeviceArrays::bytes_moved() const {
+  std::int64_t bytes = 0;
+  for (const Buffer& vector : listed_vectors_) bytes += static_cast<std::int64_t>(vector.bytes);
+  for (const Array& array : signature_.arrays) {
+    if (array.access == Access::workspace || array.on_host) continue;
+    bytes += (array.access == Access::in_place ? 2 : 1) * array.bytes_for(elements());
+  }
+  return bytes;
 }
 
 std::int64_t array_set_bytes(const Signature& signature, TestSize size) {
@@ -141,17 +163,6 @@ std::int64_t array_set_bytes(const Signature& signature, TestSize size) {
   const Signature sized = signature.with_list_length(size.listed_vectors);
   std::int64_t bytes = sized.list ? size.listed_vectors * bytes_of_buffer(sized.list->vector) : 0;
   for (const Array& array : sized.callers_arrays()) bytes += bytes_of_buffer(array);
-  return bytes;
-}
-
-std::int64_t bytes_moved(const Signature& signature, TestSize size) {
-  const Signature sized = signature.with_list_length(size.listed_vectors);
-  std::int64_t bytes =
-      sized.list ? size.listed_vectors * sized.list->vector.bytes_for(size.elements) : 0;
-  for (const Array& array : sized.arrays) {
-    if (array.access == Access::workspace || array.on_host) continue;
-    bytes += (array.access == Access::in_place ? 2 : 1) * array.bytes_for(size.elements);
-  }
   return bytes;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "device/allocation.hpp"
@@ -24,9 +25,12 @@ class DeviceArrays {
   // Runs the kernel once, on outputs that are filled with NaN and lie between guard zones.
   Verdict check(const Kernel& kernel);
 
-  void launch(const Kernel& kernel, std::int64_t count);
+  // Only a ceiling has a count of its own.
+  void launch(const Kernel& kernel, std::optional<std::int64_t> count = std::nullopt);
   void run_once(const Kernel& kernel);
 
+  // What one call must read and write.
+  [[nodiscard]] std::int64_t bytes_moved() const;
   [[nodiscard]] Queue& queue() { return *queue_; }
   [[nodiscard]] std::int64_t elements() const { return arrangement_.elements(); }
 
@@ -45,12 +49,16 @@ class DeviceArrays {
   void add_list(const VectorList& list, TestSize size);
   void fill(const Buffer& buffer, const Array& array, std::string_view contents, int copies);
   void reset(std::size_t array, int copies);
+  // Runs the kernel, and appends the bytes of each output. Returns what it has done besides, if
+  // anything.
+  std::string run_and_fetch(const Kernel& kernel, std::vector<std::string>& outputs);
 
   const Device& device_;
   std::unique_ptr<TestData> data_for_size_;
   const TestData& data_;
   Signature signature_;
   Arrangement arrangement_;
+  PlanArrays tables_;
   int copies_;
   int turn_ = 0;
   std::unique_ptr<Queue> queue_;
@@ -60,8 +68,5 @@ class DeviceArrays {
 
 // The most memory that one copy of the arrays takes.
 std::int64_t array_set_bytes(const Signature& signature, TestSize size);
-
-// What one call must read and write.
-std::int64_t bytes_moved(const Signature& signature, TestSize size);
 
 }  // namespace semtune::core

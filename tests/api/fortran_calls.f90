@@ -40,6 +40,8 @@ program fortran_calls
   character(kind=c_char), allocatable :: bytes(:)
   real(c_double), target :: largest = 0
   integer, target :: level = 0
+  type(semtune_numbering) :: numbering
+  integer(c_int64_t) :: ids(8) = [5, 0, 0, 7, 5, 7, 7, 9], nodes(8) = -1
 
   call ok(semtune_operator_create('twice', 'void pointwise(real& z, real x) { z = x + x; }', &
                                   SEMTUNE_VECTOR, original))
@@ -72,11 +74,22 @@ program fortran_calls
   call semtune_plan_destroy(plan)
   call ok(semtune_plan_import(bytes, imported, options))
   call expect(semtune_plan_precision(imported) == 'f32', 'the precision')
-  call expect(semtune_plan_output_type(imported, 1) == 'float', 'the output')
-  call expect(semtune_plan_input_type(imported, 2) == '', 'no second input')
+  call expect(semtune_plan_output_type(imported, 0) == 'float', 'the output')
+  call expect(semtune_plan_input_type(imported, 1) == '', 'no second input')
   call semtune_set_last_error('mine')
   call expect(semtune_last_error() == 'mine', 'the error')
 
+  call expect(semtune_numbering_create(2, 2, ids, numbering) == SEMTUNE_BAD_ARGUMENT, 'too few ids')
+  call ok(semtune_numbering_create(2, 1, ids, numbering))
+  call ok(semtune_numbering_get_nodes(numbering, nodes))
+  call expect(semtune_numbering_nodes(numbering) == 5 .and. nodes(1) == nodes(5), 'the nodes')
+  call ok(semtune_options_set_numbering(first, numbering))
+  call semtune_numbering_destroy(numbering)
+  call ok(semtune_options_set_shared_nodes(first, ids(4:5)))
+  call ok(semtune_options_set(first, 'operator', 'pack'))
+  call ok(semtune_tune_or_load(2, plan, first))
+
+  call semtune_plan_destroy(plan)
   call semtune_plan_destroy(imported)
   call semtune_options_destroy(first)
   call semtune_options_destroy(options)

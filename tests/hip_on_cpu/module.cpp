@@ -110,6 +110,12 @@ hipError_t hipStreamEndCapture(hipStream_t /*stream*/, hipGraph_t* /*graph*/) {
   });
 }
 
+// There is one graph, which is the latest that was captured.
+hipError_t hipGraphInstantiate(hipGraphExec_t* /*runnable*/, hipGraph_t /*graph*/,
+                               hipGraphNode_t* /*error_node*/, char* /*log*/, size_t /*log_size*/) {
+  return hipSuccess;
+}
+
 hipError_t hipGraphLaunch(hipGraphExec_t /*graph*/, hipStream_t /*stream*/) {
   return call(Kind::plain, [] {
     for (const auto& launch : machine().capture.launches) {

@@ -82,7 +82,8 @@ void check_every_operator(const std::string& arch, const std::string& precision)
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
   const std::string vector_pins =
-      "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact";
+      "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact; "
+      "groups,exact; exchange,exact";
   box.set("SEMTUNE_STRATEGY", arch == "gfx90a" ? "pencil,exact; " + vector_pins : vector_pins);
   std::set<std::string> built;
   for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",

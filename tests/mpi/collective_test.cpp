@@ -1,4 +1,5 @@
 #include "support/file_faults.hpp"
+#include "support/mpi.hpp"
 
 #if defined(MPI_DRIVER)
 namespace semtune::test {
@@ -8,15 +9,6 @@ struct Run {
   std::vector<Json> ranks;
   Words operations;
 };
-
-void set_up_mpi(Sandbox& box) {
-  for (const char* allowed : {"OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
-                              "OMPI_MCA_rmaps_base_oversubscribe"})
-    box.set(allowed, "1");
-  box.set("OMPI_MCA_hwloc_base_binding_policy", "none");
-  box.set("OMPI_MCA_btl", "self,vader");
-  box.set("SEMTUNE_EFFORT", "quick");
-}
 
 Run run_ranks(Sandbox& box, int count, const Words& settings) {
   set_up_mpi(box);

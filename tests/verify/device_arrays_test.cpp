@@ -65,7 +65,7 @@ TEST_CASE("The verifier refuses no-op, partial, NaN, transposed and out-of-bound
   };
   const std::string start = "Scratch scratch;";
   CHECK_THAT(fault_with(start, start + "return;"), CONTAINS("not written, in element 0"));
-  CHECK_THAT(fault_with("element < end;", "element < end && element + 1 < arguments.count;"),
+  CHECK_THAT(fault_with("position < end;", "position < end && position + 1 < arguments.count;"),
              CONTAINS(fmt::format("not written, in element {}", arrays.elements() - 1)));
   CHECK_THAT(
       fault_with("w.t = h1", "if (u.value > real(0.99)) w.r = __builtin_nan(\"\"); w.t = h1"),
@@ -150,7 +150,8 @@ TEST_CASE("Removing any barrier makes a kernel fail", "[unsanitized]") {
   check_each_barrier_matters(arch, 5, {"flat"}, 1, {{"operator", "opgrad"}});
   check_each_barrier_matters(arch, 3, {"pencil,eb=8"}, 8, {{"lxd", "4"}});
   if (arch == "gfx1030") {
-    check_each_barrier_matters(arch, 3, {"convect,eb=8"}, 7, {{"operator", "advect"}, {"lxd", "4"}});
+    check_each_barrier_matters(arch, 3, {"convect,eb=8"}, 7,
+                               {{"operator", "advect"}, {"lxd", "4"}});
     check_each_barrier_matters(arch, 4, {"fdm,eb=3"}, 3, {{"operator", "fdm"}});
   }
   check_each_barrier_matters(arch, 4, {"kstep,eb=8", "kstep,eb=8,barrier=wave"}, 5);

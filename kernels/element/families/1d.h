@@ -25,14 +25,15 @@ SEMTUNE_INLINE real derivative_of(const Element& shared, int cube, int q) {
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& shared = shared_memory<WithTotals<Element>>();
   if (finish_totals(arguments, shared)) return;
-  const unsigned first = block_index() * element_points;
-  const Pointwise evaluate(arguments, block_index());
+  const unsigned element = element_at(arguments, block_index());
+  const unsigned first = element * element_points;
+  const Pointwise evaluate(arguments, element);
   BlockTotals totals;
 
   stage_derivative(shared.matrix, lx, thread_index(), threads);
   for (int q = thread_index(); q < element_points; q += threads) {
     SEMTUNE_UNROLL
-    for (int n = 0; n < fields; ++n) shared.cube[n][q] = load(locate(arguments.input[n], first, q));
+    for (int n = 0; n < fields; ++n) shared.cube[n][q] = field_value(arguments, n, first, q);
   }
   block_barrier();
 

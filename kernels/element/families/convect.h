@@ -74,8 +74,9 @@ SEMTUNE_INLINE void prefetch_nodes(const real* array, const Column& column, unsi
 // The block that takes this one's place is about a full GPU further on.
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Column& column) {
   constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
-  const unsigned successor = column.element + arguments.compute_units * resident;
-  if (successor >= arguments.count) return;
+  const unsigned position = column.position + arguments.compute_units * resident;
+  if (position >= arguments.count) return;
+  const unsigned successor = element_at(arguments, position);
   SEMTUNE_UNROLL
   for (int n = velocity; n < fields; ++n) prefetch_nodes(arguments.input[n], column, successor);
   const PlanePrefetcher prefetcher(arguments, successor, column.member);
@@ -89,7 +90,7 @@ SEMTUNE_INLINE void find_speeds(const Arguments& arguments, Buffers& buffers, co
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
     real lines[3][node_lx];
     SEMTUNE_UNROLL
-    for (int a = 0; a < 3; ++a) nodes.read(arguments.input[velocity + a], lines[a]);
+    for (int a = 0; a < 3; ++a) nodes.read(arguments, velocity + a, lines[a]);
     SEMTUNE_UNROLL
     for (int a = 0; a < 3; ++a)
       schedule_apart(a, [&] { Steps::interpolate_along_j(lines[a], buffers.of[a] + nodes.place); });
@@ -138,7 +139,7 @@ SEMTUNE_INLINE void carry_field(const Arguments& arguments, Buffers& buffers, co
   prefetch_nodes(output, column, column.element);
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
     real line[node_lx];
-    nodes.read(field_array(arguments, field), line);
+    nodes.read(arguments, field, line);
     Steps::interpolate_along_j(line, buffers.of[values] + nodes.place);
     slopes_of_line(line,
                    [&](int j, real x) { buffers.of[along_s][nodes.place + row_start(j)] = x; });

@@ -5,7 +5,7 @@
 
 #include "common/indices.h"
 #include "element/basis.h"
-#include "platform/memory.h"
+#include "element/list.h"
 #if defined(SEMTUNE_CPU)
 #include "element/cpu_tensor.h"
 #else
@@ -23,7 +23,8 @@ constexpr int field_input = 0, matrix_input = 1, diagonal_input = 2;
 SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
   real one[element_points];
   real other[element_points];
-  for (int64 element = begin; element < end; ++element) {
+  for (int64 position = begin; position < end; ++position) {
+    const int64 element = element_at(*arguments, position);
     const int64 first = element * element_points;
     const real* const all = arguments->input[matrix_input] + element * matrices * plane_points;
     const auto matrix = [all](int n) {
@@ -172,7 +173,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   const int member = thread_index() - slot * team;
   Element& shared = shared_memory<Element[elements_per_block]>()[slot];
   // Spare slots of the last block repeat the last element, and store the same bits over it.
-  const unsigned element = lesser(block_index() * elements_per_block + slot, arguments.count - 1);
+  const unsigned position = lesser(block_index() * elements_per_block + slot, arguments.count - 1);
+  const unsigned element = element_at(arguments, position);
   const unsigned first = element * element_points;
   const Share share(member, plane_points);
   const auto point_of = [&](int n) { return first + share.major[n] * lx + share.minor[n]; };
@@ -210,10 +212,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   if constexpr (SEMTUNE_KNOB_RELAY == 1) {
     // The block that takes this one's place is about a full GPU further on.
     constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
-    if (const unsigned next = element + arguments.compute_units * resident;
+    if (const unsigned next = position + arguments.compute_units * resident;
         next < arguments.count) {
-      prefetch_element(arguments, field_input, next, member);
-      prefetch_element(arguments, matrix_input, next, member);
+      prefetch_element(arguments, field_input, element_at(arguments, next), member);
+      prefetch_element(arguments, matrix_input, element_at(arguments, next), member);
     }
   }
   multiply_lines(shared, k_out, [&](int n, int k) { return columns[n][k]; }, given);

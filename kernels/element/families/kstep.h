@@ -74,7 +74,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
 #if SEMTUNE_TWO_SIZES
     Slabs::read(arguments, column, n, shared.slab, across[n]);
 #else
-    column.read(arguments.input[n], across[n]);
+    column.read(arguments, n, across[n]);
 #endif
   });
   SEMTUNE_UNROLL

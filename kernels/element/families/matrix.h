@@ -97,8 +97,9 @@ SEMTUNE_INLINE void for_each_point(const Body& body) {
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
-  const unsigned first = block_index() * element_points;
-  const Pointwise evaluate(arguments, block_index());
+  const unsigned element = element_at(arguments, block_index());
+  const unsigned first = element * element_points;
+  const Pointwise evaluate(arguments, element);
   BlockTotals totals;
 
   // The first few points' coefficients are on their way during the contractions.
@@ -109,7 +110,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   for_each_point([&](int turn, int q) {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      value[turn][n] = load(locate(arguments.input[n], first, q));
+      value[turn][n] = field_value(arguments, n, first, q);
       for (auto& cube : cubes.along[n]) cube[q] = value[turn][n];
     }
     if (turn < early) coefficients[turn].read(arguments, first, q);

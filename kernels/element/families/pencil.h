@@ -35,7 +35,7 @@ SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
     real lines[at_least_one(fields)][node_lx];
     SEMTUNE_UNROLL
-    for (int n = 0; n < fields; ++n) nodes.read(arguments.input[n], lines[n]);
+    for (int n = 0; n < fields; ++n) nodes.read(arguments, n, lines[n]);
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n)
       schedule_apart(n, [&] { Steps::interpolate_along_j(lines[n], cubes.r[n] + nodes.place); });
@@ -116,7 +116,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   Coefficients coefficients[lx];
 
   SEMTUNE_UNROLL
-  for (int n = 0; n < (two_sizes ? 0 : fields); ++n) column.read(arguments.input[n], value[n]);
+  for (int n = 0; n < (two_sizes ? 0 : fields); ++n) column.read(arguments, n, value[n]);
   SEMTUNE_UNROLL
   for (int k = 0; k < planes_ahead; ++k) {
     coefficients[k].read(arguments, column.first, k * plane_points);

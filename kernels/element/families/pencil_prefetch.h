@@ -24,10 +24,16 @@ SEMTUNE_INLINE void prefetch_portion(const Arguments& arguments, const Column& c
 // It can do nothing until its fields arrive, and they can be on their way while this one finishes.
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Column& column) {
   constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
-  const unsigned successor = column.element + arguments.compute_units * resident;
-  if (successor >= arguments.count) return;
+  const unsigned position = column.position + arguments.compute_units * resident;
+  if (position >= arguments.count) return;
+  const unsigned successor = element_at(arguments, position);
+  if constexpr (SEMTUNE_NODE_INPUTS != 0) {
+    prefetch(reinterpret_cast<const real*>(node_of_point(arguments) + successor * element_nodes),
+             element_nodes * sizeof(int) / sizeof(real), column.member, plane_points);
+  }
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
+    if (per_node(n)) continue;
     prefetch(arguments.input[n] + successor * element_nodes, element_nodes, column.member,
              plane_points);
   }

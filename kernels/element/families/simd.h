@@ -166,7 +166,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
   const Arguments arguments = *shared_arguments;
   if (finish_totals(arguments, begin < end)) return;
   Scratch scratch;
-  for (int64 element = begin; element < end; ++element) {
+  for (int64 position = begin; position < end; ++position) {
+    const int64 element = element_at(arguments, position);
     const int64 first = element * element_points;
     prefetch_pages(arguments, first, Count<0, inputs + point_outputs>{});
     const Pointwise evaluate(arguments, element);

@@ -36,7 +36,7 @@ constexpr Phase phase_of(int array) {
 // Arrays are numbered through the inputs, and then the outputs.
 template <int Array>
 SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
-  if constexpr (Array >= inputs ? restricts : two_sizes && Array < fields) {
+  if constexpr (Array >= inputs ? restricts : Array < fields && (two_sizes || per_node(Array))) {
     return;  // It is stored at the nodes, and is small beside the coefficients.
   } else if constexpr (Array >= inputs) {
     prefetch(output_array(arguments, Array - inputs) + point, 1, 0, 1);

@@ -18,15 +18,20 @@ struct RestrictionTable {
 };
 constexpr RestrictionTable restriction_table;
 
-// Holds one element's fields and results at the points. Output n takes the place of field n. With
-// one size it holds nothing, and hands out the arrays themselves.
+// Holds one element's fields and results at the points. Output n takes the place of field n. Where
+// an array has those values already, it hands out the array itself.
 class AtPoints {
  public:
   SEMTUNE_INLINE void read(const Arguments& arguments, int64 element) {
     SEMTUNE_ROLLED
-    for (int n = 0; n < (two_sizes ? fields : 0); ++n) {
+    for (int n = 0; n < fields; ++n) {
+      real* const gathered = two_sizes ? second_ : cube_[n];
+      for (int q = 0; per_node(n) && q < element_nodes; ++q)
+        gathered[q] = field_value(arguments, n, element * element_nodes, q);
+      if constexpr (!two_sizes) continue;
       const auto matrix = [](int q, int l) { return interpolation_table[q + lx * l]; };
-      const real* const nodes = arguments.input[n] + element * element_nodes;
+      const real* const nodes =
+          per_node(n) ? gathered : arguments.input[n] + element * element_nodes;
       product_across<lx, node_lx, node_lx, node_lx>(matrix, nodes, first_);
       product_along<lx, node_lx, lx * node_lx>(interpolation_table, first_, second_);
       product_across<lx, node_lx, plane_points, 1>(matrix, second_, cube_[n]);
@@ -48,7 +53,7 @@ class AtPoints {
 
   // These two give an element's values, where `first` is the number of its first point.
   SEMTUNE_INLINE const real* field(const Arguments& arguments, int n, int64 first) const {
-    return two_sizes ? cube_[n] : arguments.input[n] + first;
+    return two_sizes || per_node(n) ? cube_[n] : arguments.input[n] + first;
   }
   SEMTUNE_INLINE real* output(const Arguments& arguments, int n, int64 first) {
     return restricts ? cube_[n] : output_array(arguments, n) + first;
@@ -58,7 +63,7 @@ class AtPoints {
   static constexpr int longest = greater(lx, node_lx);
 
   real cube_[at_least_one(greater(fields, restricts ? point_outputs : 0))]
-            [two_sizes ? element_points : 1];
+            [two_sizes || SEMTUNE_NODE_INPUTS != 0 ? element_points : 1];
   real first_[two_sizes ? node_lx * node_lx * lx : 1];
   real second_[two_sizes ? node_lx * longest * longest : 1];
 };

@@ -55,7 +55,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     return start + (turn * threads + thread_index()) * run_length;
   };
   real own[turns];
-  if (inputs_are_aligned<sizeof(Values)>(arguments) && start + block_values <= arguments.count) {
+  if (is_aligned<sizeof(Values)>(arguments.input[0]) && start + block_values <= arguments.count) {
     SEMTUNE_UNROLL
     for (int turn = 0; turn < turns; ++turn) {
       const Values run = *reinterpret_cast<const Values*>(arguments.input[0] + first_of(turn));

@@ -6,6 +6,18 @@
 namespace semtune::core {
 namespace {
 
+// A key has the number 1 for it.
+Option element_list_option() {
+  return {.name = "element_list",
+          .values = join(words(Switch{})),
+          .meaning = "an element operator takes the numbers of its elements as its last input",
+          .assign = [](Settings& settings, std::string_view value) {
+            settings.kind_options.erase("element_list");
+            if (value == "1" || (value != "0" && parse_keyword<Switch>(value) == Switch::on))
+              settings.kind_options["element_list"] = "1";
+          }};
+}
+
 Operator element_operator_for(const ElementOperator& op) {
   const auto make_problem = [op](int lx, const Settings& settings) {
     const std::string& name = op.declared.name;
@@ -14,9 +26,10 @@ Operator element_operator_for(const ElementOperator& op) {
       fail(SEMTUNE_BAD_ARGUMENT, "{} needs the nodes of the basis that was set", name);
     if (on.interpolation && !op.takes_lxd())
       fail(SEMTUNE_BAD_ARGUMENT, "{} works only at the nodes, so it cannot take lxd", name);
-    return std::make_shared<const ElementProblem>(op, settings.precision, on);
+    return std::make_shared<const ElementProblem>(op, settings.precision, on, settings);
   };
   return {.name = op.declared.name,
+          .takes_numbering = op.declared.is_numbered(),
           .refused_option = op.takes_lxd() ? "" : "lxd",
           .make_problem = make_problem};
 }
@@ -41,6 +54,7 @@ Kind element_kind() {
   Kind kind{.families = {convect_family(), flat_family(), pencil_family(), kstep_family(),
                          one_d_family(), matrix_family(), simd_family()},
             .options = point_options()};
+  kind.options.push_back(element_list_option());
   kind.families.push_back(wildcard_for(kind.families));
   kind.families.push_back(fdm_family());
   std::ranges::transform(built_in_element_operators(), std::back_inserter(kind.operators),

@@ -45,13 +45,14 @@ ElementProblem::Counts ElementProblem::counts_of(const Declaration& declared,
 }
 
 ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real,
-                               const ElementPoints& on)
+                               const ElementPoints& on, const Settings& settings)
     : PointwiseProblem(declared_for(element_op, on.nodes.lx()), real,
                        counts_of(element_op.declared, on), accumulator_values(element_op.declared)),
       form(element_op.form),
       tolerance_factor(element_op.tolerance_factor),
       basis(on.points),
-      interpolation(on.interpolation) {
+      interpolation(on.interpolation),
+      points_(on) {
   Parameters of_points = on.parameters();
   parameters.integers = of_points.integers;
   parameters.tables.merge(of_points.tables);
@@ -59,8 +60,17 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
   workload.points_per_element = std::max(cubed(lx()), element_points() / 4);
   family_group = form == ElementForm::fdm ? "fdm" : element_families;
   search_version = 1;
+  add_index_arrays(settings, settings.kind_options.contains("element_list"));
+  if (has_element_list) parameters.integers["element_list"] = 1;
+  const auto bytes_per_element = [](const Array& array) {
+    return array.extent.is_fixed() ? 0 : array.bytes_for(1);
+  };
+  const std::int64_t largest =
+      bytes_per_element(std::ranges::max(signature.arrays, {}, bytes_per_element));
   operator_macros += macros_of(op);
-  parameter_macros = size_macros();
+  parameter_macros =
+      size_macros() + macro("ELEMENT_LIST", has_element_list ? 1 : 0) +
+      macro("MOST_LISTED_ELEMENTS", (std::int64_t{1} << 32U) / std::max<std::int64_t>(4, largest));
 }
 
 std::vector<double> ElementProblem::compiled_derivative() const {
@@ -93,9 +103,12 @@ Strategy ElementProblem::default_strategy(const Target& target) const {
 }
 
 std::unique_ptr<TestData> ElementProblem::make_test_data(const BuildTools& tools) const {
-  const Reference at_points = op.reference ? op.reference : plain_loops(*this, tools);
-  return make_element_test_data(
-      *this, interpolation ? on_two_sizes(op, *interpolation, at_points) : at_points);
+  const ElementProblem plain({op.without_numbering(), form, tolerance_factor}, precision, points_);
+  const Reference at_points = op.reference ? op.reference : plain_loops(plain, tools);
+  auto data = make_element_test_data(
+      plain, interpolation ? on_two_sizes(plain.op, *interpolation, at_points) : at_points,
+      has_element_list ? 1 : 0);
+  return has_element_list || needs_numbering ? indexed_test_data(std::move(data)) : std::move(data);
 }
 
 std::vector<Ceiling> ElementProblem::ceilings(const Target& target) const {

@@ -11,7 +11,8 @@ constexpr const char* element_families = "element";
 // Describes an element operator on one basis, or on two sizes.
 class ElementProblem final : public PointwiseProblem {
  public:
-  ElementProblem(const ElementOperator& element_op, Precision real, const ElementPoints& on);
+  ElementProblem(const ElementOperator& element_op, Precision real, const ElementPoints& on,
+                 const Settings& settings = {});
 
   ElementForm form;
   int tolerance_factor;
@@ -34,6 +35,8 @@ class ElementProblem final : public PointwiseProblem {
                      std::vector<std::vector<Strategy>>& lists) const override;
 
  private:
+  ElementPoints points_;
+
   static Counts counts_of(const Declaration& declared, const ElementPoints& on);
   [[nodiscard]] std::string size_macros() const;
 };

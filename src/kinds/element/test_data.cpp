@@ -71,8 +71,9 @@ double usual_tolerance(const ElementProblem& problem) {
 // Holds curved elements with random fields, and the reference's results for them.
 class ElementTestData final : public TestData {
  public:
-  ElementTestData(const ElementProblem& problem, const Reference& reference)
+  ElementTestData(const ElementProblem& problem, const Reference& reference, int left_out)
       : problem_(problem),
+        left_out_(left_out),
         distinct_(distinct_elements_for(problem)),
         tolerance_(tolerance_of(problem, usual_tolerance(problem))),
         contents_(problem.signature.outputs().size()) {
@@ -100,7 +101,7 @@ class ElementTestData final : public TestData {
   [[nodiscard]] std::vector<TestSize> sizes() const override {
     if (problem_.op.reductions() == 0) return {{distinct_, true}};
     // With one element, even a minimum or a maximum shows that the last block was left out.
-    return {{0}, {1}, {distinct_, true}};
+    return {{left_out_}, {left_out_ + 1}, {distinct_, true}};
   }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_[array];
@@ -163,7 +164,7 @@ class ElementTestData final : public TestData {
     for (std::size_t q = 0; q < expected_[n].size(); ++q)
       of_original[q / problem_.element_points()].add(expected_[n][q]);
     ExpectedTotal total(output.reduction);
-    for (std::int64_t element = 0; element < arrangement.elements(); ++element)
+    for (std::int64_t element = left_out_; element < arrangement.elements(); ++element)
       total.add(of_original[arrangement.original_of(element)]);
     return total.judge(fmt::format("with {} elements, {}", arrangement.elements(), output.name),
                        real_at(result, 0, Precision::f64), tolerance_);
@@ -172,8 +173,13 @@ class ElementTestData final : public TestData {
   [[nodiscard]] Verdict judge_values(const Arrangement& arrangement, std::size_t n,
                                      std::string_view output) const {
     const std::size_t points = problem_.signature.arrays[n].extent.values;
+    const std::size_t untouched = left_out_ * points * problem_.real_bytes();
+    if (output.substr(0, untouched) !=
+        (contents_[n].empty() ? std::string(untouched, '\xff') : contents_[n].substr(0, untouched)))
+      return {.fault = fmt::format("it changes {} in an element that is not listed",
+                                   problem_.op.outputs[n].name)};
     Verdict verdict;
-    for (std::int64_t element = 0; element < arrangement.elements(); ++element) {
+    for (std::int64_t element = left_out_; element < arrangement.elements(); ++element) {
       const std::int64_t original = arrangement.original_of(element);
       const auto bytes_of_element = [&](std::int64_t number) {
         return output.substr(number * points * problem_.real_bytes(),
@@ -181,7 +187,9 @@ class ElementTestData final : public TestData {
       };
       // A copy with the bytes of its original has the same error, and comparing bytes is far
       // quicker.
-      if (original != element && bytes_of_element(element) == bytes_of_element(original)) continue;
+      if (original != element && original >= left_out_ &&
+          bytes_of_element(element) == bytes_of_element(original))
+        continue;
       const double error = error_in(bytes_of_element(element),
                                     std::span(expected_[n]).subspan(original * points, points));
       if (error <= tolerance_) {
@@ -215,6 +223,7 @@ class ElementTestData final : public TestData {
   }
 
   ElementProblem problem_;
+  int left_out_;
   std::int64_t distinct_;
   double tolerance_;
   std::vector<std::string> contents_;
@@ -224,8 +233,8 @@ class ElementTestData final : public TestData {
 }  // namespace
 
 std::unique_ptr<TestData> make_element_test_data(const ElementProblem& problem,
-                                                 const Reference& reference) {
-  return std::make_unique<ElementTestData>(problem, reference);
+                                                 const Reference& reference, int left_out) {
+  return std::make_unique<ElementTestData>(problem, reference, left_out);
 }
 
 }  // namespace semtune::core

@@ -36,9 +36,19 @@ struct DeclaredOutput {
 };
 
 // The values are those of semtune_input_kind.
-enum class InputKind : std::uint8_t { field, per_point, per_element, uniform, host_scalar, result };
+enum class InputKind : std::uint8_t {
+  field,
+  per_point,
+  per_element,
+  uniform,
+  host_scalar,
+  result,
+  per_node,
+  summed
+};
 inline Words words(InputKind /*type*/) {
-  return {"field", "per_point", "per_element", "uniform", "host_scalar", "result"};
+  return {"field",       "per_point", "per_element", "uniform",
+          "host_scalar", "result",    "per_node",    "summed"};
 }
 
 // Declares one input.
@@ -48,7 +58,8 @@ struct DeclaredInput {
   int values = 1;              // only a per-element or uniform input can have more
   std::optional<Range> range;  // of the test data
 
-  [[nodiscard]] bool is_per_point() const { return kind <= InputKind::per_point; }
+  [[nodiscard]] bool is_per_point() const { return kind <= InputKind::per_point || is_numbered(); }
+  [[nodiscard]] bool is_numbered() const { return kind >= InputKind::per_node; }
   [[nodiscard]] bool is_double() const {
     return kind == InputKind::host_scalar || kind == InputKind::result;
   }
@@ -79,7 +90,25 @@ struct Declaration {
   Reference reference;  // a user's operator may have none
 
   [[nodiscard]] int fields() const {
-    return static_cast<int>(std::ranges::count(inputs, InputKind::field, &DeclaredInput::kind));
+    return static_cast<int>(std::ranges::count_if(
+        inputs, [&](const DeclaredInput& input) { return is_field(input.kind); }));
+  }
+  [[nodiscard]] bool is_field(InputKind kind) const {
+    return kind == InputKind::field || (kind == InputKind::per_node && !is_vector);
+  }
+  [[nodiscard]] bool has_input(InputKind kind) const {
+    return std::ranges::count(inputs, kind, &DeclaredInput::kind) > 0;
+  }
+  [[nodiscard]] bool is_numbered() const {
+    return std::ranges::any_of(inputs, &DeclaredInput::is_numbered);
+  }
+  // The same operator, on arrays that hold what it would have read through the numbering.
+  [[nodiscard]] Declaration without_numbering() const {
+    Declaration plain = *this;
+    for (DeclaredInput& input : plain.inputs) {
+      if (input.is_numbered()) input.kind = is_vector ? InputKind::per_point : InputKind::field;
+    }
+    return plain;
   }
   [[nodiscard]] int reductions() const {
     return static_cast<int>(std::ranges::count_if(outputs, &DeclaredOutput::is_reduced));

@@ -33,8 +33,8 @@ std::string type_of(const Declaration& op, const DeclaredOutput& output) {
   return op.is_vector ? "real&" : "Output&";
 }
 
-std::string type_of(const DeclaredInput& input) {
-  if (input.kind == InputKind::field) return "Field";
+std::string type_of(const Declaration& op, const DeclaredInput& input) {
+  if (op.is_field(input.kind)) return "Field";
   if (input.is_double()) return "double";
   return input.is_per_point() ? "real" : "const real*";
 }
@@ -49,7 +49,7 @@ ParameterList declared_parameters(const Declaration& op) {
   }
   for (int n = 0; n < std::ssize(op.inputs); ++n) {
     if (n == 0 || n >= op.fields() || !op.independent)
-      list.push_back({type_of(op.inputs[n]), op.inputs[n].name});
+      list.push_back({type_of(op, op.inputs[n]), op.inputs[n].name});
   }
   return list;
 }

@@ -123,7 +123,17 @@ void OwnOperator::add_input(std::string_view name, int kind, int values) {
   const int most = kind == SEMTUNE_PER_ELEMENT || kind == SEMTUNE_UNIFORM ? max_values : 1;
   if (values < 1 || values > most)
     fail(SEMTUNE_BAD_ARGUMENT, "{}: values is {}, but must be from 1 to {}", name, values, most);
-  if (kind == SEMTUNE_FIELD && op_.fields() != std::ssize(op_.inputs)) {
+  if (!op_.is_vector && kind == SEMTUNE_SUMMED)
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: only a vector kernel can sum an input over a node's points",
+         name);
+  if (input.is_numbered() && op_.is_numbered() && !op_.has_input(input.kind)) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{}: a vector kernel runs over the nodes if it has summed inputs, and over the points if "
+         "it "
+         "has inputs per node, so it cannot have both",
+         name);
+  }
+  if (op_.is_field(input.kind) && op_.fields() != std::ssize(op_.inputs)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the field {} must come before the other inputs", name);
   }
   op_.inputs.push_back(input);

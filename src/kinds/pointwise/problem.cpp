@@ -2,6 +2,7 @@
 
 #include "kinds/pointwise/findings.hpp"
 #include "kinds/pointwise/function_parameters.hpp"
+#include "kinds/pointwise/indexed_test_data.hpp"
 #include "kinds/source.hpp"
 
 namespace semtune::core {
@@ -38,6 +39,8 @@ std::string array_macros_of(const Declaration& op) {
   for (const DeclaredInput& input : op.inputs) values += fmt::format("{}, ", input.values);
   return macro("POINT_INPUTS", mask_of(op.inputs, &DeclaredInput::is_per_point)) +
          macro("ELEMENT_INPUTS", inputs_of(InputKind::per_element)) +
+         macro("NODE_INPUTS", inputs_of(InputKind::per_node)) +
+         macro("SUMMED_INPUTS", inputs_of(InputKind::summed)) +
          macro("HOST_INPUTS", inputs_of(InputKind::host_scalar)) +
          macro("RESULT_INPUTS", inputs_of(InputKind::result)) +
          macro("INPUT_VALUES", values + "0") + macro("SUM_OUTPUTS", outputs_of(Reduction::sum)) +
@@ -74,8 +77,8 @@ PointwiseProblem::PointwiseProblem(Declaration declared, Precision real, Counts 
                                 .access = Access::workspace});
   }
   for (const DeclaredInput& input : op.inputs)
-    signature.arrays.push_back(array_of(
-        input, type, input.kind == InputKind::field ? counts.per_field : counts.per_point));
+    signature.arrays.push_back(
+        array_of(input, type, op.is_field(input.kind) ? counts.per_field : counts.per_point));
   verification_rules = verification_rules_of(op);
   operator_macros = array_macros_of(op);
   own_files = {{"operator.h", operator_file(name, op.source)}};
@@ -86,6 +89,37 @@ PointwiseProblem::PointwiseProblem(Declaration declared, Precision real, Counts 
   reference_source = op.reference ? ReferenceSource::caller : ReferenceSource::compiled;
   // This tells its entries from those of a built-in operator that has the same name.
   parameters.tables["declaration"] = {.name = HashedTable::callers_own, .hash = hash_of(op.source)};
+}
+
+void PointwiseProblem::add_index_arrays(const Settings& settings, bool list) {
+  has_element_list = list;
+  if (list) {
+    signature.arrays.push_back({.name = "elements", .type = ValueType::int32});
+    workload.can_be_cut = false;
+  }
+  if (op.is_numbered()) {
+    const std::size_t first_input = signature.outputs().size();
+    for (std::size_t n = 0; n < op.inputs.size(); ++n) {
+      Extent& extent = signature.arrays[first_input + n].extent;
+      if (op.inputs[n].kind == InputKind::per_node) extent = per_node_extent(lx());
+      if (op.inputs[n].kind == InputKind::summed) extent = {.values = workload.points_per_element};
+    }
+    add_tables(*this, 1);
+    const IndexedOperator indexed{.op = op, .signature = signature, .lx = lx(), .has_list = list};
+    tie_to_numbering(*this, settings, std::bind_front(make_test_data_on_mesh, indexed), list);
+  }
+  if (signature.arrays.size() > max_arrays) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{} has {} arrays with its element list and its numbering's table, but the limit is {}",
+         name, signature.arrays.size(), max_arrays);
+  }
+}
+
+std::unique_ptr<TestData> PointwiseProblem::indexed_test_data(
+    std::unique_ptr<TestData> plain) const {
+  return make_indexed_test_data(
+      {.op = op, .signature = signature, .lx = lx(), .has_list = has_element_list},
+      std::move(plain));
 }
 
 Source PointwiseProblem::helper_source(const std::string& file, const Target& target, int threads,

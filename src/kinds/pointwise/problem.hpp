@@ -2,6 +2,7 @@
 
 #include "kinds/pointwise/declaration.hpp"
 #include "kinds/problem.hpp"
+#include "model/settings.hpp"
 
 namespace semtune::core {
 
@@ -10,6 +11,7 @@ namespace semtune::core {
 class PointwiseProblem : public Problem {
  public:
   Declaration op;
+  bool has_element_list = false;
 
   // For the helper kernels that check a user's function, which have no knobs.
   [[nodiscard]] Source helper_source(const std::string& file, const Target& target, int threads,
@@ -29,6 +31,12 @@ class PointwiseProblem : public Problem {
   // this many doubles.
   PointwiseProblem(Declaration declared, Precision real, Counts counts,
                    std::int64_t workspace_values);
+
+  // Adds a list of elements to the signature, and the numbering's table if the operator has inputs
+  // that need one. lx must be among the parameters. Throws if there are then too many arrays.
+  void add_index_arrays(const Settings& settings, bool list);
+  // Adapts the test data of the same operator without a numbering.
+  [[nodiscard]] std::unique_ptr<TestData> indexed_test_data(std::unique_ptr<TestData> plain) const;
 };
 
 }  // namespace semtune::core

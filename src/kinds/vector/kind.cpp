@@ -19,11 +19,15 @@ Option cluster_option() {
 }
 
 Operator operator_for(const VectorOperator& op) {
-  const auto make_problem = [op](int /*lx*/, const Settings& settings) {
+  const auto make_problem = [op](int lx, const Settings& settings) {
+    if (op.declared.is_numbered()) return std::make_shared<const VectorProblem>(op, lx, settings);
     return std::make_shared<const VectorProblem>(op, settings.precision,
                                                  std::stoi(settings.kind_option("cluster", "16")));
   };
-  return {.name = op.declared.name, .takes_lx = false, .make_problem = make_problem};
+  return {.name = op.declared.name,
+          .takes_lx = op.declared.is_numbered(),
+          .takes_numbering = op.declared.is_numbered(),
+          .make_problem = make_problem};
 }
 
 }  // namespace

@@ -72,6 +72,12 @@ std::vector<VectorOperator> built_in_vector_operators() {
   operators.push_back({declare("axpy_many", y, "a", ""), VectorForm::list_stream});
   // Its coefficients have to differ enough for a wrong one to show.
   operators.back().declared.inputs.front().range = {-1.5, 1.5};
+  for (const auto& [name, kind] :
+       {std::pair("gather", InputKind::summed), {"scatter", InputKind::per_node}}) {
+    Declaration op = declare(name, {.name = "v"}, "", "u", [](Arguments v) { return v[1]; });
+    op.inputs.front().kind = kind;
+    operators.push_back(with_pointwise_form(op));
+  }
   return operators;
 }
 

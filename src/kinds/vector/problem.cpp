@@ -1,5 +1,6 @@
 #include "kinds/vector/problem.hpp"
 
+#include "kinds/numbering/mesh.hpp"
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
 #include "kinds/streaming_ceiling.hpp"
@@ -34,6 +35,18 @@ VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, in
       macro("BYTEWISE", op.bytewise ? 1 : 0) + macro("CONTINUES_SUM", op.continues_sum ? 1 : 0);
 }
 
+VectorProblem::VectorProblem(const VectorOperator& vector_op, int lx, const Settings& settings)
+    : VectorProblem(vector_op, settings.precision, 0) {
+  parameters.integers["lx"] = lx;
+  workload.points_per_element = lx * lx * lx;
+  for (Array& array : signature.arrays) {
+    if (array.extent.is_fixed()) continue;
+    array.extent = op.has_input(InputKind::summed) ? per_node_extent(lx)
+                                                   : Extent{.values = workload.points_per_element};
+  }
+  add_index_arrays(settings, false);
+}
+
 void VectorProblem::add_list() {
   std::vector<Array>& arrays = signature.arrays;
   // Each vector has a sum, which is the first output, or a coefficient, which is the first input.
@@ -53,6 +66,10 @@ Strategy VectorProblem::default_strategy(const Target& /*target*/) const {
 }
 
 std::unique_ptr<TestData> VectorProblem::make_test_data(const BuildTools& tools) const {
+  if (needs_numbering) {
+    const VectorProblem plain(with_pointwise_form(op.without_numbering()), precision, 0);
+    return indexed_test_data(plain.make_test_data(tools));
+  }
   if (signature.list) return make_list_test_data(*this);
   return cluster > 0 ? make_cluster_test_data(*this) : make_pointwise_test_data(*this, tools);
 }

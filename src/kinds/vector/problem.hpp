@@ -14,6 +14,8 @@ constexpr int max_list_blocks = 2048;
 class VectorProblem final : public PointwiseProblem {
  public:
   VectorProblem(const VectorOperator& vector_op, Precision real, int cluster_width);
+  // For a kernel that reads through a numbering. Its elements are then those of the mesh.
+  VectorProblem(const VectorOperator& vector_op, int lx, const Settings& settings);
 
   VectorForm form;
   Reduction within_cluster;

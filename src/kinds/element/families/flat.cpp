@@ -23,6 +23,8 @@ Schedule block_schedule(const ElementProblem& problem, int threads) {
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
                   const Strategy& strategy) {
   check_one_size(problem, strategy);
+  if (problem.needs_numbering || problem.has_element_list)
+    fail(SEMTUNE_BAD_PIN, "flat cannot read through a numbering or a list of elements");
   if (flux_slots(problem.op) > 0) {
     fail(SEMTUNE_BAD_PIN, "flat serves only operators without fluxes");
   }

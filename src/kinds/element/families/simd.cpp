@@ -27,7 +27,8 @@ Schedule schedule(const ElementProblem& problem, const Target& target, const Str
   const int results = problem.restricts() ? point_outputs(problem.op) : 0;
   const int transfer = std::max(problem.op.fields(), results) * problem.element_points() +
                        2 * problem.lx() * longest * longest;
-  const int scratch = (cubes * problem.element_points() + (problem.interpolation ? transfer : 0)) *
+  const int scratch = (cubes * problem.element_points() +
+                       (problem.interpolation || problem.needs_numbering ? transfer : 0)) *
                       problem.real_bytes();
   if (scratch > max_scratch_bytes) {
     fail(SEMTUNE_BAD_PIN, "an element would need {} bytes of stack, and the limit is {}", scratch,

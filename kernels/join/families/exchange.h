@@ -1,0 +1,32 @@
+// exchange: moves the nodes that other ranks share to and from a buffer, one per thread. Packing
+// sums a node's points. Unpacking sums a node's places in the buffer, and adds that to one of its
+// points.
+#pragma once
+
+#include "common/runs.h"
+#include "numbering/sums.h"
+
+namespace kernel {
+
+SEMTUNE_INLINE void move_node(const Arguments& arguments, int64 n) {
+  if (n >= arguments.count) return;
+  const real sum = sum_over_node(index_array(arguments, 0), n, arguments.input[0]);
+  if constexpr (in_place(0)) {
+    arguments.output[0][index_array(arguments, 1)[n]] += sum;
+  } else {
+    arguments.output[0][n] = sum;
+  }
+}
+
+#if defined(SEMTUNE_CPU)
+SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
+  for (int64 n = begin * SEMTUNE_KNOB_BLOCK; n < end * SEMTUNE_KNOB_BLOCK; ++n)
+    move_node(*arguments, n);
+}
+#else
+SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  move_node(arguments, int64{block_index()} * threads + thread_index());
+}
+#endif
+
+}  // namespace kernel

@@ -1,0 +1,1 @@
+inline real combine(real a, real b) { return a * b; }

@@ -1,0 +1,48 @@
+// Adds up the values of a node's points. src/kinds/numbering/tables.hpp describes the table.
+#pragma once
+
+#include "platform/memory.h"
+
+namespace kernel {
+
+constexpr int no_point = -1;
+
+// Sums in two steps, so that a thread can have the loads of several nodes under way together. A
+// point that is missing counts as -0, since adding that changes no bit.
+class NodeSum {
+ public:
+  SEMTUNE_INLINE void start(const int* table, int64 node, const real* values) {
+    const IndexRun<2> entry = load_indices<2>(table + 2 * node);
+    more_ = entry.value[1];
+    first_ = values[entry.value[0]];
+    second_ = more_ >= 0 ? values[more_] : -real(0);
+  }
+
+  SEMTUNE_INLINE real finish(const int* table, const real* values) const {
+    real sum = first_ + second_;
+    SEMTUNE_ROLLED
+    for (int next = more_; next < no_point;) {
+      const IndexRun<4> chunk = load_indices<4>(table - int64{4} * (next + 2));
+      real terms[3];
+      SEMTUNE_UNROLL
+      for (int n = 0; n < 3; ++n)
+        terms[n] = chunk.value[n] >= 0 ? values[chunk.value[n]] : -real(0);
+      sum = ((sum + terms[0]) + terms[1]) + terms[2];
+      next = chunk.value[3];
+    }
+    return sum;
+  }
+
+ private:
+  real first_;
+  real second_;
+  int more_;
+};
+
+SEMTUNE_INLINE real sum_over_node(const int* table, int64 node, const real* values) {
+  NodeSum sum;
+  sum.start(table, node, values);
+  return sum.finish(table, values);
+}
+
+}  // namespace kernel

@@ -1,0 +1,52 @@
+#include "api/boundary.hpp"
+#include "kinds/join/problem.hpp"
+
+using namespace semtune::core;
+
+// Stands behind the C handle of that name. Options and plans share what it holds.
+struct semtune_numbering {
+  SharedNumbering numbering;
+};
+
+semtune_status semtune_numbering_create(int lx, int64_t elements, const int64_t* ids,
+                                        semtune_numbering** numbering) {
+  return guarded([&] {
+    required(numbering, "numbering");
+    *numbering = new semtune_numbering{std::make_shared<const Numbering>(lx, elements, ids)};
+  });
+}
+
+void semtune_numbering_destroy(semtune_numbering* numbering) { delete numbering; }
+
+int64_t semtune_numbering_nodes(const semtune_numbering* numbering) {
+  return numbering != nullptr ? numbering->numbering->nodes() : 0;
+}
+
+semtune_status semtune_numbering_get_nodes(const semtune_numbering* numbering,
+                                           int64_t* node_of_point) {
+  return guarded([&] {
+    const std::vector<std::int32_t>& nodes =
+        required(numbering, "numbering")->numbering->node_of_point();
+    if (!nodes.empty()) std::ranges::copy(nodes, required(node_of_point, "node_of_point"));
+  });
+}
+
+semtune_status semtune_options_set_numbering(semtune_options* options,
+                                             const semtune_numbering* numbering) {
+  return guarded([&] {
+    required(options, "options")
+        ->options.set_object("numbering", required(numbering, "numbering")->numbering);
+  });
+}
+
+semtune_status semtune_options_set_shared_nodes(semtune_options* options, int64_t count,
+                                                const int64_t* ids) {
+  return guarded([&] {
+    required(options, "options");
+    if (count < 0 || count > max_numbered_points)
+      fail(SEMTUNE_BAD_ARGUMENT, "the count is {}, but must be from 0 to {}", count,
+           max_numbered_points);
+    if (count > 0) required(ids, "ids");
+    options->options.set_object("shared_nodes", SharedIds(ids, ids + count));
+  });
+}

@@ -1,0 +1,144 @@
+#include "kinds/join/test_data.hpp"
+
+#include <cmath>
+
+#include "kinds/join/binding.hpp"
+#include "support/random.hpp"
+
+namespace semtune::core {
+namespace {
+
+double combined(JoinAction action, double a, double b) {
+  if (action == JoinAction::min) return std::min(a, b);
+  if (action == JoinAction::max) return std::max(a, b);
+  return action == JoinAction::product ? a * b : a + b;
+}
+
+// Holds random fields on one mesh, and the very bits that plain loops make of them. Those use only
+// each point's node, and none of the tables.
+class JoinData final : public TestData {
+ public:
+  JoinData(const JoinOperator& op, const Signature& signature, const Numbering& numbering,
+           const SharedIds& shared)
+      : precision_(signature.arrays.front().type == ValueType::f64 ? Precision::f64
+                                                                   : Precision::f32),
+        elements_(numbering.elements()) {
+    const std::vector<std::int32_t> shared_nodes = nodes_with_ids(numbering, shared);
+    binding_ = bind_join(op, signature, numbering, shared_nodes);
+    const std::vector<std::int32_t>& node_of = numbering.node_of_point();
+    for (std::size_t n = 0; n < op.fields.size(); ++n) {
+      std::vector<double> u = random_values(node_of.size());
+      if (op.action == JoinAction::pack) contents_.emplace_back();
+      contents_.push_back(bytes_of(u, precision_));
+      if (op.action == JoinAction::unpack) {
+        const std::vector<double> buffer = random_values(shared.size());
+        contents_.push_back(bytes_of(buffer, precision_));
+        std::vector<double> sums = totals(op.action, buffer, shared_nodes, numbering.nodes());
+        for (std::size_t q = 0; q < u.size(); ++q) {
+          if (const double sum = std::exchange(sums[node_of[q]], NAN); !std::isnan(sum))
+            u[q] += sum;
+        }
+      } else {
+        const std::vector<double> of_node = totals(op.action, u, node_of, numbering.nodes());
+        u.clear();
+        for (const std::int32_t node : op.exchanges() ? shared_nodes : node_of)
+          u.push_back(of_node[node]);
+      }
+      expected_.push_back(bytes_of(u, precision_));
+    }
+  }
+
+  [[nodiscard]] std::int64_t distinct_elements() const override { return elements_; }
+  [[nodiscard]] std::vector<TestSize> sizes() const override { return {}; }
+  [[nodiscard]] const Binding* binding() const override { return &binding_; }
+  [[nodiscard]] const std::string& contents(std::size_t array) const override {
+    return contents_[array];
+  }
+
+  [[nodiscard]] Verdict judge(const Arrangement& /*arrangement*/,
+                              const std::vector<std::string_view>& outputs) const override {
+    for (std::size_t n = 0; n < outputs.size(); ++n) {
+      if (outputs[n] == expected_[n]) continue;
+      const std::size_t q =
+          (std::ranges::mismatch(outputs[n], expected_[n]).in1 - outputs[n].begin()) /
+          real_bytes(precision_);
+      return {.fault = fmt::format("with {} elements, {}[{}] is {}, not {}", elements_,
+                                   binding_.signature.arrays[n].name, q,
+                                   real_at(outputs[n], q, precision_),
+                                   real_at(expected_[n], q, precision_))};
+    }
+    return {};
+  }
+
+ private:
+  // They have either sign, and a size from which a long product does not stray far.
+  std::vector<double> random_values(std::size_t count) {
+    std::vector<double> values(count);
+    for (double& value : values) {
+      const double offset = random_.between(-0.6, 0.6);
+      value = rounded(offset + std::copysign(0.7, offset), precision_);
+    }
+    return values;
+  }
+
+  // A node that has no value gets a NaN.
+  [[nodiscard]] std::vector<double> totals(JoinAction action, const std::vector<double>& values,
+                                           const std::vector<std::int32_t>& node_of,
+                                           std::int64_t nodes) const {
+    std::vector<double> of_node(nodes, NAN);
+    for (std::size_t q = 0; q < values.size(); ++q) {
+      double& total = of_node[node_of[q]];
+      total =
+          std::isnan(total) ? values[q] : rounded(combined(action, total, values[q]), precision_);
+    }
+    return of_node;
+  }
+
+  Precision precision_;
+  std::int64_t elements_;
+  Random random_{5};
+  Binding binding_;
+  std::vector<std::string> contents_;
+  std::vector<std::string> expected_;
+};
+
+// Makes a mesh for each size.
+class JoinDataBySize final : public TestDataBySize {
+ public:
+  explicit JoinDataBySize(const JoinProblem& problem)
+      : op_(problem.op), signature_(problem.signature), lx_(problem.lx()) {}
+
+  [[nodiscard]] std::vector<TestSize> sizes() const override {
+    return {{1}, {37}, irregular_test_size(lx_)};
+  }
+
+  [[nodiscard]] std::unique_ptr<TestData> for_size(const TestSize& size) const override {
+    const SharedNumbering mesh = make_test_mesh(lx_, size.elements, size.mesh);
+    // A rank shares about as many nodes as its surface has. Some of these are drawn several times.
+    const double surface = 6 * std::pow(static_cast<double>(mesh->nodes()), 2.0 / 3);
+    SharedIds shared(op_.exchanges() ? static_cast<std::size_t>(surface) : 0);
+    Random random(6);
+    for (std::int64_t& id : shared)
+      id = mesh->id_of(
+          static_cast<std::int64_t>(random.between(0, static_cast<double>(mesh->nodes()))));
+    return make_join_test_data(op_, signature_, *mesh, shared);
+  }
+
+ private:
+  JoinOperator op_;
+  Signature signature_;
+  int lx_;
+};
+
+}  // namespace
+
+std::unique_ptr<TestData> make_join_test_data(const JoinProblem& problem) {
+  return std::make_unique<JoinDataBySize>(problem);
+}
+
+std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, const Signature& signature,
+                                              const Numbering& numbering, const SharedIds& shared) {
+  return std::make_unique<JoinData>(op, signature, numbering, shared);
+}
+
+}  // namespace semtune::core

@@ -1,0 +1,39 @@
+// The meshes on which a kernel that reads through a numbering is tested: the tuner's and the
+// caller's.
+#pragma once
+
+#include "kinds/numbering/numbering.hpp"
+#include "kinds/problem.hpp"
+#include "model/settings.hpp"
+
+namespace semtune::core {
+
+using SharedNumbering = std::shared_ptr<const Numbering>;
+
+// Null if the caller has set none.
+const Numbering* numbering_in(const Settings& settings);
+
+// A box is periodic, and has exactly (lx - 1)³ nodes per element for any number of elements.
+SharedNumbering make_test_mesh(int lx, std::int64_t elements, TestMesh shape);
+
+// A size at which an irregular mesh fills several blocks of any kernel.
+TestSize irregular_test_size(int lx);
+
+// The extent of an array with one value per node, as it is on a box.
+inline Extent per_node_extent(int lx) {
+  return {.values = std::int64_t{lx - 1} * (lx - 1) * (lx - 1)};
+}
+
+using DataOnMesh = std::function<std::unique_ptr<TestData>(const SharedNumbering&)>;
+
+// Marks the problem as one that needs a numbering, and adds its tables to the signature.
+void add_tables(Problem& problem, int tables);
+
+// If the settings have a numbering, ties the problem's plans to it. Throws if it is for another lx.
+void tie_to_numbering(Problem& problem, const Settings& settings, const DataOnMesh& data_on_mesh,
+                      bool takes_list = false);
+
+// Fills the extents of the plan's tables in, and takes their bytes over.
+Binding with_tables(Signature signature, std::vector<std::string> tables, std::int64_t count);
+
+}  // namespace semtune::core

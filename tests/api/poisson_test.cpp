@@ -1,0 +1,75 @@
+// The solver of the Poisson examples.
+#include <cstring>
+#include <valarray>
+
+#include "../examples/poisson_problem.hpp"
+#include "support/graph.hpp"
+#include "support/mpi.hpp"
+
+namespace semtune::test {
+
+TAGGED_TEST_EVERYWHERE("Two solves give the same bits, and so does a graph of the iteration",
+                       same_solves, "[unsanitized]") {
+  box.set("SEMTUNE_MODE", "no-tune");
+  constexpr int lx = 4;
+  const DeformedBox mesh(lx, 2, {0, 1, 2, 3, 4, 5, 6, 7});
+  const Numbering numbering(lx, mesh.elements, mesh.ids);
+  const PoissonProblem problem(mesh, numbering);
+  const Plan laplacian =
+      tune_or_load(lx, Options().op(laplacian_with_energy()).numbering(numbering));
+  Array<std::byte> workspace(laplacian, laplacian.workspace_bytes());
+  ConjugateGradients solver(
+      numbering, lx, mesh.elements, problem.inverse_diagonal,
+      [&, &g = problem.g](const Vector& p, Vector& w, double* pw, void* stream) {
+        laplacian.apply(mesh.elements, {w, pw, workspace}, {p, g[0], g[1], g[2], g[3], g[4], g[5]},
+                        stream);
+      });
+  const auto after = [&](const std::function<void()>& iterations) {
+    solver.start(problem.guess, problem.scaled_load);
+    iterations();
+    return solver.solution();
+  };
+  const auto six_iterations = [&] {
+    for (int n = 0; n < 3; ++n) solver.iterate_twice();
+  };
+  const std::vector<double> first = after(six_iterations);
+  CHECK(problem.largest_error(first) < problem.largest_error(problem.guess) / 2);
+  CHECK(after(six_iterations) == first);
+  if (laplacian.backend() == "cpu") return;
+  CHECK(after([&] {
+          replay_as_graph(laplacian, 3, [&](void* stream) { solver.iterate_twice(stream); });
+        }) == first);
+}
+
+#if defined(MPI_DRIVER)
+TEST_CASE("The MPI example reaches the same solution on 1, 2 and 3 ranks", "[unsanitized]") {
+  Sandbox box;
+  set_up_mpi(box);
+  box.set("SEMTUNE_MODE", "no-tune");
+  box.set("OMP_NUM_THREADS", "1");
+  const auto solution_on = [&](int ranks) {
+    const core::Finished finished = core::run_process(
+        {"timeout", "300", MPIEXEC, "-n", std::to_string(ranks),
+         fs::path(SEMTUNE_PROGRAM).replace_filename("example_poisson_mpi"), box.path("u")});
+    INFO(finished.errors);
+    REQUIRE(finished.exit_status == 0);
+    CHECK(std::stod(core::split(finished.output, ' ').back()) < 1e-9);
+    const std::string bytes = read_file(box.path("u"));
+    std::valarray<double> values(bytes.size() / sizeof(double));
+    std::memcpy(&values[0], bytes.data(), bytes.size());
+    return values;
+  };
+  const std::valarray<double> alone = solution_on(1);
+  for (const int ranks : {2, 3}) {
+    const std::valarray<double> shared = solution_on(ranks);
+    REQUIRE(shared.size() == 216 * 512);
+    CHECK(std::abs(shared - alone).max() < 1e-10);
+  }
+}
+#else
+TEST_CASE("The MPI example reaches the same solution on 1, 2 and 3 ranks", "[unsanitized]") {
+  SKIP_UNLESS(false, "built without MPI");
+}
+#endif
+
+}  // namespace semtune::test
