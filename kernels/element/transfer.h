@@ -58,14 +58,14 @@ struct Transfer {
 
   static SEMTUNE_INLINE void interpolate_row(real* row) {
     real line[node_lx];
-    read_line(line, [&](int i) { return row[i]; });
-    interpolate_line<EvenOdd>(line, [&](int i, real x) { row[i] = x; });
+    read_row(row, line);
+    fill_row<lx>(row, [&](const auto& sink) { interpolate_line<EvenOdd>(line, sink); });
   }
 
   static SEMTUNE_INLINE void restrict_row(real* row) {
     real line[lx];
-    read_line(line, [&](int i) { return row[i]; });
-    restrict_line<EvenOdd>(line, [&](int i, real x) { row[i] = x; });
+    read_row(row, line);
+    fill_row<node_lx>(row, [&](const auto& sink) { restrict_line<EvenOdd>(line, sink); });
   }
 
   // Restricts along j, and stores the result in an output's array, or adds it there.

@@ -65,7 +65,7 @@ template <class Layout>
 SEMTUNE_INLINE Layout& shared_memory() {
   static_assert(sizeof(Layout) == SEMTUNE_SHARED_BYTES, "the family's schedule has another size");
 #if defined(SEMTUNE_AMD)
-  __shared__ Layout memory;
+  __shared__ __attribute__((aligned(16))) Layout memory;
   return memory;
 #else
   extern __shared__ __align__(16) char memory[];

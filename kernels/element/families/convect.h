@@ -148,9 +148,11 @@ SEMTUNE_INLINE void carry_field(const Arguments& arguments, Buffers& buffers, co
   Steps::for_each_row([&](int place) {
     schedule_apart(0, [&] {
       real line[node_lx];
-      read_line(line, [&](int i) { return buffers.of[values][place + i]; });
-      slopes_of_line(line, [&](int i, real x) { buffers.of[along_r][place + i] = x; });
-      interpolate_line<even_odd>(line, [&](int i, real x) { buffers.of[values][place + i] = x; });
+      read_row(buffers.of[values] + place, line);
+      fill_row<lx>(buffers.of[along_r] + place,
+                   [&](const auto& sink) { slopes_of_line(line, sink); });
+      fill_row<lx>(buffers.of[values] + place,
+                   [&](const auto& sink) { interpolate_line<even_odd>(line, sink); });
     });
     schedule_apart(1, [&] { Steps::interpolate_row(buffers.of[along_s] + place); });
   });

@@ -97,8 +97,8 @@ SEMTUNE_INLINE void for_each_value(const Body& body) {
   }
 }
 
-// Says which lines of a plane or of a slab this thread takes. One that is past the end repeats the
-// last, and is not stored.
+// Says which lines of a plane or of a slab this thread takes. One that is past the end has the
+// place of the last, so that it can be loaded from the arrays, but it stays out of shared memory.
 struct Share {
   int minor[lines];  // the index that runs faster from thread to thread
   int major[lines];
@@ -118,33 +118,40 @@ struct Share {
 // Takes the planes of one slab along i and j, scales them, and takes them back.
 SEMTUNE_INLINE void solve_slab(const Arguments& arguments, Element& shared, const Share& share,
                                unsigned first) {
-  const auto in_row = [&](int n, int i) -> real& {
-    return shared.slab[share.major[n] * padded_plane + row_start(share.minor[n]) + i];
+  const auto row = [&](int n) {
+    return shared.slab + share.major[n] * padded_plane + row_start(share.minor[n]);
   };
+  const auto in_row = [&](int n, int i) { return share.exists[n] ? value_in_row(row(n), i) : 0; };
   const auto across_rows = [&](int n, int j) -> real& {
     return shared.slab[share.major[n] * padded_plane + row_start(j) + share.minor[n]];
   };
   Lines sums;
-  const auto put = [&](const auto& place) {
-    for_each_value([&](int n, int l) {
-      finish_here(sums[n][l]);
-      if (share.exists[n]) place(n, l) = sums[n][l];
-    });
+  const auto put = [&](const auto& write_line) {
+    for_each_value([&](int n, int l) { finish_here(sums[n][l]); });
+    SEMTUNE_UNROLL
+    for (int n = 0; n < lines; ++n) {
+      if (share.exists[n]) write_line(n);
+    }
     block_barrier();
   };
+  const auto along_row = [&](int n) { write_row(row(n), sums[n]); };
   multiply_lines(shared, i_in, in_row, sums);
   Lines scaled;
   for_each_value([&](int n, int j) {
     scaled[n][j] = load(locate(arguments.input[diagonal_input],
                                first + share.major[n] * plane_points + share.minor[n], j * lx));
   });
-  put(in_row);
-  multiply_lines(shared, j_in, across_rows, sums);
+  put(along_row);
+  multiply_lines(
+      shared, j_in, [&](int n, int j) { return share.exists[n] ? across_rows(n, j) : 0; }, sums);
   for_each_value([&](int n, int j) { finish_here(scaled[n][j] *= sums[n][j]); });
   multiply_lines(shared, j_out, [&](int n, int j) { return scaled[n][j]; }, sums);
-  put(across_rows);
+  put([&](int n) {
+    SEMTUNE_UNROLL
+    for (int j = 0; j < lx; ++j) across_rows(n, j) = sums[n][j];
+  });
   multiply_lines(shared, i_out, in_row, sums);
-  put(in_row);
+  put(along_row);
 }
 
 SEMTUNE_INLINE void stage_matrices(const real* all, Element& shared, int member) {
@@ -205,7 +212,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     block_barrier();
     solve_slab(arguments, shared, Share(member, count * lx), first + lowest * plane_points);
     for_each_value([&](int n, int k) {
-      if (holds(k)) columns[n][k] = in_column(n, k - lowest);
+      if (holds(k) && share.exists[n]) columns[n][k] = in_column(n, k - lowest);
     });
   });
 

@@ -17,12 +17,12 @@ using Slabs = SlabTransfer<slab_planes>;
 
 // Lays out the shared memory.
 struct Planes {
-  real matrix[lx * row];
-  // The fields' planes, then the r-fluxes', then the s-fluxes'.
-  real plane[at_least_one(fields + 2 * flux_slots)][elements_per_block * lx * row];
 #if SEMTUNE_TWO_SIZES
   real slab[elements_per_block * slab_planes * padded_plane];
 #endif
+  real matrix[lx * row];
+  // The fields' planes, then the r-fluxes', then the s-fluxes'.
+  real plane[at_least_one(fields + 2 * flux_slots)][elements_per_block * lx * row];
 };
 
 SEMTUNE_INLINE void element_barrier() {

@@ -13,9 +13,11 @@ constexpr int pace = SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
 
-// Planes that are lx modulo the bank count put the s-lines of neighbouring threads in different
-// banks.
-constexpr int s_plane = plane_points + (banks - (plane_points - lx) % banks) % banks;
+// Neighbouring threads take `s_run` s-lines of one plane, and then as many of the next. Planes that
+// are that long modulo the bank count put those lines in different banks. Runs of 4 need the least
+// gap.
+constexpr int s_run = banks == 16 && lx % 8 == 4 ? 4 : lx;
+constexpr int s_plane = plane_points + (banks - (plane_points - s_run) % banks) % banks;
 
 // With two sizes, the r-cubes also serve as the buffers between the nodes and the points.
 constexpr bool differentiates = uses_gradients || any_flux;
@@ -80,24 +82,31 @@ template <bool Transposed>
 SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& column) {
   real* const r_line =
       &cubes.r[slot][column.slot * r_stride + column.j * padded_plane + row_start(column.i)];
-  real* const s_line = &cubes.s[slot][column.i + (column.j + lx * column.slot) * s_plane];
+  const int s_i =
+      s_run == lx ? column.i : column.member % s_run + column.member / (s_run * lx) * s_run;
+  const int s_k = s_run == lx ? column.j : column.member / s_run % lx;
+  real* const s_line = &cubes.s[slot][s_i + (s_k + lx * column.slot) * s_plane];
   if constexpr (SEMTUNE_KNOB_PACKED == 1) {
     Pair lines[lx];
     SEMTUNE_UNROLL
-    for (int l = 0; l < lx; ++l) lines[l] = Pair{r_line[l], s_line[l * lx]};
-    differentiate<Transposed, even_odd>(lines, [&](int l, Pair both) {
-      r_line[l] = both[0];
-      s_line[l * lx] = both[1];
+    for (int l = 0; l < lx; ++l) lines[l] = Pair{value_in_row(r_line, l), s_line[l * lx]};
+    fill_row<lx>(r_line, [&](const auto& sink) {
+      differentiate<Transposed, even_odd>(lines, [&](int l, Pair both) {
+        sink(l, both[0]);
+        s_line[l * lx] = both[1];
+      });
     });
   } else {
-    const auto one_line = [](real* first, int stride) {
-      real line[lx];
-      SEMTUNE_UNROLL
-      for (int l = 0; l < lx; ++l) line[l] = first[l * stride];
-      differentiate<Transposed, even_odd>(line, [&](int l, real x) { first[l * stride] = x; });
-    };
-    schedule_apart(0, [&] { one_line(r_line, 1); });
-    schedule_apart(1, [&] { one_line(s_line, lx); });
+    real line[lx];
+    schedule_apart(0, [&] {
+      read_row(r_line, line);
+      fill_row<lx>(r_line,
+                   [&](const auto& sink) { differentiate<Transposed, even_odd>(line, sink); });
+    });
+    schedule_apart(1, [&] {
+      read_line(line, [&](int l) { return s_line[l * lx]; });
+      differentiate<Transposed, even_odd>(line, [&](int l, real x) { s_line[l * lx] = x; });
+    });
   }
 }
 

@@ -62,13 +62,15 @@ struct Slots {
 
 // All the loads of a stretch go ahead of its stores. A thread's run is moved `Length` at a time.
 template <int Length>
-SEMTUNE_INLINE void run_stretch(const Arguments& arguments, const Pointwise& function, int64 first,
+SEMTUNE_INLINE void run_stretch(const Arguments& arguments, int64 first,
                                 Partials (&running)[run_length]) {
   constexpr int pieces = run_length / Length;
   const auto place_of = [&](int n) { return first + n / pieces * row + n % pieces * Length; };
   Operands<real, Length> operands[rows * pieces];
   SEMTUNE_UNROLL
   for (int n = 0; n < rows * pieces; ++n) operands[n].read(arguments, place_of(n));
+  // Arithmetic on the scalars would otherwise come first, and those loads would wait for it.
+  const Pointwise function(arguments);
   SEMTUNE_UNROLL
   for (int n = 0; n < rows * pieces; ++n) {
     SEMTUNE_UNROLL
@@ -79,7 +81,6 @@ SEMTUNE_INLINE void run_stretch(const Arguments& arguments, const Pointwise& fun
 }
 
 SEMTUNE_INLINE void run_block(const Arguments& arguments, Slots& slots) {
-  const Pointwise function(arguments);
   const bool aligned = all_are_aligned<run_length * sizeof(real)>(arguments);
   Partials running[run_length];
   SEMTUNE_ROLLED
@@ -91,13 +92,14 @@ SEMTUNE_INLINE void run_block(const Arguments& arguments, Slots& slots) {
       for (int64 q = first; q < arguments.count; q += row) {
         SEMTUNE_UNROLL
         for (int n = 0; n < run_length; ++n) {
-          if (q + n < arguments.count) process_value(arguments, function, q + n, running[n]);
+          if (q + n < arguments.count)
+            process_value(arguments, Pointwise(arguments), q + n, running[n]);
         }
       }
     } else if (aligned) {
-      run_stretch<run_length>(arguments, function, first, running);
+      run_stretch<run_length>(arguments, first, running);
     } else {
-      run_stretch<1>(arguments, function, first, running);
+      run_stretch<1>(arguments, first, running);
     }
   }
   SEMTUNE_UNROLL

@@ -32,18 +32,20 @@ struct Recipe {
 };
 
 std::vector<Recipe> nvidia_recipes() {
-  std::vector<Recipe> list;
-  for (const auto& [pace, handover] : {std::pair(3, 0), {0, 0}, {3, 4}, {0, 4}, {8, 0}, {1, 0}}) {
-    for (const auto& [registers, stash] :
-         {std::pair(128, 0), {128, 1}, {168, 0}, {255, 0}, {96, 1}}) {
-      list.push_back({.registers = registers,
-                      .ahead = registers > 128 ? 3 : 1 + (registers == 128 ? stash : 0),
-                      .stash = stash,
-                      .handover = handover,
-                      .pace = pace});
-    }
-  }
-  return list;
+  return {{.registers = 168, .ahead = 3, .pace = 8},
+          {.registers = 255, .ahead = 3},
+          {.threads = 256, .registers = 128, .ahead = 2, .stash = 1, .pace = 3},
+          {.registers = 168, .ahead = 3, .pace = 3},
+          {.registers = 168, .ahead = 3, .handover = 4, .pace = 3},
+          {.registers = 168, .ahead = 2, .pace = 8},
+          {.registers = 168, .ahead = 4, .pace = 8},
+          {.registers = 168, .ahead = 3},
+          {.registers = 128, .ahead = 2, .stash = 1, .pace = 3},
+          {.registers = 128, .ahead = 1, .stash = 1, .handover = 4, .pace = 3},
+          {.threads = 256, .registers = 128, .ahead = 2, .handover = 2, .pace = 8},
+          {.threads = 170, .registers = 168, .ahead = 3, .pace = 8},
+          {.registers = 255, .ahead = 4},
+          {.registers = 255, .ahead = 5, .handover = 2}};
 }
 
 std::vector<Recipe> amd_recipes() {

@@ -16,8 +16,8 @@ int padded_plane(const ElementProblem& problem) {
   const int longest = std::max(rows, problem.lx());
   const int banks = 128 / problem.real_bytes();
   const int rows_per_round = banks / std::gcd(longest, banks);
-  return rows % rows_per_round == 0 ? rows * longest + rows / rows_per_round
-                                    : rows * (longest + 1 - longest % 2);
+  if (rows % rows_per_round == 0) return rows * longest + rows / rows_per_round;
+  return rows * (longest % 4 == 0 ? longest + 1 : longest);
 }
 
 int shared_bytes_for(const ElementProblem& problem, std::int64_t values) {

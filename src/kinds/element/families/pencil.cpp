@@ -10,7 +10,8 @@ Schedule block_schedule(const ElementProblem& problem, int eb) {
   const Declaration& op = problem.op;
   const int lx = problem.line_points();
   const int banks = 128 / problem.real_bytes();
-  const int s_plane = lx * lx + (banks - (lx * lx - lx) % banks) % banks;
+  const int s_run = banks == 16 && lx % 8 == 4 ? 4 : lx;
+  const int s_plane = lx * lx + (banks - (lx * lx - s_run) % banks) % banks;
   const bool differentiates = (op.fields() > 0 && !op.values_only) || flux_slots(op) > 0;
   const std::int64_t r_cubes = std::max(slots(op), problem.restricts() ? point_outputs(op) : 0);
   const int r_planes = std::max(problem.lx(), differentiates ? lx : 0);
@@ -115,9 +116,9 @@ std::vector<Recipe> nvidia_recipes(bool exhaustive) {
 std::vector<Recipe> nvidia_recipes_for_few_coefficients() {
   std::vector<Recipe> list;
   for (const bool relay : {true, false}) {
-    for (const int threads : {128, 256, 64}) {
+    for (const int threads : {128, 64, 256, 320}) {
       for (const int registers : {96, 64, 128, 168, 255}) {
-        if (!relay && (registers > 128 || threads == 64)) continue;
+        if (!relay && (registers > 128 || threads != 128)) continue;
         list.push_back({.threads = threads,
                         .registers = registers,
                         .ahead = max_lx,
@@ -168,6 +169,8 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
       std::ranges::count(problem.op.inputs, InputKind::per_point, &DeclaredInput::kind);
   if (target.backend == Backend::cuda && coefficients <= 1) {
     const std::vector<Recipe> light = nvidia_recipes_for_few_coefficients();
+    // With none at all, the other recipes would only repeat these.
+    if (coefficients == 0 && !scope.exhaustive) chosen.clear();
     chosen.insert(chosen.begin(), light.begin(), light.end());
   }
   std::vector<Strategy> list;
