@@ -42,7 +42,7 @@ struct Share {
   // Calls body(k, values) for each listed vector. A few are loaded at a time.
   template <class Body>
   SEMTUNE_INLINE void for_each_vector(const Arguments& arguments, const Body& body) const {
-    constexpr int batch = Whole ? SEMTUNE_KNOB_VECTORS : 1;
+    constexpr int batch = lesser(SEMTUNE_KNOB_VECTORS, Whole ? most_listed : 1);
     const int length = list_length(arguments);
     SEMTUNE_ROLLED
     for (int k = 0; k < length; k += batch) {

@@ -27,7 +27,7 @@ struct Call {
   if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n);
 
 SEMTUNE_INLINE void examine(const Arguments& arguments) {
-  const char* volatile* const findings = findings_in(arguments);
+  [[maybe_unused]] const char* volatile* const findings = findings_in(arguments);
   if (!Call<0, Passed::reference>::value) SEMTUNE_REPORT("parameters");
   SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)
 }

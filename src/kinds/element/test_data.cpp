@@ -86,6 +86,7 @@ class ElementTestData final : public TestData {
 
     for (std::int64_t element = 0; element < distinct_; ++element) {
       std::vector<double*> out;
+      out.reserve(expected_.size());
       std::vector<const double*> in(inputs.size());
       for (std::vector<double>& values : expected_)
         out.push_back(&values[element * (values.size() / distinct_)]);

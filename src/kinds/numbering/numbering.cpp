@@ -18,7 +18,8 @@ std::int64_t checked_points(int lx, std::int64_t elements, const std::int64_t* i
          "the element count is {}, but a numbering at lx {} takes from 0 to {}", elements, lx,
          most);
   }
-  if (ids == nullptr && elements > 0) fail(SEMTUNE_BAD_ARGUMENT, "ids is null");
+  if (elements == 0) return 0;
+  if (ids == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "ids is null");
   const std::int64_t points = elements * lx * lx * lx;
   const std::int64_t* const negative =
       std::find_if(ids, ids + points, [](std::int64_t id) { return id < 0; });

@@ -10,7 +10,7 @@ class ListTestData final : public VectorTestData {
   static constexpr std::int64_t largest_size = 17003;
 
   ListTestData(const VectorProblem& problem, int length) : VectorTestData(problem, largest_size) {
-    const VectorList& list = problem.signature.list.value();
+    const VectorList list = problem.signature.list.value_or(VectorList{});
     set_values(list.length, {static_cast<double>(length)});
     Random random(2);
     const std::int64_t count = VectorTestData::distinct_elements();

@@ -174,6 +174,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
     chosen.insert(chosen.begin(), light.begin(), light.end());
   }
   std::vector<Strategy> list;
+  list.reserve(chosen.size());
   for (const Recipe& recipe : chosen)
     list.push_back(strategy_of(recipe, problem, target, even_odd));
   return list;
