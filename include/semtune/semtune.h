@@ -69,7 +69,7 @@ SEMTUNE_API semtune_status semtune_options_set_interpolation(semtune_options* op
 SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,
                                              double* weights, double* nodes);
 
-/* Your own element operators and vector kernels. docs/operators.md describes the source. */
+/* Your own element operators and vector kernels. docs/own-operators.md describes the source. */
 
 typedef struct semtune_operator semtune_operator;
 

@@ -137,6 +137,20 @@ TEST_CASE("The dealiasing pairs have a strategy with no scratch on AMD", "[thoro
   }
 }
 
+TEST_CASE("The guards of sums and of outputs in place cost no scratch on gfx90a", "[thorough]") {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, "gfx90a"), "built without HIP");
+  write_file(box.path("request.json"), R"({"lx": 8, "operator": {"name": "adding",
+    "source": "void pointwise(Node, Output& w, double& s, Field u, real k) { w = {0, k * u.r, k * u.s, k * u.t}; s = w.r * u.r; }",
+    "outputs": [{"name": "w", "terms": ["flux", "in_place"]}, {"name": "s", "terms": "sum"}],
+    "inputs": [{"name": "u", "kind": "field"}, {"name": "k", "kind": "per_point"}]}})");
+  for (const char* pin : {"kstep,eb=4,occupancy=3,exact", "pencil,eb=4,exact"}) {
+    INFO(pin);
+    CHECK(rows_of({"compile", "--arch", "gfx90a", "--requests", box.path("request.json"),
+                   "--strategy", pin})[0]["scratch_bytes"] == 0);
+  }
+}
+
 TEST_CASE("Each mechanism engages on gfx90a", "[unsanitized]") { check_mechanisms("gfx90a"); }
 TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }
 

@@ -36,6 +36,10 @@ bool runs_cleanly(KernelBench& bench, const core::Candidate& candidate, std::int
   bench.compile(candidate.source);
   const pid_t child = fork();
   if (child == 0) {
+    // Tables and lists have to hold real indices, which only the test data has.
+    const core::Problem& problem = bench.request.problem;
+    if (problem.needs_numbering || problem.signature.list)
+      _exit(bench.verdict(candidate).ok() ? 0 : 1);
     run_on_exact_arrays(bench, candidate, elements);
     _exit(0);
   }
@@ -56,6 +60,10 @@ void check_vector_families() {
   check_families(0, {{"operator", "xor"}}, {"stream"});
   check_families(0, {{"operator", "dot"}, {"precision", "f32"}}, {"reduce"});
   check_families(0, {{"operator", "cluster_max"}}, {"cluster,values=4"});
+  check_families(0, {{"operator", "dot_many"}}, {"list_reduce,block=64,vectors=2"});
+  check_families(3, {{"operator", "gather"}}, {"stream"});
+  check_families(3, {{"operator", "gather_scatter"}}, {"groups,tiles=2"});
+  check_families(5, {{"operator", "fdm"}}, {"fdm,eb=2,lines=2,planes=2"});
 }
 
 }  // namespace
@@ -66,6 +74,7 @@ TEST_CASE("The CPU's kernels are clean under the sanitizers") {
   check_families(3, {{"operator", "ax_helm_mass"}}, {"simd", "simd,evenodd=1,prefetch=1"});
   check_families(5, {{"operator", "ax_trilinear"}, {"precision", "f32"}}, {"simd"});
   check_families(2, {{"operator", "lambda2"}}, {"simd"});
+  check_families(5, {{"operator", "advect_scalar"}, {"lxd", "3"}}, {"simd"});
   check_vector_families();
 }
 
@@ -77,6 +86,8 @@ TEST_CASE("The GPU's kernels are clean under the sanitizers") {
                  {"1d", "kstep,eb=4,pad=1,address=offset",
                   "pencil,eb=3,evenodd=1,ahead=2,pace=1,relay=1", "matrix"});
   check_families(3, {{"operator", "opgrad"}}, {"flat,chunk=100,relay=1"});
+  check_families(3, {{"operator", "advect_scalar"}, {"lxd", "6"}},
+                 {"convect,eb=2,stash=1", "pencil,eb=2", "kstep,eb=2"});
   check_vector_families();
 }
 
