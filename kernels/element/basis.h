@@ -51,7 +51,7 @@ SEMTUNE_INLINE real derivative_at(const real* matrix, const real* point, int i) 
 // Gives `sink` each value of D, or its transpose, times the line.
 template <bool Transposed, bool EvenOdd, class Value, class Sink>
 SEMTUNE_INLINE void differentiate(const Value (&line)[lx], const Sink& sink) {
-  matrix_product<lx, EvenOdd ? Symmetry::negated : Symmetry::unused>(
+  matrix_product<lx, EvenOdd ? Symmetry::SEMTUNE_DERIVATIVE_SYMMETRY : Symmetry::unused>(
       [](int i, int l) { return derivative<Transposed>(i, l); }, line, sink);
 }
 

@@ -86,6 +86,7 @@ std::string ElementProblem::size_macros() const {
       macro("INTERPOLATION", interpolation ? real_literals(interpolation->matrix) : "") +
       macro("DERIVATIVE", real_literals(compiled_derivative())) +
       macro("WEIGHTS", real_literals(basis.weights));
+  text += macro("DERIVATIVE_SYMMETRY", form == ElementForm::diagonal ? "same" : "negated");
   if (!basis.nodes.empty()) text += macro("NODES", real_literals(basis.nodes));
   if (form == ElementForm::advection && interpolation)
     text += macro("SLOPES", real_literals(interpolated_slopes(basis, *interpolation)));

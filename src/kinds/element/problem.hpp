@@ -25,8 +25,6 @@ class ElementProblem final : public PointwiseProblem {
   [[nodiscard]] int element_points() const { return plane_points() * line_points(); }
   // Whether the outputs are brought back from the points to the nodes.
   [[nodiscard]] bool restricts() const { return interpolation && !op.outputs_at_points; }
-  // The matrix that the kernels get as D.
-  [[nodiscard]] std::vector<double> compiled_derivative() const;
 
   [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
@@ -38,6 +36,8 @@ class ElementProblem final : public PointwiseProblem {
   ElementPoints points_;
 
   static Counts counts_of(const Declaration& declared, const ElementPoints& on);
+  // The matrix that the kernels get as D.
+  [[nodiscard]] std::vector<double> compiled_derivative() const;
   [[nodiscard]] std::string size_macros() const;
 };
 

@@ -49,7 +49,7 @@ bool allows_even_odd(const ElementProblem& problem) {
     return std::equal(matrix.begin(), matrix.end(), matrix.rbegin(),
                       [&](double a, double b) { return std::abs(a - sign * b) <= rounding; });
   };
-  return reverses_to(problem.compiled_derivative(), -1) &&
+  return reverses_to(problem.basis.derivative, -1) &&
          (!problem.interpolation || reverses_to(problem.interpolation->matrix, 1));
 }
 
