@@ -21,7 +21,7 @@ struct TableRow {
   bool outputs_at_points = false;
   bool ill_conditioned = false;
   ElementForm form = ElementForm::pointwise;
-  int tolerance_factor = 1;
+  bool gives_metrics = false;
   Reference reference;
 };
 
@@ -72,9 +72,8 @@ std::vector<TableRow> operator_table() {
                         {.name = "s", .kind = InputKind::per_element, .range = either_sign},
                         {.name = "d"}},
        .form = ElementForm::fdm, .reference = reference::fdm},
-      // The metric terms off the diagonal are small differences of the coordinates.
       {.name = "geometry", .outputs = m + "jacinv B" + g, .direct = true, .fields = "x y z",
-       .outputs_at_points = true, .tolerance_factor = 32, .reference = reference::geometry},
+       .outputs_at_points = true, .gives_metrics = true, .reference = reference::geometry},
       {.name = "ax_diagonal", .outputs = "d", .flux = true, .direct = true, .coefficients = "h1" + g,
        .form = ElementForm::diagonal, .reference = reference::ax_diagonal},
       {.name = "ax_affine", .outputs = "w", .flux = true, .fields = "u",
@@ -105,7 +104,7 @@ ElementOperator operator_of(const TableRow& row) {
   for (const std::string& name : split(row.coefficients, ' ')) op.inputs.push_back({.name = name});
   op.inputs.insert(op.inputs.end(), row.other_inputs.begin(), row.other_inputs.end());
   if (row.form == ElementForm::fdm) op.source.clear();
-  return {.declared = op, .form = row.form, .tolerance_factor = row.tolerance_factor};
+  return {.declared = op, .form = row.form, .gives_metrics = row.gives_metrics};
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ enum class ElementForm : std::uint8_t {
 struct ElementOperator {
   Declaration declared;
   ElementForm form = ElementForm::pointwise;
-  int tolerance_factor = 1;  // for an operator that loses digits by its nature
+  bool gives_metrics = false;  // those off the diagonal are small differences of the coordinates
 
   [[nodiscard]] bool takes_lxd() const { return form <= ElementForm::advection; }
 };

@@ -49,7 +49,7 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
     : PointwiseProblem(declared_for(element_op, on.nodes.lx()), real,
                        counts_of(element_op.declared, on), accumulator_values(element_op.declared)),
       form(element_op.form),
-      tolerance_factor(element_op.tolerance_factor),
+      gives_metrics(element_op.gives_metrics),
       basis(on.points),
       interpolation(on.interpolation),
       points_(on) {
@@ -104,7 +104,7 @@ Strategy ElementProblem::default_strategy(const Target& target) const {
 }
 
 std::unique_ptr<TestData> ElementProblem::make_test_data(const BuildTools& tools) const {
-  const ElementProblem plain({op.without_numbering(), form, tolerance_factor}, precision, points_);
+  const ElementProblem plain({op.without_numbering(), form, gives_metrics}, precision, points_);
   const Reference at_points = op.reference ? op.reference : plain_loops(plain, tools);
   auto data = make_element_test_data(
       plain, interpolation ? on_two_sizes(plain.op, *interpolation, at_points) : at_points,

@@ -15,7 +15,7 @@ class ElementProblem final : public PointwiseProblem {
                  const Settings& settings = {});
 
   ElementForm form;
-  int tolerance_factor;
+  bool gives_metrics;
   Basis basis;  // of the points at which the operator is evaluated
   std::optional<Interpolation> interpolation;
 

@@ -60,12 +60,12 @@ Geometry curved_element_for(const Declaration& op, const Basis& of_nodes, const 
   return geometry;
 }
 
-// A field with fewer nodes is smooth beside the points, and its derivative there is a small
-// difference of large terms.
+// The derivative of a smooth field is a small difference of large terms. A field with fewer nodes
+// is smooth beside the points, and coordinates are smooth at any size.
 double usual_tolerance(const ElementProblem& problem) {
   const double longest = std::max(problem.lx(), problem.line_points());
-  return 32 * longest * (longest / problem.lx()) * problem.tolerance_factor *
-         epsilon(problem.precision);
+  const double cancellation = problem.gives_metrics ? 8 * longest : longest / problem.lx();
+  return 32 * longest * cancellation * epsilon(problem.precision);
 }
 
 // Holds curved elements with random fields, and the reference's results for them.

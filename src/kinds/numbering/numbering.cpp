@@ -55,6 +55,13 @@ std::vector<std::int32_t> first_points(std::span<const std::int64_t> ids) {
   return first;
 }
 
+// Holds what is known of a node while the nodes are sorted. It is found by the node's first point,
+// and has both numbers side by side, since that look-up often misses the cache.
+struct Tally {
+  std::int32_t points = 0;  // how many it has, and in the end where the next of them goes
+  std::int32_t place = 0;   // its last element, then its bin, and in the end its number
+};
+
 }  // namespace
 
 int size_group_of(std::size_t points) {
@@ -66,35 +73,38 @@ Numbering::Numbering(int lx, std::int64_t elements, const std::int64_t* ids)
   const auto count = static_cast<std::int32_t>(checked_points(lx, elements, ids));
   node_of_point_ = first_points({ids, ids + count});
 
-  // These two are indexed by a node's first point. The second ends up as the node's number.
-  std::vector<std::int32_t> sizes(count);
-  std::vector<std::int32_t> place(count);
+  std::vector<Tally> tallies(count);
   const int element_points = lx * lx * lx;
   for (std::int32_t q = 0; q < count; ++q) {
-    ++sizes[node_of_point_[q]];
-    place[node_of_point_[q]] = q / element_points;
+    Tally& tally = tallies[node_of_point_[q]];
+    tally = {.points = tally.points + 1, .place = q / element_points};
   }
+  const auto for_each_node = [&](const auto& body) {
+    for (std::int32_t first = 0; first < count; ++first) {
+      if (node_of_point_[first] == first) body(tallies[first], ids[first]);
+    }
+  };
+
   std::vector<std::int32_t> next_in_bin(elements * size_groups + 1);
-  for (std::int32_t q = 0; q < count; ++q) {
-    if (sizes[q] == 0) continue;
-    place[q] = place[q] * size_groups + size_group_of(sizes[q]);
-    ++next_in_bin[place[q] + 1];
-  }
+  for_each_node([&](Tally& tally, std::int64_t /*id*/) {
+    tally.place = tally.place * size_groups + size_group_of(tally.points);
+    ++next_in_bin[tally.place + 1];
+  });
   std::partial_sum(next_in_bin.begin(), next_in_bin.end(), next_in_bin.begin());
   ids_.resize(next_in_bin.back());
   starts_.resize(ids_.size() + 1);
-  for (std::int32_t q = 0; q < count; ++q) {
-    if (sizes[q] == 0) continue;
-    place[q] = next_in_bin[place[q]]++;
-    ids_[place[q]] = ids[q];
-    starts_[place[q] + 1] = std::exchange(sizes[q], 0);
-  }
+  for_each_node([&](Tally& tally, std::int64_t id) {
+    tally.place = next_in_bin[tally.place]++;
+    ids_[tally.place] = id;
+    starts_[tally.place + 1] = tally.points;
+  });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for_each_node([&](Tally& tally, std::int64_t /*id*/) { tally.points = starts_[tally.place]; });
   points_.resize(count);
   for (std::int32_t q = 0; q < count; ++q) {
-    const std::int32_t first = node_of_point_[q];
-    node_of_point_[q] = place[first];
-    points_[starts_[place[first]] + sizes[first]++] = q;
+    Tally& tally = tallies[node_of_point_[q]];
+    node_of_point_[q] = tally.place;
+    points_[tally.points++] = q;
   }
 }
 

@@ -116,6 +116,15 @@ TEST_CASE("Large elements go through kstep's buffer in slabs, and convect may st
             .fault.empty());
 }
 
+TEST_CASE("The operators that lose most digits still verify at the extreme pairs", "[thorough]") {
+  const Sandbox box;
+  const auto [lx, lxd] =
+      GENERATE(std::pair("24", "23"), std::pair("2", "24"), std::pair("24", "2"));
+  CHECK(rows_of({"verify", "--operator", "geometry,dudxyz", "--lx", lx, "--lxd", lxd, "--strategy",
+                 "simd,evenodd=1,exact"})
+            .size() == 2);
+}
+
 TEST_CASE("Every pair of sizes has a strategy on every back end, within 64 KiB on AMD") {
   const Sandbox box;
   for (int lx = 2; lx <= 24; ++lx) {
