@@ -32,7 +32,7 @@ TEST_CASE("Every function and constant of the C interface is in the Fortran modu
              Catch::Matchers::UnorderedEquals(matches_in(header, constant)));
 }
 
-TEST_CASE("The Fortran module's other calls give their answers") {
+TEST_CASE("The Fortran module's other calls give their answers", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;
   box.set("SEMTUNE_MODE", "no-tune");
@@ -42,7 +42,7 @@ TEST_CASE("The Fortran module's other calls give their answers") {
 }
 
 TEST_CASE(
-    "A Fortran program with its own operator and basis is recorded, tuned offline and loaded") {
+    "A Fortran program with its own operator and basis is recorded, tuned offline and loaded", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;
   if (GENERATE(false, true)) NEEDS_STAND_IN(box, "gfx90a");
