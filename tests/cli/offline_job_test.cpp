@@ -32,7 +32,9 @@ TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the 
   CHECK(count(partial, "missing") == 2);
   CHECK_THAT(partial.errors, CONTAINS("ax_helm_vector f64 lx 4 is not stored"));
   CHECK(count(job("10", "auto"), "tuned") == 2);
-  CHECK(job("10", "load-only").exit_status == 0);
+  const core::Finished whole = job("10", "load-only");
+  INFO(whole.errors);
+  CHECK(whole.exit_status == 0);
   CHECK_THAT(job("100000", "load-only").errors, CONTAINS("size_class is 15, not 23"));
   CHECK(json_of(tune_or_load(
             6, Options().op("opgrad").basis(Basis::gauss).elements(10)))["source"] == "cache");
