@@ -92,7 +92,7 @@ class CaseReader {
   CaseReader(const Json& document, Log log)
       : case_(CaseValue(&document, "")["case"]), log_(std::move(log)) {}
 
-  std::vector<CaseProblem> read() {
+  std::vector<NekoKernel> read() {
     const CaseValue order = case_["numerics.polynomial_order"];
     lx_ = number_or_constant(order, 1) + 1;
     if (lx_ > max_lx) {
@@ -107,15 +107,17 @@ class CaseReader {
     for (const CaseValue& component : case_["simulation_components"].items()) {
       if (component["type"].text() == "lambda2") add({"lambda2", lx_});
     }
+    add({"gather_scatter", lx_});
+    if (case_["fluid"].exists()) add_time_step();
     return problems_;
   }
 
  private:
   // `key` is what has called for a size other than the case's own.
-  void add(const CaseProblem& problem, const std::string& key = {}) {
-    if (problem.lx > max_lx) {
+  void add(const NekoKernel& problem, const std::string& key = {}) {
+    if (const int points = std::max(problem.lx, problem.lxd); points > max_lx) {
       log_.warn(fmt::format("{} on {} points ({}) is left out, since semtune serves up to {}",
-                            problem.op, problem.lx, key, max_lx));
+                            problem.op, points, key, max_lx));
     } else if (std::ranges::find(problems_, problem) == problems_.end()) {
       problems_.push_back(problem);
     }
@@ -144,10 +146,16 @@ class CaseReader {
   }
 
   // Older versions give a preconditioner as a string, and newer ones as an object.
+  static std::string type_of(const CaseValue& preconditioner) {
+    return keyword_of(preconditioner.text() + preconditioner["type"].text());
+  }
+
+  [[nodiscard]] int middle_level() const { return lx_ < 5 ? 3 : 4; }
+
   void add_multigrid_levels(const CaseValue& preconditioner) {
-    const std::string type = keyword_of(preconditioner.text() + preconditioner["type"].text());
+    const std::string type = type_of(preconditioner);
     if (type.starts_with("hsmg")) {
-      for (const int level : {lx_ < 5 ? 3 : 4, 2}) add({"ax_helm", level});
+      for (const int level : {middle_level(), 2}) add({"ax_helm", level});
     }
     if (!type.starts_with("phmg")) return;
     const CaseValue schedule = preconditioner["pcoarsening_schedule"];
@@ -179,18 +187,65 @@ class CaseReader {
     const int lxd = given ? number_or_constant(points, min_lx) : 3 * lx_ / 2;
     const std::string key = points.path() + (given ? "" : ", by default");
     if (oifs) add({"convect_scalar", lxd, BasisKind::gauss}, key);
-    add(dealias ? CaseProblem{"opgrad", lxd, BasisKind::gauss} : CaseProblem{"conv1", lx_}, key);
+    add(dealias ? NekoKernel{"opgrad", lxd, BasisKind::gauss} : NekoKernel{"conv1", lx_}, key);
+    if (!dealias && !oifs) return;
+    for (const char* op : {"interpolate", "interpolate_transposed"})
+      add({.op = op, .lx = lx_, .lxd = lxd}, key);
+    if (oifs || !case_["fluid"].exists()) return;
+    add({.op = "advect", .lx = lx_, .lxd = lxd}, key);
+    if (case_["scalar"].exists()) add({.op = "advect_scalar", .lx = lx_, .lxd = lxd}, key);
+  }
+
+  // A case file does not say whether the user file calls the Fortran module, so this adds the
+  // kernels of both ways.
+  void add_time_step() {
+    for (const char* op :
+         {"dot_many", "neko_curl", "neko_acceleration", "neko_pressure_residual",
+          "neko_subtract_surface", "neko_helmholtz_vector", "neko_velocity_residual"}) {
+      add({op, lx_});
+    }
+    for (const CaseValue& solver : solvers()) {
+      const std::string preconditioner = type_of(solver["preconditioner"]);
+      if (preconditioner.starts_with("hsmg")) add_hybrid_schwarz();
+      if (preconditioner == "jacobi" && keyword_of(solver["type"].text()) == "cg") {
+        add({"ax_helm_mass", lx_});
+        add_conjugate_gradients(lx_);
+      }
+    }
+  }
+
+  void add_conjugate_gradients(int lx) {
+    for (const char* op :
+         {"neko_cg_start", "dot3", "neko_cg_first_update", "neko_cg_direction", "neko_cg_update"})
+      add({op, lx});
+  }
+
+  void add_hybrid_schwarz() {
+    const std::string key = "the Schwarz smoother";
+    for (const auto& [fine, coarse] : {std::pair(lx_, middle_level()), {middle_level(), 2}}) {
+      add({"gather_scatter", coarse});
+      for (const char* op : {"gather_scatter", "fdm", "neko_overlap"}) add({op, fine + 2}, key);
+      for (const char* op :
+           {"neko_toext", "neko_toreg", "neko_extend", "neko_fold_own", "neko_fold_faces"})
+        add({.op = op, .lx = fine, .lxd = fine + 2}, key);
+      add({"neko_multiply", fine});
+      if (fine <= coarse) continue;
+      for (const char* op : {"interpolate", "interpolate_transposed", "neko_restrict"})
+        add({.op = op, .lx = coarse, .lxd = fine, .quadrature = BasisKind::gll});
+      add({.op = "neko_prolong", .lx = fine, .lxd = coarse});
+    }
+    add_conjugate_gradients(2);
   }
 
   CaseValue case_;
   Log log_;
   int lx_ = 0;
-  std::vector<CaseProblem> problems_;
+  std::vector<NekoKernel> problems_;
 };
 
 }  // namespace
 
-std::vector<CaseProblem> problems_of_case(std::string_view text, const Log& log) {
+std::vector<NekoKernel> problems_of_case(std::string_view text, const Log& log) {
   if (text.size() > max_case_bytes)
     fail(SEMTUNE_BAD_ARGUMENT, "it is longer than {} bytes", max_case_bytes);
   const Json document = parse_json(strict_json(std::string(text)));

@@ -5,25 +5,16 @@
 #include <string_view>
 #include <vector>
 
-#include "kinds/element/basis.hpp"
+#include "case_file/neko_kernels.hpp"
 #include "support/log.hpp"
 
 namespace semtune::core {
 
 constexpr std::size_t max_case_bytes = std::size_t{4} << 20U;
 
-// Names one problem that a case calls for.
-struct CaseProblem {
-  std::string op;
-  int lx = 0;
-  BasisKind basis = BasisKind::gll;
-
-  bool operator==(const CaseProblem&) const = default;
-};
-
 // Lists each problem once, with the most used first. Throws SEMTUNE_BAD_ARGUMENT, naming the field
 // at fault. A problem with more points than semtune serves is left out with a warning.
-std::vector<CaseProblem> problems_of_case(std::string_view text,
-                                          const Log& log = Log(LogLevel::off));
+std::vector<NekoKernel> problems_of_case(std::string_view text,
+                                         const Log& log = Log(LogLevel::off));
 
 }  // namespace semtune::core

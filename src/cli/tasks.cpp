@@ -32,7 +32,7 @@ Words listed(const Flags& flags, const std::string& option, const Words& all) {
 }
 
 std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
-  std::vector<CaseProblem> problems;
+  std::vector<NekoKernel> problems;
   try {
     problems =
         problems_of_case(open_to_read(flags.case_file).read(max_case_bytes), Log(settings.log));
@@ -42,10 +42,9 @@ std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
   std::vector<Task> tasks;
   for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
     settings.precision = parse_keyword<Precision>(precision);
-    for (const CaseProblem& problem : problems) {
-      settings.op = problem.op;
-      settings.kind_options["basis"] = name_of(problem.basis);
-      tasks.push_back({problem.lx, settings});
+    for (const NekoKernel& problem : problems) {
+      const NekoRequest request = request_for(problem, settings);
+      tasks.push_back({request.lx, request.settings});
     }
   }
   return tasks;

@@ -7,24 +7,7 @@
 #include "model/reals.hpp"
 
 namespace semtune::neko {
-namespace {
-
 using namespace core;
-
-Values values_of(const MatrixCopy& copy, Precision precision) {
-  Values values(copy.bytes().size() / real_bytes(precision));
-  for (std::size_t n = 0; n < values.size(); ++n) values[n] = real_at(copy.bytes(), n, precision);
-  return values;
-}
-
-// Neko finds its nodes by an iteration that stops short of the last digits.
-bool agree(const Values& a, const Values& b, Precision precision) {
-  const double tolerance = (precision == Precision::f64 ? 1e-11 : 1e-4) * std::abs(a).max();
-  return std::ranges::all_of(Values(std::abs(a - b)),
-                             [&](double miss) { return miss <= tolerance; });
-}
-
-}  // namespace
 
 MatrixCopies::MatrixCopies(const Device& device, Precision precision, const Matrices& matrices,
                            int lx, void* stream)
@@ -52,15 +35,15 @@ Basis MatrixCopies::basis() const {
   const std::size_t n = lx;
   std::vector<Values> all;
   all.reserve(plain_.size() + transposed_.size());
-  for (const MatrixCopy& matrix : plain_) all.push_back(values_of(matrix, precision_));
+  for (const MatrixCopy& matrix : plain_) all.push_back(matrix.values(precision_));
   for (const MatrixCopy& matrix : transposed_) {
-    all.emplace_back(values_of(matrix, precision_)[std::gslice(0, {n, n}, {1, n})]);
+    all.emplace_back(matrix.values(precision_)[std::gslice(0, {n, n}, {1, n})]);
   }
   const Values& d = all.front();
   if (!std::ranges::all_of(all, [&](const Values& other) { return agree(d, other, precision_); })) {
     fail(SEMTUNE_BAD_ARGUMENT, "the derivative matrices are not one matrix and its transpose");
   }
-  const Values w3 = values_of(w3_, precision_);
+  const Values w3 = w3_.values(precision_);
   const auto has_w3 = [&](const Basis& basis) {
     return w3.size() == 0 || agree(w3, volume_weights(basis), precision_);
   };

@@ -1,12 +1,19 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "kinds/element/basis.hpp"
-#include "neko/adapter.hpp"
 #include "neko/matrix.hpp"
 
 namespace semtune::neko {
+
+// Points to the matrices of one call. Those that an entry does not get are null.
+struct Matrices {
+  std::array<const void*, 3> plain{};
+  std::array<const void*, 3> transposed{};
+  const void* w3 = nullptr;
+};
 
 // Keeps copies of the matrices of one call.
 class MatrixCopies {

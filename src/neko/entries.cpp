@@ -1,72 +1,133 @@
-// Neko's own entry points, as of October 2024 and of 2026, under the names that the linker's --wrap
-// sends their calls to. This file is built once per precision.
-#include "neko/adapter.hpp"
-
-// It is weak, so that the programs with which Neko's configure tries its flags still link.
-extern "C" [[gnu::weak, gnu::visibility("default")]] void* glb_cmd_queue;
+// Neko's own entry points, under the names that the linker's --wrap sends their calls to.
+#include "neko/element_entries.hpp"
+#include "neko/gather_entries.hpp"
+#include "neko/sum_entries.hpp"
+#include "neko/tensor_entries.hpp"
+#include "neko/this_library.hpp"
 
 namespace {
+
+using namespace semtune::neko;
+using semtune::core::Backend;
 
 using In = const void*;
 using Out = void*;
 using Count = const int*;
+using Stream = void*;
 
 [[gnu::destructor]] void at_exit() {
-  if (&glb_cmd_queue != nullptr && glb_cmd_queue != nullptr) semtune::neko::warn_if_never_called();
+  report_at_exit(&glb_cmd_queue != nullptr && glb_cmd_queue != nullptr);
 }
 
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier,
 // readability-identifier-naming)
-#define ENTRY_FOR(backend, name, parameters, ...)                                                 \
-  extern "C" [[gnu::visibility("default")]] void __wrap_##backend##_##name parameters {           \
-    semtune::neko::run(semtune::core::Backend::backend, semtune::core::Precision::NEKO_PRECISION, \
-                       &glb_cmd_queue, {__VA_ARGS__, *nelv, *lx});                                \
+#define LIST(...) __VA_ARGS__
+
+// The body sees `adapter`, `call` and the parameters.
+#define ENTRY_FOR(backend, name, parameters, arguments, work, ...)                      \
+  extern "C" [[gnu::visibility("default")]] void __wrap_##backend##_##name parameters { \
+    const auto nekos_own = [&] {                                                        \
+      static void* const function = nekos_function(#backend "_" #name);                 \
+      reinterpret_cast<decltype(&__wrap_##backend##_##name)>(function) arguments;       \
+    };                                                                                  \
+    Call call{Backend::backend, library_precision, &glb_cmd_queue, Work{LIST work},     \
+              std::ref(nekos_own)};                                                     \
+    run(call, [&](Adapter& adapter) { __VA_ARGS__; });                                  \
   }
 #define ENTRY(...) ENTRY_FOR(hip, __VA_ARGS__) ENTRY_FOR(cuda, __VA_ARGS__)
+
+// These have the same form in October 2024 and in 2026.
+#define ELEMENT_ENTRY(name, parameters, arguments, op, ...) \
+  ENTRY(name, parameters, arguments, (op, *lx),             \
+        take_element_operator(adapter, call, {__VA_ARGS__, *nelv}))
+
+// These are known only as of October 2024. In any other version no argument is looked at, and all
+// go on to Neko with two more, which covers the stream that some have gained.
+#define ENTRY_OF_2024(name, parameters, arguments, sizes, ...)                                    \
+  ENTRY(                                                                                          \
+      name, (LIST parameters, Out later1, Out later2), (LIST arguments, later1, later2), (#name), \
+      if (has_entries_of_2024(call.backend)) {                                                    \
+        call.work = Work{#name, LIST sizes};                                                      \
+        __VA_ARGS__;                                                                              \
+      } else { leave_to_neko(adapter, call, "its form in this version is not known"); })
 
 #define IN_D In dx, In dy, In dz
 #define IN_DT In dxt, In dyt, In dzt
 #define IN_G In g11, In g22, In g33, In g12, In g13, In g23
 #define IN_M In drdx, In dsdx, In dtdx, In drdy, In dsdy, In dtdy, In drdz, In dsdz, In dtdz
-#define D {dx, dy, dz}
-#define DT {dxt, dyt, dzt}
+#define D dx, dy, dz
+#define DT dxt, dyt, dzt
 #define G g11, g22, g33, g12, g13, g23
 #define M drdx, dsdx, dtdx, drdy, dsdy, dtdy, drdz, dsdz, dtdz
 
-ENTRY(ax_helm, (Out w, In u, IN_D, IN_DT, In h1, IN_G, Count nelv, Count lx), "ax_helm", {w},
-      {u, h1, G}, {D, DT})
+ELEMENT_ENTRY(ax_helm, (Out w, In u, IN_D, IN_DT, In h1, IN_G, Count nelv, Count lx),
+              (w, u, D, DT, h1, G, nelv, lx), "ax_helm", {w}, {u}, {h1, G}, {{D}, {DT}})
 
-ENTRY(ax_helm_vector,
-      (Out au, Out av, Out aw, In u, In v, In w, IN_D, IN_DT, In h1, IN_G, Count nelv, Count lx),
-      "ax_helm_vector", {au, av, aw}, {u, v, w, h1, G}, {D, DT})
+ELEMENT_ENTRY(ax_helm_vector,
+              (Out au, Out av, Out aw, In u, In v, In w, IN_D, IN_DT, In h1, IN_G, Count nelv,
+               Count lx),
+              (au, av, aw, u, v, w, D, DT, h1, G, nelv, lx), "ax_helm_vector", {au, av, aw},
+              {u, v, w}, {h1, G}, {{D}, {DT}})
 
 // This one alone takes the metric terms transposed.
-ENTRY(ax_helm_stress_vector,
-      (Out au, Out av, Out aw, In u, In v, In w, IN_D, IN_DT, In h1, In drdx, In drdy, In drdz,
-       In dsdx, In dsdy, In dsdz, In dtdx, In dtdy, In dtdz, In jacinv, In w3, Count nelv,
-       Count lx),
-      "ax_stress", {au, av, aw}, {u, v, w, h1, M, jacinv}, {D, DT, w3})
+ELEMENT_ENTRY(ax_helm_stress_vector,
+              (Out au, Out av, Out aw, In u, In v, In w, IN_D, IN_DT, In h1, In drdx, In drdy,
+               In drdz, In dsdx, In dsdy, In dsdz, In dtdx, In dtdy, In dtdz, In jacinv, In w3,
+               Count nelv, Count lx),
+              (au, av, aw, u, v, w, D, DT, h1, drdx, drdy, drdz, dsdx, dsdy, dsdz, dtdx, dtdy, dtdz,
+               jacinv, w3, nelv, lx),
+              "ax_stress", {au, av, aw}, {u, v, w}, {h1, M, jacinv}, {{D}, {DT}, w3})
 
-ENTRY(opgrad, (Out ux, Out uy, Out uz, In u, IN_D, IN_M, In w3, Count nelv, Count lx), "opgrad",
-      {ux, uy, uz}, {u, M}, {D, {}, w3})
+ELEMENT_ENTRY(opgrad, (Out ux, Out uy, Out uz, In u, IN_D, IN_M, In w3, Count nelv, Count lx),
+              (ux, uy, uz, u, D, M, w3, nelv, lx), "opgrad", {ux, uy, uz}, {u}, {M}, {{D}, {}, w3})
 
-ENTRY(dudxyz, (Out du, In u, In dr, In ds, In dt, IN_D, In jacinv, Count nelv, Count lx), "dudxyz",
-      {du}, {u, dr, ds, dt, jacinv}, {D})
+ELEMENT_ENTRY(dudxyz, (Out du, In u, In dr, In ds, In dt, IN_D, In jacinv, Count nelv, Count lx),
+              (du, u, dr, ds, dt, D, jacinv, nelv, lx), "dudxyz", {du}, {u}, {dr, ds, dt, jacinv},
+              {{D}})
 
-ENTRY(conv1,
-      (Out du, In u, In vx, In vy, In vz, IN_D, IN_M, In jacinv, Count nelv, Count /*gdim*/,
-       Count lx),
-      "conv1", {du}, {u, vx, vy, vz, M, jacinv}, {D})
+ELEMENT_ENTRY(conv1,
+              (Out du, In u, In vx, In vy, In vz, IN_D, IN_M, In jacinv, Count nelv, Count gdim,
+               Count lx),
+              (du, u, vx, vy, vz, D, M, jacinv, nelv, gdim, lx), "conv1", {du}, {u},
+              {vx, vy, vz, M, jacinv}, {{D}})
 
-ENTRY(cdtp, (Out dtx, In x, In dr, In ds, In dt, IN_DT, In w3, Count nelv, Count lx), "cdtp", {dtx},
-      {x, dr, ds, dt}, {{}, DT, w3})
+ELEMENT_ENTRY(cdtp, (Out dtx, In x, In dr, In ds, In dt, IN_DT, In w3, Count nelv, Count lx),
+              (dtx, x, dr, ds, dt, DT, w3, nelv, lx), "cdtp", {dtx}, {x}, {dr, ds, dt},
+              {{}, {DT}, w3})
 
-ENTRY(lambda2, (Out l2, In u, In v, In w, IN_D, IN_M, In jacinv, Count nelv, Count lx), "lambda2",
-      {l2}, {u, v, w, M, jacinv}, {D})
+ELEMENT_ENTRY(lambda2, (Out l2, In u, In v, In w, IN_D, IN_M, In jacinv, Count nelv, Count lx),
+              (l2, u, v, w, D, M, jacinv, nelv, lx), "lambda2", {l2}, {u, v, w}, {M, jacinv}, {{D}})
 
-ENTRY(convect_scalar, (Out du, In u, In cr, In cs, In ct, IN_D, Count nelv, Count lx),
-      "convect_scalar", {du}, {u, cr, cs, ct}, {D})
+ELEMENT_ENTRY(convect_scalar, (Out du, In u, In cr, In cs, In ct, IN_D, Count nelv, Count lx),
+              (du, u, cr, cs, ct, D, nelv, lx), "convect_scalar", {du}, {u}, {cr, cs, ct}, {{D}})
+
+ENTRY_OF_2024(gather_kernel,
+              (Out v, Count m, Count o, In dg, Out u, Count n, In gd, Count nb, In b, In bo,
+               Count op, Stream stream),
+              (v, m, o, dg, u, n, gd, nb, b, bo, op, stream), (0),
+              take_gather(adapter, call, {v, *m, *o, dg, u, *n, gd, *nb, b, bo, *op, stream}))
+
+ENTRY_OF_2024(scatter_kernel,
+              (In v, Count m, In dg, Out u, Count n, In gd, Count nb, In b, In bo, Stream stream),
+              (v, m, dg, u, n, gd, nb, b, bo, stream), (0), take_scatter(call, u))
+
+ENTRY_OF_2024(tnsr3d, (Out v, Count nv, In u, Count nu, In a, In bt, In ct, Count nel),
+              (v, nv, u, nu, a, bt, ct, nel), (*nu, *nv),
+              take_tnsr3d(adapter, call, v, u, {a, bt, ct}, *nel))
+
+ENTRY_OF_2024(fdm_do_fast, (Out e, In r, In s, In d, Count nl, Count nel, Stream stream),
+              (e, r, s, d, nl, nel, stream), (*nl),
+              take_fdm(adapter, call, e, r, s, d, *nel, stream))
+
+ENTRY_OF_2024(schwarz_toext3d, (Out a, In b, Count nx, Count nel, Stream stream),
+              (a, b, nx, nel, stream), (*nx), take_toext(adapter, call, a, b, *nel, stream))
+
+ENTRY_OF_2024(schwarz_toreg3d, (Out b, In a, Count nx, Count nel, Stream stream),
+              (b, a, nx, nel, stream), (*nx), take_toreg(adapter, call, b, a, *nel, stream))
+
+ENTRY_OF_2024(glsc3_many, (Out h, In w, In v, In mult, Count j, Count n), (h, w, v, mult, j, n),
+              (0), take_glsc3_many(adapter, call, h, w, v, mult, *j, *n))
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
 // readability-identifier-naming)

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "model/reals.hpp"
 #include "support/file.hpp"
 
 namespace semtune::neko {
@@ -34,6 +35,18 @@ bool MatrixCopy::is_current(const core::Device& device) const {
   if (memory_ == nullptr) return true;
   if (device.allocation_id(memory_) != allocation_) return false;
   return on_host_ ? std::memcmp(memory_, bytes_.data(), bytes_.size()) == 0 : allocation_ != 0;
+}
+
+core::Values MatrixCopy::values(core::Precision precision) const {
+  core::Values values(bytes_.size() / core::real_bytes(precision));
+  for (std::size_t n = 0; n < values.size(); ++n) values[n] = core::real_at(bytes_, n, precision);
+  return values;
+}
+
+bool agree(const core::Values& a, const core::Values& b, core::Precision precision) {
+  const double tolerance = (precision == core::Precision::f64 ? 1e-11 : 1e-4) * std::abs(a).max();
+  return std::ranges::all_of(core::Values(std::abs(a - b)),
+                             [&](double miss) { return miss <= tolerance; });
 }
 
 }  // namespace semtune::neko

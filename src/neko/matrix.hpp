@@ -4,6 +4,7 @@
 #include <string>
 
 #include "device/device.hpp"
+#include "kinds/element/tensor.hpp"
 
 namespace semtune::neko {
 
@@ -17,7 +18,7 @@ class MatrixCopy {
   // Whether the address still holds this array. It does not wait for the device.
   [[nodiscard]] bool is_current(const core::Device& device) const;
 
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  [[nodiscard]] core::Values values(core::Precision precision) const;
 
  private:
   const void* memory_;
@@ -25,5 +26,9 @@ class MatrixCopy {
   bool on_host_ = false;
   std::string bytes_;
 };
+
+// Whether two matrices are the same but for the last digits, which Neko's iteration for its nodes
+// stops short of.
+bool agree(const core::Values& a, const core::Values& b, core::Precision precision);
 
 }  // namespace semtune::neko

@@ -71,6 +71,9 @@ std::vector<Strategy> proposals(const VectorProblem& problem, const Target& targ
   }
   list.push_back(make_strategy("reduce", {{"launches", 2}}));
   const bool writes = problem.op.reductions() < std::ssize(problem.op.outputs);
+  // A tie goes to the first. Short blocks lose less at the end of a long array than a race shows.
+  if (writes)
+    list.insert(list.begin(), on_grid({.block = 512, .values = 4, .blocks_per_unit = 64}));
   for (const int combine : {0, 1}) {
     for (const int launches : {1, 2}) {
       const std::map<std::string, int> ending{{"combine", combine}, {"launches", launches}};
