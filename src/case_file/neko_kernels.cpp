@@ -151,7 +151,11 @@ std::string pins_with_operators(const std::string& text) {
 }  // namespace
 
 NekoRequest request_for(const NekoKernel& kernel, Settings settings) {
-  if (!is_element_entry(kernel.op)) settings.strategy = pins_with_operators(settings.strategy);
+  if (!is_element_entry(kernel.op) && !settings.strategy.empty()) {
+    settings.strategy = pins_with_operators(settings.strategy);
+    // A recorded request then says so, and the job's environment does not bring the pin back.
+    settings.set_by_caller.insert("strategy");
+  }
   settings.op = kernel.op;
   if (kernel.op == "neko_toext" || kernel.op == "neko_extend") settings.op = "interpolate";
   if (kernel.op == "neko_toreg") settings.op = "interpolate_transposed";

@@ -7,7 +7,8 @@ namespace semtune::test {
 TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the misses") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
-  box.set("SEMTUNE_STRATEGY", "kstep,eb=4,pad=0,barrier=block,occupancy=0,address=index");
+  const std::string kstep = "kstep,eb=4,pad=0,barrier=block,occupancy=0,address=index";
+  box.set("SEMTUNE_STRATEGY", fmt::format("{0};interpolate:{0};interpolate_transposed:{0}", kstep));
   box.set("SEMTUNE_EFFORT", "quick");
   write_file(box.path("a b.case"),
              R"({"case": {"numerics": {"polynomial_order": 3, "dealias": true}}})");
@@ -22,16 +23,16 @@ TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the 
   box.set("SLURM_STEP_NUM_TASKS", "3");
   for (const char* task : {"0", "2"}) {
     box.set("SLURM_PROCID", task);
-    CHECK(count(job("10", "auto"), "tuned") == 2);
+    CHECK(count(job("10", "auto"), "tuned") == 3);
   }
   // As in the batch script itself.
   box.set("SLURM_STEP_NUM_TASKS", "");
   box.set("SLURM_NTASKS", "3");
   const core::Finished partial = job("10", "load-only");
   CHECK(partial.exit_status == 1);
-  CHECK(count(partial, "missing") == 2);
+  CHECK(count(partial, "missing") == 3);
   CHECK_THAT(partial.errors, CONTAINS("ax_helm_vector f64 lx 4 is not stored"));
-  CHECK(count(job("10", "auto"), "tuned") == 2);
+  CHECK(count(job("10", "auto"), "tuned") == 3);
   const core::Finished whole = job("10", "load-only");
   INFO(whole.errors);
   CHECK(whole.exit_status == 0);

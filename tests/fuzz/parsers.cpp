@@ -66,8 +66,9 @@ bool accepts_plan(std::string_view bytes) {
 
 bool accepts_case(std::string_view bytes) {
   const auto needs = attempt([&] { return problems_of_case(bytes); });
-  for (const CaseProblem& need : needs.value_or(std::vector<CaseProblem>{})) {
-    expect(attempt([&] { return make_problem(need.lx, {.op = need.op}); }).has_value(),
+  for (const NekoKernel& need : needs.value_or(std::vector<NekoKernel>{})) {
+    const NekoRequest request = request_for(need, {});
+    expect(attempt([&] { return make_problem(request.lx, request.settings); }).has_value(),
            "a case needs real problems");
   }
   return needs.has_value();

@@ -1,14 +1,16 @@
-// kernel_units FOLDER REQUESTS writes translation units through which clang-tidy reaches every
+// kernel_units FOLDER REQUESTS CASE writes translation units through which clang-tidy reaches every
 // kernel file: the definitions of a real candidate, then the files themselves. The requests bring
-// operators with reductions.
+// operators with reductions, and the case file those for Neko.
 #include <iostream>
 
 #include "cache/files.hpp"
+#include "case_file/neko_case.hpp"
 #include "kinds/element/problem.hpp"
 #include "kinds/pointwise/findings.hpp"
 #include "kinds/pointwise/plain_kernel.hpp"
 #include "request_file/request_file.hpp"
 #include "space/candidates.hpp"
+#include "support/file.hpp"
 
 namespace {
 
@@ -51,6 +53,13 @@ int main(int argc, char** argv) try {
          {declaration_check_source(problem, target), plain_source(problem, target),
           problem.ceilings(target).front().candidate.source}) {
       write_unit(parent, problem, target, source);
+    }
+    for (const NekoKernel& kernel :
+         problems_of_case(open_to_read(Words(argv, argv + argc).at(3)).read(max_case_bytes))) {
+      if (target.is_gpu() || !kernel.op.starts_with("neko_")) continue;
+      const NekoRequest request = request_for(kernel, {});
+      const auto own = make_problem(request.lx, request.settings);
+      write_candidate(*own, own->default_strategy(target));
     }
     for (const RequestFile& request : read_requests(Words(argv, argv + argc).at(2))) {
       const auto own = make_problem(request.lx, request.options.resolve());

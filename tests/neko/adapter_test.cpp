@@ -1,15 +1,9 @@
 #include <csignal>
 
-#include "support/sandbox.hpp"
+#include "neko/run_driver.hpp"
 
 namespace semtune::test {
 namespace {
-
-core::Finished call_as_neko(Words arguments) {
-  arguments.insert(arguments.begin(),
-                   fs::path(SEMTUNE_PROGRAM).replace_filename("neko_driver_" + arguments.front()));
-  return core::run_process(arguments);
-}
 
 void check_every_entry(Sandbox& box) {
   box.set("SEMTUNE_MODE", "no-tune");

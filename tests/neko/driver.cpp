@@ -1,6 +1,7 @@
 // driver PRECISION LX OPERATOR BASIS... calls the adapter as Neko does, with each basis in turn,
 // and checks the values. OPERATOR may be `all`; a BASIS is gll, gauss, own, or mixed, which is an
 // error. With NEKO_DRIVER_ON_HOST set, its arrays lie in the host's memory, as on an MI300A.
+// driver PRECISION entries, and driver PRECISION step, call the rest of the adapter.
 #include "neko/driver.hpp"
 
 #include <iostream>
@@ -139,6 +140,11 @@ void check_stream() {
 
 int call_adapter(int argc, char** argv) try {
   const Words arguments(argv + 1, argv + argc);
+  if (arguments.size() == 2) {
+    (arguments[1] == "step" ? mock_neko::call_step
+                            : mock_neko::call_entries)(parse_keyword<Precision>(arguments[0]));
+    return 0;
+  }
   const auto device = open_device(Backend::automatic);
   const auto queue = device->make_queue();
   glb_cmd_queue = queue->stream();

@@ -12,8 +12,9 @@ Sandbox::Sandbox() {
   for (const core::Option& option : core::option_table()) {
     if (!option.variable.empty()) set(option.variable, "");
   }
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS",
-                               "NEKO_AUTOTUNE", "NEKO_EB", "NEKO_CHUNKS", "NEKO_EB_TUNE"}) {
+  for (const char* variable :
+       {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "NEKO_AUTOTUNE", "NEKO_EB",
+        "NEKO_CHUNKS", "NEKO_EB_TUNE", "SEMTUNE_NEKO_CHECK"}) {
     set(variable, "");
   }
   set("SEMTUNE_CACHE_DIR", cache());
