@@ -25,8 +25,8 @@ if(SEMTUNE_FORTRAN)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/fortran DESTINATION ${CMAKE_INSTALL_LIBDIR}/semtune)
 endif()
 if(TARGET semtune_neko_f64)
-  get_target_property(wraps semtune_neko_f64 INTERFACE_LINK_OPTIONS)
   foreach(precision f64 f32)
+    get_target_property(wraps semtune_neko_${precision} INTERFACE_LINK_OPTIONS)
     # Kept even if it comes ahead of libneko.a on the link line.
     install_library(
       semtune_neko_${precision} semtune-targets "semtune in place of Neko's ${precision} kernels"

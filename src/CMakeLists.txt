@@ -61,15 +61,10 @@ if(SEMTUNE_MPI)
 endif()
 
 if(SEMTUNE_HIP OR SEMTUNE_CUDA)
-  # The adapter calls Neko's own kernels by name, so they have to be linked in and exported.
-  set(neko_flags -Wl,--export-dynamic)
-  foreach(entry ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1 cdtp lambda2
-                convect_scalar gather_kernel scatter_kernel tnsr3d fdm_do_fast schwarz_toext3d
-                schwarz_toreg3d glsc3_many)
-    foreach(function hip_${entry} cuda_${entry})
-      list(APPEND neko_flags "-Wl,--wrap=${function},--undefined=${function}")
-    endforeach()
-  endforeach()
+  set(neko_f32_entries ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1 cdtp lambda2
+                       convect_scalar gather_kernel scatter_kernel tnsr3d fdm_do_fast schwarz_toext3d
+                       schwarz_toreg3d glsc3_many)
+  set(neko_f64_entries ${neko_f32_entries} glsc3)
   set(neko_per_precision neko/entries.cpp neko/module_entries.cpp)
   sources_in(neko neko neko/step)
   list(REMOVE_ITEM neko ${neko_per_precision})
@@ -77,6 +72,13 @@ if(SEMTUNE_HIP OR SEMTUNE_CUDA)
   semtune_unite_by_folder(semtune_neko_common "^$")
   target_link_libraries(semtune_neko_common PUBLIC semtune_core)
   foreach(precision f64 f32)
+    # The adapter calls Neko's own kernels by name, so they have to be linked in and exported.
+    set(neko_flags -Wl,--export-dynamic)
+    foreach(entry ${neko_${precision}_entries})
+      foreach(function hip_${entry} cuda_${entry})
+        list(APPEND neko_flags "-Wl,--wrap=${function},--undefined=${function}")
+      endforeach()
+    endforeach()
     set(adapter semtune_neko_${precision})
     add_library(${adapter} SHARED ${neko_per_precision})
     add_library(semtune::neko_${precision} ALIAS ${adapter})

@@ -200,7 +200,7 @@ class CaseReader {
   // kernels of both ways.
   void add_time_step() {
     for (const char* op :
-         {"dot_many", "neko_curl", "neko_acceleration", "neko_pressure_residual",
+         {"dot3", "dot_many", "neko_curl", "neko_acceleration", "neko_pressure_residual",
           "neko_subtract_surface", "neko_helmholtz_vector", "neko_velocity_residual"}) {
       add({op, lx_});
     }

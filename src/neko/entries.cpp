@@ -15,6 +15,12 @@ using Out = void*;
 using Count = const int*;
 using Stream = void*;
 
+bool is_left_as_unknown(Adapter& adapter, const Call& call) {
+  if (has_entries_of_2024(call.backend)) return false;
+  leave_to_neko(adapter, call, "its form in this version is not known");
+  return true;
+}
+
 [[gnu::destructor]] void at_exit() {
   report_at_exit(&glb_cmd_queue != nullptr && glb_cmd_queue != nullptr);
 }
@@ -25,13 +31,16 @@ using Stream = void*;
 // readability-identifier-naming)
 #define LIST(...) __VA_ARGS__
 
+#define NEKOS_OWN(backend, name)                                             \
+  [] {                                                                       \
+    static void* const function = nekos_function(#backend "_" #name);        \
+    return reinterpret_cast<decltype(&__wrap_##backend##_##name)>(function); \
+  }()
+
 // The body sees `adapter`, `call` and the parameters.
 #define ENTRY_FOR(backend, name, parameters, arguments, work, ...)                      \
   extern "C" [[gnu::visibility("default")]] void __wrap_##backend##_##name parameters { \
-    const auto nekos_own = [&] {                                                        \
-      static void* const function = nekos_function(#backend "_" #name);                 \
-      reinterpret_cast<decltype(&__wrap_##backend##_##name)>(function) arguments;       \
-    };                                                                                  \
+    const auto nekos_own = [&] { NEKOS_OWN(backend, name) arguments; };                 \
     Call call{Backend::backend, library_precision, &glb_cmd_queue, Work{LIST work},     \
               std::ref(nekos_own)};                                                     \
     run(call, [&](Adapter& adapter) { __VA_ARGS__; });                                  \
@@ -45,13 +54,10 @@ using Stream = void*;
 
 // These are known only as of October 2024. In any other version no argument is looked at, and all
 // go on to Neko with two more, which covers the stream that some have gained.
-#define ENTRY_OF_2024(name, parameters, arguments, sizes, ...)                                    \
-  ENTRY(                                                                                          \
-      name, (LIST parameters, Out later1, Out later2), (LIST arguments, later1, later2), (#name), \
-      if (has_entries_of_2024(call.backend)) {                                                    \
-        call.work = Work{#name, LIST sizes};                                                      \
-        __VA_ARGS__;                                                                              \
-      } else { leave_to_neko(adapter, call, "its form in this version is not known"); })
+#define ENTRY_OF_2024(name, parameters, arguments, sizes, ...)                             \
+  ENTRY(name, (LIST parameters, Out later1, Out later2), (LIST arguments, later1, later2), \
+        (#name), if (is_left_as_unknown(adapter, call)) return;                            \
+        call.work = Work{#name, LIST sizes}; __VA_ARGS__)
 
 #define IN_D In dx, In dy, In dz
 #define IN_DT In dxt, In dyt, In dzt
@@ -129,5 +135,21 @@ ENTRY_OF_2024(schwarz_toreg3d, (Out b, In a, Count nx, Count nel, Stream stream)
 
 ENTRY_OF_2024(glsc3_many, (Out h, In w, In v, In mult, Count j, Count n), (h, w, v, mult, j, n),
               (0), take_glsc3_many(adapter, call, h, w, v, mult, *j, *n))
+
+// Only the flags for f64 wrap this one. In f32, later versions return another type.
+#define GLSC3_FOR(backend)                                                                       \
+  extern "C" [[gnu::visibility("default")]] double __wrap_##backend##_glsc3(                     \
+      In a, In b, In c, Count n, Out later1, Out later2) {                                       \
+    double sum = 0;                                                                              \
+    const auto nekos_own = [&] { sum = NEKOS_OWN(backend, glsc3)(a, b, c, n, later1, later2); }; \
+    const Call call{                                                                             \
+        Backend::backend, library_precision, &glb_cmd_queue, {"glsc3"}, std::ref(nekos_own)};    \
+    run(call, [&](Adapter& adapter) {                                                            \
+      if (!is_left_as_unknown(adapter, call)) take_glsc3(adapter, call, &sum, a, b, c, *n);      \
+    });                                                                                          \
+    return sum;                                                                                  \
+  }
+GLSC3_FOR(hip)
+GLSC3_FOR(cuda)
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
 // readability-identifier-naming)

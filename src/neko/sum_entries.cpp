@@ -5,15 +5,16 @@
 
 namespace semtune::neko {
 
+namespace {
+
 using namespace core;
 
-void take_glsc3_many(Adapter& adapter, const Call& call, void* h, const void* w, const void* v,
-                     const void* mult, int count, int values) {
-  constexpr NekoKernel kernel{"dot_many", 1};
+// The first input is the one that a check disturbs.
+void take_sums(Adapter& adapter, const Call& call, std::string_view op, const Region& sums,
+               const Inputs& inputs, int values) {
+  const NekoKernel kernel{op, 1};
   if (may_use_device_mpi())
     return leave_to_neko(adapter, call, "this Neko may add over ranks inside it");
-  if (count < 1 || count > max_listed_vectors)
-    return leave_to_neko(adapter, call, "semtune does not serve its count");
   if (!adapter.has_plan(kernel, values))
     return leave_to_neko(adapter, call, "its kernel is not stored");
 
@@ -21,20 +22,32 @@ void take_glsc3_many(Adapter& adapter, const Call& call, void* h, const void* w,
   static auto& buffer = *never_destroyed<DeviceBuffer>(adapter.device());
   void* stream = *call.main_stream;
   const auto ours = [&] {
-    std::vector<double> sums(count);
+    std::vector<double> doubles(sums.values);
     void* on_device = buffer.with_room_for(max_listed_vectors * sizeof(double), stream);
-    const double length = count;
-    adapter.apply(kernel, values, {on_device}, {w, mult, v, &length}, stream);
-    adapter.device().copy(sums.data(), on_device, count * sizeof(double), Direction::to_host,
-                          stream);
+    adapter.apply(kernel, values, {on_device}, inputs, stream);
+    adapter.device().copy(doubles.data(), on_device, doubles.size() * sizeof(double),
+                          Direction::to_host, stream);
     adapter.device().synchronize(stream);
-    const std::string reals = bytes_of(sums, call.precision);
-    std::memcpy(h, reals.data(), reals.size());
+    const std::string reals = bytes_of(doubles, call.precision);
+    std::memcpy(const_cast<void*>(sums.data), reals.data(), reals.size());
   };
-  serve(
-      adapter, call, stream,
-      [&] { return Touched{{{.data = h, .values = count, .on_host = true}}, {{w, values}}}; },
-      ours);
+  serve(adapter, call, stream, [&] { return Touched{{sums}, {{inputs.front(), values}}}; }, ours);
+}
+
+}  // namespace
+
+void take_glsc3(Adapter& adapter, const Call& call, void* sum, const void* a, const void* b,
+                const void* c, int values) {
+  take_sums(adapter, call, "dot3", {.data = sum, .values = 1, .on_host = true}, {a, b, c}, values);
+}
+
+void take_glsc3_many(Adapter& adapter, const Call& call, void* h, const void* w, const void* v,
+                     const void* mult, int count, int values) {
+  if (count < 1 || count > max_listed_vectors)
+    return leave_to_neko(adapter, call, "semtune does not serve its count");
+  const double length = count;
+  take_sums(adapter, call, "dot_many", {.data = h, .values = count, .on_host = true},
+            {w, mult, v, &length}, values);
 }
 
 }  // namespace semtune::neko

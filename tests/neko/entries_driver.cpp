@@ -109,6 +109,16 @@ void call_gather_scatter(Arrays& arrays, const std::string& name, int op, int pa
   report(name);
 }
 
+void call_glsc3(Arrays& arrays) {
+  const int n = 1001;
+  const Values a = arrays.random(n);
+  const Values mult = arrays.random(n, 0.5, 1);
+  void* twice = arrays.with(a);
+  arrays.expect("glsc3", Values{NEKO(glsc3)(twice, arrays.with(mult), twice, &n)},
+                {(a * mult * a).sum()});
+  report("one sum");
+}
+
 void call_glsc3_many(Arrays& arrays, int count) {
   const int n = 1001;
   const Values w = arrays.random(n);
@@ -141,6 +151,7 @@ void call_entries(Precision precision) {
   call_gather_scatter(arrays, "between ranks", 1, -1);
   call_gather_scatter(arrays, "other tables", 1, 1);
   for (const int count : {3, 65}) call_glsc3_many(arrays, count);
+  call_glsc3(arrays);
 }
 
 }  // namespace mock_neko

@@ -79,3 +79,10 @@ void glsc3_many(void* h, void* w, void* v, void* mult, const int* j, const int* 
   }
 #define DEFINE_ENTRY(...) DEFINE_FOR(hip, __VA_ARGS__) DEFINE_FOR(cuda, __VA_ARGS__)
 MOCK_ENTRIES(DEFINE_ENTRY)
+
+double hip_glsc3(void* a, void* b, void* c, const int* n) {
+  ++mock_neko::own_calls;
+  const mock_neko::Arrays& arrays = mock_neko::arrays();
+  return (arrays.read(a, *n) * arrays.read(b, *n) * arrays.read(c, *n)).sum();
+}
+double cuda_glsc3(void* a, void* b, void* c, const int* n) { return hip_glsc3(a, b, c, n); }

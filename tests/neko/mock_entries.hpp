@@ -30,6 +30,9 @@
   extern "C" [[gnu::visibility("default")]] void hip_##name parameters; \
   extern "C" [[gnu::visibility("default")]] void cuda_##name parameters;
 MOCK_ENTRIES(DECLARE_ENTRY)
+extern "C" [[gnu::visibility("default")]] double hip_glsc3(void* a, void* b, void* c, const int* n);
+extern "C" [[gnu::visibility("default")]] double cuda_glsc3(void* a, void* b, void* c,
+                                                            const int* n);
 
 namespace mock_neko {
 

@@ -36,9 +36,10 @@ constexpr std::string_view all_but_sums = "to Gauss points, to a coarser level, 
 void check_entries(Sandbox& box) {
   act_as_neko_of_2024(box);
   box.set("SEMTUNE_LOG", "info");
-  for (const char* precision : {"f64", "f32"}) {
+  for (const auto& [precision, sums] :
+       {std::pair("f64", ", 3 sums, one sum"), {"f32", ", 3 sums"}}) {
     const core::Finished finished = run_well({precision, "entries"});
-    CHECK(taken_over(finished) == std::string(all_but_sums) + ", 3 sums");
+    CHECK(taken_over(finished) == std::string(all_but_sums) + sums);
     CHECK_THAT(finished.errors,
                CONTAINS("took over gather_scatter at lx 4: 2 calls\n") &&
                    CONTAINS("took over tnsr3d at lx 4 to 6: 1 call\n") &&
