@@ -63,7 +63,7 @@ endif()
 if(SEMTUNE_HIP OR SEMTUNE_CUDA)
   set(neko_f32_entries ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1 cdtp lambda2
                        convect_scalar gather_kernel scatter_kernel tnsr3d fdm_do_fast schwarz_toext3d
-                       schwarz_toreg3d glsc3_many)
+                       schwarz_toreg3d schwarz_extrude glsc3_many)
   set(neko_f64_entries ${neko_f32_entries} glsc3)
   set(neko_per_precision neko/entries.cpp neko/module_entries.cpp)
   sources_in(neko neko neko/step)

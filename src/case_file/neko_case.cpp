@@ -224,7 +224,9 @@ class CaseReader {
     const std::string key = "the Schwarz smoother";
     for (const auto& [fine, coarse] : {std::pair(lx_, middle_level()), {middle_level(), 2}}) {
       add({"gather_scatter", coarse});
-      for (const char* op : {"gather_scatter", "fdm", "neko_overlap"}) add({op, fine + 2}, key);
+      for (const char* op : {"gather_scatter", "fdm", "face_from_inside", "face_from_other",
+                             "face_to_inside", "neko_overlap"})
+        add({op, fine + 2}, key);
       for (const char* op :
            {"neko_toext", "neko_toreg", "neko_extend", "neko_fold_own", "neko_fold_faces"})
         add({.op = op, .lx = fine, .lxd = fine + 2}, key);

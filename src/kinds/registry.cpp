@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kinds/element/kind.hpp"
+#include "kinds/face/kind.hpp"
 #include "kinds/join/kind.hpp"
 #include "kinds/numbering/mesh.hpp"
 #include "kinds/vector/kind.hpp"
@@ -18,7 +19,7 @@ struct Registry {
   std::deque<Option> options;
 
   Registry() {
-    for (const Kind& kind : {element_kind(), vector_kind(), join_kind()}) add(kind);
+    for (const Kind& kind : {element_kind(), vector_kind(), join_kind(), face_kind()}) add(kind);
   }
 
   void add(const Kind& kind) {

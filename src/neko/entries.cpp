@@ -133,6 +133,12 @@ ENTRY_OF_2024(schwarz_toext3d, (Out a, In b, Count nx, Count nel, Stream stream)
 ENTRY_OF_2024(schwarz_toreg3d, (Out b, In a, Count nx, Count nel, Stream stream),
               (b, a, nx, nel, stream), (*nx), take_toreg(adapter, call, b, a, *nel, stream))
 
+ENTRY_OF_2024(schwarz_extrude,
+              (Out a1, Count l1, In f1, Out a2, Count l2, In f2, Count nx, Count nel,
+               Stream stream),
+              (a1, l1, f1, a2, l2, f2, nx, nel, stream), (*nx),
+              take_extrude(adapter, call, {a1, *l1, f1}, {a2, *l2, f2}, *nel, stream))
+
 ENTRY_OF_2024(glsc3_many, (Out h, In w, In v, In mult, Count j, Count n), (h, w, v, mult, j, n),
               (0), take_glsc3_many(adapter, call, h, w, v, mult, *j, *n))
 

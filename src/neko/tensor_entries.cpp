@@ -82,7 +82,7 @@ void take(Adapter& adapter, const Call& call, const NekoKernel& kernel, int elem
   if (elements == 0) return;
   if (!is_served(kernel.lx) || kernel.lxd > max_lx) {
     leave_to_neko(adapter, call, "semtune does not serve its size");
-  } else if (output.data == field.data) {
+  } else if (output.data == inputs.front()) {
     leave_to_neko(adapter, call, "its output is its input");
   } else if (!adapter.has_plan(kernel, elements)) {
     leave_to_neko(adapter, call, "its kernel is not stored");
@@ -129,6 +129,27 @@ void take_toreg(Adapter& adapter, const Call& call, void* plain, const void* ext
   take(adapter, call, {.op = "neko_toreg", .lx = lx, .lxd = lx + 2}, elements,
        {plain, points_in(elements, lx)}, {extended, points_in(elements, lx + 2)}, {extended},
        stream);
+}
+
+void take_extrude(Adapter& adapter, const Call& call, const Layer& to, const Layer& from,
+                  int elements, void* stream) {
+  const bool is_within = to.array == from.array;
+  std::string_view op;
+  if (is_within && to.depth == 0 && from.depth == 2) op = "face_from_inside";
+  if (is_within && to.depth == 2 && from.depth == 0) op = "face_to_inside";
+  if (!is_within && to.depth == 0 && from.depth == 0) op = "face_from_other";
+  if (op.empty() || call.work.lx < 4)
+    return leave_to_neko(adapter, call, "semtune does not serve its layers");
+  const auto factor_of = [&](const Layer& layer) {
+    return real_at(
+        {static_cast<const char*>(layer.factor), std::size_t{1} * real_bytes(call.precision)}, 0,
+        call.precision);
+  };
+  const double keep = factor_of(to);
+  const double taken = factor_of(from);
+  const std::int64_t points = points_in(elements, call.work.lx);
+  take(adapter, call, {op, call.work.lx}, elements, {to.array, points}, {from.array, points},
+       is_within ? Inputs{&keep, &taken} : Inputs{from.array, &keep, &taken}, stream);
 }
 
 }  // namespace semtune::neko

@@ -19,4 +19,15 @@ void take_toext(Adapter& adapter, const Call& call, void* extended, const void* 
 void take_toreg(Adapter& adapter, const Call& call, void* plain, const void* extended, int elements,
                 void* stream);
 
+// Refers to one layer inside the faces of an array's elements, with its factor.
+struct Layer {
+  void* array;
+  int depth;
+  const void* factor;  // one real, on the host
+};
+
+// The first layer becomes the sum of both.
+void take_extrude(Adapter& adapter, const Call& call, const Layer& to, const Layer& from,
+                  int elements, void* stream);
+
 }  // namespace semtune::neko

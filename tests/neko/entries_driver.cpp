@@ -61,6 +61,20 @@ void call_tensor_entries(Arrays& arrays) {
   report("layers");
 }
 
+// At this size the inner layers of opposite faces are the same.
+void call_extrude(Arrays& arrays, int layer, int from, bool is_within) {
+  constexpr int size = 5;
+  Values a = arrays.random(elements * cubed(size));
+  const Values b = is_within ? a : arrays.random(a.size());
+  void* array = arrays.with(a);
+  const auto real = [&](double value) { return bytes_of({&value, 1}, arrays.precision); };
+  NEKO(schwarz_extrude)(array, &layer, real(0.5).c_str(), is_within ? array : arrays.with(b), &from,
+                        real(-3).c_str(), &size, &elements, glb_cmd_queue);
+  extrude(size, a, layer, 0.5, b, from, -3);
+  arrays.expect("extrude", array, a);
+  report(fmt::format("{} from {}", layer, from));
+}
+
 semtune::neko::GatherTables tables_of(const Numbering& mesh) {
   semtune::neko::GatherTables tables;
   int node_number = 0;
@@ -146,6 +160,10 @@ void call_glsc3_many(Arrays& arrays, int count) {
 void call_entries(Precision precision) {
   Arrays arrays(precision);
   call_tensor_entries(arrays);
+  call_extrude(arrays, 0, 2, true);
+  call_extrude(arrays, 0, 0, false);
+  call_extrude(arrays, 2, 0, true);
+  call_extrude(arrays, 1, 0, false);
   call_gather_scatter(arrays, "sum", 1, 0);
   call_gather_scatter(arrays, "maximum", 4, 0);
   call_gather_scatter(arrays, "between ranks", 1, -1);

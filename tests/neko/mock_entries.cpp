@@ -58,6 +58,16 @@ void schwarz_toreg3d(void* b, void* a, const int* nx, const int* nel, void* /*st
   arrays().write(b, stripped(*nx, arrays().read(a, *nel * cubed(*nx + 2))));
 }
 
+void schwarz_extrude(void* a1, const int* l1, const char* f1, void* a2, const int* l2,
+                     const char* f2, const int* nx, const int* nel, void* /*stream*/) {
+  const auto factor = [](const char* real) {
+    return real_at({real, std::size_t{1} * real_bytes(arrays().precision)}, 0, arrays().precision);
+  };
+  Values a = arrays().read(a1, *nel * cubed(*nx));
+  extrude(*nx, a, *l1, factor(f1), arrays().read(a2, a.size()), *l2, factor(f2));
+  arrays().write(a1, a);
+}
+
 void glsc3_many(void* h, void* w, void* v, void* mult, const int* j, const int* n,
                 void* later_stream) {
   latest_later_stream = later_stream;

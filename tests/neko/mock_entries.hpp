@@ -21,6 +21,10 @@
     (a, b, nx, nel, stream))                                                                       \
   X(schwarz_toreg3d, (void* b, void* a, const int* nx, const int* nel, void* stream),              \
     (b, a, nx, nel, stream))                                                                       \
+  X(schwarz_extrude,                                                                               \
+    (void* a1, const int* l1, const char* f1, void* a2, const int* l2, const char* f2,             \
+     const int* nx, const int* nel, void* stream),                                                 \
+    (a1, l1, f1, a2, l2, f2, nx, nel, stream))                                                     \
   X(glsc3_many,                                                                                    \
     (void* h, void* w, void* v, void* mult, const int* j, const int* n, void* later_stream),       \
     (h, w, v, mult, j, n, later_stream))

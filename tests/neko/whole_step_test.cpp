@@ -31,7 +31,8 @@ std::string taken_over(const core::Finished& finished) {
   return core::join(taken);
 }
 
-constexpr std::string_view all_but_sums = "to Gauss points, to a coarser level, fdm, layers, sum";
+constexpr std::string_view all_but_sums =
+    "to Gauss points, to a coarser level, fdm, layers, 0 from 2, 0 from 0, 2 from 0, sum";
 
 void check_entries(Sandbox& box) {
   act_as_neko_of_2024(box);
