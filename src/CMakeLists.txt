@@ -2,7 +2,7 @@ function(sources_in variable)
   list(TRANSFORM ARGN APPEND /*.cpp)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
   if(NOT SEMTUNE_HIP)
-    list(FILTER files EXCLUDE REGEX "/(hip|hiprtc|comgr|code_object)\\.cpp$")
+    list(FILTER files EXCLUDE REGEX "/(hip|hiprtc|comgr)\\.cpp$")
   endif()
   if(NOT SEMTUNE_CUDA)
     list(FILTER files EXCLUDE REGEX "/(cuda|nvrtc)\\.cpp$")
@@ -20,7 +20,7 @@ add_custom_command(
 
 # Everything behind the two front ends. The library exports none of it.
 sources_in(core support model runtime jit device measure cache kinds kinds/* kinds/*/families space
-           verify tuner request_file case_file report)
+           verify tuner request_file case_file first_run report)
 add_library(semtune_core STATIC ${core} kernel_files.cpp)
 target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

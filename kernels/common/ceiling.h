@@ -37,11 +37,11 @@ SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
     constexpr int n = decltype(index)::value;
     if constexpr (n >= outputs) {
       if_moved<n, Length>(first, [&](int64 q) {
-        loaded[n] = *reinterpret_cast<const Values*>(arguments.input[n - outputs] + q);
+        loaded[n] = load_run(reinterpret_cast<const Values*>(arguments.input[n - outputs] + q));
       });
     } else if constexpr (in_place(n)) {
       if_moved<n, Length>(first, [&](int64 q) {
-        loaded[n] = *reinterpret_cast<const Values*>(arguments.output[n] + q);
+        loaded[n] = load_run(reinterpret_cast<const Values*>(arguments.output[n] + q));
       });
     }
   });
@@ -57,13 +57,13 @@ SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
   const auto* const list = reinterpret_cast<const real* const*>(arguments.input[inputs - 2]);
   const int length = static_cast<int>(with_bits_of<double>(arguments.input[inputs - 1]));
   for (int k = 0; k < length; ++k)
-    take(*reinterpret_cast<const Values*>(in_global_memory(list[k]) + first));
+    take(load_run(reinterpret_cast<const Values*>(in_global_memory(list[k]) + first)));
 #endif
   bool stored = false;
   for_each_index(Count<0, outputs>{}, [&](auto index) {
     constexpr int n = decltype(index)::value;
     if_moved<n, Length>(first, [&](int64 q) {
-      *reinterpret_cast<Values*>(arguments.output[n] + q) = sum;
+      store_run(reinterpret_cast<Values*>(arguments.output[n] + q), sum);
       stored = true;
     });
   });

@@ -80,7 +80,8 @@ SEMTUNE_INLINE const int* node_of_point(const Arguments& arguments) {
 SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, unsigned first, int step) {
   const real* const array = field_array(arguments, field);
   if (per_node(field)) return load(locate(array, node_of_point(arguments)[first + step], 0));
-  return load(locate(array, first, step));
+  // With two sizes, a thread's neighbours come back to the same cache lines.
+  return two_sizes ? load(locate(array, first, step)) : load_once(locate(array, first, step));
 }
 
 // Holds what is loaded for one point: the coefficients, by input number, and what the outputs in
@@ -92,8 +93,12 @@ struct Coefficients {
   SEMTUNE_INLINE void read(const Arguments& arguments, unsigned first, int step) {
     SEMTUNE_UNROLL
     for (int n = fields; n < inputs; ++n) {
-      if (per_point(n)) value[n] = load(locate(arguments.input[n], first, step));
+      if (per_point(n)) value[n] = load_once(locate(arguments.input[n], first, step));
     }
+    read_before(arguments, first, step);
+  }
+
+  SEMTUNE_INLINE void read_before(const Arguments& arguments, unsigned first, int step) {
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
       if (adds_to_array(n)) before[n] = *locate(output_array(arguments, n), first, step);

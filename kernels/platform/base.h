@@ -40,6 +40,12 @@ namespace kernel {
 
 using real = SEMTUNE_REAL;
 using int64 = long long;
+#if defined(SEMTUNE_AMD)
+constexpr bool runs_on_amd = true;
+#else
+constexpr bool runs_on_amd = false;
+#endif
+
 constexpr int wave_size = SEMTUNE_WAVE_SIZE;
 constexpr int outputs = SEMTUNE_OUTPUTS;  // without the workspace
 constexpr int inputs = SEMTUNE_INPUTS;    // without an element list, and the plan's own tables

@@ -1,7 +1,7 @@
 // Addressing, loading and prefetching global memory.
 #pragma once
 
-#include "platform/base.h"
+#include "platform/bits.h"
 
 namespace kernel {
 
@@ -65,6 +65,16 @@ SEMTUNE_INLINE real load(const real* address) {
 #endif
 }
 
+// With `once`, an AMD chip is told that the value is not needed again. It is for arrays of which a
+// wave reads whole cache lines at a time.
+SEMTUNE_INLINE real load_once(const real* address) {
+#if defined(SEMTUNE_AMD) && SEMTUNE_KNOB_ONCE
+  return __builtin_nontemporal_load(address);
+#else
+  return load(address);
+#endif
+}
+
 // Holds neighbouring indices, which one instruction loads.
 template <int Length>
 struct alignas(4 * Length) IndexRun {
@@ -102,6 +112,39 @@ SEMTUNE_INLINE void store(real* address, real value) {
 #else
   *address = value;
 #endif
+}
+
+#if defined(SEMTUNE_AMD)
+// The builtins for non-temporal accesses take vectors, but no structs.
+template <class Run>
+struct WordsOf {
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attributes from an alias.
+  typedef unsigned Type __attribute__((vector_size(sizeof(Run)), aligned(alignof(Run)), may_alias));
+};
+#endif
+
+// These two move a run of neighbouring values. On AMD they follow `once` and `evict`.
+template <class Run>
+SEMTUNE_INLINE Run load_run(const Run* address) {
+#if defined(SEMTUNE_AMD) && SEMTUNE_KNOB_ONCE
+  if constexpr (sizeof(Run) >= sizeof(unsigned)) {
+    using Words = typename WordsOf<Run>::Type;
+    return with_bits_of<Run>(__builtin_nontemporal_load(reinterpret_cast<const Words*>(address)));
+  }
+#endif
+  return *address;
+}
+
+template <class Run>
+SEMTUNE_INLINE void store_run(Run* address, const Run& run) {
+#if defined(SEMTUNE_AMD) && SEMTUNE_KNOB_EVICT
+  if constexpr (sizeof(Run) >= sizeof(unsigned)) {
+    using Words = typename WordsOf<Run>::Type;
+    __builtin_nontemporal_store(with_bits_of<Words>(run), reinterpret_cast<Words*>(address));
+    return;
+  }
+#endif
+  *address = run;
 }
 
 // Asks L2 for the line that holds one value. Only NVIDIA's chips do anything.

@@ -36,7 +36,8 @@ struct Share {
 
   SEMTUNE_INLINE void read(const real* array, real (&values)[thread_values]) const {
     SEMTUNE_UNROLL
-    for (int n = 0; n < thread_values; ++n) values[n] = has(n) ? array[first + n * threads] : 0;
+    for (int n = 0; n < thread_values; ++n)
+      values[n] = has(n) ? load_run(array + (first + n * threads)) : 0;
   }
 
   // Calls body(k, values) for each listed vector. A few are loaded at a time.

@@ -67,7 +67,8 @@ class Operands {
     SEMTUNE_UNROLL
     for (int n = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) continue;
-      *reinterpret_cast<Values*>(reinterpret_cast<T*>(arguments.output[n]) + first) = output_[n];
+      store_run(reinterpret_cast<Values*>(reinterpret_cast<T*>(arguments.output[n]) + first),
+                output_[n]);
     }
   }
 
@@ -75,7 +76,7 @@ class Operands {
   using Values = Run<T, Length>;
 
   static SEMTUNE_INLINE Values run_at(const real* array, int64 first) {
-    return *reinterpret_cast<const Values*>(reinterpret_cast<const T*>(array) + first);
+    return load_run(reinterpret_cast<const Values*>(reinterpret_cast<const T*>(array) + first));
   }
 
   template <class Body>

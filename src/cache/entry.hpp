@@ -16,9 +16,9 @@ namespace semtune::core {
 constexpr int current_format = 2;
 constexpr std::size_t max_entry_bytes = std::size_t{4} << 20U;
 
-enum class Outcome : std::uint8_t { winner, tie, slower, spills, wrong, failed };
+enum class Outcome : std::uint8_t { winner, tie, slower, spills, wrong, failed, duplicate };
 inline Words words(Outcome /*type*/) {
-  return {"winner", "tie", "slower", "spills", "wrong", "failed"};
+  return {"winner", "tie", "slower", "spills", "wrong", "failed", "duplicate"};
 }
 
 // Records what became of one candidate.

@@ -1,4 +1,4 @@
-#include "tuner/bench.hpp"
+#include "cli/bench.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -22,13 +22,6 @@ std::int64_t parse_points(const std::string& text) {
   return points;
 }
 
-std::int64_t elements_to_time(const Request& request, const Target& target,
-                              std::optional<std::int64_t> points) {
-  if (!points && request.settings.elements)
-    return parse_points(std::to_string(*request.settings.elements));
-  return request.problem.workload.elements_in(points.value_or(target.is_gpu() ? 1 << 24 : 1 << 22));
-}
-
 std::vector<int> parse_counts(const std::string& text) {
   if (text.empty()) return {TestSize{}.listed_vectors};
   std::vector<int> counts;
@@ -42,23 +35,6 @@ std::vector<int> parse_counts(const std::string& text) {
   }
   if (counts.empty()) fail(SEMTUNE_BAD_ARGUMENT, "--count lists nothing");
   return counts;
-}
-
-Json bench_row(const Request& request, Context& context, TestSize size) {
-  const Benchmark result = bench(request, context, size);
-  Json row = row_for(request.problem,
-                     {{"backend", name_of(context.target().backend)},
-                      {"device", context.device_info().model},
-                      {"reproducible", request.restriction.reproducible},
-                      {"elements", result.elements},
-                      {"strategy", result.strategy},
-                      {"time_us", result.time_us},
-                      {"bytes", result.bytes},
-                      {"gb_per_s", 1e-3 * static_cast<double>(result.bytes) / result.time_us},
-                      {"ceiling_us", result.ceiling_us},
-                      {"fraction", result.ceiling_us / result.time_us}});
-  if (request.problem.signature.list) row["count"] = size.listed_vectors;
-  return row;
 }
 
 void print_means(const Rows& rows) {
@@ -78,9 +54,33 @@ void print_means(const Rows& rows) {
 
 }  // namespace
 
+std::optional<std::int64_t> points_to_time(const Flags& flags) {
+  return flags.points.empty() ? std::nullopt : std::optional(parse_points(flags.points));
+}
+
+std::int64_t elements_to_time(const Request& request, const Target& target,
+                              std::optional<std::int64_t> points) {
+  if (!points && request.settings.elements)
+    return parse_points(std::to_string(*request.settings.elements));
+  return request.problem.workload.elements_in(points.value_or(target.is_gpu() ? 1 << 24 : 1 << 22));
+}
+
+Json bench_row(const Request& request, const DeviceInfo& device, const Benchmark& result) {
+  return row_for(request.problem,
+                 {{"backend", name_of(device.target.backend)},
+                  {"device", device.model},
+                  {"reproducible", request.restriction.reproducible},
+                  {"elements", result.elements},
+                  {"strategy", result.entry.strategy},
+                  {"time_us", result.time_us},
+                  {"bytes", result.bytes},
+                  {"gb_per_s", 1e-3 * static_cast<double>(result.bytes) / result.time_us},
+                  {"ceiling_us", result.ceiling_us},
+                  {"fraction", result.ceiling_us / result.time_us}});
+}
+
 int run_bench(const Flags& flags) {
-  const auto points =
-      flags.points.empty() ? std::nullopt : std::optional(parse_points(flags.points));
+  const auto points = points_to_time(flags);
   const std::vector<int> counts = parse_counts(flags.count);
   Rows rows;
   const int status = for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
@@ -88,7 +88,10 @@ int run_bench(const Flags& flags) {
     Context context(task.settings, progress.log());
     const std::int64_t elements = elements_to_time(request, context.target(), points);
     for (const int count : request.problem.signature.list ? counts : std::vector{0}) {
-      rows.push_back(bench_row(request, context, {.elements = elements, .listed_vectors = count}));
+      const Benchmark result =
+          bench(request, context, {.elements = elements, .listed_vectors = count});
+      rows.push_back(bench_row(request, context.device_info(), result));
+      if (request.problem.signature.list) rows.back()["count"] = count;
       progress.finish(fmt::format("{:.3f} of the ceiling", rows.back()["fraction"].get<double>()));
     }
   });

@@ -18,6 +18,7 @@ int run_tune(const Flags& flags);
 int run_bench(const Flags& flags);
 int run_compile(const Flags& flags);
 int run_verify(const Flags& flags);
+int run_first_run(const Flags& flags);
 int run_show(const Flags& flags);
 int run_report(const Flags& flags);
 int run_cache_check(const Flags& flags);

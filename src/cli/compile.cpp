@@ -18,6 +18,9 @@ Json row_of(const Problem& problem, const Target& target, const CompiledAhead& r
                                {"scratch_bytes", built.binary.resources.scratch_bytes},
                                {"shared_bytes", built.candidate.schedule.shared_bytes},
                                {"threads", built.candidate.schedule.threads}});
+  row["same_as"] = result.same_as ? Json(to_text(*result.same_as)) : Json();
+  if (result.residency)
+    row.update({{"waves", result.residency->waves}, {"limited_by", result.residency->limit}});
   if (result.disassembly.empty()) return row;
   const InstructionCounts counts = count_instructions(result.disassembly);
   row.update({{"barriers", counts.barriers},
@@ -27,7 +30,10 @@ Json row_of(const Problem& problem, const Target& target, const CompiledAhead& r
               {"lds", counts.lds},
               {"flat", counts.flat},
               {"global_loads", counts.global_loads},
-              {"scalar_base_loads", counts.scalar_base_loads}});
+              {"scalar_base_loads", counts.scalar_base_loads},
+              {"wide_loads", counts.wide_loads},
+              {"nontemporal_loads", counts.nontemporal_loads},
+              {"nontemporal_stores", counts.nontemporal_stores}});
   return row;
 }
 
@@ -78,7 +84,8 @@ int run_compile(const Flags& flags) {
   }
   print_rows(rows,
              {"arch", "operator", "precision", "lx", "lxd", "registers", "scratch_bytes",
-              "shared_bytes", "barriers", "mfma", "dpp", "packed", "scalar_base_loads", "strategy"},
+              "shared_bytes", "waves", "limited_by", "barriers", "mfma", "dpp", "packed",
+              "scalar_base_loads", "strategy", "same_as"},
              flags.json);
   return status;
 }

@@ -72,12 +72,17 @@ Rows describe_knobs() {
   for (const Family& family : families()) {
     if (family.is_wildcard()) continue;
     for (const Knob& knob : family.knobs) {
+      Words idle;
+      for (const Backend backend : knob.no_effect_on) {
+        if (family.can_run_on({.backend = backend})) idle.push_back(name_of(backend));
+      }
       rows.push_back({{"kind", "knob"},
                       {"family", family.name},
                       {"knob", knob.name},
                       {"default", knob.keywords.empty() ? std::to_string(knob.default_value)
                                                         : knob.keywords.at(knob.default_value)},
-                      {"values", values_of(knob)}});
+                      {"values", values_of(knob)},
+                      {"no_effect_on", idle.empty() ? Json() : Json(join(idle, " "))}});
     }
   }
   return rows;
@@ -98,7 +103,7 @@ int run_info(const Flags& flags) {
       {library, {"version", "cache_dir"}},
       {devices, {"backend", "arch", "wave_size", "compute_units", "device", "compiler", "note"}},
       {describe_operators(flags.json), {"operator", "outputs", "inputs"}},
-      {describe_knobs(), {"family", "knob", "default", "values"}}};
+      {describe_knobs(), {"family", "knob", "default", "values", "no_effect_on"}}};
   Rows all;
   for (const auto& [rows, columns] : tables) {
     if (!flags.json) {

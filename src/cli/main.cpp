@@ -33,8 +33,7 @@ class CommandLine {
         add("bench", "Time each winner against the streaming ceiling", run_bench, all);
     add_text(bench, "--count", flags_.count,
              "vectors to time dot_many and axpy_many on, from 0 to 64, or a list; 8 unless given");
-    add_text(bench, "--points", flags_.points,
-             "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
+    add_points_flag(bench);
     CLI::App* compile =
         add("compile", "Build every candidate into the cache, with no GPU", run_compile, search);
     add_text(compile, "--arch", flags_.arch, "a target such as gfx90a or sm_90, or a list")
@@ -45,6 +44,7 @@ class CommandLine {
             on_device);
     for (CLI::App* command : {tune, bench, compile, verify}) add_requests_flag(command);
     tune->get_option("--requests")->excludes("--case");
+    add_first_run_command();
     add("show", "List the stored results", run_show,
         {"operator", "precision", "cache_dir", "cache_path", "log"})
         ->add_flag("--candidates", flags_.candidates, "with every candidate, and why it lost");
@@ -74,6 +74,21 @@ class CommandLine {
     add_text(command, "--requests", flags_.requests,
              "a request file, or a folder of them as SEMTUNE_RECORD fills it")
         ->excludes("--operator");
+  }
+
+  void add_first_run_command() {
+    CLI::App* command =
+        add("first-run", "Verify and time a new GPU, and write one file about it", run_first_run,
+            {"operator", "backend", "effort", "time_limit", "cache_dir", "log"});
+    command->remove_option(command->get_option("--json"));
+    command->remove_option(command->get_option("--lx"));
+    add_text(command, "--output", flags_.output, "the file; semtune-first-run.json unless given");
+    add_points_flag(command);
+  }
+
+  void add_points_flag(CLI::App* command) {
+    add_text(command, "--points", flags_.points,
+             "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
   }
 
   void add_cache_commands() {

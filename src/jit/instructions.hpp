@@ -14,6 +14,9 @@ struct InstructionCounts {
   int flat = 0;    // accesses that may be to any kind of memory
   int global_loads = 0;
   int scalar_base_loads = 0;
+  int wide_loads = 0;  // of 16 bytes
+  int nontemporal_loads = 0;
+  int nontemporal_stores = 0;
 };
 
 InstructionCounts count_instructions(std::string_view disassembly);

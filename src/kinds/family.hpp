@@ -19,6 +19,8 @@ struct Knob {
   int most = 1;
   bool power_of_two = false;
   Words keywords;  // the spelling of each value, for a knob that is not a number
+  // There any value is accepted, so that one pin serves every machine, and gives the same kernel.
+  std::vector<Backend> no_effect_on;
 };
 
 enum class RunsOn : std::uint8_t { gpu, cpu, both };

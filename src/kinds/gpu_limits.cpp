@@ -23,8 +23,37 @@ int most_occupancy(const Target& target, const Schedule& schedule) {
 Knob chunk_knob() {
   return {.name = "chunk", .default_value = 256, .least = 1, .most = max_block_threads};
 }
-Knob occupancy_knob() { return {.name = "occupancy", .most = max_resident_blocks}; }
-Knob address_knob() { return {.name = "address", .keywords = {"index", "offset"}}; }
+Knob occupancy_knob() { return only_on_gpus({.name = "occupancy", .most = max_resident_blocks}); }
+Knob address_knob() { return only_on_gpus({.name = "address", .keywords = {"index", "offset"}}); }
+Knob once_knob() { return only_on_amd({.name = "once"}); }
+
+Knob only_on_nvidia(Knob knob) {
+  knob.no_effect_on = {Backend::hip, Backend::cpu};
+  return knob;
+}
+
+Knob only_on_amd(Knob knob) {
+  knob.no_effect_on = {Backend::cuda, Backend::cpu};
+  return knob;
+}
+
+Knob only_on_gpus(Knob knob) {
+  knob.no_effect_on = {Backend::cpu};
+  return knob;
+}
+
+std::vector<Strategy> with_cache_hints(std::vector<Strategy> list, std::size_t strongest,
+                                       const Target& target) {
+  if (target.backend != Backend::hip) return list;
+  auto end = list.begin() + static_cast<std::ptrdiff_t>(std::min(strongest, list.size()));
+  std::vector<Strategy> copies(list.begin(), end);
+  for (const char* knob : {"evict", "once"}) {
+    if (copies.empty() || !copies.front().knobs.contains(knob)) continue;
+    for (Strategy& copy : copies) copy.knobs[knob] = 1;
+    end = list.insert(end, copies.begin(), copies.end()) + std::ssize(copies);
+  }
+  return list;
+}
 
 void check_gpu_limits(const Target& target, const Strategy& strategy, const Schedule& schedule) {
   if (schedule.threads > max_block_threads) {
@@ -60,7 +89,7 @@ int occupancy_for(const Target& target, const Schedule& schedule, int registers)
   const int blocks =
       (target.max_shared_bytes + reserved) / std::max(1, schedule.shared_bytes + reserved);
   const int wanted = target.backend == Backend::hip
-                         ? std::min(waves_per_simd, blocks * waves / simds)
+                         ? std::min(waves_per_simd, (blocks * waves + simds - 1) / simds)
                          : std::min(waves_per_simd * simds / waves, blocks);
   return std::max(1, std::min(wanted, most_occupancy(target, schedule)));
 }

@@ -12,6 +12,18 @@ constexpr int max_block_threads = 1024;
 Knob chunk_knob();
 Knob occupancy_knob();
 Knob address_knob();
+Knob once_knob();
+
+// These mark a knob as one that does nothing on the other back ends.
+Knob only_on_nvidia(Knob knob);
+Knob only_on_amd(Knob knob);
+Knob only_on_gpus(Knob knob);
+
+// On AMD, the first `strongest` strategies are followed by their copies with non-temporal stores,
+// and then with non-temporal loads too, as far as the family has those knobs. Nothing shows which
+// way is faster there, and loads can lose on arrays that fit a cache.
+std::vector<Strategy> with_cache_hints(std::vector<Strategy> list, std::size_t strongest,
+                                       const Target& target);
 
 // Throws SEMTUNE_BAD_PIN if the block, or its launch bound, does not fit.
 void check_gpu_limits(const Target& target, const Strategy& strategy, const Schedule& schedule);

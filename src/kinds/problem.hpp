@@ -30,6 +30,7 @@ struct Ceiling {
   Candidate candidate;
   Signature signature;
   double count_per_element = 1;
+  bool is_likely = true;  // to be the fastest; a tuning times only these, and a benchmark all
 };
 
 enum class ReferenceSource : std::uint8_t {
@@ -88,7 +89,7 @@ class Problem {
 
   [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const = 0;
 
-  // The one that is usually the fastest comes first. There may be none.
+  // There may be none.
   [[nodiscard]] virtual std::vector<Ceiling> ceilings(const Target& target) const = 0;
 
   // Throws if a user's source is at fault. It is called before any candidate is built, so that the

@@ -10,12 +10,22 @@ struct StreamingVariant {
   int threads = 1;
   int bytes = 0;  // per thread
   int prefetch = 0;
+  int evict = 0;
+  int once = 0;
+  bool is_likely = false;
 };
 
 std::vector<StreamingVariant> variants_for(const Target& target) {
-  if (!target.is_gpu()) return {{.bytes = 64, .prefetch = 1}, {.bytes = 64}};
-  return {
-      {.threads = 256, .bytes = 16}, {.threads = 256, .bytes = 8}, {.threads = 1024, .bytes = 16}};
+  if (!target.is_gpu()) return {{.bytes = 64, .prefetch = 1, .is_likely = true}, {.bytes = 64}};
+  std::vector<StreamingVariant> variants{{.threads = 256, .bytes = 16, .is_likely = true},
+                                         {.threads = 256, .bytes = 8},
+                                         {.threads = 1024, .bytes = 16}};
+  // The candidates race these hints on AMD, so a ceiling without them could flatter.
+  if (target.backend == Backend::hip) {
+    variants.push_back({.threads = 256, .bytes = 16, .evict = 1, .is_likely = true});
+    variants.push_back({.threads = 256, .bytes = 16, .evict = 1, .once = 1, .is_likely = true});
+  }
+  return variants;
 }
 
 }  // namespace
@@ -43,19 +53,20 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
       macro("HAS_LIST", problem.signature.list ? 1 : 0) +
       macro("POINTS_PER_RESULT", points_per_result > 1 ? points_per_result : 0);
   std::vector<Ceiling> ceilings;
-  for (const auto& [threads, bytes, prefetch] : variants_for(target)) {
+  for (const auto& [threads, bytes, prefetch, evict, once, is_likely] : variants_for(target)) {
     const SourceParts parts{
         .file = "common/ceiling.h",
         .macros = macros,
-        .knobs = {{"bytes", bytes}, {"prefetch", prefetch}},
-        .knobs_left_off = {"address", "evict", "occupancy", "pace", "wide"},
+        .knobs = {{"bytes", bytes}, {"prefetch", prefetch}, {"evict", evict}, {"once", once}},
+        .knobs_left_off = {"address", "occupancy", "pace", "wide"},
         .schedule = {.threads = threads,
                      .launches = {{.elements = threads * bytes / problem.real_bytes()}}}};
     ceilings.push_back({.candidate = {.strategy = {"ceiling", parts.knobs},
                                       .schedule = parts.schedule,
                                       .source = assemble_source(problem, target, parts)},
                         .signature = in_reals,
-                        .count_per_element = reals_per_element});
+                        .count_per_element = reals_per_element,
+                        .is_likely = is_likely});
   }
   return ceilings;
 }

@@ -31,6 +31,8 @@ struct Candidate {
 struct Resources {
   int registers = 0;
   int scratch_bytes = 0;
+
+  bool operator==(const Resources&) const = default;
 };
 
 // Holds a compiled kernel.

@@ -17,6 +17,9 @@ struct Target {
   int max_shared_bytes = 0;
   int max_resident_waves = 0;  // on one compute unit, which has four SIMDs
   int registers_per_lane = 0;  // of one SIMD, shared by its resident waves
+  int register_granule = 8;    // a wave's registers are rounded up to a multiple of this
+  int unit_shared_bytes = 0;   // on one compute unit, which on RDNA is a workgroup processor
+  int max_resident_blocks = 0;
   bool matrix_f64 = false;
   bool matrix_f32 = false;
   bool packed_f32 = false;

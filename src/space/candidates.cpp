@@ -1,7 +1,6 @@
 #include "space/candidates.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "kinds/gpu_limits.hpp"
 #include "kinds/source.hpp"
@@ -11,10 +10,8 @@ namespace {
 
 using Strategies = std::vector<Strategy>;
 
-std::size_t limit_of(Effort effort) {
-  if (effort == Effort::exhaustive) return std::numeric_limits<std::size_t>::max();
-  return effort == Effort::quick ? 6 : 32;
-}
+constexpr std::size_t quick_candidates = 6;
+constexpr std::size_t normal_candidates = 32;
 
 // Throws the reason why the strategy is ruled out.
 void check(const Problem& problem, const Target& target, const Restriction& restriction,
@@ -95,7 +92,7 @@ Candidate make_candidate(const Problem& problem, const Target& target, const Str
 }
 
 Strategies strategies_for(const Problem& problem, const Target& target, Effort effort,
-                          const Restriction& restriction) {
+                          const Restriction& restriction, std::size_t extra) {
   std::vector<const Family*> wanted = families_for(problem, target);
   if (restriction.pin && !restriction.pin->leaves_family_open()) {
     wanted = {&family_named(restriction.pin->fixed.family)};
@@ -113,8 +110,10 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
       }
     }
   }
-  if (effort != Effort::exhaustive) problem.drop_unlikely(target, lists);
-  trim_to(limit_of(effort), lists);
+  if (effort != Effort::exhaustive) {
+    problem.drop_unlikely(target, lists);
+    trim_to((effort == Effort::quick ? quick_candidates : normal_candidates) + extra, lists);
+  }
 
   Strategies all;
   for (const Strategies& list : lists) all.insert(all.end(), list.begin(), list.end());

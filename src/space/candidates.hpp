@@ -22,9 +22,10 @@ Schedule schedule_of(const Problem& problem, const Target& target, const Strateg
 Candidate make_candidate(const Problem& problem, const Target& target, const Strategy& strategy);
 
 // The strategies are distinct, able to run, and in the order of preference that settles ties.
-// Throws SEMTUNE_BAD_PIN, with the reason, if the restriction leaves none.
+// Throws SEMTUNE_BAD_PIN, with the reason, if the restriction leaves none. `extra` adds to the
+// number that the effort allows, and the list then still holds all that it held without.
 std::vector<Strategy> strategies_for(const Problem& problem, const Target& target, Effort effort,
-                                     const Restriction& restriction = {});
+                                     const Restriction& restriction = {}, std::size_t extra = 0);
 
 // Shortens the families' lists from their ends, in proportion to their shares. Each keeps its first
 // strategy, even if that leaves more than `limit` in all.

@@ -38,7 +38,7 @@ Benchmark bench(const Request& request, Context& context, TestSize size) {
   budget.sample *= 10;
   const int launches = calibrate(setup.stopwatch(), candidates.front(), budget).launches;
   const std::vector<double> times = time_together(setup.stopwatch(), candidates, launches, rounds);
-  return {.strategy = plan.entry().strategy,
+  return {.entry = plan.entry(),
           .elements = elements,
           .bytes = setup.arrays().bytes_moved(),
           .time_us = times.front(),

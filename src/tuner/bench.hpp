@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "tuner/context.hpp"
 
@@ -9,7 +8,7 @@ namespace semtune::core {
 
 // Holds a winner's time and its ceiling.
 struct Benchmark {
-  std::string strategy;
+  Entry entry;
   std::int64_t elements = 0;
   std::int64_t bytes = 0;
   double time_us = 0;

@@ -67,7 +67,7 @@ std::vector<BuildResult> Builder::build(const std::vector<Candidate>& candidates
     BuildResult& built = results[missing[n]];
     built.late = missing[n] >= essential && deadline.passed();
     if (built.late) {
-      built.failure = "it was not compiled within time_limit";
+      built.failure = late_failure;
       return;
     }
     built = compile(tool, candidates[missing[n]]);

@@ -10,6 +10,8 @@
 
 namespace semtune::core {
 
+constexpr const char* late_failure = "it was not compiled within time_limit";
+
 // Holds a candidate's binary, or says why it has none.
 struct BuildResult {
   Candidate candidate;

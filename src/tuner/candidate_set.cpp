@@ -4,6 +4,7 @@
 
 #include "cache/binary_file.hpp"
 #include "jit/failure.hpp"
+#include "tuner/shortlist.hpp"
 
 namespace semtune::core {
 namespace {
@@ -40,11 +41,23 @@ std::vector<CandidateSet::Verified> CandidateSet::verify_more() {
     for (std::size_t done = 0; done < numbers.size(); ++done) {
       context_.log.progress("verifying", done, numbers.size());
       auto kernel = verify(numbers[done], *verifier);
-      if (kernel) passed.push_back({numbers[done], std::move(*kernel)});
+      if (kernel && !repeats_one_of(passed, numbers[done]))
+        passed.push_back({numbers[done], std::move(*kernel)});
     }
     context_.log.progress("verifying", numbers.size(), numbers.size());
   }
   return passed;
+}
+
+// This follows the verification, which may replace a spoilt binary by one with other code.
+bool CandidateSet::repeats_one_of(const std::vector<Verified>& passed, std::size_t number) {
+  const auto same = std::ranges::find_if(passed, [&](const Verified& earlier) {
+    return is_same_kernel(built_[earlier.number], built_[number]);
+  });
+  if (same == passed.end()) return false;
+  rule_out(number, Outcome::duplicate,
+           "the same machine code as " + results_[same->number].strategy);
+  return true;
 }
 
 void CandidateSet::build_one_that_was_late() {

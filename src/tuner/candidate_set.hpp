@@ -28,9 +28,9 @@ class CandidateSet {
 
   CandidateSet(const Request& request, Context& context, std::vector<BuildResult> built);
 
-  // Verifies the candidates that have not been tried, and returns those that pass. Those that spill
-  // heavily, and those that time_limit left out, are tried only if no other passes. Throws
-  // NoKernelWorks if none is left.
+  // Verifies the candidates that have not been tried, and returns those that pass and differ. Those
+  // that spill heavily, and those that time_limit left out, are tried only if no other passes.
+  // Throws NoKernelWorks if none is left.
   std::vector<Verified> verify_more();
 
   // Checks a candidate on these arrays too, and rules it out if it is wrong there.
@@ -47,6 +47,7 @@ class CandidateSet {
  private:
   [[nodiscard]] std::string name_of_kernel(std::size_t number) const;
   void accept(std::size_t number, BuildResult built);
+  bool repeats_one_of(const std::vector<Verified>& passed, std::size_t number);
   void build_one_that_was_late();
   std::vector<std::size_t> take_least_spilling();
   std::optional<Kernel> verify(std::size_t number, Verifier& verifier);

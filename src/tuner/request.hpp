@@ -24,8 +24,9 @@ class Request {
   [[nodiscard]] int size_class(const Target& target) const {
     return problem.workload.size_class(settings.elements, target.backend);
   }
-  [[nodiscard]] std::vector<Strategy> strategies(const Target& target) const {
-    return strategies_for(problem, target, settings.effort, restriction);
+  [[nodiscard]] std::vector<Strategy> strategies(const Target& target,
+                                                 std::size_t extra = 0) const {
+    return strategies_for(problem, target, settings.effort, restriction, extra);
   }
 
   [[nodiscard]] Key key(const DeviceInfo& device, int size_class) const;

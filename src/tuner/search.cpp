@@ -5,6 +5,7 @@
 
 #include "cache/advisory_lock.hpp"
 #include "support/host.hpp"
+#include "tuner/shortlist.hpp"
 #include "tuner/timing_setup.hpp"
 
 namespace semtune::core {
@@ -18,19 +19,27 @@ struct BuiltCeiling {
   BuildResult built;
 };
 
-// The ceiling only feeds the report, so a tuning can do without it.
-std::optional<Kernel> load_if_possible(const Request& request, Context& context,
-                                       const BuiltCeiling& ceiling) {
-  std::string failure = ceiling.built.failure;
-  try {
-    if (ceiling.built.ok())
-      return context.load_ceiling(request, ceiling.built.binary, ceiling.ceiling);
-  } catch (const Error& error) {
-    failure = error.what();
+// Keeps a ceiling that is ready to run.
+struct LoadedCeiling {
+  Kernel kernel;
+  double count_per_element;
+};
+
+// The ceiling only feeds the report, so a tuning can do without it. It takes all or none, since a
+// missing one would flatter the fraction.
+std::vector<LoadedCeiling> load_if_possible(const Request& request, Context& context,
+                                            const std::vector<BuiltCeiling>& ceilings) try {
+  std::vector<LoadedCeiling> loaded;
+  for (const auto& [ceiling, built] : ceilings) {
+    if (!built.ok()) throw Error(SEMTUNE_COMPILE_FAILED, built.failure);
+    loaded.push_back(
+        {context.load_ceiling(request, built.binary, ceiling), ceiling.count_per_element});
   }
-  context.log.warn(
-      fmt::format("{}: the ceiling is not measured: {}", request.problem.title(), trim(failure)));
-  return std::nullopt;
+  return loaded;
+} catch (const Error& error) {
+  context.log.warn(fmt::format("{}: the ceiling is not measured: {}", request.problem.title(),
+                               trim(error.what())));
+  return {};
 }
 
 // Those that tie come first, in the order of preference, and then the others by their times.
@@ -65,9 +74,9 @@ void judge_race(const Request& request, const Context& context, const RaceResult
 // Gives nothing if no finalist is right at the timed size.
 std::optional<Decision> race_finalists(const Request& request, Context& context,
                                        CandidateSet& candidates, const Finalists& finalists,
-                                       int size_class, const std::optional<BuiltCeiling>& ceiling) {
-  const std::optional<Kernel> ceiling_kernel =
-      ceiling ? load_if_possible(request, context, *ceiling) : std::nullopt;
+                                       int size_class,
+                                       const std::vector<BuiltCeiling>& built_ceilings) {
+  const std::vector<LoadedCeiling> ceilings = load_if_possible(request, context, built_ceilings);
   TimingSetup setup(request, context, {request.problem.workload.elements_in_class(size_class)});
   for (const CandidateSet::Verified& finalist : finalists) {
     setup.add(finalist.kernel);
@@ -85,10 +94,12 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
                 .elements = setup.arrays().elements(),
                 .bytes = setup.arrays().bytes_moved(),
                 .noise = calibration.noise};
-  if (ceiling && ceiling_kernel) {
-    const std::size_t number = setup.add(*ceiling_kernel, ceiling->ceiling.count_per_element);
+  if (!ceilings.empty()) {
+    std::vector<std::size_t> numbers;
+    numbers.reserve(ceilings.size());
+    for (const auto& [kernel, count] : ceilings) numbers.push_back(setup.add(kernel, count));
     timing.ceiling_us =
-        time_together(setup.stopwatch(), {number}, 2 * calibration.launches, 5).front();
+        std::ranges::min(time_together(setup.stopwatch(), numbers, 2 * calibration.launches, 5));
   }
   timing.spent_ms = 1000 * clock.seconds_spent();
   context.log.progress("timing", finalists.size(), finalists.size());
@@ -114,20 +125,15 @@ Decision search(const Request& request, Context& context, int size_class) {
   // What is wrong with a user's operator is said once here, and not by every candidate.
   request.problem.check_source(context.build_tools(request.problem));
   context.test_data(request);
-  std::vector<Candidate> all =
-      make_candidates(request.problem, context.target(), request.strategies(context.target()));
-  // The first ceiling and the first candidate are built however short the time is.
-  const std::vector<Ceiling> ceilings = request.problem.ceilings(context.target());
-  if (!ceilings.empty()) all.insert(all.begin(), ceilings.front().candidate);
-  std::vector<BuildResult> built = context.builder.build(
-      all, Deadline(context.deadline.seconds_left() / 2), ceilings.empty() ? 1 : 2);
-  std::optional<BuiltCeiling> ceiling;
-  if (!ceilings.empty()) {
-    ceiling = {ceilings.front(), built.front()};
-    built.erase(built.begin());
-  }
+  std::vector<Ceiling> likely = request.problem.ceilings(context.target());
+  std::erase_if(likely, std::not_fn(&Ceiling::is_likely));
+  Shortlist list = build_shortlist(request, context.target(), context.builder, likely,
+                                   Deadline(context.deadline.seconds_left() / 2));
+  std::vector<BuiltCeiling> ceilings;
+  ceilings.reserve(likely.size());
+  for (std::size_t n = 0; n < likely.size(); ++n) ceilings.push_back({likely[n], list.ceilings[n]});
 
-  CandidateSet candidates(request, context, std::move(built));
+  CandidateSet candidates(request, context, std::move(list.candidates));
   const DeviceInfo& device = context.device_info();
   const AdvisoryLock device_lock(
       request.settings.cache_dir,
@@ -136,7 +142,7 @@ Decision search(const Request& request, Context& context, int size_class) {
   for (;;) {
     const Finalists finalists = candidates.verify_more();
     if (auto decision =
-            race_finalists(request, context, candidates, finalists, size_class, ceiling)) {
+            race_finalists(request, context, candidates, finalists, size_class, ceilings)) {
       return *decision;
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "tuner/shortlist.hpp"
 #include "tuner/stored.hpp"
 #include "verify/verifier.hpp"
 
@@ -68,16 +69,15 @@ void compare_bits(const std::vector<Verdict*>& verdicts) {
   }
 }
 
-}  // namespace
-
-std::vector<KernelVerdict> verify_all(const Request& request, Context& context) {
+std::vector<KernelToCheck> to_check(std::vector<BuildResult> candidates) {
   std::vector<KernelToCheck> kernels;
-  for (BuildResult& built : context.builder.build(make_candidates(
-           request.problem, context.target(), request.strategies(context.target())))) {
-    kernels.push_back({.built = std::move(built)});
-  }
-  std::ranges::move(stored_winners(request, context), std::back_inserter(kernels));
+  kernels.reserve(candidates.size());
+  for (BuildResult& built : candidates) kernels.push_back({.built = std::move(built)});
+  return kernels;
+}
 
+std::vector<KernelVerdict> verify_kernels(const Request& request, Context& context,
+                                          const std::vector<KernelToCheck>& kernels) {
   Verifier verifier(*context.device, request.problem.signature, context.test_data(request));
   std::vector<KernelVerdict> verdicts(kernels.size());
   std::vector<Verdict*> common;
@@ -98,6 +98,22 @@ std::vector<KernelVerdict> verify_all(const Request& request, Context& context) 
   }
   compare_bits(common);
   return verdicts;
+}
+
+}  // namespace
+
+std::vector<KernelVerdict> verify_all(const Request& request, Context& context) {
+  std::vector<KernelToCheck> kernels =
+      to_check(build_shortlist(request, context.target(), context.builder).candidates);
+  std::ranges::move(stored_winners(request, context), std::back_inserter(kernels));
+  return verify_kernels(request, context, kernels);
+}
+
+std::vector<KernelVerdict> verify_strategies(const Request& request, Context& context,
+                                             const std::vector<Strategy>& strategies) {
+  return verify_kernels(request, context,
+                        to_check(context.builder.build(
+                            make_candidates(request.problem, context.target(), strategies))));
 }
 
 }  // namespace semtune::core

@@ -19,4 +19,8 @@ struct KernelVerdict {
 // removed from the writable cache.
 std::vector<KernelVerdict> verify_all(const Request& request, Context& context);
 
+// Does the same for just these strategies.
+std::vector<KernelVerdict> verify_strategies(const Request& request, Context& context,
+                                             const std::vector<Strategy>& strategies);
+
 }  // namespace semtune::core

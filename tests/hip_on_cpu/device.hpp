@@ -79,9 +79,18 @@ inline void atomicMax(unsigned long long* word, unsigned long long value) {
 }
 
 #if !defined(__clang__)
-template <class Real>
-void __builtin_nontemporal_store(Real value, Real* address) {
-  *address = value;
+// The extra instruction makes the code differ from that of plain accesses, as the real code does.
+template <class Value>
+void __builtin_nontemporal_store(Value value, void* address) {
+  asm volatile("nop");
+  __builtin_memcpy(address, &value, sizeof(Value));
+}
+template <class Value>
+Value __builtin_nontemporal_load(const Value* address) {
+  asm volatile("nop");
+  Value value;
+  __builtin_memcpy(&value, static_cast<const void*>(address), sizeof(Value));
+  return value;
 }
 #endif
 

@@ -28,6 +28,7 @@ Program& program_of(hiprtcProgram handle) { return *reinterpret_cast<Program*>(h
 std::string metadata_note(const Processor& processor, const std::string& source) {
   const int scratch_bytes = source.find("SPILL_HEAVILY") != std::string::npos ? 4096 : 0;
   const nlohmann::json kernel{{".vgpr_count", 0},
+                              {".sgpr_count", 0},
                               {".private_segment_fixed_size", scratch_bytes},
                               {".wavefront_size", processor.wave_size}};
   const auto bytes =

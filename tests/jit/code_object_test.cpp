@@ -2,19 +2,10 @@
 #include <set>
 
 #include "kinds/registry.hpp"
-#include "support/sandbox.hpp"
+#include "support/real_hiprtc.hpp"
 
 namespace semtune::test {
 namespace {
-
-bool use_compiler_for(Sandbox& box, const std::string& arch) {
-  if (SEMTUNE_WITH_HIP == 0) return false;
-  box.share_binaries();
-  if (arch == "gfx908" || arch == "gfx90a" || arch == "gfx1030") return true;
-  const std::string library = core::environment("SEMTUNE_TEST_HIPRTC_6");
-  box.set("SEMTUNE_HIPRTC_LIBRARY", library);
-  return !library.empty();
-}
 
 Json code_of(const std::string& arch, const std::string& strategy,
              const std::string& precision = "f64", const std::string& lx = "8") {
@@ -83,7 +74,7 @@ void check_every_operator(const std::string& arch, const std::string& precision)
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
   const std::string vector_pins =
       "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact; "
-      "groups,exact; exchange,exact";
+      "groups,exact; exchange,exact; faces,exact";
   box.set("SEMTUNE_STRATEGY", arch == "gfx90a" ? "pencil,exact; " + vector_pins : vector_pins);
   std::set<std::string> built;
   for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",

@@ -192,7 +192,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   block_barrier();
   SEMTUNE_ROLLED
   for (int field = 0; field < point_outputs; ++field) {
-    if (SEMTUNE_KNOB_RELAY == 1 && field == point_outputs - 1)
+    if (SEMTUNE_KNOB_RELAY == 1 && !runs_on_amd && field == point_outputs - 1)
       prefetch_for_successor(arguments, column);
     carry_field(arguments, buffers, column, speeds, field);
   }

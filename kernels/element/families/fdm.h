@@ -160,7 +160,7 @@ SEMTUNE_INLINE void stage_matrices(const real* all, Element& shared, int member)
   real held[trips];
   SEMTUNE_UNROLL
   for (int trip = 0; trip < trips; ++trip)
-    held[trip] = load(all + lesser(member + trip * team, values - 1));
+    held[trip] = load_once(all + lesser(member + trip * team, values - 1));
   SEMTUNE_UNROLL
   for (int trip = 0; trip < trips; ++trip) {
     const unsigned q = member + trip * team;
@@ -191,7 +191,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
 
   Lines given;
   for_each_value([&](int n, int k) {
-    given[n][k] = load(locate(arguments.input[field_input], point_of(n), k * plane_points));
+    given[n][k] = load_once(locate(arguments.input[field_input], point_of(n), k * plane_points));
   });
   prefetch_element(arguments, diagonal_input, element, member);
   stage_matrices(

@@ -13,9 +13,16 @@ constexpr int depth_tiles = covering(lx, tile_depth);
 constexpr int column_tiles = covering(plane_points, Tile::columns);
 constexpr int thread_points = covering(element_points, threads);
 
+// With `cubes=1`, one cube serves each slot and direction in turn, and the rest waits in registers.
+// That leaves room for rows of an odd length, which start in different banks.
+constexpr bool one_cube = SEMTUNE_KNOB_CUBES == 1;
+constexpr int row_gap = one_cube && lx % 2 == 0 ? 1 : 0;
+
+constexpr int place_of(int point) { return point + point / lx * row_gap; }
+
 // Lays out the shared memory.
 struct Cubes {
-  real along[slots][3][element_points];
+  real along[one_cube ? 1 : slots][one_cube ? 1 : 3][place_of(element_points)];
 };
 
 // Holds this lane's values of D or its transpose, padded with zeros to whole tiles.
@@ -43,7 +50,7 @@ SEMTUNE_INLINE void contract(real* cube, const Operand<Transposed>& d) {
   const int lane = thread_index() % wave_size;
   const auto inside = [](int l, int line) { return l < lx && line < plane_points; };
   const auto at = [&](int l, int line) -> real& {
-    return cube[line % Stride + l * Stride + line / Stride * Stride * lx];
+    return cube[place_of(line % Stride + l * Stride + line / Stride * Stride * lx)];
   };
   for (int tile = thread_index() / wave_size; tile < column_tiles; tile += threads / wave_size) {
     const int first_line = tile * Tile::columns;
@@ -70,20 +77,6 @@ SEMTUNE_INLINE void contract(real* cube, const Operand<Transposed>& d) {
   }
 }
 
-template <bool Transposed>
-SEMTUNE_INLINE void contract_all(Cubes& cubes) {
-  const Operand<Transposed> d(thread_index() % wave_size);
-  block_barrier();
-  SEMTUNE_ROLLED
-  for (int n = 0; n < (Transposed ? flux_slots : fields); ++n) {
-    if (Transposed && !has_flux(n)) continue;
-    contract<1>(cubes.along[n][0], d);
-    contract<lx>(cubes.along[n][1], d);
-    contract<plane_points>(cubes.along[n][2], d);
-  }
-  block_barrier();
-}
-
 // Calls body(turn, q) for each of this thread's points.
 template <class Body>
 SEMTUNE_INLINE void for_each_point(const Body& body) {
@@ -94,6 +87,62 @@ SEMTUNE_INLINE void for_each_point(const Body& body) {
   });
 }
 
+// Keeps what this thread's points have along each direction: first each field's values, then their
+// derivatives, then each output's fluxes, and at last the transposed derivatives of those.
+class Directions {
+ public:
+  SEMTUNE_INLINE explicit Directions(Cubes& cubes) : cubes_(cubes) {}
+
+  SEMTUNE_INLINE real& at(int slot, int direction, int turn, int q) {
+    if constexpr (one_cube) {
+      return held_[slot][direction][turn];
+    } else {
+      return cubes_.along[slot][direction][q];
+    }
+  }
+
+  // The whole block calls it.
+  template <bool Transposed>
+  SEMTUNE_INLINE void contract_all() {
+    constexpr int count = Transposed ? flux_slots : fields;
+    const Operand<Transposed> d(thread_index() % wave_size);
+    if constexpr (one_cube) {
+      for_each_index(Count<0, count>{}, [&](auto slot) {
+        constexpr int n = decltype(slot)::value;
+        if (Transposed && !has_flux(n)) return;
+        contract_held<1>(held_[n][0], d);
+        contract_held<lx>(held_[n][1], d);
+        contract_held<plane_points>(held_[n][2], d);
+      });
+    } else {
+      block_barrier();
+      SEMTUNE_ROLLED
+      for (int n = 0; n < count; ++n) {
+        if (Transposed && !has_flux(n)) continue;
+        contract<1>(cubes_.along[n][0], d);
+        contract<lx>(cubes_.along[n][1], d);
+        contract<plane_points>(cubes_.along[n][2], d);
+      }
+      block_barrier();
+    }
+  }
+
+ private:
+  // It starts and ends with each thread at its own points, so it needs no barrier on either side.
+  template <int Stride, bool Transposed>
+  SEMTUNE_INLINE void contract_held(real (&values)[thread_points], const Operand<Transposed>& d) {
+    real* const cube = cubes_.along[0][0];
+    for_each_point([&](int turn, int q) { cube[place_of(q)] = values[turn]; });
+    block_barrier();
+    contract<Stride>(cube, d);
+    block_barrier();
+    for_each_point([&](int turn, int q) { values[turn] = cube[place_of(q)]; });
+  }
+
+  Cubes& cubes_;
+  real held_[slots][3][thread_points];
+};
+
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
@@ -101,6 +150,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   const unsigned first = element * element_points;
   const Pointwise evaluate(arguments, element);
   BlockTotals totals;
+  Directions along(cubes);
 
   // The first few points' coefficients are on their way during the contractions.
   constexpr int early = 2;
@@ -111,19 +161,21 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
       value[turn][n] = field_value(arguments, n, first, q);
-      for (auto& cube : cubes.along[n]) cube[q] = value[turn][n];
+      SEMTUNE_UNROLL
+      for (int direction = 0; direction < 3; ++direction)
+        along.at(n, direction, turn, q) = value[turn][n];
     }
     if (turn < early) coefficients[turn].read(arguments, first, q);
   });
-  if constexpr (fields > 0) contract_all<false>(cubes);
+  if constexpr (fields > 0) along.contract_all<false>();
 
   for_each_point([&](int turn, int q) {
     if (turn >= early) coefficients[turn].read(arguments, first, q);
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      const auto& along = cubes.along[n];
-      point.field[n] = {value[turn][n], along[0][q], along[1][q], along[2][q]};
+      point.field[n] = {value[turn][n], along.at(n, 0, turn, q), along.at(n, 1, turn, q),
+                        along.at(n, 2, turn, q)};
     }
     evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients[turn], point);
     totals.add(point.terms);
@@ -131,9 +183,14 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     for (int n = 0; n < point_outputs; ++n) {
       direct[turn][n] = point.output[n].direct;
       if (has_flux(n)) {
-        cubes.along[n][0][q] = point.output[n].r;
-        cubes.along[n][1][q] = point.output[n].s;
-        cubes.along[n][2][q] = point.output[n].t;
+        along.at(n, 0, turn, q) = point.output[n].r;
+        along.at(n, 1, turn, q) = point.output[n].s;
+        along.at(n, 2, turn, q) = point.output[n].t;
+        if constexpr (one_cube) {
+          SEMTUNE_UNROLL
+          for (int direction = 0; direction < 3; ++direction)
+            finish_here(along.at(n, direction, turn, q));
+        }
       } else {
         store_output(arguments, n, first, q, direct[turn][n]);
       }
@@ -142,14 +199,14 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   totals.finish(arguments, cubes, false);
   if constexpr (!any_flux) return;
 
-  contract_all<true>(cubes);
+  along.contract_all<true>();
   for_each_point([&](int turn, int q) {
     SEMTUNE_UNROLL
     for (int n = 0; n < flux_slots; ++n) {
       if (!has_flux(n)) continue;
-      const auto& along = cubes.along[n];
       store_output(arguments, n, first, q,
-                   total(n, along[0][q] + along[1][q], along[2][q], direct[turn][n]));
+                   total(n, along.at(n, 0, turn, q) + along.at(n, 1, turn, q),
+                         along.at(n, 2, turn, q), direct[turn][n]));
     }
   });
 }

@@ -2,34 +2,16 @@
 // is all constants, and a point costs about 15 shared accesses where kstep has 4·lx.
 #pragma once
 
+#include "element/families/pencil_cubes.h"
+#include "element/families/pencil_loads.h"
 #include "element/families/pencil_prefetch.h"
-#include "element/transfer.h"
 
 namespace kernel {
 
-constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
 constexpr int planes_ahead = SEMTUNE_KNOB_AHEAD < lx ? SEMTUNE_KNOB_AHEAD : lx;
-constexpr int pace = SEMTUNE_KNOB_PACE;
+constexpr int pace = runs_on_amd ? 0 : SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
-
-// Neighbouring threads take `s_run` s-lines of one plane, and then as many of the next. Planes that
-// are that long modulo the bank count put those lines in different banks. Runs of 4 need the least
-// gap.
-constexpr int s_run = banks == 16 && lx % 8 == 4 ? 4 : lx;
-constexpr int s_plane = plane_points + (banks - (plane_points - s_run) % banks) % banks;
-
-// With two sizes, the r-cubes also serve as the buffers between the nodes and the points.
-constexpr bool differentiates = uses_gradients || any_flux;
-constexpr int r_cubes = greater(slots, restricts ? point_outputs : 0);
-constexpr int r_stride = (differentiates ? longest_row : node_lx) * padded_plane;
-using Steps = Transfer<node_lx, r_stride, even_odd>;
-
-// Lays out the shared memory.
-struct Cubes {
-  real r[r_cubes][elements_per_block * r_stride];
-  real s[differentiates ? slots : 1][differentiates ? elements_per_block * lx * s_plane : 1];
-};
 
 SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
                                        const Column& column,
@@ -77,47 +59,11 @@ SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, c
   });
 }
 
-// This thread's r-line and s-line of one slot, in place.
-template <bool Transposed>
-SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& column) {
-  real* const r_line =
-      &cubes.r[slot][column.slot * r_stride + column.j * padded_plane + row_start(column.i)];
-  const int s_i =
-      s_run == lx ? column.i : column.member % s_run + column.member / (s_run * lx) * s_run;
-  const int s_k = s_run == lx ? column.j : column.member / s_run % lx;
-  real* const s_line = &cubes.s[slot][s_i + (s_k + lx * column.slot) * s_plane];
-  if constexpr (SEMTUNE_KNOB_PACKED == 1) {
-    Pair lines[lx];
-    SEMTUNE_UNROLL
-    for (int l = 0; l < lx; ++l) lines[l] = Pair{value_in_row(r_line, l), s_line[l * lx]};
-    fill_row<lx>(r_line, [&](const auto& sink) {
-      differentiate<Transposed, even_odd>(lines, [&](int l, Pair both) {
-        sink(l, both[0]);
-        s_line[l * lx] = both[1];
-      });
-    });
-  } else {
-    real line[lx];
-    schedule_apart(0, [&] {
-      read_row(r_line, line);
-      fill_row<lx>(r_line,
-                   [&](const auto& sink) { differentiate<Transposed, even_odd>(line, sink); });
-    });
-    schedule_apart(1, [&] {
-      read_line(line, [&](int l) { return s_line[l * lx]; });
-      differentiate<Transposed, even_odd>(line, [&](int l, real x) { s_line[l * lx] = x; });
-    });
-  }
-}
-
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
   const Column column(arguments);
-  const int r_first = Steps::place_of(column);
-  const int s_first = column.member + column.slot * lx * s_plane;
-  const auto r_cube = [&](int n, int k) -> real& { return cubes.r[n][r_first + k * padded_plane]; };
-  const auto s_cube = [&](int n, int k) -> real& { return cubes.s[n][s_first + k * s_plane]; };
+  InPlane in_plane(cubes, column);
 
   real value[at_least_one(fields)][lx];
   real along_t[slots][lx];
@@ -125,11 +71,9 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   Coefficients coefficients[lx];
 
   SEMTUNE_UNROLL
-  for (int n = 0; n < (two_sizes ? 0 : fields); ++n) column.read(arguments, n, value[n]);
+  for (int n = 0; n < (two_sizes ? 0 : fields); ++n) read_field(arguments, column, n, value[n]);
   SEMTUNE_UNROLL
-  for (int k = 0; k < planes_ahead; ++k) {
-    coefficients[k].read(arguments, column.first, k * plane_points);
-  }
+  for (int k = 0; k < planes_ahead; ++k) read_plane(arguments, column, k, coefficients);
   prefetch_portion(arguments, column, 0);
   const PlanePrefetcher prefetcher(arguments, column.element, column.member);
   SEMTUNE_UNROLL
@@ -138,27 +82,38 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   ColumnTotals totals;
   keep_loads_in_place();
 
+  SEMTUNE_UNROLL
+  for (int n = 0; n < (two_sizes ? 0 : fields); ++n) finish_field(column, n, value[n]);
   if constexpr (two_sizes && fields > 0) interpolate_fields(arguments, cubes, column, value);
   if constexpr (uses_gradients) {
     const auto differentiate_column = [&](int n) {
       differentiate<false, even_odd>(value[n],
                                      [&](int k, real x) { finish_here(along_t[n][k] = x); });
     };
-    SEMTUNE_UNROLL
-    for (int n = 0; n < fields; ++n) {
+    const auto start_field = [&](int n) {
       SEMTUNE_UNROLL
-      for (int k = 0; k < lx; ++k) r_cube(n, k) = s_cube(n, k) = value[n][k];
+      for (int k = 0; k < lx; ++k) in_plane.set_value(n, k, value[n][k]);
       if constexpr (pace == 0) differentiate_column(n);
-    }
+    };
+    // The held fields go first, while the cubes are free.
+    constexpr int resident_fields = lesser(fields, resident_slots);
+    for_each_index(Count<resident_fields, fields>{}, [&](auto field) {
+      start_field(decltype(field)::value);
+      in_plane.differentiate_held<false>(decltype(field)::value, column);
+    });
+    SEMTUNE_UNROLL
+    for (int n = 0; n < resident_fields; ++n) start_field(n);
     // Loads that are held in place leave no registers for interleaving these.
     if constexpr (pace > 0) {
       SEMTUNE_UNROLL
       for (int n = 0; n < fields; ++n) schedule_apart(n, [&] { differentiate_column(n); });
     }
-    block_barrier();
-    SEMTUNE_ROLLED
-    for (int n = 0; n < fields; ++n) differentiate_lines<false>(cubes, n, column);
-    block_barrier();
+    if constexpr (resident_fields > 0) {
+      block_barrier();
+      SEMTUNE_ROLLED
+      for (int n = 0; n < resident_fields; ++n) differentiate_lines<false>(cubes, n, column);
+      block_barrier();
+    }
   }
 
   for_each_index(Count<0, lx>{}, [&](auto plane) {
@@ -166,17 +121,18 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     if constexpr (k % portion_planes == 0) prefetch_portion(arguments, column, k + portion_planes);
     if constexpr (pace > 0) prefetcher.prefetch_plane(k + planes_ahead + pace);
     if constexpr (constexpr int next = k + planes_ahead; next < lx) {
-      coefficients[next].read(arguments, column.first, next * plane_points);
+      read_plane(arguments, column, next, coefficients);
     }
     if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)
       prefetch_for_successor(arguments, column);
     keep_loads_in_place();
+    finish_plane(column, k, coefficients);
     Point point;
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
       point.field[n] = {value[n][k]};
       if constexpr (uses_gradients)
-        point.field[n] = {value[n][k], r_cube(n, k), s_cube(n, k), along_t[n][k]};
+        point.field[n] = {value[n][k], in_plane.r(n, k), in_plane.s(n, k), along_t[n][k]};
     }
     evaluate(node_at(column.i, column.j, k), coefficients[k], point);
     totals.add(point.terms);
@@ -184,8 +140,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     for (int n = 0; n < point_outputs; ++n) {
       direct[n][k] = point.output[n].direct;
       if (has_flux(n)) {
-        r_cube(n, k) = point.output[n].r;
-        s_cube(n, k) = point.output[n].s;
+        in_plane.set_fluxes(n, k, point.output[n]);
         along_t[n][k] = point.output[n].t;
         finish_here(along_t[n][k]);
         if (has_direct(n)) finish_here(direct[n][k]);
@@ -201,29 +156,41 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
 
   if constexpr (any_flux) {
     keep_loads_in_place();
-    totals.deposit(cubes);
-    block_barrier();
-    totals.combine_rows(cubes);
-    SEMTUNE_ROLLED
-    for (int n = 0; n < point_outputs; ++n) {
-      if (has_flux(n)) differentiate_lines<true>(cubes, n, column);
-    }
-    block_barrier();
-    SEMTUNE_UNROLL
-    for (int n = 0; n < point_outputs; ++n) {
-      if (!has_flux(n)) continue;
+    const auto finish_output = [&](int n) {
       schedule_apart(n, [&] {
         differentiate<true, even_odd>(along_t[n], [&](int k, real t) {
-          const real r_plus_s = r_cube(n, k) + s_cube(n, k);
+          const real r_plus_s = in_plane.r(n, k) + in_plane.s(n, k);
           direct[n][k] = total(n, r_plus_s, t, direct[n][k]);
           if constexpr (!restricts) column.write(arguments, n, k, direct[n][k]);
         });
       });
+    };
+    constexpr int resident_outputs = lesser(point_outputs, resident_slots);
+    if constexpr (resident_outputs > 0) {
+      totals.deposit(cubes);
+      block_barrier();
+      totals.combine_rows(cubes);
+      SEMTUNE_ROLLED
+      for (int n = 0; n < resident_outputs; ++n) {
+        if (has_flux(n)) differentiate_lines<true>(cubes, n, column);
+      }
+      block_barrier();
+      SEMTUNE_UNROLL
+      for (int n = 0; n < resident_outputs; ++n) {
+        if (has_flux(n)) finish_output(n);
+      }
+      totals.publish(arguments, cubes, column.is_spare);
     }
-    totals.publish(arguments, cubes, column.is_spare);
-  } else {
-    totals.finish(arguments, cubes, column.is_spare);
+    // The held outputs go last, when the cubes are free again.
+    for_each_index(Count<resident_outputs, point_outputs>{}, [&](auto output) {
+      constexpr int n = decltype(output)::value;
+      if constexpr (has_flux(n)) {
+        in_plane.differentiate_held<true>(n, column);
+        finish_output(n);
+      }
+    });
   }
+  if constexpr (!any_flux || resident_slots == 0) totals.finish(arguments, cubes, column.is_spare);
   if constexpr (restricts && point_outputs > 0) restrict_outputs(arguments, cubes, column, direct);
 }
 

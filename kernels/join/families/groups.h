@@ -110,7 +110,7 @@ SEMTUNE_INLINE void prefetch_tiles(const Arguments& arguments) {
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  if constexpr (SEMTUNE_KNOB_PREFETCH > 0) prefetch_tiles(arguments);
+  if constexpr (SEMTUNE_KNOB_PREFETCH > 0 && !runs_on_amd) prefetch_tiles(arguments);
   run_block(arguments, static_cast<int>(block_index()), thread_index(), threads);
 }
 #endif

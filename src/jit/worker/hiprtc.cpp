@@ -1,7 +1,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 
-#include "jit/worker/code_object.hpp"
+#include "jit/code_object.hpp"
 #include "jit/worker/comgr.hpp"
 #include "jit/worker/rtc.hpp"
 #include "jit/worker/toolchains.hpp"

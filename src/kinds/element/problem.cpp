@@ -137,6 +137,12 @@ void ElementProblem::drop_unlikely(const Target& target,
              list_of("pencil") != lists.end()) {
     keep("kstep", interpolation ? 1 : 2);
     keep("1d", 1);
+  } else if (target.backend == Backend::hip && line_points() >= 12 &&
+             list_of("matrix") != lists.end()) {
+    // hipBone's tuned table picks the matrix cores from about here on, so they get more places.
+    keep("pencil", 18);
+    keep("kstep", 4);
+    keep("1d", 1);
   }
 }
 

@@ -47,11 +47,11 @@ Family groups_family() {
           .group = "groups",
           .file = "join/families/groups.h",
           .runs_on = RunsOn::both,
-          .knobs = {threads_knob(),
+          .knobs = {only_on_gpus(threads_knob()),
                     {.name = "tiles", .default_value = 1, .least = 1, .most = 64},
-                    {.name = "prefetch", .most = 64},
+                    only_on_nvidia({.name = "prefetch", .most = 64}),
                     occupancy_knob()},
-          .knobs_left_off = {"address", "evict", "pace", "wide"},
+          .knobs_left_off = {"address", "evict", "once", "pace", "wide"},
           .common_order = CommonOrder::always(),
           .schedule = groups_schedule,
           .proposals = groups_proposals};
@@ -63,7 +63,7 @@ Family exchange_family() {
           .file = "join/families/exchange.h",
           .runs_on = RunsOn::both,
           .knobs = {threads_knob()},
-          .knobs_left_off = {"address", "evict", "occupancy", "pace", "wide"},
+          .knobs_left_off = {"address", "evict", "occupancy", "once", "pace", "wide"},
           .common_order = CommonOrder::always(),
           .schedule = exchange_schedule,
           .proposals = exchange_proposals};

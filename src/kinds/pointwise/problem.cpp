@@ -128,7 +128,7 @@ Source PointwiseProblem::helper_source(const std::string& file, const Target& ta
       *this, target,
       {.file = fmt::format("{}/checks/{}", op.is_vector ? "vector" : "element", file),
        .macros = operator_macros + parameter_macros + more_macros,
-       .knobs_left_off = {"address", "evict", "occupancy", "pace", "packed", "wide"},
+       .knobs_left_off = {"address", "evict", "occupancy", "once", "pace", "packed", "wide"},
        .schedule = {.threads = threads}});
 }
 

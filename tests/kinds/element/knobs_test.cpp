@@ -62,4 +62,38 @@ TEST_CASE("Every pair of knobs gives the bits of simd at wave 32", "[thorough]")
   check_pairs_of_knobs("gfx1030", 4, "f64");
 }
 
+TEST_CASE("Fields that share cubes, and paired loads, keep the order of sums", "[thorough]") {
+  Sandbox box;
+  const auto [arch, op, lx, lxd, pin] =
+      GENERATE(table<const char*, const char*, const char*, const char*, std::string>(
+          {{"gfx90a", "ax_stress", "12", "none", "pencil,cubes=2,ahead=1,paired=1"},
+           {"gfx90a", "ax_helm_vector", "5", "none", "pencil,eb=3,cubes=1"},
+           {"gfx1030", "ax_helm_vector", "6", "none", "pencil,eb=2,cubes=4,paired=1,once=1"},
+           {"gfx1030", "lambda2", "4", "none", "pencil,cubes=1,ahead=3,paired=1"},
+           {"gfx90a", "cdtp", "4", "none", "pencil,cubes=1,paired=1"},
+           {"gfx90a", "ax_curved", "4", "none", "pencil,cubes=2,paired=1"},
+           {"gfx1030", "advect", "4", "6", "pencil,cubes=2,paired=1"},
+           {"gfx90a", "ax_helm", "16", "none", "pencil,cubes=1"}}));
+  NEEDS_STAND_IN(box, arch);
+  box.set("HIP_ON_CPU_ORDER", "shuffled");
+  const Words verify{"verify", "--operator", op, "--lx", lx, "--lxd", lxd, "--strategy"};
+  const auto bits_with = [&](const std::string& strategy, const char* backend) {
+    Words command = verify;
+    command.insert(command.end(), {strategy + ",exact", "--backend", backend});
+    return rows_of(command).at(0)["output_hash"];
+  };
+  CHECK(bits_with(pin, "hip") == bits_with("simd", "cpu"));
+}
+
+TEST_CASE("matrix is right with one cube, up to lx 16", "[thorough]") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("HIP_ON_CPU_ORDER", "shuffled");
+  CHECK(rows_of({"verify", "--lx", "13,16", "--strategy", "matrix,waves=8,cubes=1,exact"}).size() ==
+        2);
+  CHECK(rows_of({"verify", "--lx", "5", "--operator", "ax_stress,opgrad,cdtp", "--strategy",
+                 "matrix,tile=4,cubes=1,exact"})
+            .size() == 3);
+}
+
 }  // namespace semtune::test

@@ -82,7 +82,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
          {"occupancy", recipe.registers == 0 ? 0 : occupancy_for(target, block, recipe.registers)},
          {"address", address_forms(target).front()}}));
   }
-  return list;
+  return with_cache_hints(list, 2, target);
 }
 
 }  // namespace convect
@@ -97,12 +97,13 @@ Family convect_family() {
                     {.name = "evenodd"},
                     {.name = "ahead", .most = max_lx},
                     {.name = "stash", .most = 3},
-                    {.name = "pace", .most = max_lx},
-                    {.name = "relay"},
-                    {.name = "handover", .most = max_lx},
-                    {.name = "wide"},
+                    only_on_nvidia({.name = "pace", .most = max_lx}),
+                    only_on_nvidia({.name = "relay"}),
+                    only_on_nvidia({.name = "handover", .most = max_lx}),
+                    only_on_nvidia({.name = "wide"}),
                     occupancy_knob(),
-                    address_knob()},
+                    address_knob(),
+                    once_knob()},
           .knobs_left_off = {"evict", "packed"},
           .common_order = CommonOrder::never(),
           .schedule = on_own_problem(convect::schedule),

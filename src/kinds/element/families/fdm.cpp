@@ -63,7 +63,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
       }
     }
   }
-  return list;
+  return with_cache_hints(list, 4, target);
 }
 
 }  // namespace fdm
@@ -79,14 +79,11 @@ Family fdm_family() {
           .group = "fdm",
           .file = "element/families/fdm.h",
           .runs_on = RunsOn::both,
-          .knobs = {eb_knob(),
-                    {.name = "lines", .default_value = 1, .least = 1, .most = 4},
-                    {.name = "planes", .most = max_lx},
-                    {.name = "relay"},
-                    {.name = "wide"},
-                    {.name = "evict"},
-                    occupancy_knob(),
-                    address_knob()},
+          .knobs = {only_on_gpus(eb_knob()),
+                    only_on_gpus({.name = "lines", .default_value = 1, .least = 1, .most = 4}),
+                    only_on_gpus({.name = "planes", .most = max_lx}),
+                    only_on_nvidia({.name = "relay"}), only_on_nvidia({.name = "wide"}),
+                    only_on_gpus({.name = "evict"}), occupancy_knob(), address_knob(), once_knob()},
           .knobs_left_off = {"pace", "packed", "width"},
           .common_order = CommonOrder::always(),
           .schedule = on_own_problem(fdm::schedule),

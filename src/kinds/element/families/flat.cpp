@@ -74,7 +74,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
     }
     if (!scope.exhaustive) break;
   }
-  return list;
+  return with_cache_hints(list, 1, target);
 }
 
 }  // namespace flat
@@ -85,8 +85,13 @@ Family flat_family() {
           .group = element_families,
           .file = "element/families/flat.h",
           .share = 2,
-          .knobs = {chunk_knob(), {.name = "relay"}, occupancy_knob(), address_knob()},
-          .knobs_left_off = {"evict", "pace", "packed", "wide"},
+          .knobs = {chunk_knob(),
+                    only_on_nvidia({.name = "relay"}),
+                    occupancy_knob(),
+                    address_knob(),
+                    {.name = "evict"},
+                    once_knob()},
+          .knobs_left_off = {"pace", "packed", "wide"},
           .common_order = unless_summing(),
           .schedule = on_own_problem(flat::schedule),
           .proposals = on_own_problem(flat::proposals)};

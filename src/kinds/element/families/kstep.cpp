@@ -88,9 +88,11 @@ std::vector<Recipe> recipes(bool exhaustive) {
 
 std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,
                                 SearchScope scope) {
-  std::vector<Strategy> list{make_strategy("kstep")};
+  std::vector<Strategy> list;
   for (const Recipe& recipe : recipes(scope.exhaustive))
     list.push_back(strategy_of(recipe, problem, target));
+  list = with_cache_hints(list, 1, target);
+  list.insert(list.begin(), make_strategy("kstep"));
   return list;
 }
 
@@ -107,8 +109,10 @@ Family kstep_family() {
                     {.name = "barrier", .keywords = {"block", "wave"}},
                     {.name = "packed"},
                     occupancy_knob(),
-                    address_knob()},
-          .knobs_left_off = {"evict", "pace", "wide"},
+                    address_knob(),
+                    {.name = "evict"},
+                    once_knob()},
+          .knobs_left_off = {"pace", "wide"},
           .common_order = CommonOrder::always(),
           .schedule = on_own_problem(kstep::schedule),
           .proposals = on_own_problem(kstep::proposals)};

@@ -37,7 +37,7 @@ Family one_d_family() {
           .group = element_families,
           .file = "element/families/1d.h",
           .knobs = {chunk_knob(), occupancy_knob(), address_knob()},
-          .knobs_left_off = {"evict", "pace", "packed", "wide"},
+          .knobs_left_off = {"evict", "once", "pace", "packed", "wide"},
           .common_order = unless_summing(),
           .schedule = on_own_problem(one_d::schedule),
           .proposals = on_own_problem(one_d::proposals)};

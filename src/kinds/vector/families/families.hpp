@@ -34,10 +34,14 @@ inline CommonOrder with_default_tree() {
   });
 }
 
-// The knobs of kernels/platform/, which no vector family tunes.
-inline Words platform_knobs() { return {"address", "evict", "occupancy", "pace", "wide"}; }
+// The knobs of kernels/platform/, which a vector family leaves off unless it has them.
+inline Words platform_knobs() { return {"address", "evict", "occupancy", "once", "pace", "wide"}; }
 
-inline Knob combine_knob() { return {.name = "combine", .keywords = {"lanes", "shared"}}; }
+inline Knob run_evict_knob() { return only_on_amd({.name = "evict"}); }
+
+inline Knob combine_knob() {
+  return only_on_gpus({.name = "combine", .keywords = {"lanes", "shared"}});
+}
 
 // A GPU thread holds its values in registers, and the cross-lane steps need full waves.
 inline int threads_for(const Target& target, const Strategy& strategy) {

@@ -13,7 +13,8 @@ constexpr int sums_per_thread = max_listed_vectors / cluster_threads;
 std::vector<Knob> knobs(int values) {
   return {block_knob(),
           {.name = "values", .default_value = values, .least = 1, .most = 16, .power_of_two = true},
-          {.name = "vectors", .default_value = 1, .least = 1, .most = 8}};
+          only_on_gpus({.name = "vectors", .default_value = 1, .least = 1, .most = 8}),
+          once_knob()};
 }
 
 Schedule stream_schedule(const Problem& /*problem*/, const Target& target,
@@ -47,7 +48,7 @@ std::vector<Strategy> stream_proposals(const Problem& /*problem*/, const Target&
       }
     }
   }
-  return list;
+  return with_cache_hints(list, 3, target);
 }
 
 std::vector<Strategy> reduce_proposals(const Problem& /*problem*/, const Target& target,
@@ -68,7 +69,7 @@ std::vector<Strategy> reduce_proposals(const Problem& /*problem*/, const Target&
       }
     }
   }
-  return list;
+  return with_cache_hints(list, 3, target);
 }
 
 }  // namespace lists

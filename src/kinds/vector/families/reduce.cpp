@@ -87,7 +87,7 @@ std::vector<Strategy> proposals(const VectorProblem& problem, const Target& targ
     const Grid grid{.block = block, .values = writes ? 2 : 8, .blocks_per_unit = writes ? 64 : 2};
     list.push_back(on_grid(grid, {{"launches", 2}}));
   }
-  return list;
+  return with_cache_hints(list, 2, target);
 }
 
 }  // namespace reductions
@@ -104,7 +104,9 @@ Family reduce_family() {
            {.name = "values", .default_value = 8, .least = 1, .most = 1024, .power_of_two = true},
            grid_knob(),
            combine_knob(),
-           {.name = "launches", .default_value = 1, .least = 1, .most = 2}},
+           only_on_gpus({.name = "launches", .default_value = 1, .least = 1, .most = 2}),
+           run_evict_knob(),
+           once_knob()},
       .knobs_left_off = platform_knobs(),
       .common_order = with_default_tree(),
       .schedule = on_own_problem(reductions::schedule),

@@ -20,7 +20,7 @@ std::vector<Strategy> proposals(const VectorProblem& /*problem*/, const Target& 
     for (const int bytes : {16, 32, 64, 8})
       list.push_back(make_strategy("stream", {{"block", block}, {"bytes", bytes}}));
   }
-  return list;
+  return with_cache_hints(list, 3, target);
 }
 
 }  // namespace streams
@@ -34,7 +34,9 @@ Family stream_family() {
       .runs_on = RunsOn::both,
       .knobs =
           {block_knob(),
-           {.name = "bytes", .default_value = 16, .least = 8, .most = 128, .power_of_two = true}},
+           {.name = "bytes", .default_value = 16, .least = 8, .most = 128, .power_of_two = true},
+           run_evict_knob(),
+           once_knob()},
       .knobs_left_off = platform_knobs(),
       .common_order = CommonOrder::always(),
       .schedule = on_own_problem(streams::schedule),

@@ -1,4 +1,4 @@
-#include "jit/worker/code_object.hpp"
+#include "jit/code_object.hpp"
 
 #include <elf.h>
 
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace semtune::core {
 namespace {
@@ -36,6 +37,7 @@ std::vector<Section> sections_of(std::string_view elf) {
   for (std::size_t n = 0; n < file.e_shnum; ++n) {
     const auto header = record_at<Elf64_Shdr>(elf, file.e_shoff + n * file.e_shentsize);
     if (header.sh_type == SHT_NOBITS) continue;
+    if (header.sh_offset > elf.size()) fail(SEMTUNE_COMPILE_FAILED, "the code object is cut short");
     sections.push_back({header, elf.substr(header.sh_offset, header.sh_size)});
   }
   return sections;
@@ -57,7 +59,8 @@ KernelMetadata metadata_of(std::string_view code_object) {
                               .at(0);
       return {.resources = {.registers = kernel.at(".vgpr_count"),
                             .scratch_bytes = kernel.at(".private_segment_fixed_size")},
-              .wave_size = kernel.at(".wavefront_size")};
+              .wave_size = kernel.at(".wavefront_size"),
+              .scalar_registers = kernel.at(".sgpr_count")};
     }
   }
   fail(SEMTUNE_COMPILE_FAILED, "the code object has no metadata");
@@ -68,6 +71,18 @@ std::string_view machine_code_of(std::string_view code_object) {
     if ((header.sh_flags & SHF_EXECINSTR) != 0) return bytes;
   }
   fail(SEMTUNE_COMPILE_FAILED, "the code object has no code");
+}
+
+std::string machine_code_hash(std::string_view elf) try {
+  std::string hashes;
+  for (const auto& [header, bytes] : sections_of(elf)) {
+    if (header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_ALLOC) != 0)
+      hashes += hash_of(bytes);
+  }
+  return hash_of(hashes);
+} catch (const Error&) {
+  // What is wrong with the file is said when it is loaded.
+  return hash_of(elf);
 }
 
 }  // namespace semtune::core
