@@ -3,6 +3,7 @@ project(semtune VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Run-time tuned kernels for spectral-element solvers")
 
 option(SEMTUNE_TESTS "Build the tests, the examples and the benchmarks" OFF)
+option(SEMTUNE_PYTHON "Build the Python extension, as pip does" OFF)
 option(SEMTUNE_WERROR "Make the compiler's warnings errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -6,6 +6,9 @@ target_compile_options(plain_loops PRIVATE -O3 -march=native -ffp-contract=fast)
 add_executable(latency latency.cpp)
 target_link_libraries(latency PRIVATE semtune semtune_core)
 
+add_executable(apply_cost apply_cost.cpp)
+target_link_libraries(apply_cost PRIVATE semtune)
+
 add_executable(bake_off bake_off.cpp)
 target_include_directories(bake_off PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(bake_off PRIVATE semtune CLI11::CLI11)

@@ -1,4 +1,11 @@
-foreach(source ax_helm.cpp own_operator.c poisson.cpp)
+# This builds the examples as a part of semtune, or by themselves against an installed one.
+cmake_minimum_required(VERSION 3.22)
+if(NOT TARGET semtune::semtune)
+  project(semtune_examples C CXX)
+  find_package(semtune REQUIRED)
+endif()
+
+foreach(source ax_helm.cpp cg_update.cpp diffusion.cpp own_operator.c poisson.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(example_${name} ${source})
   target_link_libraries(example_${name} PRIVATE semtune::semtune)
@@ -11,7 +18,7 @@ if(TARGET semtune::mpi)
   set_target_properties(example_poisson_mpi PROPERTIES CXX_STANDARD 17)
 endif()
 
-if(TARGET semtune::fortran)
+if(TARGET semtune::fortran AND CMAKE_Fortran_COMPILER_LOADED)
   add_executable(example_fortran fortran.f90)
   add_executable(example_own_operator_fortran own_operator.f90)
   target_link_libraries(example_fortran PRIVATE semtune::fortran)

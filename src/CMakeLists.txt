@@ -117,3 +117,7 @@ set_target_properties(semtune_cli PROPERTIES OUTPUT_NAME semtune)
 
 add_dependencies(semtune semtune_worker)
 add_dependencies(semtune_cli semtune_worker)
+
+if(SEMTUNE_PYTHON)
+  add_subdirectory(python)
+endif()

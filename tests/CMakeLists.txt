@@ -35,7 +35,8 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
                                                         COMPILE_OPTIONS -fno-sanitize=all)
 semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
 if(NOT only_threads)
-  add_dependencies(semtune_tests semtune_cli example_ax_helm example_own_operator example_poisson)
+  add_dependencies(semtune_tests semtune_cli example_ax_helm example_cg_update example_diffusion
+                   example_own_operator example_poisson)
 endif()
 
 add_executable(call_at_exit api/call_at_exit.c)

@@ -8,7 +8,8 @@ module semtune
   public :: semtune_version, semtune_last_error, semtune_set_last_error, semtune_set_log_callback
   public :: semtune_get_basis, semtune_options_create, semtune_options_destroy, &
             semtune_options_assign, semtune_options_set, semtune_options_set_basis, &
-            semtune_options_set_interpolation, semtune_options_set_operator
+            semtune_options_set_interpolation, semtune_options_set_operator, &
+            semtune_options_set_interrupt
   public :: semtune_operator_create, semtune_operator_copy, semtune_operator_destroy, &
             semtune_operator_add_output, semtune_operator_add_input, semtune_operator_set_range, &
             semtune_operator_set_tolerance, semtune_operator_set_reference
@@ -21,12 +22,12 @@ module semtune
             semtune_plan_export, semtune_plan_import, semtune_describe_request
   public :: semtune_allocate, semtune_free, semtune_copy_to_device, semtune_copy_to_host, &
             semtune_synchronize
-  public :: semtune_reference, semtune_log_callback
+  public :: semtune_reference, semtune_log_callback, semtune_interrupt
 
   integer, parameter, public :: SEMTUNE_SUCCESS = 0, SEMTUNE_BAD_ARGUMENT = 1, &
     SEMTUNE_BAD_PIN = 2, SEMTUNE_CACHE_MISS = 3, SEMTUNE_NO_DEVICE = 4, SEMTUNE_NO_MEMORY = 5, &
     SEMTUNE_COMPILE_FAILED = 6, SEMTUNE_VERIFY_FAILED = 7, SEMTUNE_RUNTIME_ERROR = 8, &
-    SEMTUNE_INTERNAL_ERROR = 9
+    SEMTUNE_INTERNAL_ERROR = 9, SEMTUNE_INTERRUPTED = 10
   integer, parameter, public :: SEMTUNE_INDEPENDENT = 1, SEMTUNE_ILL_CONDITIONED = 2, &
     SEMTUNE_VECTOR = 4
   integer, parameter, public :: SEMTUNE_DIRECT = 1, SEMTUNE_FLUX = 2, SEMTUNE_FLUX_AND_DIRECT = 3, &
@@ -72,6 +73,10 @@ module semtune
       character(kind=c_char), intent(in) :: message(*)
       type(c_ptr), value :: user_data
     end subroutine semtune_log_callback
+    integer(c_int) function semtune_interrupt(user_data) bind(c)
+      import
+      type(c_ptr), value :: user_data
+    end function semtune_interrupt
   end interface
 
   interface semtune_numbering_create
@@ -280,6 +285,12 @@ module semtune
       type(c_ptr), value :: op, user_data
       type(c_funptr), value :: reference
     end function c_operator_set_reference
+    integer(c_int) function c_options_set_interrupt(options, should_stop, user_data) &
+        bind(c, name='semtune_options_set_interrupt')
+      import
+      type(c_ptr), value :: options, user_data
+      type(c_funptr), value :: should_stop
+    end function c_options_set_interrupt
     integer(c_int) function c_options_set_operator(options, op) &
         bind(c, name='semtune_options_set_operator')
       import
@@ -481,6 +492,17 @@ contains
     type(c_ptr), intent(in), optional :: user_data
     status = c_operator_set_reference(op%handle, c_funloc(reference), or_null(user_data))
   end function semtune_operator_set_reference
+
+  ! Without a function, the earlier one is taken away.
+  integer function semtune_options_set_interrupt(options, should_stop, user_data) result(status)
+    type(semtune_options), intent(inout) :: options
+    procedure(semtune_interrupt), optional :: should_stop
+    type(c_ptr), intent(in), optional :: user_data
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (present(should_stop)) address = c_funloc(should_stop)
+    status = c_options_set_interrupt(options%handle, address, or_null(user_data))
+  end function semtune_options_set_interrupt
 
   integer function semtune_options_set_operator(options, op) result(status)
     type(semtune_options), intent(inout) :: options

@@ -26,7 +26,8 @@ typedef enum semtune_status {
   SEMTUNE_COMPILE_FAILED = 6, /* there is no usable compiler, or it refused the source */
   SEMTUNE_VERIFY_FAILED = 7,  /* no candidate agreed with the reference */
   SEMTUNE_RUNTIME_ERROR = 8,  /* a call to the GPU runtime or the system failed */
-  SEMTUNE_INTERNAL_ERROR = 9
+  SEMTUNE_INTERNAL_ERROR = 9, /* a fault in semtune itself */
+  SEMTUNE_INTERRUPTED = 10    /* the function of semtune_options_set_interrupt asked to stop */
 } semtune_status;
 
 typedef struct semtune_options semtune_options;
@@ -64,6 +65,16 @@ SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, i
  * the option lxd. matrix[q + lxd*l] is polynomial l at point q. */
 SEMTUNE_API semtune_status semtune_options_set_interpolation(semtune_options* options, int lx,
                                                              int lxd, const double* matrix);
+
+/* Returns 0 to go on, and anything else to stop. It must not call semtune. */
+typedef int (*semtune_interrupt)(void* user_data);
+
+/* semtune_tune_or_load asks this often, in the calling thread, and after each call of a reference.
+ * If it is told to stop, it waits for the compiles that have started, keeps their binaries, and
+ * returns SEMTUNE_INTERRUPTED. NULL takes the function away. */
+SEMTUNE_API semtune_status semtune_options_set_interrupt(semtune_options* options,
+                                                         semtune_interrupt should_stop,
+                                                         void* user_data);
 
 /* Writes the basis "gll" or "gauss" to those of the three host arrays that are not NULL. */
 SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,

@@ -210,6 +210,10 @@ class Options {
         semtune_options_set_shared_nodes(get(), static_cast<std::int64_t>(ids.size()), ids.data()));
     return *this;
   }
+  Options& interrupt(semtune_interrupt should_stop, void* user_data = nullptr) {
+    detail::check(semtune_options_set_interrupt(get(), should_stop, user_data));
+    return *this;
+  }
   Options& element_list(bool on) { return set("element_list", on ? "on" : "off"); }
   Options& cluster(int width) { return set("cluster", std::to_string(width)); }
   Options& elements(std::int64_t count) { return set("elements", std::to_string(count)); }

@@ -46,6 +46,8 @@ semtune_status report_exception() noexcept {
     throw;
   } catch (const Error& error) {
     return remember(error.status(), error.what());
+  } catch (const Interrupted& error) {
+    return remember(SEMTUNE_INTERRUPTED, error.what());
   } catch (const std::bad_alloc&) {
     return remember(SEMTUNE_NO_MEMORY, "the host is out of memory");
   } catch (const std::system_error& error) {

@@ -12,6 +12,7 @@
 // Stands behind the C handle of that name.
 struct semtune_options {
   semtune::core::Options options;
+  std::function<bool()> should_stop;
 };
 
 // Holds a plan, and its bytes once they have been asked for.
@@ -20,6 +21,8 @@ struct semtune_plan {
   mutable std::once_flag exporting;
   mutable std::string exported;
 };
+
+#include "support/interrupt.hpp"
 
 namespace semtune::core {
 

@@ -51,6 +51,8 @@ semtune_status semtune_operator_set_reference(semtune_operator* op, semtune_refe
     required(op, "op")->op.set_reference([=](const Basis& basis, auto outputs, auto inputs) {
       reference(basis.lx(), basis.derivative.data(), basis.weights.data(), outputs.data(),
                 inputs.data(), user_data);
+      // This is how a reference that has failed keeps its results from being used.
+      stop_if_interrupted();
     });
   });
 }

@@ -15,8 +15,7 @@ semtune_status semtune_options_create(semtune_options** options) {
 void semtune_options_destroy(semtune_options* options) { delete options; }
 
 semtune_status semtune_options_assign(semtune_options* options, const semtune_options* from) {
-  return guarded(
-      [&] { required(options, "options")->options = Options(required(from, "from")->options); });
+  return guarded([&] { *required(options, "options") = semtune_options(*required(from, "from")); });
 }
 
 semtune_status semtune_options_set(semtune_options* options, const char* name, const char* value) {
@@ -43,6 +42,15 @@ semtune_status semtune_options_set_interpolation(semtune_options* options, int l
     required(options, "options");
     options->options.set_object("interpolation",
                                 own_interpolation(lx, lxd, required(matrix, "matrix")));
+  });
+}
+
+semtune_status semtune_options_set_interrupt(semtune_options* options,
+                                             semtune_interrupt should_stop, void* user_data) {
+  return guarded([&] {
+    required(options, "options")->should_stop = [=] {
+      return should_stop != nullptr && should_stop(user_data) != 0;
+    };
   });
 }
 

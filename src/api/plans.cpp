@@ -9,6 +9,7 @@ using namespace semtune::core;
 semtune_status semtune_tune_or_load(int lx, const semtune_options* options, semtune_plan** plan) {
   return guarded([&] {
     required(plan, "plan");
+    const InterruptScope interrupt(options != nullptr ? options->should_stop : nullptr);
     const Request request(lx, options_of(options).resolve());
     record_request(request, Log(request.settings.log));
     require_numbering(request.problem);

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "cache/files.hpp"
+#include "support/interrupt.hpp"
 
 namespace semtune::core {
 namespace {
@@ -29,6 +30,7 @@ AdvisoryLock::AdvisoryLock(const std::filesystem::path& cache, const std::string
       // It polls more slowly as it goes on, to spare a file server that has many waiting.
       std::this_thread::sleep_for(
           std::chrono::duration<double>(std::min(1.0, 0.01 + patience.seconds_spent() / 10)));
+      stop_if_interrupted();
       if (is_done && is_done()) return;
     }
   } catch (const Error& error) {

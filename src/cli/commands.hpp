@@ -14,6 +14,9 @@ constexpr int exit_done = 0;
 constexpr int exit_failed = 1;
 constexpr int exit_usage = 2;
 
+// This leaves the last kernels of a first run half a minute to finish in.
+constexpr int first_run_seconds = 270;
+
 int run_tune(const Flags& flags);
 int run_bench(const Flags& flags);
 int run_compile(const Flags& flags);

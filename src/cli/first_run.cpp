@@ -15,9 +15,6 @@ namespace {
 
 using namespace core;
 
-// This leaves the last kernels half a minute to finish in.
-constexpr double usual_seconds = 270;
-
 std::vector<Task> first_run_tasks(std::vector<RequestFile> requests, const Flags& flags) {
   const std::string given =
       flags.options.contains("operator") ? keyword_of(flags.options.at("operator")) : "all";
@@ -210,8 +207,9 @@ int run_first_run(const Flags& flags) {
     fail(SEMTUNE_BAD_ARGUMENT, "the first run has none of those operators; use `semtune verify`");
   const auto points = points_to_time(flags);
   const std::string file = flags.output.empty() ? "semtune-first-run.json" : flags.output;
-  FirstRun first_run(file, flags.options.contains("time_limit") ? common_settings(flags).time_limit
-                                                                : usual_seconds);
+  const double seconds = common_settings(flags).time_limit;
+  const bool is_set = flags.options.contains("time_limit") || seconds != unlimited;
+  FirstRun first_run(file, is_set ? seconds : first_run_seconds);
   first_run.announce("verified", to_verify);
   first_run.announce("timed", to_time);
   first_run.save();  // A file that cannot be written is better known of now.

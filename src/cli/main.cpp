@@ -10,12 +10,41 @@ namespace {
 
 using namespace core;
 
+// An option's first value is its default, but for these.
+const std::map<std::string_view, std::string_view>& unlisted_defaults() {
+  static const std::map<std::string_view, std::string_view> defaults{
+      {"elements", "the largest size class"},
+      {"strategy", "none"},
+      {"cache_dir", "$XDG_CACHE_HOME/semtune, or else ~/.cache/semtune"},
+      {"cache_path", "none"}};
+  return defaults;
+}
+
+std::string help_for(const Option& option, std::string_view usual) {
+  const bool is_list = option.name == "operator" || option.name == "precision";
+  const std::string first = split(option.values, ',').front();
+  if (usual.empty())
+    usual = unlisted_defaults().contains(option.name) ? unlisted_defaults().at(option.name) : first;
+  return fmt::format("{}: {}{}\nDefault: {}{}", option.meaning, option.values,
+                     is_list ? "; a list, or all" : "",
+                     option.variable.empty() ? "" : "$" + option.variable + ", or else ", usual);
+}
+
+// Says what --help prints about a command.
+struct CommandHelp {
+  std::string name;
+  std::string purpose;
+  std::string example;  // its arguments
+  std::map<std::string, std::string> own_defaults;
+};
+
 // Declares the commands and their flags, and runs the one that is chosen.
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", SEMTUNE_VERSION);
     app_.require_subcommand(1);
+    app_.footer("Each command has its own --help, with its defaults and an example.");
     Words all = names_of(option_table());
     std::erase(all, "record");
     Words search{"operator",     "precision", "strategy",   "effort",
@@ -24,36 +53,44 @@ class CommandLine {
     Words on_device = search;
     on_device.emplace_back("backend");
 
-    CLI::App* tune =
-        add("tune", "Tune each problem, or load it, and store the result", run_tune, all);
+    CLI::App* tune = add({"tune", "Tune each problem, or load it, and store the result",
+                          "--lx 4,8 --operator ax_helm,opgrad --elements 4096"},
+                         run_tune, all);
     add_text(tune, "--case", flags_.case_file,
              "a Neko case file: tunes all that its run will ask for")
         ->excludes("--lx", "--operator", "--basis", "--lxd");
     CLI::App* bench =
-        add("bench", "Time each winner against the streaming ceiling", run_bench, all);
+        add({"bench", "Time each winner against the streaming ceiling", "--lx 8 --points 1048576"},
+            run_bench, all);
     add_text(bench, "--count", flags_.count,
-             "vectors to time dot_many and axpy_many on, from 0 to 64, or a list; 8 unless given");
+             "vectors to time dot_many and axpy_many on, from 0 to 64, or a list\nDefault: 8");
     add_points_flag(bench);
-    CLI::App* compile =
-        add("compile", "Build every candidate into the cache, with no GPU", run_compile, search);
+    CLI::App* compile = add({"compile", "Build every candidate into the cache, with no GPU",
+                             "--arch gfx90a --lx 8 --effort quick"},
+                            run_compile, search);
     add_text(compile, "--arch", flags_.arch, "a target such as gfx90a or sm_90, or a list")
         ->required();
     add_text(compile, "--disassembly", flags_.disassembly, "a folder for each AMD kernel's code");
     CLI::App* verify =
-        add("verify", "Check every candidate and stored winner against the reference", run_verify,
-            on_device);
+        add({"verify", "Check every candidate and stored winner against the reference",
+             "--operator mass --lx 4 --lxd 6"},
+            run_verify, on_device);
     for (CLI::App* command : {tune, bench, compile, verify}) add_requests_flag(command);
     tune->get_option("--requests")->excludes("--case");
     add_first_run_command();
-    add("show", "List the stored results", run_show,
+    const std::map<std::string, std::string> everything{
+        {"lx", "all"}, {"operator", "all"}, {"precision", "all"}};
+    add({"show", "List the stored results", "--lx 8 --candidates", everything}, run_show,
         {"operator", "precision", "cache_dir", "cache_path", "log"})
         ->add_flag("--candidates", flags_.candidates, "with every candidate, and why it lost");
-    CLI::App* report = add("report", "Write the stored results as one HTML page", run_report,
-                           {"operator", "precision", "cache_dir", "cache_path", "log"});
+    CLI::App* report = add(
+        {"report", "Write the stored results as one HTML page", "--output report.html", everything},
+        run_report, {"operator", "precision", "cache_dir", "cache_path", "log"});
     report->remove_option(report->get_option("--json"));
-    add_text(report, "--output", flags_.output, "the page's file; standard output unless given");
+    add_text(report, "--output", flags_.output, "the page's file\nDefault: standard output");
     add_cache_commands();
-    add("info", "List the devices, the operators and the knobs", run_info, {"cache_dir"});
+    add({"info", "List the devices, the operators and the knobs", "--json"}, run_info,
+        {"cache_dir"});
   }
 
   int run(int argc, char** argv) {
@@ -78,31 +115,36 @@ class CommandLine {
 
   void add_first_run_command() {
     CLI::App* command =
-        add("first-run", "Verify and time a new GPU, and write one file about it", run_first_run,
-            {"operator", "backend", "effort", "time_limit", "cache_dir", "log"});
+        add({"first-run",
+             "Verify and time a new GPU, and write one file about it",
+             "--output my-gpu.json",
+             {{"operator", "all"}, {"time_limit", fmt::format("{}s", first_run_seconds)}}},
+            run_first_run, {"operator", "backend", "effort", "time_limit", "cache_dir", "log"});
     command->remove_option(command->get_option("--json"));
     command->remove_option(command->get_option("--lx"));
-    add_text(command, "--output", flags_.output, "the file; semtune-first-run.json unless given");
+    add_text(command, "--output", flags_.output,
+             "the file to write\nDefault: semtune-first-run.json");
     add_points_flag(command);
   }
 
   void add_points_flag(CLI::App* command) {
     add_text(command, "--points", flags_.points,
-             "points to time on; 16777216 on a GPU and 4194304 on the CPU unless given");
+             "points to time on\nDefault: 16777216 on a GPU, and 4194304 on the CPU");
   }
 
   void add_cache_commands() {
     CLI::App* cache =
         app_.add_subcommand("cache", "Check, merge or prune caches")->require_subcommand(1);
-    add("check", "List the files that are not sound", run_cache_check, {"cache_dir", "cache_path"},
-        cache);
-    add("merge", "Copy into the writable cache what it lacks", run_cache_merge, {"cache_dir"},
-        cache)
+    cache->footer("Example:\n  semtune cache check");
+    add({"check", "List the files that are not sound", "--json"}, run_cache_check,
+        {"cache_dir", "cache_path"}, cache);
+    add({"merge", "Copy into the writable cache what it lacks", "other-cache"}, run_cache_merge,
+        {"cache_dir"}, cache)
         ->add_option("sources", flags_.sources, "the caches to copy from")
         ->required();
-    CLI::App* prune =
-        add("prune", "Remove damaged files, leftovers, and binaries that no entry names",
-            run_cache_prune, {"cache_dir"}, cache);
+    CLI::App* prune = add(
+        {"prune", "Remove damaged files, leftovers, and binaries that no entry names", "--dry-run"},
+        run_cache_prune, {"cache_dir"}, cache);
     prune->add_flag("--stale", flags_.stale,
                     "also remove entries that were tuned for another release's kernels");
     prune->add_flag("--dry-run", flags_.dry_run, "only list them");
@@ -115,23 +157,26 @@ class CommandLine {
     });
   }
 
-  CLI::App* add(const std::string& name, const std::string& help, Command command,
-                const Words& options, CLI::App* parent = nullptr) {
-    CLI::App* app = (parent != nullptr ? parent : &app_)->add_subcommand(name, help);
+  CLI::App* add(CommandHelp help, Command command, const Words& options,
+                CLI::App* parent = nullptr) {
+    CLI::App* app = (parent != nullptr ? parent : &app_)->add_subcommand(help.name, help.purpose);
+    app->footer(fmt::format("Example:\n  semtune {}{} {}", parent != nullptr ? "cache " : "",
+                            help.name, help.example));
     app->callback([this, command] { command_ = command; });
     app->add_flag("--json", flags_.json, "print one JSON array in place of a table");
     if (std::ranges::find(options, "operator") != options.end()) {
-      add_text(app, "--lx", flags_.lx, "points per direction: 8, 4,6,8 or 2-16");
+      add_text(app, "--lx", flags_.lx,
+               "points per direction: 8, 4,6,8 or 2-16\nDefault: " +
+                   (help.own_defaults.contains("lx") ? help.own_defaults.at("lx") : "8"));
     }
     for (const std::string& option_name : options) {
       const Option option = option_named(option_name);
       std::string flag = "--" + option.name;
       std::ranges::replace(flag, '_', '-');
-      const bool list = option.name == "operator" || option.name == "precision";
       app->add_option_function<std::string>(
           flag,
           [this, option_name](const std::string& value) { flags_.options[option_name] = value; },
-          fmt::format("{}: {}{}", option.meaning, option.values, list ? "; a list, or all" : ""));
+          help_for(option, help.own_defaults[option_name]));
     }
     return app;
   }

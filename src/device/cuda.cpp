@@ -56,6 +56,7 @@ DeviceInfo describe(const CudaBinding& api, CUdevice device) {
                   .model = name.data(),
                   .compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
                   .last_level_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+                  .ordinal = device,
                   .location = fmt::format("{}:{}:{}", attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
                                           attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID),
                                           attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)),

@@ -97,6 +97,7 @@ std::unique_ptr<Device> open_hip(const SharedLibrary& runtime) {
                   .model = properties.name,
                   .compute_units = properties.multiProcessorCount,
                   .shares_host_memory = is_apu(properties),
+                  .ordinal = device,
                   .location = fmt::format("{}:{}:{}", properties.pciDomainID, properties.pciBusID,
                                           properties.pciDeviceID),
                   .runtime_library = runtime.path()};

@@ -39,6 +39,7 @@ struct DeviceInfo {
   int runtime_version = 0;
   std::int64_t last_level_cache_bytes = 0;
   bool shares_host_memory = false;  // an APU
+  int ordinal = 0;                  // the runtime's number for it
   std::string location;             // tells it from the host's other devices
   std::string runtime_library;      // the compiler has to match it
 };

@@ -16,10 +16,15 @@ constexpr int right = width - 24;
 constexpr int top = 40;
 constexpr int bottom = 250;
 constexpr int legend_top = bottom + 52;
-constexpr int legend_columns = 2;
+constexpr std::size_t letters_in_half_a_legend = 44;
 
 // These are Okabe and Ito's colours, which suit colour-blind readers and both backgrounds.
 constexpr std::array colours{"#0a84c8", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"};
+
+// Once the colours run out, the marks and the dashes change. A line of one point has only its mark.
+constexpr std::array marks{"m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3.5-3.5h7v7h-7z",
+                           "m0-5l4.5 8h-9z", "m0-5l5 5l-5 5l-5-5z"};
+constexpr std::array dashes{"none", "5 3", "2 2", "8 2 2 2"};
 
 constexpr std::string_view style =
     "<style>.chart{background:#fff;color:#222;font:13px sans-serif}.chart text{fill:currentColor}"
@@ -70,22 +75,22 @@ std::string grid(const Axes& axes) {
   return svg + text_at(left - 8, bottom + 18, "end", "lx");
 }
 
-std::string line_of(const Series& series, const Axes& axes, int number) {
+std::string line_of(const Series& series, const Axes& axes, int number, int legend_columns) {
   const int x = left + number % legend_columns * (right - left) / legend_columns;
   const int y = legend_top + 20 * (number / legend_columns);
+  const std::size_t look = number / colours.size() % marks.size();
   std::string points;
-  std::string dots;
+  std::string dots = fmt::format(R"(<path d="M{} {}{}"/>)", x + 14, y - 4, marks.at(look));
   for (const auto& [lx, fraction] : series.fractions) {
     points += fmt::format("{:.1f},{:.1f} ", axes.x(lx), axes.y(fraction));
-    dots += fmt::format(
-        R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>lx {}: {:.3f}</title></circle>)",
-        axes.x(lx), axes.y(fraction), lx, fraction);
+    dots += fmt::format(R"(<path d="M{:.1f} {:.1f}{}"><title>lx {}: {:.3f} ({})</title></path>)",
+                        axes.x(lx), axes.y(fraction), marks.at(look), lx, fraction,
+                        escaped(series.name));
   }
   return fmt::format(
-             R"(<g stroke="{0}" fill="{0}"><g fill="none" stroke-width="2" stroke-dasharray="{1}"><polyline points="{2}"/><path d="M{3} {4}h22"/></g>{5}</g>)",
-             colours[number % colours.size()], number < std::ssize(colours) ? "none" : "5 3",
-             points, x, y - 4, dots) +
-         text_at(x + 28, y, "start", series.name);
+             R"(<g fill="{0}"><g stroke="{0}" fill="none" stroke-width="2" stroke-dasharray="{1}"><polyline points="{2}"/><path d="M{3} {4}h28"/></g>{5}</g>)",
+             colours.at(number % colours.size()), dashes.at(look), points, x, y - 4, dots) +
+         text_at(x + 34, y, "start", series.name);
 }
 
 }  // namespace
@@ -101,13 +106,15 @@ std::string escaped(std::string_view text) {
 
 std::string fraction_chart(const std::string& title, const std::vector<Series>& series) {
   const Axes axes = axes_for(series);
+  const auto is_long = [](const Series& one) { return one.name.size() > letters_in_half_a_legend; };
+  const int legend_columns = std::ranges::any_of(series, is_long) ? 1 : 2;
   const auto height =
       legend_top + 20 * ((std::ssize(series) + legend_columns - 1) / legend_columns);
   std::string svg = fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" viewBox="0 0 {0} {1}" width="{0}" height="{1}">{2})",
       width, height, style);
   svg += text_at(left, 22, "start", title) + grid(axes);
-  for (int n = 0; n < std::ssize(series); ++n) svg += line_of(series[n], axes, n);
+  for (int n = 0; n < std::ssize(series); ++n) svg += line_of(series[n], axes, n, legend_columns);
   return svg + "</svg>\n";
 }
 

@@ -1,9 +1,11 @@
 #include "report/page.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "report/chart.hpp"
+#include "report/race_plot.hpp"
+#include "report/summary.hpp"
+#include "report/wording.hpp"
 
 namespace semtune::core {
 namespace {
@@ -24,12 +26,19 @@ code { font-size: 12px; white-space: nowrap; }
 table { border-collapse: collapse; font-size: 13px; }
 th, td { padding: 1px 8px; text-align: left; }
 .number { text-align: right; white-space: nowrap; }
+.axis { display: block; fill: currentColor; stroke: currentColor; font-size: 11px; font-weight: normal; text-anchor: middle; }
+.race { display: block; fill: #0a84c8; stroke: #0a84c8; stroke-width: 2; }
+.noise { fill: #e69f00; stroke: #e69f00; stroke-width: 1; opacity: .5; }
 .winner { font-weight: bold; }
 .wrong, .failed { color: #d55e00; }
 </style>
 <h1>semtune report</h1>
-<p>The ceiling is a plain streaming kernel with the same reads and writes. In each race a dot is a
-candidate's time, its line the spread of its samples, and the band the noise around the winner.</p>
+)";
+
+constexpr std::string_view how_to_read =
+    R"(<p>The ceiling is a plain streaming kernel with the same reads and writes. In each race below, a dot is
+a candidate's time in percent behind the winner, its line is the spread of its samples, and the band is the
+noise around the winner. An arrow stands for a candidate that takes over twice as long.</p>
 )";
 
 // These keep the page to a size that a browser opens, however large the cache is.
@@ -38,53 +47,15 @@ constexpr std::size_t max_page_bytes = std::size_t{7} << 20U;
 constexpr std::size_t max_table_rows = 1000;
 constexpr std::size_t max_chart_lines = 24;
 
-double fraction_of(const Timing& timing) {
-  return timing.time_us > 0 ? timing.ceiling_us / timing.time_us : 0;
-}
-
-// All that tells entries of one device and operator apart, but for lx.
-std::string variant_of(const Entry& entry) {
-  const Key& key = entry.key;
-  Words parts{key.precision};
-  for (const auto& [name, table] : key.parameters.tables) {
-    if (table.name != "gll") parts.push_back(table.name);
-  }
-  for (const auto& [name, value] : key.parameters.integers) {
-    if (name != "lx") parts.push_back(fmt::format("{} {}", name, value));
-  }
-  if (entry.format != current_format) parts.push_back(fmt::format("format {}", entry.format));
-  if (entry.timing) parts.push_back(fmt::format("2^{} points", key.size_class));
-  if (entry.timing && entry.timing->effort != Effort::normal)
-    parts.push_back(name_of(entry.timing->effort));
-  if (key.reproducible) parts.emplace_back("reproducible");
-  if (entry.timing && !key.pin.empty()) parts.push_back("pin " + key.pin);
-  return join(parts);
-}
-
-// Draws a time on a logarithmic axis, from a little under the winner's time to the slowest, or to
-// twice that.
-std::string time_mark(const CandidateResult& candidate, const Timing& timing, double slowest) {
-  if (candidate.samples == 0 || candidate.time_us <= 0 || timing.time_us <= 0) return {};
-  const double span = std::clamp(std::log(slowest / timing.time_us), 0.05, std::log(2.0));
-  const auto x = [&](double lag) { return std::clamp(24 + 190 * lag / span, 2.0, 218.0); };
-  const double lag = std::log(candidate.time_us / timing.time_us);
-  return fmt::format(
-      R"(<svg width="220" height="16" style="display:block"><path d="M{:.1f} 0H{:.1f}V16H{:.1f}z" fill="#e69f00" stroke="#e69f00" opacity=".5"/>)"
-      R"(<path d="M{:.1f} 8H{:.1f}" stroke="#0a84c8" stroke-width="2"/><circle cx="{:.1f}" cy="8" r="3" fill="{}" stroke="#0a84c8"/></svg>)",
-      x(-timing.noise), x(timing.noise), x(-timing.noise), x(lag - candidate.spread),
-      x(lag + candidate.spread), x(lag), lag > 1.01 * span ? "none" : "#0a84c8");
-}
-
 std::string race_table(const Entry& entry, const Timing& timing) {
   std::vector<CandidateResult> candidates = entry.candidates;
   std::ranges::stable_sort(
       candidates, {}, [](const CandidateResult& t) { return std::pair(t.outcome, t.time_us); });
   candidates.resize(std::min(candidates.size(), max_table_rows));
-  double slowest = timing.time_us;
-  for (const CandidateResult& candidate : candidates)
-    slowest = std::max(slowest, candidate.time_us);
-  std::string html =
-      R"(<table><tr><th>strategy<th class="number">µs<th><th class="number">registers<th class="number">scratch<th>outcome)";
+  const RacePlot plot(timing, candidates);
+  std::string html = fmt::format(
+      R"(<table><tr><th>strategy<th class="number">µs<th>{}<th class="number">registers<th class="number">scratch<th>outcome)",
+      plot.axis());
   for (const CandidateResult& candidate : candidates) {
     html += fmt::format(
         "\n"
@@ -93,7 +64,7 @@ std::string race_table(const Entry& entry, const Timing& timing) {
         candidate.samples > 0
             ? fmt::format("{:.1f} ± {:.1f}%", candidate.time_us, 100 * candidate.spread)
             : "",
-        time_mark(candidate, timing, slowest), candidate.registers, candidate.scratch_bytes,
+        plot.mark(candidate), candidate.registers, candidate.scratch_bytes,
         candidate.reason.empty() ? "" : ": ", escaped(candidate.reason));
   }
   return html + "</table>";
@@ -131,7 +102,14 @@ std::string chart_of(const std::vector<const Entry*>& entries) {
   }
   std::vector<Series> series;
   series.reserve(lines.size());
-  for (const auto& [variant, line] : lines) series.push_back(line);
+  std::map<std::string, int> namesakes;
+  for (const auto& [identity, line] : lines) ++namesakes[line.name];
+  for (auto& [identity, line] : lines) {
+    const auto& [variant, kernels, runtime] = identity;
+    if (namesakes[variant] > 1)
+      line.name += fmt::format(", runtime {}, kernels {}", runtime, kernels.substr(0, 8));
+    series.push_back(line);
+  }
   std::string title = "Fraction of the ceiling";
   if (series.size() > max_chart_lines) {
     title += fmt::format(" ({} of {} lines)", max_chart_lines, series.size());
@@ -189,18 +167,12 @@ class Body {
 
 std::string report_page(const std::vector<Entry>& entries) {
   std::map<std::string, std::map<std::string, std::vector<const Entry*>>> devices;
-  for (const Entry& entry : entries) {
-    const Key& key = entry.key;
-    const std::string device =
-        fmt::format("{} ({}, {} {})", key.device, key.target_id, key.compute_units,
-                    key.backend == "cpu" ? "threads" : "compute units");
-    devices[device][key.op].push_back(&entry);
-  }
+  for (const Entry& entry : entries) devices[device_of(entry.key)][entry.key.op].push_back(&entry);
   Body body;
   for (const auto& [device, operators] : devices) {
     for (const auto& [op, section] : operators) body.add_section(device, op, section);
   }
-  return std::string(head) + body.html() + "</html>\n";
+  return fmt::format("{}{}{}{}</html>\n", head, report_summary(entries), how_to_read, body.html());
 }
 
 }  // namespace semtune::core

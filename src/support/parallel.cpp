@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "support/caller_state.hpp"
+#include "support/interrupt.hpp"
 
 namespace semtune::core {
 namespace {
@@ -62,7 +63,16 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
   } catch (const std::system_error&) {
     take_tasks();  // The system has no more threads to give.
   }
-  for (std::future<void>& thread : threads) thread.get();
+  try {
+    for (std::future<void>& thread : threads) {
+      while (thread.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout)
+        stop_if_interrupted();
+      thread.get();
+    }
+  } catch (const Interrupted&) {
+    next = count;  // The tasks that have started run to their ends.
+    throw;
+  }
   if (threads.empty()) take_tasks();
 }
 

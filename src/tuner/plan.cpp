@@ -8,6 +8,19 @@
 namespace semtune::core {
 namespace {
 
+Json describe_extents(std::span<const Array> arrays) {
+  Json extents = Json::array();
+  for (const Array& array : arrays) {
+    const int factor = array.access == Access::workspace ? array.value_bytes() : 1;
+    Json extent{{"values", array.extent.values * factor}, {"elements", array.extent.elements}};
+    if (array.access == Access::workspace) extent["workspace"] = true;
+    if (array.on_host) extent["on_host"] = true;
+    if (array.per_listed_vector) extent["per_listed_vector"] = true;
+    extents.push_back(extent);
+  }
+  return extents;
+}
+
 Json describe(const Signature& signature, const Decision& decision, Origin origin, int compilations,
               double seconds) {
   const Entry& entry = decision.entry;
@@ -28,6 +41,8 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
             {"call_ms", 1000 * seconds}};
   if (entry.provisional) json["provisional"] = true;
   json.update(describe_arrays(signature));
+  json.update({{"output_extents", describe_extents(signature.outputs())},
+               {"input_extents", describe_extents(signature.callers_inputs())}});
   for (const auto& [name, value] : key.parameters.integers) json[name] = value;
   for (const auto& [name, table] : key.parameters.tables) json[name] = table.name;
   if (const auto& timing = entry.timing) {
@@ -70,9 +85,12 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
     : Plan(request, context, std::move(decision),
            request.problem.callers_mesh ? request.problem.callers_mesh->make_test_data().get()
                                         : nullptr) {
-  json_ = json_text(describe(kernel_.signature(), decision_, origin,
-                             context.builder.compiled() - start.compilations,
-                             start.clock.seconds_spent()));
+  Json json =
+      describe(kernel_.signature(), decision_, origin,
+               context.builder.compiled() - start.compilations, start.clock.seconds_spent());
+  json["device_ordinal"] = device_->info().ordinal;
+  if (request.problem.callers_mesh) json["mesh_elements"] = request.problem.callers_mesh->elements;
+  json_ = json_text(json);
 }
 
 Plan::Plan(const Request& request, Context& context, Decision decision,

@@ -1,5 +1,7 @@
 #include "tuner/timing_setup.hpp"
 
+#include "support/interrupt.hpp"
+
 namespace semtune::core {
 namespace {
 
@@ -47,6 +49,7 @@ std::size_t TimingSetup::add(const Kernel& kernel, std::optional<double> count_p
 
 Stopwatch TimingSetup::stopwatch() {
   return [this](const std::vector<std::size_t>& order, int launches) {
+    stop_if_interrupted();
     const auto launch = [&](std::size_t n) {
       arrays_.launch(*kernels_[n].kernel, kernels_[n].count);
     };

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <mutex>
+#include <thread>
 
 #include "cache/advisory_lock.hpp"
+#include "support/interrupt.hpp"
 #include "tuner/stored.hpp"
 #include "tuner/timing_setup.hpp"
 
@@ -34,7 +36,11 @@ Choice make_once(const Request& request, Context& context, const Key& key,
                  const std::function<Choice()>& make) {
   // One lock serves the whole process, since any other work would disturb a race.
   static std::mutex one_at_a_time;
-  const std::scoped_lock lock(one_at_a_time);
+  std::unique_lock lock(one_at_a_time, std::defer_lock);
+  while (!lock.try_lock()) {
+    stop_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
   context.builder.compiler();  // with none, the call fails before it has made a folder
   const auto is_done = [&] {
     return request.settings.mode != Mode::retune && is_stored(context, key, effort);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/interrupt.hpp"
+
 namespace semtune::core {
 
 Verifier::Verifier(const Device& device, const Signature& signature, const TestData& data)
@@ -10,6 +12,7 @@ Verifier::Verifier(const Device& device, const Signature& signature, const TestD
 }
 
 Verdict Verifier::check(const Kernel& kernel) {
+  stop_if_interrupted();
   Verdict all;
   for (DeviceArrays& arrays : array_sets_) {
     Verdict verdict = arrays.check(kernel);

@@ -124,4 +124,23 @@ TAGGED_TEST_EVERYWHERE("Threads may tune and apply at once, on any element count
   CHECK(std::ranges::count(results.back(), 7.0) == 0);
 }
 
+TEST_CASE("An interrupt stops a tuning wherever it comes, and the next call goes on") {
+  const Sandbox box;
+  int questions_left = 0;
+  const Options options =
+      Options()
+          .op("scal")
+          .elements(1)
+          .effort(Effort::quick)
+          .interrupt([](void* left) { return --*static_cast<int*>(left) < 0 ? 1 : 0; },
+                     &questions_left);
+  for (const int questions : {0, 3, 8}) {
+    questions_left = questions;
+    check_fails(SEMTUNE_INTERRUPTED, "interrupted", [&] { tune_or_load(0, Options(options)); });
+    CHECK(files_in(box.cache(), ".json").empty());
+    CHECK(files_in(box.cache(), ".lock").empty());
+  }
+  CHECK(json_of(tune_or_load(0, Options(options).interrupt(nullptr)))["source"] == "tuned");
+}
+
 }  // namespace semtune::test

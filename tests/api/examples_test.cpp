@@ -27,6 +27,9 @@ TEST_EVERYWHERE("The short examples print their known answers", short_examples) 
   box.set("SEMTUNE_EFFORT", "quick");
   CHECK_THAT(output_of("ax_helm"), CONTAINS("0.75 -0.25 -0.25 0 -0.25 0 0 0 from"));
   CHECK_THAT(output_of("own_operator"), CONTAINS("energy 16.0000000000 from"));
+  box.set("SEMTUNE_MODE", "no-tune");
+  CHECK_THAT(output_of("diffusion"), CONTAINS("energy 24.0000000000 from"));
+  CHECK(output_of("cg_update") == "x 0.5, rr 9000\n");
   if (SEMTUNE_WITH_FORTRAN != 0)
     CHECK_THAT(output_of("fortran"), CONTAINS("energy 8.0000000000 from"));
 }

@@ -1,0 +1,126 @@
+#include "python/arrays.hpp"
+
+#include <array>
+
+namespace semtune::python {
+namespace {
+
+std::string name_of(nb::dlpack::dtype type) {
+  constexpr std::array kinds{"int", "uint", "float", "opaque", "bfloat", "complex", "bool"};
+  return fmt::format("{}{}", type.code < kinds.size() ? kinds.at(type.code) : "a type of ",
+                     type.bits);
+}
+
+nb::dlpack::dtype dtype_of(std::string_view type) {
+  if (type == "double") return nb::dtype<double>();
+  if (type == "float") return nb::dtype<float>();
+  if (type == "int32") return nb::dtype<std::int32_t>();
+  return type == "byte" ? nb::dtype<std::uint8_t>() : nb::dtype<std::uint64_t>();
+}
+
+void check_type(const Borrowed& array, const Slot& slot) {
+  const nb::dlpack::dtype wanted = dtype_of(slot.type);
+  // PyTorch keeps addresses in signed integers.
+  if (array.dtype() == wanted ||
+      (slot.type == "pointer" && array.dtype() == nb::dtype<std::int64_t>()))
+    return;
+  refuse("{} holds {}, but the plan takes {}", slot.name, name_of(array.dtype()), name_of(wanted));
+}
+
+// Fortran's order is refused too. With the same shape, it would give each value to another point.
+void check_layout(const Borrowed& array, const Slot& slot) {
+  if (array.size() == 0) return;
+  std::int64_t stride = 1;
+  for (std::size_t axis = array.ndim(); axis-- > 0;) {
+    const auto length = static_cast<std::int64_t>(array.shape(axis));
+    if (length != 1 && array.stride(axis) != stride) {
+      refuse("{} is not C-contiguous; pass a contiguous copy, or the transpose of a Fortran array",
+             slot.name);
+    }
+    stride *= length;
+  }
+}
+
+std::string_view backend_of(int device_type) {
+  switch (device_type) {
+    case nb::device::cpu::value:
+    case nb::device::cuda_host::value:
+    case nb::device::rocm_host::value:
+      return "cpu";
+    case nb::device::cuda::value:
+    case nb::device::cuda_managed::value:
+      return "cuda";
+    case nb::device::rocm::value:
+      return "hip";
+    default:
+      return "another kind of";
+  }
+}
+
+void check_device(int device_type, int ordinal, const Slot& slot, const Place& place) {
+  const std::string_view backend = backend_of(device_type);
+  const bool is_anywhere = backend == "cpu" || device_type == nb::device::cuda_managed::value;
+  if (backend == place.backend && (is_anywhere || ordinal == place.ordinal)) return;
+  const auto text = [](std::string_view kind, int number) {
+    return kind == "cpu" ? "the CPU" : fmt::format("{} device {}", kind, number);
+  };
+  refuse("{} is on {}, but the plan runs on {}{}", slot.name, text(backend, ordinal),
+         text(place.backend, place.ordinal),
+         backend == "cpu" ? "; give backend=\"cpu\" for a plan that takes it" : "");
+}
+
+// A stream of -1 asks the owner not to synchronise, which would be slow, and break a graph capture.
+nb::object capsule_of(nb::handle array, const Place& place) {
+  const nb::object stream = place.backend == "cpu" ? nb::none() : nb::object(nb::int_(-1));
+  try {
+    return array.attr("__dlpack__")(nb::arg("stream") = stream,
+                                    nb::arg("max_version") = nb::make_tuple(1, 0));
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_TypeError)) throw;
+    return array.attr("__dlpack__")(nb::arg("stream") = stream);  // It is older than DLPack 1.0.
+  }
+}
+
+bool try_borrowing(nb::handle array, const Slot& slot, Borrowed& borrowed) {
+  if (!slot.is_output) return nb::try_cast(array, borrowed, false);
+  nb::ndarray<> writable;
+  if (!nb::try_cast(array, writable, false)) return false;
+  borrowed = Borrowed(writable);
+  return true;
+}
+
+Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& place) {
+  if (!nb::hasattr(array, "__dlpack__")) {
+    refuse(
+        "{} is of type {}, but must be an array with __dlpack__, as NumPy's, CuPy's and PyTorch's "
+        "are",
+        slot.name, nb::inst_name(array).c_str());
+  }
+  try {
+    Borrowed borrowed;
+    if (try_borrowing(capsule_of(array, place), slot, borrowed)) return borrowed;
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    // An array in the wrong place objects to the stream, which would be a puzzling thing to say.
+    const nb::object device = array.attr("__dlpack_device__")();
+    check_device(nb::cast<int>(nb::int_(device[0])), nb::cast<int>(device[1]), slot, place);
+    refuse("{} cannot be borrowed: {}", slot.name, nb::str(error.value()).c_str());
+  }
+  refuse("{} is read-only", slot.name);
+}
+
+}  // namespace
+
+Borrowed borrow(nb::handle array, const Slot& slot, const Place& place) {
+  Borrowed borrowed;
+  // nanobind's own way is the quickest, but names no stream, and gives no reason when it fails.
+  const bool is_on_host = place.backend == "cpu" && PyObject_CheckBuffer(array.ptr()) != 0;
+  if (!is_on_host || !try_borrowing(array, slot, borrowed))
+    borrowed = borrow_by_capsule(array, slot, place);
+  check_device(borrowed.device_type(), borrowed.device_id(), slot, place);
+  check_type(borrowed, slot);
+  check_layout(borrowed, slot);
+  return borrowed;
+}
+
+}  // namespace semtune::python

@@ -1,0 +1,172 @@
+// The extension semtune._core. The package around it has the documented classes.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "python/launcher.hpp"
+
+namespace semtune::python {
+namespace {
+
+template <class T>
+using HostArray = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+std::vector<T> vector_of(const HostArray<const T>& array) {
+  return {array.data(), array.data() + array.size()};
+}
+
+std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) try {
+  std::rethrow_exception(thrown);
+} catch (const Error& error) {
+  const nb::object raised =
+      nb::module_::import_("semtune.errors")
+          .attr("error_of")(static_cast<int>(error.status()), nb::bytes(error.what()));
+  PyErr_SetObject(raised.type().ptr(), raised.ptr());
+}
+
+// An exception from a signal handler or a reference stays set in this thread until tuning has
+// ended.
+int python_has_raised(void* /*user_data*/) {
+  const nb::gil_scoped_acquire acquire;
+  return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0 ? 1 : 0;
+}
+
+void call_reference(int lx, const double* derivative, const double* weights, double* const* outputs,
+                    const double* const* inputs, void* function) {
+  const nb::gil_scoped_acquire acquire;
+  const auto address = [](const void* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+  };
+  try {
+    nb::handle(static_cast<PyObject*>(function))(lx, address(derivative), address(weights),
+                                                 address(static_cast<const void*>(outputs)),
+                                                 address(static_cast<const void*>(inputs)));
+  } catch (nb::python_error& error) {
+    error.restore();
+  }
+}
+
+Plan tune_until_interrupted(int lx, Options options) try {
+  options.interrupt(python_has_raised);
+  const nb::gil_scoped_release release;
+  return tune_or_load(lx, options);
+} catch (const Error&) {
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  throw;
+}
+
+void define_operator(nb::module_& module) {
+  nb::class_<Operator>(module, "Operator")
+      .def(nb::init<std::string, std::string, int>())
+      .def("add_output",
+           [](Operator& op, const std::string& name, int terms) {
+             detail::check(semtune_operator_add_output(op.get(), name.c_str(), terms));
+           })
+      .def("add_input",
+           [](Operator& op, const std::string& name, int kind, int values) {
+             detail::check(semtune_operator_add_input(op.get(), name.c_str(), kind, values));
+           })
+      .def("set_range", [](Operator& op, const std::string& name, double least,
+                           double most) { op.range(name, least, most); })
+      .def("set_tolerance", [](Operator& op, double relative) { op.tolerance(relative); });
+}
+
+void define_numbering(nb::module_& module) {
+  nb::class_<Numbering>(module, "Numbering")
+      .def("__init__",
+           [](Numbering* self, int lx, std::int64_t elements,
+              const HostArray<const std::int64_t>& ids) {
+             const nb::gil_scoped_release release;
+             new (self) Numbering(lx, elements, vector_of(ids));
+           })
+      .def("nodes", &Numbering::nodes)
+      .def("write_nodes", [](const Numbering& numbering, const HostArray<std::int64_t>& nodes) {
+        detail::check(semtune_numbering_get_nodes(numbering.get(), nodes.data()));
+      });
+}
+
+void define_options(nb::module_& module) {
+  using Doubles = const HostArray<const double>&;
+  nb::class_<Options>(module, "Options")
+      .def(nb::init<>())
+      .def("set", [](Options& options, const std::string& name,
+                     const nb::bytes& value) { options.set(name, string_of(value)); })
+      // The caller keeps the reference alive for as long as it uses these options.
+      .def("set_operator",
+           [](Options& options, Operator op, const std::optional<nb::callable>& reference) {
+             if (reference) op.reference(call_reference, reference->ptr());
+             options.op(op);
+           })
+      .def("set_numbering",
+           [](Options& options, const Numbering& numbering) { options.numbering(numbering); })
+      .def("set_shared_nodes",
+           [](Options& options, const HostArray<const std::int64_t>& ids) {
+             options.shared_nodes(vector_of(ids));
+           })
+      .def("set_basis",
+           [](Options& options, Doubles derivative, Doubles weights, Doubles nodes) {
+             options.basis({vector_of(derivative), vector_of(weights), vector_of(nodes)});
+           })
+      .def("set_interpolation", [](Options& options, int lx, int lxd, Doubles matrix) {
+        options.interpolation(lx, lxd, vector_of(matrix));
+      });
+}
+
+void define_plan(nb::module_& module) {
+  using Released = nb::call_guard<nb::gil_scoped_release>;
+  nb::class_<Plan>(module, "Plan")
+      .def("json", &Plan::json)
+      .def("workspace_bytes", &Plan::workspace_bytes)
+      .def(
+          "synchronize",
+          [](const Plan& plan, std::uintptr_t stream) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
+            plan.synchronize(reinterpret_cast<void*>(stream));
+          },
+          Released())
+      .def("export", [](const Plan& plan) {
+        const std::string bytes = plan.exported();
+        return nb::bytes(bytes.data(), bytes.size());
+      });
+  module.def("tune_or_load", tune_until_interrupted);
+  module.def("import_plan", [](const nb::bytes& bytes, const Options& options) {
+    const std::string exported = string_of(bytes);
+    const nb::gil_scoped_release release;
+    return import_plan(exported, options);
+  });
+
+  nb::class_<Slot>(module, "Slot")
+      .def(
+          nb::init<std::string, std::string, bool, std::int64_t, std::int64_t, bool, bool, bool>());
+  nb::class_<Place>(module, "Place").def(nb::init<std::string, int>());
+  nb::class_<Call>(module, "Call").def("launch", &Call::launch);
+  nb::class_<Launcher>(module, "Launcher")
+      .def(nb::init<Plan, std::vector<Slot>, Place, std::optional<std::int64_t>>())
+      .def("bind", &Launcher::bind, nb::arg().none(), nb::arg().none(), nb::arg().none());
+}
+
+void define_module(nb::module_& module) {
+  nb::register_exception_translator(raise_in_python);
+  module.def("version", version);
+  module.def("basis", [](const std::string& name, int lx) {
+    detail::check(semtune_get_basis(name.c_str(), lx, nullptr, nullptr, nullptr));
+    std::vector<std::vector<double>> parts{std::vector<double>(static_cast<std::size_t>(lx) * lx),
+                                           std::vector<double>(lx), std::vector<double>(lx)};
+    detail::check(
+        semtune_get_basis(name.c_str(), lx, parts[0].data(), parts[1].data(), parts[2].data()));
+    return parts;
+  });
+  define_operator(module);
+  define_numbering(module);
+  define_options(module);
+  define_plan(module);
+}
+
+}  // namespace
+}  // namespace semtune::python
+
+// NOLINTNEXTLINE: nanobind's macro writes this function.
+NB_MODULE(_core, module) { semtune::python::define_module(module); }

@@ -1,0 +1,26 @@
+"""Run-time tuned kernels for spectral-element solvers."""
+
+from semtune import _core
+from semtune.basis import Basis, get_basis
+from semtune.errors import BadArgumentError, Error, Status
+from semtune.numbering import Numbering
+from semtune.operators import Operator, Terms
+from semtune.options import Options
+from semtune.plan import BoundPlan, Plan, import_plan, tune_or_load
+
+__version__ = _core.version()
+__all__ = [
+    "BadArgumentError",
+    "Basis",
+    "BoundPlan",
+    "Error",
+    "Numbering",
+    "Operator",
+    "Options",
+    "Plan",
+    "Status",
+    "Terms",
+    "get_basis",
+    "import_plan",
+    "tune_or_load",
+]

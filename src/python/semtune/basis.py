@@ -1,0 +1,26 @@
+"""The nodes along one direction of an element."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semtune import _core
+from semtune._arguments import whole_text
+
+
+class Basis(NamedTuple):
+    """A basis. derivative[i, l] is the derivative of polynomial l at node i.
+
+    A basis of your own may leave `nodes` empty, unless the operator needs them.
+    """
+
+    derivative: NDArray[np.float64]
+    weights: NDArray[np.float64]
+    nodes: NDArray[np.float64] = np.empty(0)
+
+
+def get_basis(name: str, lx: int) -> Basis:
+    """Return the basis "gll" or "gauss" with lx nodes."""
+    derivative, weights, nodes = map(np.array, _core.basis(whole_text(name, "the name"), lx))
+    return Basis(derivative.reshape(lx, lx).T.copy(), weights, nodes)

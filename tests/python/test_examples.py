@@ -1,0 +1,39 @@
+"""The examples, and the command that the package holds."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import semtune
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_the_short_examples_print_their_known_answers():
+    assert "0.75 -0.25 -0.25 0 -0.25 0 0 0 from" in output_of(
+        sys.executable, EXAMPLES / "ax_helm.py"
+    )
+    assert "energy 24.0000000000 from" in output_of(sys.executable, EXAMPLES / "diffusion.py")
+
+
+def test_the_poisson_examples_error_falls_spectrally(tmp_path):
+    output = output_of(sys.executable, EXAMPLES / "poisson.py", "--plot", tmp_path / "plot.svg")
+    errors = [float(line.split()[-1]) for line in output.splitlines()]
+    assert len(errors) == 4
+    assert all(later < earlier / 50 for earlier, later in zip(errors, errors[1:], strict=False))
+    assert errors[-1] < 1e-9
+    assert "largest error" in (tmp_path / "plot.svg").read_text()
+
+
+def test_the_command_comes_with_the_package_and_finds_its_worker():
+    command = Path(sys.executable).with_name("semtune")
+    assert output_of(command, "--version").strip() == semtune.__version__
+    rows = json.loads(
+        output_of(command, "tune", "--operator", "xor", "--cache-dir", "none", "--json")
+    )
+    assert rows[0]["compiled"] == 1

@@ -1,0 +1,126 @@
+"""Options, operators of one's own, and what happens around a tuning."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+
+import numpy as np
+import pytest
+
+import semtune
+from semtune import Terms
+
+SCALING = "void pointwise(Node, Output& w, Field u, double k) { w.direct = k * u.r; }"
+
+
+def scaling():
+    return (
+        semtune.Operator("scaling", SCALING).output("w", Terms.DIRECT).field("u").host_scalar("k")
+    )
+
+
+def test_a_plan_is_tuned_stored_and_exported(tmp_path):
+    options = {"operator": "scal", "elements": 100, "cache_dir": tmp_path / "a cache", "lxd": None}
+    with pytest.raises(semtune.Error) as missed:
+        semtune.tune_or_load(0, mode="load-only", **options)
+    assert pickle.loads(pickle.dumps(missed.value)).status == semtune.Status.CACHE_MISS
+    tuned = semtune.tune_or_load(0, mode="auto", time_limit=60.5, noise_limit="none", **options)
+    assert (tuned.info["source"], tuned.outputs, tuned.inputs) == ("tuned", ["x"], ["a"])
+    shared = options | {"cache_dir": "none", "cache_path": [tmp_path, tmp_path / "a cache"]}
+    assert semtune.tune_or_load(0, mode="load-only", **shared).strategy == tuned.strategy
+    x = np.ones(3)
+    semtune.import_plan(tuned.export()).apply([x], [np.array(2.0)])
+    assert (x == 2).all()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"efort": "quick"}, "there is no option 'efort'"),
+        ({"precision": "f16"}, "f16"),
+        ({"precision": np.float32}, "cannot be of type"),
+        ({"strategy": "simd\0,width=3"}, "null character"),
+        ({"strategy": "nonsense"}, "nonsense"),
+        ({"numbering": [1, 2]}, "must be a semtune.Numbering"),
+        ({"interpolation": [1, 2]}, "must be a matrix"),
+        ({"basis": semtune.Basis(np.eye(3), np.ones(2))}, "lx weights"),
+    ],
+)
+def test_a_bad_option_is_a_value_error(options, message):
+    with pytest.raises(ValueError, match=message):
+        semtune.tune_or_load(2, **options)
+
+
+def test_matrices_are_indexed_by_row_and_column():
+    random = np.random.default_rng(2)
+    u, matrix, derivative = random.random((2, 2, 2)), random.random((3, 2)), random.random((2, 2))
+    v = np.zeros((3, 3, 3))
+    semtune.tune_or_load(2, operator="interpolate", interpolation=matrix).apply([v], [u])
+    np.testing.assert_allclose(v, np.einsum("ck,bj,ai,kji->cba", matrix, matrix, matrix, u))
+    w = np.zeros_like(u)
+    basis = semtune.Basis(derivative, np.ones(2))
+    semtune.tune_or_load(2, operator=scaling(), basis=basis).apply([w], [u, 3])
+    np.testing.assert_allclose(w, 3 * u @ derivative.T)
+
+
+def test_a_reference_in_python_judges_the_kernel():
+    def right(basis, outputs, inputs):
+        outputs[0][...] = inputs[1][0] * inputs[0] @ basis.derivative.T
+
+    def wrong(basis, outputs, inputs):
+        outputs[0][...] = inputs[0]
+
+    def broken(basis, outputs, inputs):
+        raise KeyError("mine")
+
+    with pytest.raises(KeyError, match="mine"):
+        semtune.tune_or_load(3, operator=scaling().reference(broken))
+    semtune.tune_or_load(3, operator=scaling().reference(right))
+    with pytest.raises(semtune.Error) as failed:
+        semtune.tune_or_load(3, operator=scaling().reference(wrong))
+    assert failed.value.status == semtune.Status.VERIFY_FAILED
+
+
+def test_a_vector_kernel_has_a_range_and_a_reference():
+    def logarithm(basis, outputs, inputs):
+        assert 2 <= inputs[0][0] <= 3
+        outputs[0] = np.log(inputs[0])
+
+    source = "void pointwise(double& s, real x) { s = log(x); }"
+    op = semtune.Operator("logs", source, vector=True).output("s", Terms.SUM).per_point("x")
+    plan = semtune.tune_or_load(
+        0, operator=op.range("x", 2, 3).tolerance(1e-12).reference(logarithm)
+    )
+    total = np.zeros(1)
+    plan.apply([total, np.zeros(plan.workspace_bytes, np.uint8)], [np.full(7, np.e)])
+    assert total[0] == pytest.approx(7)
+
+
+def test_a_compile_error_has_the_users_line():
+    op = semtune.Operator("bad", "\nvoid pointwise(real& x) { x = y; }", vector=True)
+    with pytest.raises(semtune.Error, match=":2:") as failed:
+        semtune.tune_or_load(0, operator=op.output("x", Terms.DIRECT))
+    assert failed.value.status == semtune.Status.COMPILE_FAILED
+
+
+def test_another_thread_runs_during_a_tuning_and_its_ctrl_c_stops_it(tmp_path):
+    def interrupt_after_the_first_binary():
+        while not any(tmp_path.rglob("*.bin")) and not ended.is_set():
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    ended = threading.Event()
+    thread = threading.Thread(target=interrupt_after_the_first_binary)
+    thread.start()
+    options = {"mode": "auto", "effort": "exhaustive", "elements": 1, "cache_dir": tmp_path}
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            semtune.tune_or_load(4, **options)
+    finally:
+        ended.set()
+        thread.join()
+    assert not any(tmp_path.rglob("*.json"))
+    assert not any(tmp_path.rglob("*.lock"))
+    assert semtune.tune_or_load(4, **options | {"mode": "no-tune"}).info["source"] == "default"
