@@ -90,11 +90,13 @@ TEST_CASE("A pin that cannot run says why") {
   refused("gfx90a", 6, "kstep,barrier=wave", "lx squared (36) to divide the wave size (64)");
   refused("gfx1030", 8, "kstep,barrier=wave", "the wave size (32)");
   refused("gfx90a", 8, "kstep,eb=17", "1088 threads");
-  refused("gfx90a", 16, "pencil", "the limit is 65536");
+  refused("gfx90a", 16, "pencil,cubes=0", "the limit is 65536");
   refused("gfx90a", 8, "pencil,packed=1", "needs f32");
   refused("gfx90a", 8, "kstep,occupancy=9", "from 0 to 8");
   refused("gfx908", 8, "matrix", "no matrix cores for f64");
-  refused("gfx90a", 13, "matrix", "from 4 to 12");
+  refused("gfx90a", 17, "matrix", "from 4 to 16");
+  refused("gfx90a", 8, "pencil,cubes=3", "1 or an even number");
+  refused("gfx90a", 7, "pencil,paired=1", "an even number of points");
   refused("sm_90", 8, "flat", "only operators without fluxes");
   refused("sm_90", 8, "flat,chunk=63", "at least 64", "opgrad");
   refused("gfx90a", 17, "flat", "the limit is 65536", "opgrad");

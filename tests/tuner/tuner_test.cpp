@@ -26,7 +26,8 @@ TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applie
   CHECK(first["source"] == "tuned");
   CHECK(first["time_us"] > 0);
   const Json candidates = entry_of(first)["candidates"];
-  CHECK(first["compiled"] == candidates.size() + 1);
+  const int ceilings = first["backend"] == "hip" ? 3 : 1;
+  CHECK(first["compiled"] == candidates.size() + ceilings);
   for (const Json& candidate : candidates) {
     CHECK(candidate["samples"] > 0);
     CHECK((candidate["outcome"] == "winner") == (candidate["strategy"] == first["strategy"]));

@@ -144,6 +144,16 @@ TEST_CASE("A kernel that swaps two scalars or two vectors fails") {
   CHECK_FALSE(passes("a * y + 2 * b * x"));
 }
 
+TEST_CASE("A field that borrows pencil's cube needs both of its barriers", "[unsanitized]") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx1030");
+  KernelBench bench(7, {});
+  const Candidate whole = bench.candidate("pencil,cubes=1");
+  CHECK(passes_in_every_order(box, bench, whole));
+  for (const char* spoilt : {"block_barrier();\n    work();", "work();\n    block_barrier();"})
+    CHECK(!passes_in_every_order(box, bench, edited(whole, spoilt, "work();")));
+}
+
 TEST_CASE("Removing any barrier makes a kernel fail", "[unsanitized]") {
   const std::string arch = GENERATE("gfx90a", "gfx1030");
   check_each_barrier_matters(arch, 4, {"1d,chunk=128"}, 2);
@@ -155,7 +165,8 @@ TEST_CASE("Removing any barrier makes a kernel fail", "[unsanitized]") {
     check_each_barrier_matters(arch, 4, {"fdm,eb=3"}, 3, {{"operator", "fdm"}});
   }
   check_each_barrier_matters(arch, 4, {"kstep,eb=8", "kstep,eb=8,barrier=wave"}, 5);
-  if (arch == "gfx90a") check_each_barrier_matters(arch, 5, {"matrix,waves=2"}, 2);
+  if (arch == "gfx90a")
+    check_each_barrier_matters(arch, 5, {"matrix,waves=2", "matrix,waves=2,cubes=1"}, 4);
 }
 
 TEST_CASE("The wave barrier fails where lx squared does not divide the wave") {

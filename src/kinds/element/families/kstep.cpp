@@ -91,7 +91,7 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
   std::vector<Strategy> list;
   for (const Recipe& recipe : recipes(scope.exhaustive))
     list.push_back(strategy_of(recipe, problem, target));
-  list = with_cache_hints(list, 1, target);
+  list = with_cache_hints(list, 3, target);
   list.insert(list.begin(), make_strategy("kstep"));
   return list;
 }
