@@ -16,6 +16,7 @@
 extern "C" {
 #endif
 
+/* What a call returns. */
 typedef enum semtune_status {
   SEMTUNE_SUCCESS = 0,
   SEMTUNE_BAD_ARGUMENT = 1,   /* an argument, option or variable has no valid value */
@@ -30,20 +31,22 @@ typedef enum semtune_status {
   SEMTUNE_INTERRUPTED = 10    /* the function of semtune_options_set_interrupt asked to stop */
 } semtune_status;
 
+/* These handles are opaque. Each function that destroys one accepts NULL. */
 typedef struct semtune_options semtune_options;
 typedef struct semtune_plan semtune_plan;
 
-/* "major.minor.patch" */
+/* The release, as "major.minor.patch". */
 SEMTUNE_API const char* semtune_version(void);
 
 /* Why this thread's latest failed call failed. Valid until its next failure. Never NULL. */
 SEMTUNE_API const char* semtune_last_error(void);
 
-/* For libraries that are built on this one. */
+/* Sets that message. It is for libraries that are built on this one. */
 SEMTUNE_API void semtune_set_last_error(const char* message);
 
 /* Options */
 
+/* New options have nothing set. */
 SEMTUNE_API semtune_status semtune_options_create(semtune_options** options);
 SEMTUNE_API void semtune_options_destroy(semtune_options* options);
 
@@ -51,7 +54,7 @@ SEMTUNE_API void semtune_options_destroy(semtune_options* options);
 SEMTUNE_API semtune_status semtune_options_assign(semtune_options* options,
                                                   const semtune_options* from);
 
-/* A value that is set beats the environment, which beats the default. */
+/* Sets an option of docs/options.md. Its value beats the environment, which beats the default. */
 SEMTUNE_API semtune_status semtune_options_set(semtune_options* options, const char* name,
                                                const char* value);
 
@@ -82,14 +85,17 @@ SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* d
 
 /* Your own element operators and vector kernels. docs/own-operators.md describes the source. */
 
+/* Holds an operator's source, and the declaration of its arrays. */
 typedef struct semtune_operator semtune_operator;
 
+/* Says what sort of operator it is. Flags may be added together. */
 typedef enum semtune_operator_flag {
   SEMTUNE_INDEPENDENT = 1,     /* the function takes one field to one output, and serves each */
   SEMTUNE_ILL_CONDITIONED = 2, /* kernels are held to the square root of the precision's epsilon */
   SEMTUNE_VECTOR = 4 /* the function is called for each value of plain arrays, and lx is 0 */
 } semtune_operator_flag;
 
+/* Says what an output is made of. */
 typedef enum semtune_terms {
   SEMTUNE_DIRECT = 1,
   SEMTUNE_FLUX = 2,
@@ -103,6 +109,7 @@ typedef enum semtune_terms {
   SEMTUNE_MAX = 32
 } semtune_terms;
 
+/* Says how an input is stored, and how the function gets it. */
 typedef enum semtune_input_kind {
   SEMTUNE_FIELD = 0, /* one value per point, which is differentiated; these come first */
   SEMTUNE_PER_POINT = 1,
@@ -159,9 +166,10 @@ SEMTUNE_API semtune_status semtune_operator_set_reference(semtune_operator* op,
 SEMTUNE_API semtune_status semtune_options_set_operator(semtune_options* options,
                                                         const semtune_operator* op);
 
-/* Numberings, which say what points of a mesh are the same node. docs/meshes.md describes their
+/* Numberings. They say what points of a mesh are the same node. docs/meshes.md describes their
  * use. */
 
+/* Holds the nodes of one mesh. */
 typedef struct semtune_numbering semtune_numbering;
 
 /* One id per point, in host memory: equal ids are one node, and a point with id 0 is a node of its
@@ -170,7 +178,7 @@ SEMTUNE_API semtune_status semtune_numbering_create(int lx, int64_t elements, co
                                                     semtune_numbering** numbering);
 SEMTUNE_API void semtune_numbering_destroy(semtune_numbering* numbering);
 
-/* 0 if `numbering` is NULL. */
+/* The number of nodes, or 0 if `numbering` is NULL. */
 SEMTUNE_API int64_t semtune_numbering_nodes(const semtune_numbering* numbering);
 
 /* Writes each point's node, from 0, to host memory. The library chooses the order of the nodes. */
@@ -224,7 +232,7 @@ SEMTUNE_API const char* semtune_plan_input_type(const semtune_plan* plan, int n)
  * on one stream may share a workspace that is large enough for each. */
 SEMTUNE_API size_t semtune_plan_workspace_bytes(const semtune_plan* plan);
 
-/* Sharing a decision among processes by your own means. semtune_mpi.h is built on these. */
+/* Sharing a plan. Processes can do that by any means, and semtune_mpi.h is built on these. */
 
 /* The plan as bytes, binary included. They live as long as the plan. */
 SEMTUNE_API semtune_status semtune_plan_export(const semtune_plan* plan, const void** bytes,
@@ -237,6 +245,7 @@ SEMTUNE_API semtune_status semtune_plan_export(const semtune_plan* plan, const v
 SEMTUNE_API semtune_status semtune_plan_import(const void* bytes, size_t size,
                                                const semtune_options* options, semtune_plan** plan);
 
+/* Tells whether two processes can share a plan. */
 typedef struct semtune_request {
   uint64_t device_kind; /* the same for devices that can share a plan */
   uint64_t problem; /* the same if, besides, all that bears on the choice is, but for its size */
@@ -247,9 +256,11 @@ typedef struct semtune_request {
 SEMTUNE_API semtune_status semtune_describe_request(int lx, const semtune_options* options,
                                                     semtune_request* request);
 
-/* Memory of the plan's back end, for programs that are to run on any. It outlives the plan, and any
- * plan of the same device serves for it. The copies follow the default stream's work, and block. */
+/* Memory. It is that of the plan's back end, for programs that are to run on any. It outlives the
+ * plan, and any plan of the same device serves for it. The copies follow the default stream's work,
+ * and block. */
 
+/* A size of 0 gives NULL, which semtune_free accepts. semtune_synchronize waits for a stream. */
 SEMTUNE_API semtune_status semtune_allocate(const semtune_plan* plan, size_t bytes, void** memory);
 SEMTUNE_API semtune_status semtune_free(const semtune_plan* plan, void* memory);
 SEMTUNE_API semtune_status semtune_copy_to_device(const semtune_plan* plan, void* device,
@@ -260,12 +271,14 @@ SEMTUNE_API semtune_status semtune_synchronize(const semtune_plan* plan, void* s
 
 /* Messages */
 
+/* Says how important a message is. */
 typedef enum semtune_log_level {
   SEMTUNE_LOG_WARN = 1,
   SEMTUNE_LOG_INFO = 2,
   SEMTUNE_LOG_DEBUG = 3
 } semtune_log_level;
 
+/* Takes one message, which lasts only for the call. */
 typedef void (*semtune_log_callback)(semtune_log_level level, const char* message, void* user_data);
 
 /* Takes the messages that the option `log` lets through, in place of standard error; NULL puts

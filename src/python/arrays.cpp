@@ -69,8 +69,40 @@ void check_device(int device_type, int ordinal, const Slot& slot, const Place& p
          backend == "cpu" ? "; give backend=\"cpu\" for a plan that takes it" : "");
 }
 
+// These mirror the start of DLPack's DLPackExchangeAPI and DLManagedTensorVersioned, in version 1.
+struct ManagedTensor {
+  std::uint32_t major, minor;
+  void* context;
+  void (*destroy)(ManagedTensor*);
+};
+struct ExchangeTable {
+  std::uint32_t major, minor;
+  void* earlier_table;
+  void* allocate;
+  int (*tensor_of)(void* object, ManagedTensor** tensor);
+};
+
+// PyTorch's __dlpack__ takes several µs, but it also offers C functions. They do not refuse a
+// tensor that records gradients, so such a one is left to __dlpack__. The result is null in those
+// cases.
+nb::object capsule_from_table(nb::handle array) {
+  const nb::object offer = nb::getattr(array.type(), "__dlpack_c_exchange_api__", nb::none());
+  constexpr const char* table_name = "dlpack_exchange_api";
+  if (PyCapsule_IsValid(offer.ptr(), table_name) == 0) return {};
+  const auto* table = static_cast<ExchangeTable*>(PyCapsule_GetPointer(offer.ptr(), table_name));
+  if (table->major != 1 || nb::getattr(array, "requires_grad", nb::none()).is(Py_True)) return {};
+  ManagedTensor* tensor = nullptr;
+  if (table->tensor_of(array.ptr(), &tensor) != 0) throw nb::python_error();
+  // nanobind takes this destructor away if it takes the tensor over.
+  return nb::steal(PyCapsule_New(tensor, "dltensor_versioned", [](PyObject* capsule) {
+    auto* unused = static_cast<ManagedTensor*>(PyCapsule_GetPointer(capsule, "dltensor_versioned"));
+    if (unused->destroy != nullptr) unused->destroy(unused);
+  }));
+}
+
 // A stream of -1 asks the owner not to synchronise, which would be slow, and break a graph capture.
 nb::object capsule_of(nb::handle array, const Place& place) {
+  if (nb::object capsule = capsule_from_table(array); capsule.is_valid()) return capsule;
   const nb::object stream = place.backend == "cpu" ? nb::none() : nb::object(nb::int_(-1));
   try {
     return array.attr("__dlpack__")(nb::arg("stream") = stream,
@@ -90,7 +122,7 @@ bool try_borrowing(nb::handle array, const Slot& slot, Borrowed& borrowed) {
 }
 
 Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& place) {
-  if (!nb::hasattr(array, "__dlpack__")) {
+  if (!nb::hasattr(array.type(), "__dlpack__")) {
     refuse(
         "{} is of type {}, but must be an array with __dlpack__, as NumPy's, CuPy's and PyTorch's "
         "are",

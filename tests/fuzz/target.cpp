@@ -1,4 +1,4 @@
-// For libFuzzer. docs/development.md says how to run it.
+// For libFuzzer. scripts/fuzz runs it.
 #include <cstddef>
 #include <cstdint>
 

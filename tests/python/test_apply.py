@@ -51,7 +51,7 @@ def test_elements_takes_the_first_so_many(plan):
 
 
 def test_a_view_of_a_tensor_is_written_in_place(plan):
-    du, *inputs = arrays()
+    _du, *inputs = arrays()
     whole = torch.zeros(3, LX, LX, LX, dtype=torch.float64)
     plan.apply([whole[1:]], [torch.from_numpy(array) for array in inputs])
     np.testing.assert_allclose(whole[1:], convected(*inputs), atol=1e-13)
@@ -87,6 +87,7 @@ def read_only(array):
         (4, lambda a: a.tolist(), "the input ct is of type list"),
         (4, lambda a: None, "the input ct is of type NoneType"),
         (1, lambda a: torch.tensor(a, requires_grad=True), "the input u cannot be borrowed"),
+        (1, lambda a: torch.tensor(a).to_sparse(), "the input u cannot be borrowed"),
         (1, lambda a: torch.tensor(a).transpose(1, 2), "the input u is not C-contiguous"),
     ],
 )

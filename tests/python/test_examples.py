@@ -1,5 +1,6 @@
 """The examples, and the command that the package holds."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -25,7 +26,7 @@ def test_the_poisson_examples_error_falls_spectrally(tmp_path):
     output = output_of(sys.executable, EXAMPLES / "poisson.py", "--plot", tmp_path / "plot.svg")
     errors = [float(line.split()[-1]) for line in output.splitlines()]
     assert len(errors) == 4
-    assert all(later < earlier / 50 for earlier, later in zip(errors, errors[1:], strict=False))
+    assert all(later < earlier / 50 for earlier, later in itertools.pairwise(errors))
     assert errors[-1] < 1e-9
     assert "largest error" in (tmp_path / "plot.svg").read_text()
 

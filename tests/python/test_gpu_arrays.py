@@ -16,7 +16,7 @@ ROCM = 10
 
 
 class DeviceArray:
-    """Passes NumPy's memory off as a device's. It is older than DLPack 1.0, and notes its streams."""
+    """Passes NumPy's memory off as a device's. It predates DLPack 1.0, and notes its streams."""
 
     def __init__(self, values, ordinal=0):
         self.values, self.ordinal, self.streams = values, ordinal, []

@@ -1,4 +1,6 @@
 // The ways in which pencil asks the cache for what it will load later.
+// On an H100, asking further ahead or for the next block's coefficients is slower, and so are
+// asynchronous copies through shared memory.
 #pragma once
 
 #include "element/plane_prefetcher.h"

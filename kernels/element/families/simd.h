@@ -1,5 +1,6 @@
 // simd: the CPU. The library gives each thread a range of elements; inside one, vectors run along
 // i. Planes go through r, s and the operator one at a time, so that loads overlap the arithmetic.
+// Stores stay in the cache, since a solver reads the result next.
 #pragma once
 
 #include "element/families/simd_prefetch.h"

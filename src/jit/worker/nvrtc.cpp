@@ -68,6 +68,8 @@ WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target) {
   if (request.task == WorkerTask::disassemble)
     fail(SEMTUNE_COMPILE_FAILED, "NVRTC has no disassembler");
 
+  // The options that promise a faster compile are left out: -minimal gains nothing here, and -Ofc
+  // changes the kernels.
   std::vector<std::string> options{"-arch=" + target.arch, "--std=c++17",        "--fmad=false",
                                    "-default-device",      "--ptxas-options=-v", "-w"};
   // Its own cache starts the driver in every worker, and a hit has no report.
