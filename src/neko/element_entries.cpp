@@ -81,7 +81,6 @@ class ElementPlans {
 
 void take_element_operator(Adapter& adapter, const Call& call, const ElementArguments& arguments) {
   static auto& plans = *never_destroyed<ElementPlans>();
-  if (arguments.elements == 0) return;
   const Plan& plan = plans.plan_for(adapter, call, arguments);
   const std::int64_t points = points_in(arguments.elements, call.work.lx);
   const Inputs inputs = inputs_from(arguments.fields, arguments.coefficients);

@@ -37,9 +37,11 @@ bool is_left_as_unknown(Adapter& adapter, const Call& call) {
     return reinterpret_cast<decltype(&__wrap_##backend##_##name)>(function); \
   }()
 
-// The body sees `adapter`, `call` and the parameters.
-#define ENTRY_FOR(backend, name, parameters, arguments, work, ...)                      \
+// The body sees `adapter`, `call` and the parameters. An empty call needs no device, so a rank
+// without elements does not open one.
+#define ENTRY_FOR(backend, name, parameters, arguments, is_empty, work, ...)            \
   extern "C" [[gnu::visibility("default")]] void __wrap_##backend##_##name parameters { \
+    if (is_empty) return;                                                               \
     const auto nekos_own = [&] { NEKOS_OWN(backend, name) arguments; };                 \
     Call call{Backend::backend, library_precision, &glb_cmd_queue, Work{LIST work},     \
               std::ref(nekos_own)};                                                     \
@@ -49,14 +51,14 @@ bool is_left_as_unknown(Adapter& adapter, const Call& call) {
 
 // These have the same form in October 2024 and in 2026.
 #define ELEMENT_ENTRY(name, parameters, arguments, op, ...) \
-  ENTRY(name, parameters, arguments, (op, *lx),             \
+  ENTRY(name, parameters, arguments, *nelv == 0, (op, *lx), \
         take_element_operator(adapter, call, {__VA_ARGS__, *nelv}))
 
 // These are known only as of October 2024. In any other version no argument is looked at, and all
 // go on to Neko with two more, which covers the stream that some have gained.
-#define ENTRY_OF_2024(name, parameters, arguments, sizes, ...)                             \
-  ENTRY(name, (LIST parameters, Out later1, Out later2), (LIST arguments, later1, later2), \
-        (#name), if (is_left_as_unknown(adapter, call)) return;                            \
+#define ENTRY_OF_2024(name, parameters, arguments, sizes, ...)                                    \
+  ENTRY(name, (LIST parameters, Out later1, Out later2), (LIST arguments, later1, later2), false, \
+        (#name), if (is_left_as_unknown(adapter, call)) return;                                   \
         call.work = Work{#name, LIST sizes}; __VA_ARGS__)
 
 #define IN_D In dx, In dy, In dz

@@ -86,6 +86,8 @@ def test_each_block_is_run_or_is_from_a_file(page, folder, environment):
             assert language == "sh", f"this block names no file:\n{code}"
             # CI has run the README's test command already, to get here.
             commands = re.sub(r"^scripts/test\b.*", "", code, flags=re.MULTILINE)
+            # A shell goes on after a failure on the left of &&.
+            commands = commands.replace(" && ", "\n")
             run(commands, ROOT if note == "in the checkout" else folder, environment)
 
 
