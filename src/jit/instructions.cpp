@@ -5,6 +5,24 @@
 #include "support/text.hpp"
 
 namespace semtune::core {
+namespace {
+
+void count_global_access(const std::string& line, const std::string& name,
+                         InstructionCounts& counts) {
+  // The hint is `slc` up to gfx90a and on gfx10 and 11, `nt` from gfx942, and a `th` on gfx12.
+  const bool nontemporal = std::ranges::any_of(split(line, ' '), [](const std::string& word) {
+    return word == "slc" || word == "nt" || (word.starts_with("th:") && word.ends_with("_NT"));
+  });
+  if (name.starts_with("global_store") && nontemporal) ++counts.nontemporal_stores;
+  if (name.starts_with("global_load")) {
+    if (nontemporal) ++counts.nontemporal_loads;
+    if (name.ends_with("dwordx4") || name.ends_with("b128")) ++counts.wide_loads;
+    ++counts.global_loads;
+    if (line.find(", s[") != std::string::npos) ++counts.scalar_base_loads;
+  }
+}
+
+}  // namespace
 
 InstructionCounts count_instructions(std::string_view disassembly) {
   InstructionCounts counts;
@@ -18,17 +36,7 @@ InstructionCounts count_instructions(std::string_view disassembly) {
     // The permutes use the crossbar of the LDS, but not its memory.
     if (name.starts_with("ds_") && name.find("permute") == std::string::npos) ++counts.lds;
     if (name.starts_with("flat_")) ++counts.flat;
-    // The hint is `slc` up to gfx90a and on gfx10 and 11, `nt` from gfx942, and a `th` on gfx12.
-    const bool nontemporal = std::ranges::any_of(split(line, ' '), [](const std::string& word) {
-      return word == "slc" || word == "nt" || (word.starts_with("th:") && word.ends_with("_NT"));
-    });
-    if (name.starts_with("global_store") && nontemporal) ++counts.nontemporal_stores;
-    if (name.starts_with("global_load")) {
-      if (nontemporal) ++counts.nontemporal_loads;
-      if (name.ends_with("dwordx4") || name.ends_with("b128")) ++counts.wide_loads;
-      ++counts.global_loads;
-      if (line.find(", s[") != std::string::npos) ++counts.scalar_base_loads;
-    }
+    count_global_access(line, name, counts);
   }
   return counts;
 }

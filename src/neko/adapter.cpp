@@ -62,6 +62,7 @@ bool Adapter::has_plan(const NekoKernel& kernel, std::int64_t elements) {
 void Adapter::apply(const NekoKernel& kernel, std::int64_t elements, Outputs outputs,
                     const Inputs& inputs, void* stream) {
   const Known& known = find_plan(kernel, elements, true);
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): find_plan throws if it has none.
   const Plan& plan = known.plan.value();
   if (plan.workspace_bytes() > 0)
     outputs.push_back(workspace_.with_room_for(plan.workspace_bytes(), stream));

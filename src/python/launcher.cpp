@@ -92,28 +92,24 @@ void Launcher::take(nb::handle arrays, bool are_outputs, Call& call) const {
   }
 }
 
-void Launcher::check_sizes(Call& call, std::optional<std::int64_t> elements) const {
-  const auto size_of = [&](std::size_t n) {
-    return static_cast<std::int64_t>(call.arguments_[n].array.size());
-  };
-  const std::size_t arrays = slots_.size() - (has_list_ ? 1 : 0);
-
+Launcher::Count Launcher::count_of(const Call& call, std::optional<std::int64_t> elements) const {
   // With a list, `elements` counts its entries, and the other arrays hold all elements.
-  const bool takes_prefix = elements && !has_list_;
-  std::int64_t held = takes_prefix ? *elements : mesh_elements_.value_or(0);
-  std::string_view source = takes_prefix ? "the argument elements" : "the numbering";
-  if (!takes_prefix && !mesh_elements_) {
-    const auto last = slots_.begin() + static_cast<std::ptrdiff_t>(arrays);
-    const auto first = std::ranges::find(slots_.begin(), last, 1, &Slot::elements);
-    if (first == last) refuse("no array gives the element count, so pass elements");
-    const std::int64_t size = size_of(first - slots_.begin());
-    if (size % first->values != 0)
-      refuse("{} has {} values, which is no multiple of an element's {}", first->name, size,
-             first->values);
-    held = size / first->values;
-    source = first->name;
-  }
+  if (elements && !has_list_)
+    return {.elements = *elements, .source = "the argument elements", .is_prefix = true};
+  if (mesh_elements_) return {.elements = *mesh_elements_, .source = "the numbering"};
+  const auto last = slots_.end() - (has_list_ ? 1 : 0);
+  const auto first = std::ranges::find(slots_.begin(), last, 1, &Slot::elements);
+  if (first == last) refuse("no array gives the element count, so pass elements");
+  const std::int64_t size = call.size_of(first - slots_.begin());
+  if (size % first->values != 0)
+    refuse("{} has {} values, which is no multiple of an element's {}", first->name, size,
+           first->values);
+  return {.elements = size / first->values, .source = first->name};
+}
 
+void Launcher::check_sizes(Call& call, std::optional<std::int64_t> elements) const {
+  const std::size_t arrays = slots_.size() - (has_list_ ? 1 : 0);
+  const auto [held, source, is_prefix] = count_of(call, elements);
   for (std::size_t n = 0; n < arrays; ++n) {
     const Slot& slot = slots_[n];
     if (slot.on_host) continue;
@@ -123,18 +119,18 @@ void Launcher::check_sizes(Call& call, std::optional<std::int64_t> elements) con
     if (slot.per_listed_vector)
       wanted *= count >= 0 && count <= max_listed_vectors ? static_cast<int>(count) : 0;
     const bool may_be_larger =
-        slot.is_workspace || slot.per_listed_vector || (takes_prefix && slot.elements > 0);
-    if (may_be_larger ? size_of(n) >= wanted : size_of(n) == wanted) continue;
-    refuse("{} has {} values, but needs {}{}{}", slot.name, size_of(n),
+        slot.is_workspace || slot.per_listed_vector || (is_prefix && slot.elements > 0);
+    if (may_be_larger ? call.size_of(n) >= wanted : call.size_of(n) == wanted) continue;
+    refuse("{} has {} values, but needs {}{}{}", slot.name, call.size_of(n),
            may_be_larger ? "at least " : "", wanted,
            slot.elements == 0 ? "" : fmt::format(", since {} gives a count of {}", source, held));
   }
 
-  call.elements_ = has_list_ ? elements.value_or(size_of(arrays)) : held;
+  call.elements_ = has_list_ ? elements.value_or(call.size_of(arrays)) : held;
   if (!has_list_) return;
-  if (call.elements_ > std::min(held, size_of(arrays))) {
+  if (call.elements_ > std::min(held, call.size_of(arrays))) {
     refuse("{} elements are to be run, but {} has {}, and the arrays hold {}", call.elements_,
-           slots_.back().name, size_of(arrays), held);
+           slots_.back().name, call.size_of(arrays), held);
   }
   if (place_.backend == "cpu") call.listed_below_ = held;
 }

@@ -28,6 +28,9 @@ class Call {
     double number = 0;
   };
 
+  [[nodiscard]] std::int64_t size_of(std::size_t n) const {
+    return static_cast<std::int64_t>(arguments_[n].array.size());
+  }
   void check_list_of_elements() const;
 
   Plan plan_;
@@ -48,6 +51,14 @@ class Launcher {
                           std::optional<std::int64_t> elements) const;
 
  private:
+  // Says how many elements the arrays must hold, and what decides that.
+  struct Count {
+    std::int64_t elements;
+    std::string_view source;
+    bool is_prefix = false;  // the arrays may hold more
+  };
+
+  [[nodiscard]] Count count_of(const Call& call, std::optional<std::int64_t> elements) const;
   void take(nb::handle arrays, bool are_outputs, Call& call) const;
   void check_sizes(Call& call, std::optional<std::int64_t> elements) const;
 

@@ -41,8 +41,8 @@ TEST_CASE("The Fortran module's other calls give their answers", "[unsanitized]"
   CHECK(finished.exit_status == 0);
 }
 
-TEST_CASE(
-    "A Fortran program with its own operator and basis is recorded, tuned offline and loaded", "[unsanitized]") {
+TEST_CASE("A Fortran program with its own operator and basis is recorded, tuned offline and loaded",
+          "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;
   if (GENERATE(false, true)) NEEDS_STAND_IN(box, "gfx90a");

@@ -22,6 +22,9 @@ class Arrays {
     glb_cmd_queue = queue_->stream();
     current = this;
   }
+  Arrays(const Arrays&) = delete;
+  Arrays& operator=(const Arrays&) = delete;
+  ~Arrays() { current = nullptr; }
 
   static inline Arrays* current = nullptr;
   const Precision precision;

@@ -11,7 +11,7 @@ void act_as_neko_of_2024(Sandbox& box, const Words& more_functions = {}) {
   Words libraries = more_functions;
   libraries.insert(libraries.end(), {"hip_masked_red_copy", "cuda_masked_red_copy"});
   for (std::string& name : libraries)
-    name = fs::path(FILE_FAULTS_LIBRARY).replace_filename("lib" + name + ".so");
+    name = fs::path(FILE_FAULTS_LIBRARY).replace_filename(fmt::format("lib{}.so", name));
   box.set("LD_PRELOAD", core::join(libraries, ":"));
   box.set("SEMTUNE_MODE", "no-tune");
 }

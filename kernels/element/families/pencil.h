@@ -9,7 +9,7 @@
 namespace kernel {
 
 constexpr int planes_ahead = SEMTUNE_KNOB_AHEAD < lx ? SEMTUNE_KNOB_AHEAD : lx;
-constexpr int pace = runs_on_amd ? 0 : SEMTUNE_KNOB_PACE;
+constexpr int pace = (runs_on_amd ? 0 : 1) * SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
 
@@ -59,6 +59,80 @@ SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, c
   });
 }
 
+SEMTUNE_INLINE void differentiate_fields(Cubes& cubes, const Column& column,
+                                         const real (&value)[at_least_one(fields)][lx],
+                                         InPlane& in_plane, real (&along_t)[slots][lx]) {
+  const auto differentiate_column = [&](int n) {
+    differentiate<false, even_odd>(value[n],
+                                   [&](int k, real x) { finish_here(along_t[n][k] = x); });
+  };
+  const auto start_field = [&](int n) {
+    SEMTUNE_UNROLL
+    for (int k = 0; k < lx; ++k) in_plane.set_value(n, k, value[n][k]);
+    if constexpr (pace == 0) differentiate_column(n);
+  };
+  // The held fields go first, while the cubes are free.
+  constexpr int resident_fields = lesser(fields, resident_slots);
+  for_each_index(Count<resident_fields, fields>{}, [&](auto field) {
+    start_field(decltype(field)::value);
+    in_plane.differentiate_held<false>(decltype(field)::value, column);
+  });
+  SEMTUNE_UNROLL
+  for (int n = 0; n < resident_fields; ++n) start_field(n);
+  // Loads that are held in place leave no registers for interleaving these.
+  if constexpr (pace > 0) {
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) schedule_apart(n, [&] { differentiate_column(n); });
+  }
+  if constexpr (resident_fields > 0) {
+    block_barrier();
+    SEMTUNE_ROLLED
+    for (int n = 0; n < resident_fields; ++n) differentiate_lines<false>(cubes, n, column);
+    block_barrier();
+  }
+}
+
+// Adds the transposed derivatives of the fluxes to `direct`. The block's sums share its barriers.
+SEMTUNE_INLINE void finish_fluxes(const Arguments& arguments, WithTotals<Cubes>& cubes,
+                                  const Column& column, ColumnTotals& totals, InPlane& in_plane,
+                                  const real (&along_t)[slots][lx],
+                                  real (&direct)[at_least_one(point_outputs)][lx]) {
+  keep_loads_in_place();
+  const auto finish_output = [&](int n) {
+    schedule_apart(n, [&] {
+      differentiate<true, even_odd>(along_t[n], [&](int k, real t) {
+        const real r_plus_s = in_plane.r(n, k) + in_plane.s(n, k);
+        direct[n][k] = total(n, r_plus_s, t, direct[n][k]);
+        if constexpr (!restricts) column.write(arguments, n, k, direct[n][k]);
+      });
+    });
+  };
+  constexpr int resident_outputs = lesser(point_outputs, resident_slots);
+  if constexpr (resident_outputs > 0) {
+    totals.deposit(cubes);
+    block_barrier();
+    totals.combine_rows(cubes);
+    SEMTUNE_ROLLED
+    for (int n = 0; n < resident_outputs; ++n) {
+      if (has_flux(n)) differentiate_lines<true>(cubes, n, column);
+    }
+    block_barrier();
+    SEMTUNE_UNROLL
+    for (int n = 0; n < resident_outputs; ++n) {
+      if (has_flux(n)) finish_output(n);
+    }
+    totals.publish(arguments, cubes, column.is_spare);
+  }
+  // The held outputs go last, when the cubes are free again.
+  for_each_index(Count<resident_outputs, point_outputs>{}, [&](auto output) {
+    constexpr int n = decltype(output)::value;
+    if constexpr (has_flux(n)) {
+      in_plane.differentiate_held<true>(n, column);
+      finish_output(n);
+    }
+  });
+}
+
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
@@ -85,36 +159,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   SEMTUNE_UNROLL
   for (int n = 0; n < (two_sizes ? 0 : fields); ++n) finish_field(column, n, value[n]);
   if constexpr (two_sizes && fields > 0) interpolate_fields(arguments, cubes, column, value);
-  if constexpr (uses_gradients) {
-    const auto differentiate_column = [&](int n) {
-      differentiate<false, even_odd>(value[n],
-                                     [&](int k, real x) { finish_here(along_t[n][k] = x); });
-    };
-    const auto start_field = [&](int n) {
-      SEMTUNE_UNROLL
-      for (int k = 0; k < lx; ++k) in_plane.set_value(n, k, value[n][k]);
-      if constexpr (pace == 0) differentiate_column(n);
-    };
-    // The held fields go first, while the cubes are free.
-    constexpr int resident_fields = lesser(fields, resident_slots);
-    for_each_index(Count<resident_fields, fields>{}, [&](auto field) {
-      start_field(decltype(field)::value);
-      in_plane.differentiate_held<false>(decltype(field)::value, column);
-    });
-    SEMTUNE_UNROLL
-    for (int n = 0; n < resident_fields; ++n) start_field(n);
-    // Loads that are held in place leave no registers for interleaving these.
-    if constexpr (pace > 0) {
-      SEMTUNE_UNROLL
-      for (int n = 0; n < fields; ++n) schedule_apart(n, [&] { differentiate_column(n); });
-    }
-    if constexpr (resident_fields > 0) {
-      block_barrier();
-      SEMTUNE_ROLLED
-      for (int n = 0; n < resident_fields; ++n) differentiate_lines<false>(cubes, n, column);
-      block_barrier();
-    }
-  }
+  if constexpr (uses_gradients) differentiate_fields(cubes, column, value, in_plane, along_t);
 
   for_each_index(Count<0, lx>{}, [&](auto plane) {
     constexpr int k = decltype(plane)::value;
@@ -154,42 +199,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   if constexpr (SEMTUNE_KNOB_RELAY == 1 && relay_plane == lx)
     prefetch_for_successor(arguments, column);
 
-  if constexpr (any_flux) {
-    keep_loads_in_place();
-    const auto finish_output = [&](int n) {
-      schedule_apart(n, [&] {
-        differentiate<true, even_odd>(along_t[n], [&](int k, real t) {
-          const real r_plus_s = in_plane.r(n, k) + in_plane.s(n, k);
-          direct[n][k] = total(n, r_plus_s, t, direct[n][k]);
-          if constexpr (!restricts) column.write(arguments, n, k, direct[n][k]);
-        });
-      });
-    };
-    constexpr int resident_outputs = lesser(point_outputs, resident_slots);
-    if constexpr (resident_outputs > 0) {
-      totals.deposit(cubes);
-      block_barrier();
-      totals.combine_rows(cubes);
-      SEMTUNE_ROLLED
-      for (int n = 0; n < resident_outputs; ++n) {
-        if (has_flux(n)) differentiate_lines<true>(cubes, n, column);
-      }
-      block_barrier();
-      SEMTUNE_UNROLL
-      for (int n = 0; n < resident_outputs; ++n) {
-        if (has_flux(n)) finish_output(n);
-      }
-      totals.publish(arguments, cubes, column.is_spare);
-    }
-    // The held outputs go last, when the cubes are free again.
-    for_each_index(Count<resident_outputs, point_outputs>{}, [&](auto output) {
-      constexpr int n = decltype(output)::value;
-      if constexpr (has_flux(n)) {
-        in_plane.differentiate_held<true>(n, column);
-        finish_output(n);
-      }
-    });
-  }
+  if constexpr (any_flux)
+    finish_fluxes(arguments, cubes, column, totals, in_plane, along_t, direct);
   if constexpr (!any_flux || resident_slots == 0) totals.finish(arguments, cubes, column.is_spare);
   if constexpr (restricts && point_outputs > 0) restrict_outputs(arguments, cubes, column, direct);
 }
