@@ -121,6 +121,17 @@ bool try_borrowing(nb::handle array, const Slot& slot, Borrowed& borrowed) {
   return true;
 }
 
+void check_stated_device(nb::handle array, const Slot& slot, const Place& place) {
+  nb::object device;
+  try {
+    device = array.attr("__dlpack_device__")();
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    refuse("{} is on no device that DLPack knows: {}", slot.name, nb::str(error.value()).c_str());
+  }
+  check_device(nb::cast<int>(nb::int_(device[0])), nb::cast<int>(device[1]), slot, place);
+}
+
 Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& place) {
   if (!nb::hasattr(array.type(), "__dlpack__")) {
     refuse(
@@ -134,8 +145,7 @@ Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& plac
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_Exception)) throw;
     // An array in the wrong place objects to the stream, which would be a puzzling thing to say.
-    const nb::object device = array.attr("__dlpack_device__")();
-    check_device(nb::cast<int>(nb::int_(device[0])), nb::cast<int>(device[1]), slot, place);
+    check_stated_device(array, slot, place);
     refuse("{} cannot be borrowed: {}", slot.name, nb::str(error.value()).c_str());
   }
   refuse("{} is read-only", slot.name);

@@ -88,6 +88,7 @@ def read_only(array):
         (4, lambda a: None, "the input ct is of type NoneType"),
         (1, lambda a: torch.tensor(a, requires_grad=True), "the input u cannot be borrowed"),
         (1, lambda a: torch.tensor(a).to_sparse(), "the input u cannot be borrowed"),
+        (1, lambda a: torch.tensor(a, device="meta"), "the input u is on no device"),
         (1, lambda a: torch.tensor(a).transpose(1, 2), "the input u is not C-contiguous"),
     ],
 )
