@@ -2,6 +2,7 @@
 
 A block of code follows a comment that names the file it is from. A block of commands that has no
 such comment is run: a page's blocks in order, in a home folder in which semtune is installed.
+The commands that a sentence or a table quotes are run after them.
 """
 
 import json
@@ -20,6 +21,8 @@ STAND_INS = Path(__file__).with_name("stand_ins")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WRITTEN_PAGES = [page for page in PAGES if page.name != "api.md"]
 BLOCK = re.compile(r"^(?:<!-- ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+QUOTED_COMMAND = re.compile(r"`((?:semtune|pkg-config|nm|scripts/run) [^`…]+)`")
+PLACEHOLDERS = {"<name>": "ax_helm", "FOLDER...": "other-cache", "scripts/": f"{ROOT}/scripts/"}
 
 
 def name_of(page):
@@ -73,8 +76,18 @@ def run(commands, folder, environment):
     )
 
 
+def commands_quoted_in(page):
+    """Leaves out one that only names the start of a command that some block has in full."""
+    blocks = [code for other in WRITTEN_PAGES for *_, code in BLOCK.findall(other.read_text())]
+    for command in dict.fromkeys(QUOTED_COMMAND.findall(BLOCK.sub("", page.read_text()))):
+        if not any(command in code for code in blocks):
+            for placeholder, value in PLACEHOLDERS.items():
+                command = command.replace(placeholder, value)
+            yield command
+
+
 @pytest.mark.parametrize("page", WRITTEN_PAGES, ids=name_of)
-def test_each_block_is_run_or_is_from_a_file(page, folder, environment):
+def test_each_command_is_run_or_is_from_a_file(page, folder, environment):
     blocks = BLOCK.findall(page.read_text())
     assert 2 * len(blocks) == page.read_text().count("```")
     for note, language, code in blocks:
@@ -89,6 +102,17 @@ def test_each_block_is_run_or_is_from_a_file(page, folder, environment):
             # A shell goes on after a failure on the left of &&.
             commands = commands.replace(" && ", "\n")
             run(commands, ROOT if note == "in the checkout" else folder, environment)
+    for command in commands_quoted_in(page):
+        run(command, folder, environment)
+
+
+@pytest.mark.parametrize("page", WRITTEN_PAGES, ids=name_of)
+def test_each_script_and_program_that_is_named_exists(page):
+    text = page.read_text()
+    for script in re.findall(r"`((?:scripts|benchmarks|\.ci)/[\w./-]+)", text):
+        assert (ROOT / script).exists()
+    for program in re.findall(r"`build/(bin/[\w*]+)", text):
+        assert list(BUILD.glob(program)), program
 
 
 def test_each_command_has_an_example_that_works(folder, environment):
