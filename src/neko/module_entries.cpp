@@ -1,4 +1,6 @@
 // The functions that the Fortran module calls.
+#include <optional>
+
 #include "neko/step/conjugate_gradients.hpp"
 #include "neko/step/multigrid.hpp"
 #include "neko/step/residuals.hpp"
@@ -11,7 +13,12 @@ namespace {
 using namespace core;
 
 Backend nekos_backend = Backend::automatic;
-Step* the_step = nullptr;
+
+// A later start replaces the step, and so frees its work arrays.
+std::optional<Step>& the_step() {
+  static auto& step = *never_destroyed<std::optional<Step>>();
+  return step;
+}
 
 void run_as(const Work& work, const std::function<void(Adapter&)>& body) {
   run({nekos_backend, library_precision, &glb_cmd_queue, work}, body);
@@ -21,9 +28,10 @@ bool serve_part(const Work& work, const std::function<Touched()>& touched,
                 const std::function<void(Step&)>& ours) {
   bool needs_nekos_result = false;
   run_as(work, [&](Adapter& adapter) {
-    if (the_step == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "semtune_neko_start has not been called");
+    std::optional<Step>& step = the_step();
+    if (!step) fail(SEMTUNE_BAD_ARGUMENT, "semtune_neko_start has not been called");
     needs_nekos_result =
-        adapter.ledger().serve(work, the_step->stream(), touched, [&] { ours(*the_step); });
+        adapter.ledger().serve(work, step->stream(), touched, [&] { ours(*step); });
   });
   return needs_nekos_result;
 }
@@ -37,7 +45,7 @@ void semtune_neko_start(bool is_hip, int real_bytes, const Callbacks* callbacks)
       fail(SEMTUNE_BAD_ARGUMENT, "its reals have {} bytes, but it is linked with semtune-neko-{}",
            real_bytes, name_of(library_precision));
     }
-    the_step = never_destroyed<Step>(adapter, *callbacks, &glb_cmd_queue);
+    the_step().emplace(adapter, *callbacks, &glb_cmd_queue);
   });
 }
 
