@@ -1,54 +1,23 @@
 // Whether the tuner has good candidates for AMD's chips, as their real code objects show it.
 #include "jit/code_object.hpp"
-#include "jit/instructions.hpp"
 #include "model/residency.hpp"
-#include "space/pin.hpp"
+#include "support/ahead_of_time.hpp"
 #include "support/real_hiprtc.hpp"
-#include "tuner/shortlist.hpp"
 
 namespace semtune::test {
 namespace {
 
-// Builds one problem's kernels for a chip that is not there.
-class AheadOfTime {
- public:
-  AheadOfTime(const std::string& arch, int lx, const Named& options)
-      : request(lx, settings_of(options)),
-        target(core::target_named(arch)),
-        builder_({.target = target}, core::Store(request.settings, core::Log()), core::Log()) {}
-
-  core::BuildResult build(const core::Candidate& candidate) {
-    core::BuildResult built = builder_.build({candidate}).front();
-    require_binary(request.problem, built);
-    return built;
-  }
-  core::BuildResult build(const core::Strategy& strategy) {
-    return build(make_candidate(request.problem, target, strategy));
-  }
-  core::InstructionCounts counts(const core::BuildResult& built) {
-    return core::count_instructions(builder_.compiler().disassemble(built.binary));
-  }
-  core::InstructionCounts counts(const std::string& pin) {
-    return counts(build(core::parse_strategy(pin + ",exact")));
-  }
-
-  bool has_lean_candidate(const std::string& family) {
-    return std::ranges::any_of(request.strategies(target), [&](const core::Strategy& strategy) {
-      if (strategy.family != family) return false;
-      const core::BuildResult built = build(strategy);
-      const core::RegisterUse registers{built.binary.resources.registers,
-                                        core::metadata_of(built.binary.code).scalar_registers};
-      return built.binary.resources.scratch_bytes == 0 &&
-             residency_of(target, built.candidate.schedule, registers).waves >= 4;
-    });
-  }
-
-  core::Request request;
-  core::Target target;
-
- private:
-  core::Builder builder_;
-};
+bool has_lean_candidate(AheadOfTime& problem, const std::string& family) {
+  const auto is_lean = [&](const core::Strategy& strategy) {
+    if (strategy.family != family) return false;
+    const core::BuildResult built = problem.build(strategy);
+    const core::RegisterUse registers{built.binary.resources.registers,
+                                      core::metadata_of(built.binary.code).scalar_registers};
+    return built.binary.resources.scratch_bytes == 0 &&
+           residency_of(problem.target, built.candidate.schedule, registers).waves >= 4;
+  };
+  return std::ranges::any_of(problem.request.strategies(problem.target), is_lean);
+}
 
 void check_lean_candidates(const std::string& arch) {
   Sandbox box;
@@ -58,7 +27,7 @@ void check_lean_candidates(const std::string& arch) {
     for (int lx = least_lx; lx <= most_lx; ++lx) {
       AheadOfTime problem(arch, lx, options);
       INFO(problem.request.problem.title() << " " << family);
-      CHECK(problem.has_lean_candidate(family));
+      CHECK(has_lean_candidate(problem, family));
     }
   };
   check("pencil", 4, 16, {});

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "kinds/registry.hpp"
+#include "support/ahead_of_time.hpp"
 #include "support/real_hiprtc.hpp"
 
 namespace semtune::test {
@@ -37,54 +38,50 @@ void check_mechanisms(const std::string& arch) {
   }
 }
 
-void check_no_scratch(const std::string& arch, const std::string& f64_sizes,
-                      const std::string& f32_sizes) {
+// The chips take turns with the precisions. The knobs for memory only mark loads and stores, so the
+// largest size, where registers are scarcest, is enough for them.
+void check_no_scratch(const std::string& arch, const char* even_precision,
+                      const char* odd_precision) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
   int blocked = 0;
-  for (const auto& [precision, sizes] :
-       {std::pair("f64", f64_sizes), std::pair("f32", f32_sizes)}) {
-    for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", sizes, "--precision",
-                                    precision, "--strategy", "kstep,occupancy=0"})) {
-      INFO(row.dump());
-      CHECK(row["scratch_bytes"] == 0);
-      if (!row["strategy"].get<std::string>().starts_with("kstep,eb=1,")) ++blocked;
+  for (int lx = 4; lx <= 12; ++lx) {
+    AheadOfTime problem(
+        arch, lx,
+        {{"precision", lx % 2 == 0 ? even_precision : odd_precision},
+         {"strategy", lx == 12 ? "kstep,occupancy=0" : "kstep,occupancy=0,evict=0,once=0"}});
+    for (const core::BuildResult& built : problem.build_candidates()) {
+      const std::string strategy = to_text(built.candidate.strategy);
+      INFO(problem.request.problem.title() << " " << strategy);
+      CHECK(built.binary.resources.scratch_bytes == 0);
+      if (!strategy.starts_with("kstep,eb=1,")) ++blocked;
     }
   }
   CHECK(blocked >= 2 * 9);
 }
 
 // Three chips of each wave size share the sizes out, and each takes the least and the largest too.
+// A size is built in f64 at one wave size, and in f32 at the other.
 void check_share_of_sizes(const std::string& arch, int share) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  Words sizes{"2", "24"};
-  for (int lx = 3 + share; lx < 24; lx += 3) sizes.push_back(std::to_string(lx));
-  CHECK(rows_of({"compile", "--arch", arch, "--lx", core::join(sizes, ","), "--precision", "all",
-                 "--strategy", "kstep,exact"})
-            .size() == 18);
+  const auto count_built = [&](int lx, const Named& options) {
+    return AheadOfTime(arch, lx, options).build_candidates().size();
+  };
+  std::vector<int> sizes{2, 24};
+  for (int lx = 3 + share; lx < 24; lx += 3) sizes.push_back(lx);
+  for (const int lx : sizes) {
+    const bool is_double = (lx % 2 == 0) == (core::target_named(arch).wave_size == 64);
+    CHECK(count_built(
+              lx, {{"precision", is_double ? "f64" : "f32"}, {"strategy", "kstep,exact"}}) == 1);
+  }
   CHECK(rows_of({"compile", "--arch", arch, "--lx", "5", "--precision", "all", "--effort", "quick"})
             .size() == 12);
 }
 
-// One strategy shows that an operator builds. Only ROCm 6 has needed help to avoid flat accesses,
-// so it builds every element family.
-void check_every_operator(const std::string& arch, const std::string& precision) {
-  Sandbox box;
-  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  const std::string vector_pins =
-      "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact; "
-      "groups,exact; exchange,exact; faces,exact";
-  box.set("SEMTUNE_STRATEGY", arch == "gfx90a" ? "pencil,exact; " + vector_pins : vector_pins);
-  std::set<std::string> built;
-  for (const Json& row : rows_of({"compile", "--arch", arch, "--lx", "4", "--operator", "all",
-                                  "--precision", precision, "--effort", "quick"})) {
-    built.insert(row["operator"].get<std::string>());
-    INFO(row.dump());
-    if (row["lx"] > 0) CHECK(row["flat"] == 0);
-  }
-  CHECK(built.size() == core::built_in_operators().size());
-}
+constexpr const char* pins_of_other_families =
+    "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact; "
+    "groups,exact; exchange,exact; faces,exact";
 
 }  // namespace
 
@@ -103,11 +100,37 @@ TEST_CASE("A 16-lane clustered sum on gfx90a has DPP and no LDS access", "[unsan
   CHECK(rows("shared")[0]["lds"] > 0);
 }
 
+// One strategy shows that an operator and its ceiling build.
 TEST_CASE("Every operator builds for gfx90a", "[thorough]") {
-  check_every_operator("gfx90a", "f64");
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, "gfx90a"), "built without HIP");
+  box.set("SEMTUNE_STRATEGY", std::string("pencil,exact; ") + pins_of_other_families);
+  std::set<std::string> built;
+  for (const Json& row : rows_of({"compile", "--arch", "gfx90a", "--lx", "4", "--operator", "all",
+                                  "--effort", "quick"})) {
+    built.insert(row["operator"].get<std::string>());
+    INFO(row.dump());
+    if (row["lx"] > 0) CHECK(row["flat"] == 0);
+  }
+  CHECK(built.size() == core::built_in_operators().size());
 }
+
+// Only ROCm 6 has needed help to avoid flat accesses, so it builds every element family.
 TEST_CASE("Every operator builds for gfx942", "[thorough]") {
-  check_every_operator("gfx942", "f32");
+  Sandbox box;
+  SKIP_UNLESS(use_rocm_6(box), "no ROCm 6");
+  box.set("SEMTUNE_STRATEGY", pins_of_other_families);
+  for (const core::Operator& op : core::built_in_operators()) {
+    AheadOfTime problem("gfx942", op.takes_lx ? 4 : 0,
+                        {{"operator", op.name}, {"precision", "f32"}, {"effort", "quick"}});
+    INFO(op.name);
+    const std::vector<core::BuildResult> candidates = problem.build_candidates();
+    CHECK(!candidates.empty());
+    for (const core::BuildResult& built : candidates) {
+      INFO(to_text(built.candidate.strategy));
+      if (op.takes_lx) CHECK(problem.counts(built).flat == 0);
+    }
+  }
 }
 
 TEST_CASE("The dealiasing pairs have a strategy with no scratch on AMD", "[thorough]") {
@@ -115,16 +138,14 @@ TEST_CASE("The dealiasing pairs have a strategy with no scratch on AMD", "[thoro
   const auto [arch, lx] =
       GENERATE(std::pair("gfx90a", 6), std::pair("gfx942", 8), std::pair("gfx90a", 10));
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + std::string(arch));
-  const std::string convect = ":convect,evenodd=1,ahead=2,address=offset,exact";
-  const Json rows = rows_of(
-      {"compile", "--arch", arch, "--lx", std::to_string(lx), "--lxd", std::to_string(3 * lx / 2),
-       "--operator", "interpolate,interpolate_transposed,mass,ax_helm,advect,advect_scalar",
-       "--strategy",
-       "pencil,evenodd=1,address=offset,exact; advect" + convect + "; advect_scalar" + convect});
-  CHECK(rows.size() == 6);
-  for (const Json& row : rows) {
-    INFO(row.dump());
-    CHECK(row["scratch_bytes"] == 0);
+  for (const std::string op :
+       {"interpolate", "interpolate_transposed", "mass", "ax_helm", "advect", "advect_scalar"}) {
+    AheadOfTime problem(arch, lx, {{"operator", op}, {"lxd", std::to_string(3 * lx / 2)}});
+    const std::string family = op.starts_with("advect") ? "convect,ahead=2" : "pencil";
+    const core::BuildResult built =
+        problem.build(core::parse_strategy(family + ",evenodd=1,address=offset,exact"));
+    INFO(problem.request.problem.title());
+    CHECK(built.binary.resources.scratch_bytes == 0);
   }
 }
 
@@ -146,10 +167,10 @@ TEST_CASE("Each mechanism engages on gfx90a", "[unsanitized]") { check_mechanism
 TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }
 
 TEST_CASE("Blocked kstep has no scratch on gfx90a", "[thorough]") {
-  check_no_scratch("gfx90a", "4,6,8,10,12", "5,7,9,11");
+  check_no_scratch("gfx90a", "f64", "f32");
 }
 TEST_CASE("Blocked kstep has no scratch on gfx942", "[thorough]") {
-  check_no_scratch("gfx942", "5,7,9,11", "4,6,8,10,12");
+  check_no_scratch("gfx942", "f32", "f64");
 }
 
 TEST_CASE("A third of all sizes builds for gfx908", "[thorough]") {
