@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034  # the scripts use it
 build=${SEMTUNE_BUILD_DIR:-$root/build}
+# It is read here, since nproc obeys the OMP_NUM_THREADS that a script may set later.
+cores=$(nproc)
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libcli11-dev libxxhash-dev)
 # shellcheck disable=SC2034  # the scripts use it
@@ -55,5 +57,5 @@ configure() {
 # compile FOLDER [TARGET]...
 compile() {
   local targets=("${@:2}")
-  cmake --build "$1" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+  cmake --build "$1" --parallel "$cores" --target "${targets[@]:-all}" >&2
 }

@@ -27,8 +27,8 @@ target_compile_definitions(
           SEMTUNE_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/semtune"
           COMPILE_ONCE="${compile_once}" COMPILE_ONCE_FOLDER="${SEMTUNE_TEST_KERNELS}"
           STAND_IN_DIR="${CMAKE_CURRENT_BINARY_DIR}/hip_on_cpu")
-# Optimising the tests takes longer than running them.
-target_compile_options(semtune_tests PRIVATE -O0)
+# Optimising the tests takes longer than running them, and UBSan is for the library's code.
+target_compile_options(semtune_tests PRIVATE -O0 -fno-sanitize=undefined)
 target_precompile_headers(semtune_tests PRIVATE support/catch.hpp <nlohmann/json.hpp>
                           <spdlog/fmt/fmt.h> <valarray>)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -4,7 +4,8 @@
 
 namespace semtune::test {
 
-TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the misses") {
+TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the misses",
+          "[unsanitized]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   const std::string kstep = "kstep,eb=4,pad=0,barrier=block,occupancy=0,address=index";
