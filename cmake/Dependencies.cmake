@@ -42,6 +42,10 @@ optional_part(MPI "Build the MPI library" "an MPI for C" MPI_C_FOUND)
 
 # A parent project decides for itself whether it has Fortran, unless it asks for the module.
 if(PROJECT_IS_TOP_LEVEL OR (SEMTUNE_FORTRAN AND NOT SEMTUNE_FORTRAN STREQUAL "AUTO"))
+  # CMake remembers that it found none, and would miss a compiler that was installed since.
+  if(NOT CMAKE_Fortran_COMPILER)
+    unset(CMAKE_Fortran_COMPILER CACHE)
+  endif()
   include(CheckLanguage)
   check_language(Fortran)
 endif()
