@@ -92,6 +92,10 @@ class CpuDevice final : public Device {
 
   void free(void* memory) const override { operator delete(memory, alignment); }
 
+  [[nodiscard]] std::shared_ptr<void> allocate_on_host(std::size_t bytes) const override {
+    return {allocate(bytes), [this](void* memory) { free(memory); }};
+  }
+
   void copy(void* to, const void* from, std::size_t bytes, Direction /*direction*/,
             void* /*stream*/) const override {
     std::memcpy(to, from, bytes);

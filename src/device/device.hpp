@@ -49,6 +49,9 @@ class Device : public Resource {
 
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void free(void* memory) const = 0;
+  // Gives memory of the host that kernels can write. The host sees their values once the stream is
+  // synchronised. It must not outlive the device.
+  [[nodiscard]] virtual std::shared_ptr<void> allocate_on_host(std::size_t bytes) const = 0;
   // Tells an allocation from an earlier one at its address. 0 if the runtime does not know it.
   [[nodiscard]] virtual std::uint64_t allocation_id(const void* /*memory*/) const { return 0; }
   // These two are done once the stream is synchronised.

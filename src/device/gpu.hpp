@@ -43,6 +43,13 @@ class GpuDevice final : public Device {
 
   void free(void* memory) const override { release("free memory", api_.free, pointer(memory)); }
 
+  // With no flags, both vendors map it into the device at the address that it has on the host.
+  [[nodiscard]] std::shared_ptr<void> allocate_on_host(std::size_t bytes) const override {
+    void* memory = nullptr;
+    call("allocate memory on the host", api_.allocate_on_host, &memory, bytes, 0U);
+    return owned(memory, api_.free_on_host);
+  }
+
   [[nodiscard]] std::uint64_t allocation_id(const void* memory) const override {
     std::uint64_t id = 0;  // HIP may write only half of it
     api_.forget(api_.pointer_attribute(&id, Binding::buffer_id, pointer(memory)));

@@ -18,17 +18,16 @@ void take_sums(Adapter& adapter, const Call& call, std::string_view op, const Re
   if (!adapter.has_plan(kernel, values))
     return leave_to_neko(adapter, call, "its kernel is not stored");
 
-  // Like Neko's own buffer, it serves one call at a time.
-  static auto& buffer = *never_destroyed<DeviceBuffer>(adapter.device());
+  // The kernel writes its sums straight to the host, since on a coarse grid a copy would take as
+  // long as the kernel. Like Neko's own buffer, this one serves one call at a time.
+  static const auto& buffer = *never_destroyed<std::shared_ptr<void>>(
+      adapter.device().allocate_on_host(max_listed_vectors * sizeof(double)));
   void* stream = *call.main_stream;
   const auto ours = [&] {
-    std::vector<double> doubles(sums.values);
-    void* on_device = buffer.with_room_for(max_listed_vectors * sizeof(double), stream);
-    adapter.apply(kernel, values, {on_device}, inputs, stream);
-    adapter.device().copy(doubles.data(), on_device, doubles.size() * sizeof(double),
-                          Direction::to_host, stream);
+    auto* doubles = static_cast<double*>(buffer.get());
+    adapter.apply(kernel, values, {doubles}, inputs, stream);
     adapter.device().synchronize(stream);
-    const std::string reals = bytes_of(doubles, call.precision);
+    const std::string reals = bytes_of(std::span(doubles, sums.values), call.precision);
     std::memcpy(const_cast<void*>(sums.data), reals.data(), reals.size());
   };
   serve(adapter, call, stream, [&] { return Touched{{sums}, {{inputs.front(), values}}}; }, ours);

@@ -24,6 +24,8 @@ struct CudaCalls {
 
   SEMTUNE_BIND(allocate, cuMemAlloc);
   SEMTUNE_BIND(free, cuMemFree);
+  SEMTUNE_BIND(allocate_on_host, cuMemHostAlloc);
+  SEMTUNE_BIND(free_on_host, cuMemFreeHost);
   SEMTUNE_BIND(memory_info, cuMemGetInfo);
   SEMTUNE_BIND(pointer_attribute, cuPointerGetAttribute);
   SEMTUNE_BIND(copy_to_device, cuMemcpyHtoDAsync);

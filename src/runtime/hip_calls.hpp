@@ -22,10 +22,13 @@ struct HipCalls {
 
   SharedLibrary library;
 
-  // The header overloads this one with a template.
+  // The header overloads the two that allocate with templates.
   using Allocate = hipError_t (*)(void**, size_t);
+  using AllocateOnHost = hipError_t (*)(void**, size_t, unsigned);
   Allocate allocate = library.symbol<Allocate>("hipMalloc");
   SEMTUNE_BIND(free, hipFree);
+  AllocateOnHost allocate_on_host = library.symbol<AllocateOnHost>("hipHostMalloc");
+  SEMTUNE_BIND(free_on_host, hipHostFree);
   SEMTUNE_BIND(memory_info, hipMemGetInfo);
   SEMTUNE_BIND(pointer_attribute, hipPointerGetAttribute);
   SEMTUNE_BIND(copy_to_device, hipMemcpyHtoDAsync);

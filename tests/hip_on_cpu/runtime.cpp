@@ -112,6 +112,22 @@ hipError_t hipFree(void* memory) {
   });
 }
 
+hipError_t hipHostMalloc(void** memory, size_t bytes, unsigned /*flags*/) {
+  return call(Kind::unsafe, [&] {
+    *memory = std::memset(operator new(bytes, alignment), 0x7f, bytes);
+    ++machine().control.live_objects;
+    return hipSuccess;
+  });
+}
+
+hipError_t hipHostFree(void* memory) {
+  return call(Kind::release, [&] {
+    operator delete(memory, alignment);
+    --machine().control.live_objects;
+    return hipSuccess;
+  });
+}
+
 hipError_t hipPointerGetAttribute(void* data, hipPointer_attribute attribute,
                                   hipDeviceptr_t memory) {
   return call(Kind::plain, [&] {
