@@ -56,9 +56,6 @@ class CommandLine {
     CLI::App* tune = add({"tune", "Tune each problem, or load it, and store the result",
                           "--lx 4,8 --operator ax_helm,opgrad --elements 4096"},
                          run_tune, all);
-    add_text(tune, "--case", flags_.case_file,
-             "a Neko case file: tunes all that its run will ask for")
-        ->excludes("--lx", "--operator", "--basis", "--lxd");
     CLI::App* bench =
         add({"bench", "Time each winner against the streaming ceiling", "--lx 8 --points 1048576"},
             run_bench, all);
@@ -76,7 +73,7 @@ class CommandLine {
              "--operator mass --lx 4 --lxd 6"},
             run_verify, on_device);
     for (CLI::App* command : {tune, bench, compile, verify}) add_requests_flag(command);
-    tune->get_option("--requests")->excludes("--case");
+    for (CLI::App* command : {tune, compile}) add_case_flag(command);
     add_first_run_command();
     const std::map<std::string, std::string> everything{
         {"lx", "all"}, {"operator", "all"}, {"precision", "all"}};
@@ -111,6 +108,12 @@ class CommandLine {
     add_text(command, "--requests", flags_.requests,
              "a request file, or a folder of them as SEMTUNE_RECORD fills it")
         ->excludes("--operator");
+  }
+
+  void add_case_flag(CLI::App* command) {
+    add_text(command, "--case", flags_.case_file,
+             "a Neko case file: takes all the problems that its run will ask for")
+        ->excludes("--lx", "--operator", "--basis", "--lxd", "--requests");
   }
 
   void add_first_run_command() {

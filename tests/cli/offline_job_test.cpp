@@ -4,7 +4,7 @@
 
 namespace semtune::test {
 
-TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the misses",
+TEST_CASE("A case is compiled ahead, shared out and resumed, and load-only lists the misses",
           "[unsanitized]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
@@ -21,10 +21,13 @@ TEST_CASE("Tasks share a case out, a later run resumes, and load-only lists the 
     return std::ranges::count(core::parse_json(finished.output), Json(source),
                               [](const Json& row) { return row["source"]; });
   };
+  CHECK_FALSE(rows_of({"compile", "--arch", "gfx90a", "--case", box.path("a b.case")}).empty());
   box.set("SLURM_STEP_NUM_TASKS", "3");
   for (const char* task : {"0", "2"}) {
     box.set("SLURM_PROCID", task);
-    CHECK(count(job("10", "auto"), "tuned") == 3);
+    const core::Finished share = job("10", "auto");
+    CHECK(count(share, "tuned") == 3);
+    for (const Json& row : core::parse_json(share.output)) CHECK(row["compiled"] == 0);
   }
   // As in the batch script itself.
   box.set("SLURM_STEP_NUM_TASKS", "");
