@@ -1,9 +1,27 @@
 #include "python/arrays.hpp"
 
 #include <array>
+#include <optional>
 
 namespace semtune::python {
 namespace {
+
+// Python finds an attribute quickest by an interned name. These are never freed, since the
+// interpreter ends before the library does.
+struct Names {
+  nb::handle requires_grad = PyUnicode_InternFromString("requires_grad");
+  nb::handle dtype = PyUnicode_InternFromString("dtype");
+  nb::handle c_contiguous = PyUnicode_InternFromString("_c_contiguous");
+  nb::handle size = PyUnicode_InternFromString("size");
+  nb::handle data = PyUnicode_InternFromString("data");
+  nb::handle device_id = PyUnicode_InternFromString("device_id");
+  nb::handle ptr = PyUnicode_InternFromString("ptr");
+};
+
+const Names& names() {
+  static const Names interned;
+  return interned;
+}
 
 std::string name_of(nb::dlpack::dtype type) {
   constexpr std::array kinds{"int", "uint", "float", "opaque", "bfloat", "complex", "bool"};
@@ -18,7 +36,7 @@ nb::dlpack::dtype dtype_of(std::string_view type) {
   return type == "byte" ? nb::dtype<std::uint8_t>() : nb::dtype<std::uint64_t>();
 }
 
-void check_type(const Borrowed& array, const Slot& slot) {
+void check_type(const Tensor& array, const Slot& slot) {
   const nb::dlpack::dtype wanted = dtype_of(slot.type);
   // PyTorch keeps addresses in signed integers.
   if (array.dtype() == wanted ||
@@ -28,7 +46,7 @@ void check_type(const Borrowed& array, const Slot& slot) {
 }
 
 // Fortran's order is refused too. With the same shape, it would give each value to another point.
-void check_layout(const Borrowed& array, const Slot& slot) {
+void check_layout(const Tensor& array, const Slot& slot) {
   if (array.size() == 0) return;
   std::int64_t stride = 1;
   for (std::size_t axis = array.ndim(); axis-- > 0;) {
@@ -85,12 +103,12 @@ struct ExchangeTable {
 // PyTorch's __dlpack__ takes several µs, but it also offers C functions. They do not refuse a
 // tensor that records gradients, so such a one is left to __dlpack__. The result is null in those
 // cases.
-nb::object capsule_from_table(nb::handle array) {
-  const nb::object offer = nb::getattr(array.type(), "__dlpack_c_exchange_api__", nb::none());
+nb::object capsule_from_table(nb::handle array, nb::handle offer) {
   constexpr const char* table_name = "dlpack_exchange_api";
   if (PyCapsule_IsValid(offer.ptr(), table_name) == 0) return {};
   const auto* table = static_cast<ExchangeTable*>(PyCapsule_GetPointer(offer.ptr(), table_name));
-  if (table->major != 1 || nb::getattr(array, "requires_grad", nb::none()).is(Py_True)) return {};
+  if (table->major != 1 || nb::getattr(array, names().requires_grad, nb::none()).is(Py_True))
+    return {};
   ManagedTensor* tensor = nullptr;
   if (table->tensor_of(array.ptr(), &tensor) != 0) throw nb::python_error();
   // nanobind takes this destructor away if it takes the tensor over.
@@ -101,8 +119,9 @@ nb::object capsule_from_table(nb::handle array) {
 }
 
 // A stream of -1 asks the owner not to synchronise, which would be slow, and break a graph capture.
-nb::object capsule_of(nb::handle array, const Place& place) {
-  if (nb::object capsule = capsule_from_table(array); capsule.is_valid()) return capsule;
+nb::object capsule_of(nb::handle array, nb::handle c_functions, const Place& place) {
+  if (nb::object capsule = capsule_from_table(array, c_functions); capsule.is_valid())
+    return capsule;
   const nb::object stream = place.backend == "cpu" ? nb::none() : nb::object(nb::int_(-1));
   try {
     return array.attr("__dlpack__")(nb::arg("stream") = stream,
@@ -113,11 +132,11 @@ nb::object capsule_of(nb::handle array, const Place& place) {
   }
 }
 
-bool try_borrowing(nb::handle array, const Slot& slot, Borrowed& borrowed) {
+bool try_borrowing(nb::handle array, const Slot& slot, Tensor& borrowed) {
   if (!slot.is_output) return nb::try_cast(array, borrowed, false);
   nb::ndarray<> writable;
   if (!nb::try_cast(array, writable, false)) return false;
-  borrowed = Borrowed(writable);
+  borrowed = Tensor(writable);
   return true;
 }
 
@@ -132,7 +151,8 @@ void check_stated_device(nb::handle array, const Slot& slot, const Place& place)
   check_device(nb::cast<int>(nb::int_(device[0])), nb::cast<int>(device[1]), slot, place);
 }
 
-Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& place) {
+Tensor borrow_by_capsule(nb::handle array, nb::handle c_functions, const Slot& slot,
+                         const Place& place) {
   if (!nb::hasattr(array.type(), "__dlpack__")) {
     refuse(
         "{} is of type {}, but must be an array with __dlpack__, as NumPy's, CuPy's and PyTorch's "
@@ -140,8 +160,8 @@ Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& plac
         slot.name, nb::inst_name(array).c_str());
   }
   try {
-    Borrowed borrowed;
-    if (try_borrowing(capsule_of(array, place), slot, borrowed)) return borrowed;
+    Tensor borrowed;
+    if (try_borrowing(capsule_of(array, c_functions, place), slot, borrowed)) return borrowed;
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_Exception)) throw;
     // An array in the wrong place objects to the stream, which would be a puzzling thing to say.
@@ -151,18 +171,51 @@ Borrowed borrow_by_capsule(nb::handle array, const Slot& slot, const Place& plac
   refuse("{} is read-only", slot.name);
 }
 
+// CuPy's __dlpack__ asks the driver about the pointer, so its attributes are several times as
+// quick. An array that is not plainly right is left to DLPack, whose checks name the fault.
+std::optional<Borrowed> borrow_from_cupy(nb::handle array, nb::handle dtype, const Place& place) {
+  const Names& name = names();
+  if (!nb::getattr(array, name.dtype).is(dtype) ||
+      !nb::getattr(array, name.c_contiguous, nb::none()).is(Py_True))
+    return {};
+  const nb::object memory = nb::getattr(array, name.data);
+  if (nb::cast<int>(nb::getattr(memory, name.device_id)) != place.ordinal) return {};
+  const auto address = nb::cast<std::uintptr_t>(nb::getattr(memory, name.ptr));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy holds an address as an integer.
+  return Borrowed{.data = reinterpret_cast<const void*>(address),
+                  .size = nb::cast<std::int64_t>(nb::getattr(array, name.size)),
+                  .owner = nb::borrow(array)};
+}
+
 }  // namespace
 
-Borrowed borrow(nb::handle array, const Slot& slot, const Place& place) {
-  Borrowed borrowed;
+Borrowed Borrower::borrow(nb::handle array, const Slot& slot, const Place& place) {
+  // This works on a copy, since a call into Python may let another thread bring another type.
+  KnownType known = last_;
+  if (!array.type().is(known.type)) {
+    known = {.type = nb::borrow(array.type()),
+             .c_functions = nb::getattr(array.type(), "__dlpack_c_exchange_api__", nb::none()),
+             .is_cupy = std::string_view(nb::inst_name(array).c_str()) == "cupy.ndarray"};
+  }
+  if (known.cupy_dtype.is_valid()) {
+    if (auto borrowed = borrow_from_cupy(array, known.cupy_dtype, place))
+      return std::move(*borrowed);
+  }
+
+  Tensor tensor;
   // nanobind's own way is the quickest, but names no stream, and gives no reason when it fails.
   const bool is_on_host = place.backend == "cpu" && PyObject_CheckBuffer(array.ptr()) != 0;
-  if (!is_on_host || !try_borrowing(array, slot, borrowed))
-    borrowed = borrow_by_capsule(array, slot, place);
-  check_device(borrowed.device_type(), borrowed.device_id(), slot, place);
-  check_type(borrowed, slot);
-  check_layout(borrowed, slot);
-  return borrowed;
+  if (!is_on_host || !try_borrowing(array, slot, tensor))
+    tensor = borrow_by_capsule(array, known.c_functions, slot, place);
+  check_device(tensor.device_type(), tensor.device_id(), slot, place);
+  check_type(tensor, slot);
+  check_layout(tensor, slot);
+
+  if (known.is_cupy) known.cupy_dtype = nb::getattr(array, names().dtype);
+  std::swap(last_, known);
+  return {.data = tensor.data(),
+          .size = static_cast<std::int64_t>(tensor.size()),
+          .tensor = std::move(tensor)};
 }
 
 }  // namespace semtune::python

@@ -35,10 +35,32 @@ struct Place {
   int ordinal = 0;
 };
 
-// Keeps the memory alive for as long as it lives itself.
-using Borrowed = nb::ndarray<nb::ro>;
+using Tensor = nb::ndarray<nb::ro>;
 
-// Never copies. Throws unless the array has the slot's type, is contiguous, and is on the device.
-Borrowed borrow(nb::handle array, const Slot& slot, const Place& place);
+// Keeps the memory alive for as long as it lives itself, through `tensor` or else `owner`.
+struct Borrowed {
+  const void* data = nullptr;
+  std::int64_t size = 0;
+  Tensor tensor;
+  nb::object owner;
+};
+
+// Borrows the arrays for one slot. It remembers the last one's type, which saves time with the
+// next.
+class Borrower {
+ public:
+  // Never copies. Throws unless the array has the slot's type, is contiguous, and is on the device.
+  Borrowed borrow(nb::handle array, const Slot& slot, const Place& place);
+
+ private:
+  struct KnownType {
+    nb::object type;
+    nb::object c_functions;  // DLPack's table, or None
+    bool is_cupy = false;
+    nb::object cupy_dtype;  // of an array that has passed every check
+  };
+
+  KnownType last_;
+};
 
 }  // namespace semtune::python

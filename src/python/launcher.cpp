@@ -28,7 +28,7 @@ std::int64_t values_for(const Slot& slot, std::int64_t elements) {
 // The list may have changed since it was bound.
 void Call::check_list_of_elements() const {
   if (!listed_below_) return;
-  const auto* first = static_cast<const std::int32_t*>(arguments_.back().array.data());
+  const auto* first = static_cast<const std::int32_t*>(arguments_.back().array.data);
   for (const std::int32_t element : std::span(first, elements_)) {
     if (element < 0 || element >= *listed_below_)
       refuse("the list has element {}, but the arrays hold {} elements", element, *listed_below_);
@@ -40,7 +40,7 @@ void Call::launch(std::uintptr_t stream) const {
   check_list_of_elements();
   std::array<void*, max_arrays> pointers{};
   std::ranges::transform(arguments_, pointers.begin(), [](const Argument& argument) {
-    return const_cast<void*>(argument.array.is_valid() ? argument.array.data() : &argument.number);
+    return const_cast<void*>(argument.number ? &*argument.number : argument.array.data);
   });
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
   void* const handle = reinterpret_cast<void*>(stream);
@@ -53,6 +53,7 @@ Launcher::Launcher(Plan plan, std::vector<Slot> slots, Place place,
                    std::optional<std::int64_t> mesh_elements)
     : plan_(std::move(plan)),
       slots_(std::move(slots)),
+      borrowers_(slots_.size()),
       place_(std::move(place)),
       mesh_elements_(mesh_elements),
       outputs_(std::ranges::count(slots_, true, &Slot::is_output)),
@@ -86,9 +87,10 @@ void Launcher::take(nb::handle arrays, bool are_outputs, Call& call) const {
            names);
   }
   for (std::size_t n = 0; n < slots.size(); ++n) {
-    call.arguments_.push_back(slots[n].on_host
-                                  ? Call::Argument{.number = number_in(given[n], slots[n])}
-                                  : Call::Argument{.array = borrow(given[n], slots[n], place_)});
+    Borrower& borrower = borrowers_[call.arguments_.size()];
+    call.arguments_.push_back(
+        slots[n].on_host ? Call::Argument{.number = number_in(given[n], slots[n])}
+                         : Call::Argument{.array = borrower.borrow(given[n], slots[n], place_)});
   }
 }
 
@@ -115,7 +117,7 @@ void Launcher::check_sizes(Call& call, std::optional<std::int64_t> elements) con
     if (slot.on_host) continue;
     std::int64_t wanted = values_for(slot, held);
     // semtune_apply refuses a count that is out of range.
-    const double count = call.arguments_.back().number;
+    const double count = call.arguments_.back().number.value_or(0);
     if (slot.per_listed_vector)
       wanted *= count >= 0 && count <= max_listed_vectors ? static_cast<int>(count) : 0;
     const bool may_be_larger =

@@ -25,12 +25,10 @@ class Call {
   // Holds an array, or a number that the kernel takes from the host.
   struct Argument {
     Borrowed array;
-    double number = 0;
+    std::optional<double> number;
   };
 
-  [[nodiscard]] std::int64_t size_of(std::size_t n) const {
-    return static_cast<std::int64_t>(arguments_[n].array.size());
-  }
+  [[nodiscard]] std::int64_t size_of(std::size_t n) const { return arguments_[n].array.size; }
   void check_list_of_elements() const;
 
   Plan plan_;
@@ -64,6 +62,7 @@ class Launcher {
 
   Plan plan_;
   std::vector<Slot> slots_;
+  mutable std::vector<Borrower> borrowers_;  // one for each slot
   Place place_;
   std::optional<std::int64_t> mesh_elements_;
   std::size_t outputs_;

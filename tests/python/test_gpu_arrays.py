@@ -40,6 +40,49 @@ class DeviceArray:
         return capsule
 
 
+class CupyArray(DeviceArray):
+    """Has the name and the attributes of CuPy's arrays."""
+
+    def __init__(self, values, ordinal=0):
+        super().__init__(values, ordinal)
+        self.dtype, self.size = values.dtype, values.size
+        self._c_contiguous = values.flags.c_contiguous
+        self.data = SimpleNamespace(ptr=values.ctypes.data, device_id=ordinal)
+
+
+CupyArray.__module__, CupyArray.__name__, CupyArray.__qualname__ = "cupy", "ndarray", "ndarray"
+
+
+def later_cupy_arrays_skip_dlpack_but_no_check():
+    scal = semtune.tune_or_load(0, operator="scal", backend="hip")
+    a, first = CupyArray(np.array([3.0])), CupyArray(np.ones(5))
+    scal.apply([first], [a])
+    whole = np.ones(4)
+    later = CupyArray(whole[1:3])
+    scal.apply([later], [a])
+    scal.synchronize()
+    assert (first.streams, later.streams) == ([-1], [])
+    assert whole.tolist() == [1, 3, 3, 1]
+
+    for wrong, message in (
+        (CupyArray(np.ones(4, np.float32)), "x holds float32"),
+        (CupyArray(whole[::2]), "x is not C-contiguous"),
+        (CupyArray(whole, 1), "x is on hip device 1"),
+        (whole, "x is on the CPU"),
+    ):
+        for _ in range(2):
+            with pytest.raises(ValueError, match=message):
+                scal.apply([wrong], [a])
+    with pytest.raises(ValueError, match="a has 4 values, but needs 1"):
+        scal.apply([first], [CupyArray(whole)])
+
+    references = sys.getrefcount(later)
+    bound = scal.bind([later], [a])
+    assert sys.getrefcount(later) == references + 1
+    del bound
+    assert sys.getrefcount(later) == references
+
+
 def on_the_stand_in():
     scal = semtune.tune_or_load(0, operator="scal", backend="hip")
     x, a = DeviceArray(np.ones(5)), DeviceArray(np.array([3.0]))
@@ -84,3 +127,4 @@ def test_device_arrays_are_taken_on_the_callers_stream(monkeypatch, tmp_path):
 
 if __name__ == "__main__":
     on_the_stand_in()
+    later_cupy_arrays_skip_dlpack_but_no_check()
