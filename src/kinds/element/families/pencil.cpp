@@ -252,6 +252,13 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
     if (coefficients == 0 && !scope.exhaustive) chosen.clear();
     chosen.insert(chosen.begin(), light.begin(), light.end());
   }
+  // Where only one block is resident, this is the fastest on large meshes. A race is too small to
+  // tell it from the usual recipes, so it goes ahead of the one that it ties with.
+  if (target.backend == Backend::cuda && coefficients > 1 &&
+      2 * block_schedule(problem, 1, 0).shared_bytes > target.max_shared_bytes) {
+    chosen.insert(std::ranges::find(chosen, 2, &Recipe::pace),
+                  {.registers = 168, .ahead = 2, .pace = 2, .wide = false});
+  }
   std::vector<Strategy> list;
   list.reserve(chosen.size());
   for (const Recipe& recipe : chosen)
