@@ -111,6 +111,8 @@ def test_another_thread_runs_during_a_tuning_and_its_ctrl_c_stops_it(tmp_path):
             time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     ended = threading.Event()
     thread = threading.Thread(target=interrupt_after_the_first_binary)
     thread.start()
