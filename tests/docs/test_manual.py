@@ -28,6 +28,9 @@ REPLACEMENTS = {
     "scripts/": f"{ROOT}/scripts/",
     # The thorough tests have compiled these kernels already.
     "--operator all": "--operator all --lx 5 --precision f32",
+    # One size shows that a benchmark's command works.
+    "--lx 4,8,12,16": "--lx 4",
+    "--lx 6-10": "--lx 6",
 }
 
 
@@ -107,6 +110,8 @@ def test_each_command_is_run_or_is_from_a_file(page, folder, environment):
             commands = re.sub(r"^scripts/test\b.*", "", code, flags=re.MULTILINE)
             # A shell goes on after a failure on the left of &&.
             commands = commands.replace(" && ", "\n")
+            # The other tests verify every kernel, so one operator shows that this works.
+            commands = commands.replace("first-run", "first-run --operator axpy")
             run(commands, ROOT if note == "in the checkout" else folder, environment)
     for command in commands_quoted_in(page):
         run(command, folder, environment)
