@@ -103,10 +103,11 @@ struct ExchangeTable {
 // PyTorch's __dlpack__ takes several µs, but it also offers C functions. They do not refuse a
 // tensor that records gradients, so such a one is left to __dlpack__. The result is null in those
 // cases.
-nb::object capsule_from_table(nb::handle array, nb::handle offer) {
+nb::object capsule_from_table(nb::handle array, nb::handle c_functions) {
   constexpr const char* table_name = "dlpack_exchange_api";
-  if (PyCapsule_IsValid(offer.ptr(), table_name) == 0) return {};
-  const auto* table = static_cast<ExchangeTable*>(PyCapsule_GetPointer(offer.ptr(), table_name));
+  if (PyCapsule_IsValid(c_functions.ptr(), table_name) == 0) return {};
+  const auto* table =
+      static_cast<ExchangeTable*>(PyCapsule_GetPointer(c_functions.ptr(), table_name));
   if (table->major != 1 || nb::getattr(array, names().requires_grad, nb::none()).is(Py_True))
     return {};
   ManagedTensor* tensor = nullptr;
@@ -171,8 +172,8 @@ Tensor borrow_by_capsule(nb::handle array, nb::handle c_functions, const Slot& s
   refuse("{} is read-only", slot.name);
 }
 
-// CuPy's __dlpack__ asks the driver about the pointer, so its attributes are several times as
-// quick. An array that is not plainly right is left to DLPack, whose checks name the fault.
+// CuPy's __dlpack__ asks the driver about the pointer in every call, which its attributes do not.
+// An array that is not plainly right is left to DLPack, whose checks name the fault.
 std::optional<Borrowed> borrow_from_cupy(nb::handle array, nb::handle dtype, const Place& place) {
   const Names& name = names();
   if (!nb::getattr(array, name.dtype).is(dtype) ||
