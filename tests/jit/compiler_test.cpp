@@ -3,6 +3,7 @@
 #include <set>
 
 #include "runtime/vendor_libraries.hpp"
+#include "support/ahead_of_time.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {
@@ -37,6 +38,21 @@ TEST_CASE("NVRTC builds every family", "[unsanitized]") {
   Sandbox box;
   box.share_binaries();
   check_every_family_builds("sm_90", {"1d", "flat", "kstep", "matrix", "pencil"});
+}
+
+TEST_CASE("pencil's handover adds to the relay, and does nothing without it", "[unsanitized]") {
+  SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
+  const Sandbox box;
+  AheadOfTime problem("sm_90", 2, {});
+  const auto changes_the_code = [&](int relay) {
+    const auto built = [&](int handover) {
+      return problem.build(
+          core::make_strategy("pencil", {{"relay", relay}, {"handover", handover}}));
+    };
+    return !is_same_kernel(built(0), built(1));
+  };
+  CHECK(changes_the_code(1));
+  CHECK_FALSE(changes_the_code(0));
 }
 
 TEST_CASE("An NVRTC that is named by its path takes the builtins that lie beside it",

@@ -84,7 +84,7 @@ TEST_CASE("The GPU's kernels are clean under the sanitizers") {
   sanitize_kernels(box);
   check_families(5, {{"operator", "ax_helm_mass"}},
                  {"1d", "kstep,eb=4,pad=1,address=offset",
-                  "pencil,eb=3,evenodd=1,ahead=2,pace=1,relay=1", "matrix"});
+                  "pencil,eb=3,evenodd=1,ahead=2,pace=1,relay=1,handover=1", "matrix"});
   check_families(4, {}, {"pencil,eb=3,cubes=1,paired=1,once=1", "matrix,cubes=1"});
   check_families(3, {{"operator", "opgrad"}}, {"flat,chunk=100,relay=1"});
   check_families(3, {{"operator", "advect_scalar"}, {"lxd", "6"}},

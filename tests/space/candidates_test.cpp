@@ -35,19 +35,18 @@ TEST_CASE("Every problem has the default, and at most 32 distinct candidates tha
   }
 }
 
-TEST_CASE("Where only one block is resident, the kernel that loads further ahead wins a tie") {
-  const auto place_of = [](int lx, int ahead) {
+TEST_CASE("Where only one block is resident, the kernel with a handover wins a tie") {
+  const auto place_of = [](int lx, int handover) {
     const auto list = strategies_for(*make_problem(lx, {.op = "ax_stress"}), target_named("sm_90"),
                                      Effort::normal);
     const auto found = std::ranges::find_if(list, [&](const Strategy& one) {
-      return one.family == "pencil" && one["ahead"] == ahead && one["pace"] == 2 &&
-             one["wide"] == 0;
+      return one.family == "pencil" && one["pace"] == 2 && one["handover"] == handover;
     });
     return found == list.end() ? -1 : found - list.begin();
   };
-  CHECK(place_of(16, 2) >= 0);
-  CHECK(place_of(16, 2) < place_of(16, 1));
-  CHECK(place_of(12, 2) == -1);
+  CHECK(place_of(16, 1) >= 0);
+  CHECK(place_of(16, 1) < place_of(16, 0));
+  CHECK(place_of(12, 1) == -1);
 }
 
 TEST_CASE("Every effort tries every family that the chip has") {

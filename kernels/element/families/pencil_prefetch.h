@@ -1,6 +1,6 @@
 // The ways in which pencil asks the cache for what it will load later.
-// On an H100, asking further ahead or for the next block's coefficients is slower, and so are
-// asynchronous copies through shared memory.
+// On an H100, asking further ahead is slower, and so are asynchronous copies through shared memory.
+// Asking for the next block's coefficients pays only where one block is resident.
 #pragma once
 
 #include "element/plane_prefetcher.h"
@@ -38,6 +38,11 @@ SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Col
     if (per_node(n)) continue;
     prefetch(arguments.input[n] + successor * element_nodes, element_nodes, column.member,
              plane_points);
+  }
+  if constexpr (SEMTUNE_KNOB_HANDOVER > 0) {
+    const PlanePrefetcher coefficients(arguments, successor, column.member);
+    SEMTUNE_UNROLL
+    for (int k = 0; k < SEMTUNE_KNOB_HANDOVER; ++k) coefficients.prefetch_plane(k);
   }
 }
 

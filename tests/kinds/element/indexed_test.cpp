@@ -24,7 +24,7 @@ TEST_EVERYWHERE("Every family reads through a numbering and a list", in_each_fam
   KernelBench bench(4, {{"element_list", "on"}, {"lxd", lxd}, {"precision", "f32"}}, &op);
   Words strategies{"simd,prefetch=1"};
   if (bench.context.target().is_gpu())
-    strategies = {"kstep,eb=3", "pencil,eb=5,relay=1,address=offset"};
+    strategies = {"kstep,eb=3", "pencil,eb=5,relay=1,handover=1,address=offset"};
   if (bench.context.target().is_gpu() && lxd == "none") strategies.emplace_back("1d");
   if (bench.context.target().matrix_f32 && lxd == "none") strategies.emplace_back("matrix");
   for (const std::string& strategy : strategies) {

@@ -52,6 +52,7 @@ struct Recipe {
   int ahead = 0;
   int prefetch = 0;
   int pace = 0;
+  int handover = 0;
   bool relay = true;  // this and `wide` exist only on NVIDIA
   bool wide = true;
   bool evict = true;
@@ -110,6 +111,7 @@ Strategy strategy_of(const Recipe& recipe, const ElementProblem& problem, const 
                                   {"prefetch", recipe.prefetch},
                                   {"pace", recipe.pace},
                                   {"relay", recipe.relay && nvidia ? 1 : 0},
+                                  {"handover", recipe.handover},
                                   {"wide", recipe.wide && nvidia ? 1 : 0},
                                   {"evict", recipe.evict ? 1 : 0},
                                   {"packed", recipe.packed && can_pack(problem, target) ? 1 : 0},
@@ -252,12 +254,13 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
     if (coefficients == 0 && !scope.exhaustive) chosen.clear();
     chosen.insert(chosen.begin(), light.begin(), light.end());
   }
-  // Where only one block is resident, this is the fastest on large meshes. A race is too small to
-  // tell it from the usual recipes, so it goes ahead of the one that it ties with.
+  // Where only one block is resident, no other hides its wait for the first coefficients. That
+  // shows only on a mesh larger than a race's, so this goes ahead of the recipe that it would tie
+  // with.
   if (target.backend == Backend::cuda && coefficients > 1 &&
       2 * block_schedule(problem, 1, 0).shared_bytes > target.max_shared_bytes) {
     chosen.insert(std::ranges::find(chosen, 2, &Recipe::pace),
-                  {.registers = 168, .ahead = 2, .pace = 2, .wide = false});
+                  {.registers = 168, .ahead = 1, .pace = 2, .handover = 1, .wide = false});
   }
   std::vector<Strategy> list;
   list.reserve(chosen.size());
@@ -287,7 +290,8 @@ Family pencil_family() {
                     address_knob(),
                     {.name = "cubes", .most = pencil::most_cubes},
                     once_knob(),
-                    only_on_amd({.name = "paired"})},
+                    only_on_amd({.name = "paired"}),
+                    only_on_nvidia({.name = "handover", .most = max_lx})},
           .common_order = unless_even_odd(),
           .schedule = on_own_problem(pencil::schedule),
           .proposals = on_own_problem(pencil::proposals)};
