@@ -4,6 +4,8 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 add_library(hip_on_cpu MODULE machine.cpp module.cpp runtime.cpp scheduler.cpp)
 add_library(hiprtc_on_cpu MODULE hiprtc.cpp)
 target_link_libraries(hip_on_cpu PRIVATE Boost::context)
+# Unoptimised, as in a build for a sanitizer, switching fibers takes most of a test's time.
+target_compile_options(hip_on_cpu PRIVATE -O2)
 target_compile_definitions(
   hiprtc_on_cpu PRIVATE HOST_COMPILER="${compile_once}"
                         DEVICE_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/device.hpp")
