@@ -79,6 +79,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
   const bool is_check = program.source.find("element/checks/declaration.h") != std::string::npos;
   const TemporaryFolder folder;
   const std::string output = folder.path() / "kernel.so";
+  // The process has the standard libraries already, and linking to them would only take time.
   const Finished compiled =
       run_process({HOST_COMPILER,
                    "-std=c++17",
@@ -90,7 +91,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
                    "-w",
                    "-fPIC",
                    "-shared",
-                   "-nostartfiles",
+                   "-nostdlib",
                    "-fvisibility=hidden",
                    "-include",
                    DEVICE_HEADER,
