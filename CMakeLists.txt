@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(semtune VERSION 0.1.0 LANGUAGES C CXX
+project(semtune VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Run-time tuned kernels for spectral-element solvers")
 
 option(SEMTUNE_TESTS "Build the tests, the examples and the benchmarks" OFF)

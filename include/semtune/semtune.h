@@ -59,7 +59,8 @@ SEMTUNE_API semtune_status semtune_options_set(semtune_options* options, const c
                                                const char* value);
 
 /* The caller's own basis, copied from host memory. derivative[i + lx*l] is the derivative of
- * polynomial l at node i. `nodes` may be NULL, unless the operator needs them. */
+ * polynomial l at node i, and the transpose of that is refused. `nodes` may be NULL, unless the
+ * operator needs them. */
 SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, int lx,
                                                      const double* derivative,
                                                      const double* weights, const double* nodes);
@@ -103,7 +104,7 @@ typedef enum semtune_terms {
   /* A vector kernel's output starts at the array's value. On an element operator, add this to one
    * of the above: the result is added to the array. */
   SEMTUNE_IN_PLACE = 4,
-  /* The array is one double on the device. The plan takes a workspace as its last output. */
+  /* The array is one double on the device. */
   SEMTUNE_SUM = 8,
   SEMTUNE_MIN = 16,
   SEMTUNE_MAX = 32
@@ -172,10 +173,23 @@ SEMTUNE_API semtune_status semtune_options_set_operator(semtune_options* options
 /* Holds the nodes of one mesh. */
 typedef struct semtune_numbering semtune_numbering;
 
-/* One id per point, in host memory: equal ids are one node, and a point with id 0 is a node of its
- * own. A negative id is refused, since other libraries give it a meaning. At most 2^29 points. */
+/* Says what the id 0 stands for. */
+typedef enum semtune_zero {
+  SEMTUNE_ZERO_UNSTATED = 0,
+  SEMTUNE_ZERO_IS_NODE = 1,    /* the ids count from 0 */
+  SEMTUNE_ZERO_IS_UNSHARED = 2 /* each point that has it is a node of its own, as for gslib */
+} semtune_zero;
+
+/* One id per point, in host memory: equal ids are one node. A negative id is refused, since other
+ * libraries give it a meaning. So is the id 0 on several points, unless those cannot be one node,
+ * and then each is a node of its own. At most 2^29 points. */
 SEMTUNE_API semtune_status semtune_numbering_create(int lx, int64_t elements, const int64_t* ids,
                                                     semtune_numbering** numbering);
+
+/* The same, with the meaning of the id 0 stated. `zero` is a semtune_zero. */
+SEMTUNE_API semtune_status semtune_numbering_create_with(int lx, int64_t elements,
+                                                         const int64_t* ids, int zero,
+                                                         semtune_numbering** numbering);
 SEMTUNE_API void semtune_numbering_destroy(semtune_numbering* numbering);
 
 /* The number of nodes, or 0 if `numbering` is NULL. */
@@ -210,12 +224,26 @@ SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);
  *
  * Arrays hold doubles in an f64 plan and floats in an f32 plan, with these exceptions:
  *   - a reduction's result, a host scalar and an input of the kind SEMTUNE_RESULT are doubles;
- *   - a workspace, and the arrays of xor, are bytes;
+ *   - the arrays of xor are bytes;
  *   - a list of elements holds int32_t, from 0;
- *   - a list of vectors is an array of their pointers, on the device. */
+ *   - a list of vectors is an array of their pointers, on the device.
+ *
+ * Bad values that only a GPU can see, as in a list, make the plan's next apply fail, or else the
+ * next semtune_synchronize or copy. */
 SEMTUNE_API semtune_status semtune_apply(const semtune_plan* plan, int64_t elements,
                                          void* const* outputs, int n_outputs,
                                          const void* const* inputs, int n_inputs, void* stream);
+
+/* Stands for the size of an array that the caller does not know. */
+#define SEMTUNE_UNKNOWN_SIZE SIZE_MAX
+
+/* The same, with each array's size in bytes. It refuses an array that is too short, and a list of
+ * elements that reaches past the end of one. */
+SEMTUNE_API semtune_status semtune_apply_sized(const semtune_plan* plan, int64_t elements,
+                                               void* const* outputs, const size_t* output_bytes,
+                                               int n_outputs, const void* const* inputs,
+                                               const size_t* input_bytes, int n_inputs,
+                                               void* stream);
 
 /* These strings live as long as the plan. They are NULL if the plan is. */
 SEMTUNE_API const char* semtune_plan_json(const semtune_plan* plan);
@@ -228,8 +256,9 @@ SEMTUNE_API const char* semtune_plan_strategy(const semtune_plan* plan);  /* an 
 SEMTUNE_API const char* semtune_plan_output_type(const semtune_plan* plan, int n);
 SEMTUNE_API const char* semtune_plan_input_type(const semtune_plan* plan, int n);
 
-/* The size of the last output of an operator with reductions; 0 for any other. Zero it once. Plans
- * on one stream may share a workspace that is large enough for each. */
+/* The size of the workspace that an operator with reductions keeps for each stream; 0 for any
+ * other. A caller need not provide one. If one follows the outputs of semtune_apply, it is left
+ * alone. */
 SEMTUNE_API size_t semtune_plan_workspace_bytes(const semtune_plan* plan);
 
 /* Sharing a plan. Processes can do that by any means, and semtune_mpi.h is built on these. */

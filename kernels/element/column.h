@@ -24,8 +24,8 @@ struct Column {
   int i, j;
   bool is_spare;      // spare slots of the last block repeat the last element
   unsigned position;  // in the call
-  unsigned element;
-  unsigned first;  // the index of point (i,j,0)
+  Offset element;
+  Offset first;  // the index of point (i,j,0)
 
   SEMTUNE_INLINE explicit Column(const Arguments& arguments)
       : slot(elements_per_block == 1 ? 0 : thread_index() / plane_points),

@@ -1,16 +1,54 @@
+// A call runs over `count` positions. They are the elements, or the places in a list of elements.
 #pragma once
 
+#include "platform/atomic.h"
+#include "platform/fault.h"
 #include "platform/memory.h"
+#if !defined(SEMTUNE_CPU)
+#include "platform/block.h"
+#endif
 
 namespace kernel {
 
-// A call runs over `count` positions. They are the elements, or the places in a list of elements.
-SEMTUNE_INLINE unsigned element_at([[maybe_unused]] const Arguments& arguments, unsigned position) {
+// Counts elements or values from the start of a launch's arrays. A launch is cut so that 32 bits
+// will do, but a list can reach anywhere.
+#if SEMTUNE_ELEMENT_LIST
+using Offset = uint64;
+#else
+using Offset = unsigned;
+#endif
+
+// The first element takes the place of one that lies outside the arrays.
+SEMTUNE_INLINE Offset element_at([[maybe_unused]] const Arguments& arguments, unsigned position) {
   if constexpr (SEMTUNE_ELEMENT_LIST == 0) return position;
-  // Nothing on the host sees the list, and a number past this would wrap around in `locate`.
   const auto element = static_cast<unsigned>(index_array(arguments, 0)[position]);
-  if (element >= SEMTUNE_MOST_LISTED_ELEMENTS) stop_the_kernel();
-  return element;
+  return element < arguments.listable_elements ? element : 0;
 }
+
+#if !defined(SEMTUNE_CPU)
+// Reports a bad number in the list, which the host cannot see. Each position leaves its number in a
+// table, and looks at the one that was there before. That is held against the list itself, so the
+// table needs no clearing, and what other calls leave in it is harmless.
+SEMTUNE_INLINE void check_list([[maybe_unused]] const Arguments& arguments) {
+#if SEMTUNE_ELEMENT_LIST
+  if (arguments.list_places == nullptr || arguments.stage != 0) return;
+  const int* const list = index_array(arguments, 0) - arguments.count_before;
+  const auto end = static_cast<unsigned>(arguments.count_before + arguments.count);
+  SEMTUNE_ROLLED
+  for (unsigned position = arguments.count_before + block_index() * threads + thread_index();
+       position < end; position += block_count() * threads) {
+    const auto element = static_cast<unsigned>(list[position]);
+    if (element >= arguments.listable_elements) {
+      report_fault(arguments, Fault::element_out_of_range, element);
+      continue;
+    }
+    const unsigned other =
+        atomic_exchange(arguments.list_places[element % arguments.list_place_count], position);
+    if (other != position && other < end && list[other] == list[position])
+      report_fault(arguments, Fault::element_repeated, element);
+  }
+#endif
+}
+#endif
 
 }  // namespace kernel

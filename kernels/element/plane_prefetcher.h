@@ -15,7 +15,7 @@ constexpr int streams_before(int end) {
 // out among the element's threads, so that a plane usually takes one instruction.
 class PlanePrefetcher {
  public:
-  SEMTUNE_INLINE PlanePrefetcher(const Arguments& arguments, unsigned element, int member) {
+  SEMTUNE_INLINE PlanePrefetcher(const Arguments& arguments, Offset element, int member) {
     SEMTUNE_UNROLL
     for (int trip = 0; trip < trips; ++trip) {
       const int turn = member + trip * plane_points;

@@ -77,9 +77,10 @@ SEMTUNE_INLINE const int* node_of_point(const Arguments& arguments) {
 }
 
 // A field's value `step` after `first`, where both count the nodes of one element after another.
-SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, unsigned first, int step) {
+SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, Offset first, int step) {
   const real* const array = field_array(arguments, field);
-  if (per_node(field)) return load(locate(array, node_of_point(arguments)[first + step], 0));
+  if (per_node(field))
+    return load(locate(array, static_cast<unsigned>(node_of_point(arguments)[first + step]), 0));
   // With two sizes, a thread's neighbours come back to the same cache lines.
   return two_sizes ? load(locate(array, first, step)) : load_once(locate(array, first, step));
 }
@@ -90,7 +91,7 @@ struct Coefficients {
   real value[inputs];
   real before[at_least_one(point_outputs)];
 
-  SEMTUNE_INLINE void read(const Arguments& arguments, unsigned first, int step) {
+  SEMTUNE_INLINE void read(const Arguments& arguments, Offset first, int step) {
     SEMTUNE_UNROLL
     for (int n = fields; n < inputs; ++n) {
       if (per_point(n)) value[n] = load_once(locate(arguments.input[n], first, step));
@@ -98,7 +99,7 @@ struct Coefficients {
     read_before(arguments, first, step);
   }
 
-  SEMTUNE_INLINE void read_before(const Arguments& arguments, unsigned first, int step) {
+  SEMTUNE_INLINE void read_before(const Arguments& arguments, Offset first, int step) {
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
       if (adds_to_array(n)) before[n] = *locate(output_array(arguments, n), first, step);
@@ -123,17 +124,43 @@ struct Point {
   }
 };
 
+// Reports an inverted element, if the operator has 1/J among its outputs.
+struct Orientation {
+#if SEMTUNE_JACOBIAN_OUTPUT >= 0
+  const Arguments& arguments;
+  Offset element;
+
+  SEMTUNE_INLINE Orientation(const Arguments& call, Offset of) : arguments(call), element(of) {}
+
+  SEMTUNE_INLINE void check(const Point& point) const {
+    // On a very large element 1/J is zero, but still has its sign.
+    const real inverse = point.output[SEMTUNE_JACOBIAN_OUTPUT].direct;
+    if (inverse <= 0 && copysign(real(1), inverse) < 0) {
+      report_fault(arguments, Fault::element_inverted,
+                   SEMTUNE_ELEMENT_LIST ? element : arguments.count_before + element);
+    }
+  }
+#else
+  SEMTUNE_INLINE Orientation(const Arguments& /*call*/, Offset /*of*/) {}
+  SEMTUNE_INLINE void check(const Point& /*point*/) const {}
+#endif
+};
+
 // Calls the operator's function with one element's tables.
 template <int... Input>
 class Evaluator : BoundInput<Input>... {
  public:
   SEMTUNE_INLINE Evaluator([[maybe_unused]] const Arguments& arguments,
-                           [[maybe_unused]] unsigned element)
-      : BoundInput<Input>(arguments, element)... {}
+                           [[maybe_unused]] Offset element)
+      : BoundInput<Input>(arguments, element)..., orientation_(arguments, element) {}
 
   SEMTUNE_INLINE void operator()(const Node& node, const Coefficients& coefficients,
                                  Point& point) const {
-    terms_alone(node, coefficients, point);
+    SEMTUNE_UNROLL
+    for (Output& output : point.output) output = Output{};
+    point.terms.clear();
+    function_alone(node, coefficients, point);
+    orientation_.check(point);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
       if (adds_to_array(n)) point.output[n].direct += coefficients.before[n];
@@ -147,12 +174,9 @@ class Evaluator : BoundInput<Input>... {
     return function(BoundInput<Input>::argument(coefficients.value[Input])...);
   }
 
-  // This leaves out what the outputs in place held before.
-  SEMTUNE_INLINE void terms_alone(const Node& node, const Coefficients& coefficients,
-                                  Point& point) const {
-    SEMTUNE_UNROLL
-    for (Output& output : point.output) output = Output{};
-    point.terms.clear();
+  // The terms start at what the point has.
+  SEMTUNE_INLINE void function_alone(const Node& node, const Coefficients& coefficients,
+                                     Point& point) const {
 #if SEMTUNE_INDEPENDENT
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
@@ -172,6 +196,8 @@ class Evaluator : BoundInput<Input>... {
     op::pointwise(node, point.parameter<Out>()..., point.field[In]...,
                   BoundInput<Input>::argument(coefficients.value[Input])...);
   }
+
+  Orientation orientation_;
 };
 
 template <int... Input>

@@ -17,8 +17,8 @@ SEMTUNE_INLINE void read_line(real (&line)[Length], const Place& value_at) {
 
 // Says where one line of nodes along j lies.
 struct NodeLine {
-  unsigned first;  // in the array
-  int place;       // in the buffer
+  Offset first;  // in the array
+  int place;     // in the buffer
   bool is_spare;
 
   SEMTUNE_INLINE void read(const Arguments& arguments, int field, real (&line)[node_lx]) const {
@@ -40,7 +40,7 @@ struct Transfer {
                                                 const Body& body) {
     share_out<node_lx>([&](int slot, int k, int i) {
       if (node_lx % Planes != 0 && first_plane + k >= node_lx) return;
-      const unsigned element = element_at(arguments, position_of_slot(arguments, slot));
+      const Offset element = element_at(arguments, position_of_slot(arguments, slot));
       body(NodeLine{element * element_nodes + (first_plane + k) * node_lx * node_lx + i,
                     slot * Stride + k * padded_plane + i, is_spare_slot(arguments, slot)});
     });

@@ -39,10 +39,23 @@ class NodeSum {
   int more_;
 };
 
-SEMTUNE_INLINE real sum_over_node(const int* table, int64 node, const real* values) {
-  NodeSum sum;
-  sum.start(table, node, values);
-  return sum.finish(table, values);
+// Takes one node's values in the same order, for any way to combine two.
+template <class Combine>
+SEMTUNE_INLINE real combined_over_node(const int* table, int64 node, const real* values,
+                                       const Combine& combine) {
+  const IndexRun<2> entry = load_indices<2>(table + 2 * node);
+  real total = values[entry.value[0]];
+  if (entry.value[1] >= 0) return combine(total, values[entry.value[1]]);
+  SEMTUNE_ROLLED
+  for (int next = entry.value[1]; next < no_point;) {
+    const IndexRun<4> chunk = load_indices<4>(table - int64{4} * (next + 2));
+    SEMTUNE_UNROLL
+    for (int n = 0; n < 3; ++n) {
+      if (chunk.value[n] >= 0) total = combine(total, values[chunk.value[n]]);
+    }
+    next = chunk.value[3];
+  }
+  return total;
 }
 
 }  // namespace kernel

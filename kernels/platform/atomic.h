@@ -1,4 +1,4 @@
-// Atomic operations on integers, whose result does not depend on the order of the callers.
+// Atomic operations on integers.
 #pragma once
 
 #include "platform/bits.h"
@@ -23,5 +23,11 @@ SEMTUNE_INLINE void atomic_max(uint64& word, uint64 value) {
   atomicMax(&word, value);
 #endif
 }
+
+#if !defined(SEMTUNE_CPU)
+SEMTUNE_INLINE unsigned atomic_exchange(unsigned& word, unsigned value) {
+  return atomicExch(&word, value);
+}
+#endif
 
 }  // namespace kernel

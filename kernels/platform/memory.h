@@ -30,6 +30,12 @@ SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
 #endif
 }
 
+// The same, anywhere in an array of any size.
+template <class T>
+SEMTUNE_INLINE T* locate(T* array, uint64 first, int step) {
+  return in_global_memory(array) + first + step;
+}
+
 // One of the arrays of integers that follow the inputs.
 SEMTUNE_INLINE const int* index_array(const Arguments& arguments, int n) {
   return in_global_memory(reinterpret_cast<const int*>(arguments.input[inputs + n]));
@@ -84,15 +90,6 @@ struct alignas(4 * Length) IndexRun {
 template <int Length>
 SEMTUNE_INLINE IndexRun<Length> load_indices(const int* first) {
   return *reinterpret_cast<const IndexRun<Length>*>(first);
-}
-
-// Ends the launch with an error. It is for input that would otherwise give a wrong result.
-SEMTUNE_INLINE void stop_the_kernel() {
-#if defined(SEMTUNE_NVIDIA)
-  __trap();
-#else
-  __builtin_trap();
-#endif
 }
 
 // With `pace`, keeps loads and prefetches on their side of this line. Short of registers, ptxas

@@ -6,8 +6,19 @@
 #include "pointwise/inputs.h"
 #include "pointwise/reductions.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the finding is pasted into a string.
+// NOLINTBEGIN(bugprone-macro-parentheses): the finding is pasted into a string.
 #define SEMTUNE_REPORT(finding) *findings = "semtune-finding:" finding ";"
+// This is a number whose finding stays only if an output may depend on it.
+#define SEMTUNE_MARK(finding) \
+  static_cast<real>(reinterpret_cast<int64>("semtune-finding:" finding ";"))
+#define SEMTUNE_CHECK_INPUT(n)                                         \
+  if (constexpr bool narrowed = narrows<CallWithInput, n>(); narrowed) \
+    SEMTUNE_REPORT(                                                    \
+        "narro"                                                        \
+        "w" #n);
+#define SEMTUNE_MARK_TABLE(n) \
+  if (Input == n) return is_last ? SEMTUNE_MARK("anywhere" #n) : SEMTUNE_MARK("beyond" #n);
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace kernel::check {
 
@@ -53,6 +64,96 @@ constexpr bool takes_copy() {
     return !Call<Output, Passed::only_forwarded>::value;
   }
   return false;
+}
+
+// Says whether a type of number keeps the digits of a real. It has no value for any other type.
+template <class T>
+struct Keeps {};
+template <class T>
+struct Keeps<const T> : Keeps<T> {};
+#define SEMTUNE_KEEPS(type, answer) \
+  template <>                       \
+  struct Keeps<type> : Index<(answer) ? 1 : 0> {};
+// clang-format off
+SEMTUNE_KEEPS(double, true) SEMTUNE_KEEPS(float, sizeof(real) == 4) SEMTUNE_KEEPS(bool, false)
+SEMTUNE_KEEPS(char, false) SEMTUNE_KEEPS(signed char, false) SEMTUNE_KEEPS(unsigned char, false)
+SEMTUNE_KEEPS(short, false) SEMTUNE_KEEPS(unsigned short, false) SEMTUNE_KEEPS(int, false)
+SEMTUNE_KEEPS(unsigned, false) SEMTUNE_KEEPS(long, false) SEMTUNE_KEEPS(unsigned long, false)
+SEMTUNE_KEEPS(int64, false) SEMTUNE_KEEPS(uint64, false)
+
+// This converts only to the types that keep the digits, or only to those that do not.
+template <int Kept>
+struct Number {
+  // clang-format on
+  template <class T, class = decltype(value_of<Index<Keeps<T>::value>>() = Index<Kept>{})>
+  SEMTUNE_INLINE operator T() const {
+    return T{};
+  }
+};
+
+// `Call` says whether the function accepts this type in the place of one input.
+template <template <int, class> class Call, int Input>
+constexpr bool narrows() {
+  if constexpr (Call<Input, Number<0>>::value) return !Call<Input, Number<1>>::value;
+  return false;
+}
+
+// Gives the function a table that is followed by marks. An index that the compiler cannot work out
+// keeps them all, even the last, and then they say nothing.
+template <int Input>
+class WatchedTable {
+ public:
+  SEMTUNE_INLINE explicit WatchedTable(const Arguments& arguments) {
+    for_each_index(Count<0, size + marks>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      values_[n] = n < size ? arguments.input[Input][n] : mark(n == size + marks - 1);
+    });
+  }
+
+  [[nodiscard]] SEMTUNE_INLINE const real* argument() const { return values_; }
+
+ private:
+  static constexpr int size = values_of(Input);
+  static constexpr int marks = 33;
+
+  static SEMTUNE_INLINE real mark(bool is_last) {
+    SEMTUNE_EACH_INPUT(SEMTUNE_MARK_TABLE)
+    return 0;
+  }
+
+  real values_[size + marks];
+};
+
+// Gives the function any other input, with a value that the compiler does not know.
+template <int Input>
+class UnknownInput {
+ public:
+  SEMTUNE_INLINE explicit UnknownInput(const Arguments& arguments)
+      : bound_(arguments, 0), at_point_(*arguments.input[Input]) {}
+
+  [[nodiscard]] SEMTUNE_INLINE auto argument() const { return bound_.argument(at_point_); }
+
+ private:
+  BoundInput<Input> bound_;
+  real at_point_;
+};
+
+// A long table is not likely to be read with constant indices.
+template <int Input>
+using WatchedInput = typename Choice<is_table(Input) && values_of(Input) <= 64, WatchedTable<Input>,
+                                     UnknownInput<Input>>::Type;
+
+// Keeps the compiler from dropping a result, and the marks in it.
+SEMTUNE_INLINE void keep(const Arguments& arguments, double value) {
+  *reinterpret_cast<volatile double*>(arguments.output[0]) = value;
+}
+
+// Says whether the function may have given this reduction a term.
+template <int Output>
+SEMTUNE_INLINE bool has_term(const Arguments& arguments, const reduction::Terms& terms) {
+  constexpr int n = reduction::number_of(Output);
+  keep(arguments, terms.of[n]);
+  return terms.of[n] != reduction::signed_for(n, reduction::identity(n));
 }
 
 SEMTUNE_INLINE const char* volatile* findings_in(const Arguments& arguments) {

@@ -13,6 +13,9 @@ constexpr bool is_result(int input) { return bit(SEMTUNE_RESULT_INPUTS, input); 
 // These two are read through a numbering, and then passed like any input per point.
 constexpr bool per_node(int input) { return bit(SEMTUNE_NODE_INPUTS, input); }
 constexpr bool is_summed(int input) { return bit(SEMTUNE_SUMMED_INPUTS, input); }
+constexpr bool is_table(int input) {
+  return !per_point(input) && !is_host_scalar(input) && !is_result(input);
+}
 constexpr int values_of(int input) {
   constexpr int values[] = {SEMTUNE_INPUT_VALUES};
   return values[input];
@@ -23,7 +26,8 @@ constexpr int values_of(int input) {
 template <int Input>
 class TableInput {
  public:
-  SEMTUNE_INLINE TableInput(const Arguments& arguments, unsigned element)
+  template <class Element>
+  SEMTUNE_INLINE TableInput(const Arguments& arguments, Element element)
       : source_(arguments.input[Input] + (per_element(Input) ? element * size : 0)) {
     SEMTUNE_UNROLL
     for (int n = 0; n < copied; ++n) copy_[n] = load(source_ + n);
@@ -36,7 +40,11 @@ class TableInput {
 
  private:
   static constexpr int size = values_of(Input);
+#if defined(SEMTUNE_TABLES_STAY_IN_PLACE)
+  static constexpr int copied = 0;
+#else
   static constexpr int copied = size <= 32 ? size : 0;
+#endif
   const real* source_;
   real copy_[at_least_one(copied)];
 };
@@ -45,7 +53,7 @@ class TableInput {
 template <int Input>
 class ScalarInput {
  public:
-  SEMTUNE_INLINE ScalarInput(const Arguments& arguments, unsigned /*element*/)
+  SEMTUNE_INLINE ScalarInput(const Arguments& arguments, uint64 /*element*/)
       : value_(is_host_scalar(Input) ? with_bits_of<double>(arguments.input[Input])
                                      : *reinterpret_cast<const double*>(arguments.input[Input])) {}
 
@@ -61,7 +69,7 @@ class ScalarInput {
 // Passes on the value that a family has loaded for the point.
 template <int Input>
 struct PointInput {
-  SEMTUNE_INLINE PointInput(const Arguments& /*arguments*/, unsigned /*element*/) {}
+  SEMTUNE_INLINE PointInput(const Arguments& /*arguments*/, uint64 /*element*/) {}
 
   template <class Value>
   SEMTUNE_INLINE Value argument(const Value& at_point) const {
@@ -70,9 +78,8 @@ struct PointInput {
 };
 
 template <int Input>
-using BoundInput =
-    typename Choice<per_point(Input), PointInput<Input>,
-                    typename Choice<is_host_scalar(Input) || is_result(Input), ScalarInput<Input>,
-                                    TableInput<Input>>::Type>::Type;
+using BoundInput = typename Choice<
+    per_point(Input), PointInput<Input>,
+    typename Choice<is_table(Input), TableInput<Input>, ScalarInput<Input>>::Type>::Type;
 
 }  // namespace kernel

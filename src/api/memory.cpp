@@ -6,12 +6,17 @@ namespace {
 
 const Device& device_of(const semtune_plan* plan) { return required(plan, "plan")->plan.device(); }
 
+void wait_for(const Device& device, void* stream) {
+  device.synchronize(stream);
+  if (device.info().target.is_gpu()) FaultFlag::throw_if_any_is_raised();
+}
+
 void copy(const semtune_plan* plan, void* to, const void* from, size_t bytes, Direction direction) {
   const Device& device = device_of(plan);
   if (bytes == 0) return;
   device.copy(required(to, "the destination"), required(from, "the source"), bytes, direction,
               nullptr);
-  device.synchronize(nullptr);
+  wait_for(device, nullptr);
 }
 
 }  // namespace
@@ -42,5 +47,5 @@ semtune_status semtune_copy_to_host(const semtune_plan* plan, void* host, const 
 }
 
 semtune_status semtune_synchronize(const semtune_plan* plan, void* stream) {
-  return guarded([&] { device_of(plan).synchronize(stream); });
+  return guarded([&] { wait_for(device_of(plan), stream); });
 }

@@ -10,9 +10,17 @@ struct semtune_numbering {
 
 semtune_status semtune_numbering_create(int lx, int64_t elements, const int64_t* ids,
                                         semtune_numbering** numbering) {
+  return semtune_numbering_create_with(lx, elements, ids, SEMTUNE_ZERO_UNSTATED, numbering);
+}
+
+semtune_status semtune_numbering_create_with(int lx, int64_t elements, const int64_t* ids, int zero,
+                                             semtune_numbering** numbering) {
   return guarded([&] {
     required(numbering, "numbering");
-    *numbering = new semtune_numbering{std::make_shared<const Numbering>(lx, elements, ids)};
+    if (zero < SEMTUNE_ZERO_UNSTATED || zero > SEMTUNE_ZERO_IS_UNSHARED)
+      fail(SEMTUNE_BAD_ARGUMENT, "zero is {}, which is no semtune_zero", zero);
+    *numbering = new semtune_numbering{
+        std::make_shared<const Numbering>(lx, elements, ids, static_cast<ZeroId>(zero))};
   });
 }
 

@@ -22,8 +22,18 @@ void semtune_plan_destroy(semtune_plan* plan) { delete plan; }
 
 semtune_status semtune_apply(const semtune_plan* plan, int64_t elements, void* const* outputs,
                              int n_outputs, const void* const* inputs, int n_inputs, void* stream) {
+  return semtune_apply_sized(plan, elements, outputs, nullptr, n_outputs, inputs, nullptr, n_inputs,
+                             stream);
+}
+
+semtune_status semtune_apply_sized(const semtune_plan* plan, int64_t elements, void* const* outputs,
+                                   const size_t* output_bytes, int n_outputs,
+                                   const void* const* inputs, const size_t* input_bytes,
+                                   int n_inputs, void* stream) {
   return status_of([&] {
-    required(plan, "plan")->plan.apply(elements, outputs, n_outputs, inputs, n_inputs, stream);
+    required(plan, "plan")
+        ->plan.apply(elements, {outputs, n_outputs, output_bytes}, {inputs, n_inputs, input_bytes},
+                     stream);
   });
 }
 

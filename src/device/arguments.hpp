@@ -7,6 +7,16 @@
 
 namespace semtune::core {
 
+// Holds what a kernel needs to check values that the host cannot see. With the defaults it reports
+// nothing.
+struct DeviceChecks {
+  std::uint64_t* fault = nullptr;  // in the host's memory; see device/fault_flag.hpp
+  // The kernel notes here where it has seen each element in a list. Any contents will do.
+  std::uint32_t* list_places = nullptr;
+  std::uint32_t list_place_count = 0;
+  std::uint32_t listable_elements = std::uint32_t{1} << 31U;  // the arrays hold at least so many
+};
+
 // This is a kernel's one argument. `Arguments` in kernels/platform/base.h is a prefix of it.
 struct KernelArguments {
   std::int64_t count;
@@ -14,6 +24,8 @@ struct KernelArguments {
   std::int32_t blocks;
   std::int32_t stage;
   std::int32_t more_pieces;
+  std::int64_t count_before;
+  DeviceChecks checks;
   std::array<void*, max_arrays> arrays;
 };
 

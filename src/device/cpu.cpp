@@ -8,6 +8,7 @@
 
 #include "device/bindings.hpp"
 #include "device/cpu_threads.hpp"
+#include "device/host_allocations.hpp"
 #include "device/host_library.hpp"
 #include "support/host.hpp"
 
@@ -87,10 +88,18 @@ class CpuDevice final : public Device {
     // Rounding a size near the limit up to the alignment would wrap.
     void* memory = bytes > PTRDIFF_MAX ? nullptr : operator new(bytes, alignment, std::nothrow);
     if (memory == nullptr) fail(SEMTUNE_NO_MEMORY, "cannot allocate {} bytes", bytes);
+    note_host_allocation(memory, bytes);
     return memory;
   }
 
-  void free(void* memory) const override { operator delete(memory, alignment); }
+  void free(void* memory) const override {
+    forget_host_allocation(memory);
+    operator delete(memory, alignment);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> bytes_from(const void* memory) const override {
+    return host_bytes_from(memory);
+  }
 
   [[nodiscard]] std::shared_ptr<void> allocate_on_host(std::size_t bytes) const override {
     return {allocate(bytes), [this](void* memory) { free(memory); }};

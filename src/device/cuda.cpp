@@ -11,6 +11,31 @@ struct CudaBinding : CudaCalls {
 
   static constexpr unsigned timer_flags = CU_EVENT_DEFAULT;
 
+  static constexpr bool captures_launches = true;
+
+  // It came with CUDA 12.
+  CUresult (*get_stream_id)(CUstream, unsigned long long*) = nullptr;
+
+  // A handle will not do, since a stream that is destroyed may still be at work when a new one gets
+  // its handle.
+  [[nodiscard]] std::optional<std::uint64_t> id_of(Stream stream) const {
+    if (get_stream_id == nullptr) return std::nullopt;
+    unsigned long long id = 0;
+    check(get_stream_id(stream, &id), "ask about a stream");
+    return id + 1;  // The default stream has 0.
+  }
+
+  // For memory that is mapped in pieces, these attributes give the whole range that is reserved.
+  [[nodiscard]] std::optional<std::size_t> bytes_from(Pointer memory) const {
+    Pointer start = 0;
+    std::size_t size = 0;
+    if (pointer_attribute(&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, memory) != success ||
+        pointer_attribute(&size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, memory) != success ||
+        memory - start >= size)
+      return std::nullopt;
+    return size - (memory - start);
+  }
+
   [[nodiscard]] Status finish(Stream stream) const { return synchronize_stream(stream); }
 
   // The driver API keeps no last error.
@@ -68,7 +93,9 @@ DeviceInfo describe(const CudaBinding& api, CUdevice device) {
 }  // namespace
 
 std::unique_ptr<Device> open_cuda(const SharedLibrary& driver) {
-  const CudaBinding api{{driver}};
+  CudaBinding api{{driver}};
+  if (driver.has("cuStreamGetId"))
+    api.get_stream_id = driver.symbol<decltype(api.get_stream_id)>("cuStreamGetId");
   const CUresult status = api.initialize(0);
   if (status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY) return nullptr;
   api.check(status, "start");

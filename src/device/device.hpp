@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "device/arguments.hpp"
@@ -54,6 +55,13 @@ class Device : public Resource {
   [[nodiscard]] virtual std::shared_ptr<void> allocate_on_host(std::size_t bytes) const = 0;
   // Tells an allocation from an earlier one at its address. 0 if the runtime does not know it.
   [[nodiscard]] virtual std::uint64_t allocation_id(const void* /*memory*/) const { return 0; }
+  // The bytes from here to the end of the allocation, if the runtime knows the address.
+  [[nodiscard]] virtual std::optional<std::size_t> bytes_from(const void* memory) const = 0;
+  // Work that is launched with the same number runs in order. There is none for a stream that is
+  // being captured, whose work may run anywhere, or for one that the runtime cannot tell apart.
+  [[nodiscard]] virtual std::optional<std::uint64_t> stream_id(void* /*stream*/) const {
+    return {};
+  }
   // These two are done once the stream is synchronised.
   virtual void copy(void* to, const void* from, std::size_t bytes, Direction direction,
                     void* stream) const = 0;

@@ -4,6 +4,9 @@
 //   check(status, action)            throws; forget(status) drops a failure in a destructor
 //   prepare(function, schedule)         returns the dynamic shared memory to launch with
 //   timer_flags, finish(stream)      how to make an event for timing, and how to wait for a stream
+//   bytes_from(memory), id_of(stream)   as in Device, for a stream that is not being captured
+//   captures_launches                 whether a launch on a stream that is being captured is
+//   recorded
 #pragma once
 
 #include <algorithm>
@@ -56,6 +59,18 @@ class GpuDevice final : public Device {
     return id;
   }
 
+  [[nodiscard]] std::optional<std::size_t> bytes_from(const void* memory) const override {
+    const Visit visit(*this);
+    return api_.bytes_from(pointer(memory));
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> stream_id(void* stream) const override {
+    if (stream == nullptr) return 0;
+    const Visit visit(*this);
+    if (is_being_captured(stream)) return std::nullopt;
+    return api_.id_of(static_cast<Stream>(stream));
+  }
+
   void copy(void* to, const void* from, std::size_t bytes, Direction direction,
             void* stream) const override {
     const auto on = static_cast<Stream>(stream);
@@ -92,6 +107,14 @@ class GpuDevice final : public Device {
 
   // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): CUDA's is an integer.
   static Pointer pointer(const void* memory) { return std::bit_cast<Pointer>(memory); }
+
+  // The default stream cannot be captured.
+  [[nodiscard]] bool is_being_captured(void* stream) const {
+    if (stream == nullptr) return false;
+    auto status = Binding::not_capturing;
+    api_.check(api_.capture_status(static_cast<Stream>(stream), &status), "ask about a stream");
+    return status != Binding::not_capturing;
+  }
 
   // Makes this device current for a while.
   class Visit {
@@ -175,6 +198,11 @@ class GpuDevice final : public Device {
 
     void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const override {
       const Visit visit(device_);
+      if (!device_.api_.captures_launches && device_.is_being_captured(stream)) {
+        fail(SEMTUNE_RUNTIME_ERROR,
+             "the stream is being captured, but ROCm before 5.3 would run the kernel at once and "
+             "leave it out of the graph: use a newer ROCm, or no graph");
+      }
       void* parameter = const_cast<KernelArguments*>(&arguments);
       device_.api_.check(device_.api_.launch(function_, static_cast<unsigned>(blocks), 1, 1,
                                              threads_, 1, 1, dynamic_shared_bytes_,

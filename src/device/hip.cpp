@@ -12,6 +12,7 @@ struct HipBinding : HipCalls {
   using Place = int;
 
   unsigned timer_flags = hipEventDefault;
+  bool captures_launches = true;
 
   // HIP keeps a thread's last error, where the caller would take ours for its own.
   void forget(Status status) const {
@@ -32,6 +33,24 @@ struct HipBinding : HipCalls {
   }
 
   [[nodiscard]] Status enter(Place device) const { return set_device(device); }
+
+  // hipStreamDestroy waits for the stream's work, so a handle is as good as a number. The handle
+  // hipStreamPerThread stands for many streams.
+  [[nodiscard]] static std::optional<std::uint64_t> id_of(Stream stream) {
+    if (stream == hipStreamPerThread) return std::nullopt;
+    return reinterpret_cast<std::uintptr_t>(stream);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> bytes_from(Pointer memory) const {
+    Pointer start = nullptr;
+    std::size_t size = 0;
+    const Status status = address_range(&start, &size, memory);
+    forget(status);
+    const auto offset =
+        reinterpret_cast<std::uintptr_t>(memory) - reinterpret_cast<std::uintptr_t>(start);
+    if (status != success || offset >= size) return std::nullopt;
+    return size - offset;
+  }
 
   static unsigned prepare(Function /*function*/, const Schedule& /*schedule*/) { return 0; }
 
@@ -104,6 +123,8 @@ std::unique_ptr<Device> open_hip(const SharedLibrary& runtime) {
   info.last_level_cache_bytes = last_level_cache_bytes(info.target, properties);
   api.check(api.runtime_version(&info.runtime_version), "give its version");
   api.timer_flags = timer_flags_for(info.runtime_version);
+  constexpr int rocm_5_3 = 50300000;
+  api.captures_launches = info.runtime_version >= rocm_5_3;
   if (properties.warpSize != info.target.wave_size) {
     fail(SEMTUNE_RUNTIME_ERROR, "{} runs waves of {} lanes, but its kernels are built for {}",
          info.target_id, properties.warpSize, info.target.wave_size);

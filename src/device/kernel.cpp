@@ -15,7 +15,7 @@ std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signa
     elements = std::min(elements, limit / 2 / schedule.threads * launch.elements / launch.blocks);
   }
   for (const Array& array : signature.arrays) {
-    if (array.extent.is_fixed()) continue;
+    if (!array.is_cut_with_launch()) continue;
     elements = std::min(elements, limit / array.bytes_for(1) * array.extent.elements);
   }
   // A multiple of 64 keeps later pieces as well aligned as the first.
@@ -41,10 +41,11 @@ void Kernel::launch_piece(KernelArguments& arguments, void* stream) const {
   }
 }
 
-void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* stream) const {
+void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
+                    const DeviceChecks& checks) const {
   // A reduction has a result to write even for no elements.
   if (elements == 0 && !signature_.has(Access::reduced)) return;
-  KernelArguments arguments{.compute_units = compute_units_};
+  KernelArguments arguments{.compute_units = compute_units_, .checks = checks};
   auto* next = std::ranges::copy(arrays, arguments.arrays.begin()).out;
   if (arrays.size() < signature_.arrays.size()) {
     for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
@@ -59,8 +60,9 @@ void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* 
     arguments.more_pieces = elements > 0 ? 1 : 0;
     launch_piece(arguments, stream);
     if (elements == 0) return;
+    arguments.count_before += arguments.count;
     for (std::size_t n = 0; n < signature_.arrays.size(); ++n) {
-      if (signature_.arrays[n].extent.is_fixed()) continue;
+      if (!signature_.arrays[n].is_cut_with_launch()) continue;
       arguments.arrays[n] =
           static_cast<char*>(arguments.arrays[n]) + signature_.arrays[n].offset_of(piece_elements_);
     }

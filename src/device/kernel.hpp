@@ -17,7 +17,8 @@ class Kernel {
 
   // `arrays` has the caller's outputs, and then the caller's inputs. Tables may follow, in the
   // place of the plan's.
-  void launch(std::int64_t elements, std::span<void* const> arrays, void* stream) const;
+  void launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
+              const DeviceChecks& checks = {}) const;
 
   [[nodiscard]] const Signature& signature() const { return signature_; }
 
@@ -33,7 +34,8 @@ class Kernel {
 };
 
 // The most elements for one launch, where work can be cut into pieces. Such kernels index with 32
-// bits, so a piece covers at most 2 GiB of any array. HIP counts a grid's threads in 32 bits too.
+// bits, so a piece covers at most 2 GiB of any array that is cut with it. HIP counts a grid's
+// threads in 32 bits too.
 std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signature);
 
 }  // namespace semtune::core

@@ -45,6 +45,8 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
     if (array.access != Access::workspace) shares.push_back(std::to_string(bytes));
     if (bytes > 0) array.extent = bytes == largest ? Extent{} : Extent::fixed(array.extent.values);
     if (array.type != ValueType::int32) array.type = real_type(problem.precision);
+    // The ceiling streams through the reals, and reads no index.
+    array.indexed = array.type == ValueType::int32;
   }
 
   const int points_per_result = problem.signature.arrays.front().extent.elements;

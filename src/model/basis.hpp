@@ -25,4 +25,11 @@ struct Interpolation {
   [[nodiscard]] double at(int q, int l) const { return matrix[q + lxd * l]; }
 };
 
+// Says why the derivative of an operator's points, or their weights and coordinates, are not those
+// of what is interpolated there. A text is empty if all is well.
+struct Misfit {
+  std::string of_derivatives;
+  std::string of_places;
+};
+
 }  // namespace semtune::core

@@ -38,7 +38,7 @@ enum class Access : std::uint8_t {
   write,
   in_place,  // it is read, and then written
   reduced,   // it gets one result from all the elements, even if there are none
-  workspace  // the caller zeroes it once, and the kernel leaves it all zeros again
+  workspace  // it starts as zeros, and the kernel leaves it so
 };
 
 enum class Owner : std::uint8_t { caller, plan };
@@ -52,6 +52,8 @@ struct Array {
   Owner owner = Owner::caller;
   bool on_host = false;            // it is one double, and the kernel gets its value
   bool per_listed_vector = false;  // its extent counts once for each vector in the list
+  // The kernel finds its values through a list or a table, so each launch gets the whole of it.
+  bool indexed = false;
 
   [[nodiscard]] int value_bytes() const {
     if (type == ValueType::byte) return 1;
@@ -63,6 +65,9 @@ struct Array {
         extent.is_fixed() ? 1 : (elements + extent.elements - 1) / extent.elements;
     return groups * extent.values * value_bytes();
   }
+
+  // Says whether a launch on some of the elements gets only their part of it.
+  [[nodiscard]] bool is_cut_with_launch() const { return !indexed && !extent.is_fixed(); }
 
   // In bytes.
   [[nodiscard]] std::int64_t offset_of(std::int64_t element) const {
@@ -82,6 +87,8 @@ struct VectorList {
 struct Signature {
   std::vector<Array> arrays;
   std::optional<VectorList> list;
+  bool lists_elements = false;  // the caller's last input says which elements a call runs on
+  bool reports_faults = false;  // the kernel may find fault with the values that it is given
 
   // The same arrays, with the extents that they have for a list of this length.
   [[nodiscard]] Signature with_list_length(int length) const {

@@ -14,8 +14,7 @@ using namespace core;
 Adapter::Adapter(Backend backend, Precision precision)
     : settings_(Options().resolve()),
       device_(open_device(backend)),
-      ledger_(*device_, precision, settings_.log),
-      workspace_(*device_) {
+      ledger_(*device_, precision, settings_.log) {
   settings_.precision = precision;
   log().info(fmt::format("the Neko adapter ({}) is in use", name_of(precision)));
 }
@@ -59,15 +58,13 @@ bool Adapter::has_plan(const NekoKernel& kernel, std::int64_t elements) {
   return find_plan(kernel, elements, false).plan.has_value();
 }
 
-void Adapter::apply(const NekoKernel& kernel, std::int64_t elements, Outputs outputs,
+void Adapter::apply(const NekoKernel& kernel, std::int64_t elements, const Outputs& outputs,
                     const Inputs& inputs, void* stream) {
   const Known& known = find_plan(kernel, elements, true);
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): find_plan throws if it has none.
   const Plan& plan = known.plan.value();
-  if (plan.workspace_bytes() > 0)
-    outputs.push_back(workspace_.with_room_for(plan.workspace_bytes(), stream));
-  plan.apply(elements * known.count_per_element, outputs.data(), static_cast<int>(outputs.size()),
-             inputs.data(), static_cast<int>(inputs.size()), stream);
+  plan.apply(elements * known.count_per_element, {outputs.data(), static_cast<int>(outputs.size())},
+             {inputs.data(), static_cast<int>(inputs.size())}, stream);
 }
 
 }  // namespace semtune::neko

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "case_file/neko_kernels.hpp"
-#include "neko/device_buffer.hpp"
 #include "neko/ledger.hpp"
 #include "tuner/plan.hpp"
 
@@ -51,8 +50,7 @@ class Adapter {
       const core::NekoRequest& request) const;
   [[nodiscard]] bool has_plan(const core::NekoKernel& kernel, std::int64_t elements);
 
-  // A kernel that needs a workspace gets the adapter's, so only one stream may run such kernels.
-  void apply(const core::NekoKernel& kernel, std::int64_t elements, Outputs outputs,
+  void apply(const core::NekoKernel& kernel, std::int64_t elements, const Outputs& outputs,
              const Inputs& inputs, void* stream);
 
  private:
@@ -69,7 +67,6 @@ class Adapter {
   Ledger ledger_;
   std::mutex mutex_;
   std::map<std::pair<core::NekoKernel, int>, Known> plans_;  // by the bits of the element count
-  DeviceBuffer workspace_;
 };
 
 }  // namespace semtune::neko

@@ -91,9 +91,9 @@ void take_element_operator(Adapter& adapter, const Call& call, const ElementArgu
         return Touched{regions(arguments.outputs, points), regions(arguments.fields, points)};
       },
       [&] {
-        plan.apply(arguments.elements, arguments.outputs.data(),
-                   static_cast<int>(arguments.outputs.size()), inputs.data(),
-                   static_cast<int>(inputs.size()), stream);
+        plan.apply(arguments.elements,
+                   {arguments.outputs.data(), static_cast<int>(arguments.outputs.size())},
+                   {inputs.data(), static_cast<int>(inputs.size())}, stream);
       });
 }
 

@@ -94,7 +94,7 @@ void take_gather(Adapter& adapter, const Call& call, const GatherArguments& argu
   serve(
       adapter, both, arguments.stream, [&] { return Touched{{u}, {u}}; },
       [&] {
-        joining.plan.value().apply(joining.elements, &arguments.u, 1, nullptr, 0, arguments.stream);
+        joining.plan.value().apply(joining.elements, {&arguments.u, 1}, {}, arguments.stream);
       });
   already_scattered = arguments.u;
 }

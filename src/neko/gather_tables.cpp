@@ -55,7 +55,8 @@ std::shared_ptr<const Numbering> numbering_of(const GatherTables& tables,
   }
   const int lx = lx_of(tables.points, array_points);
   if (lx == 0) return nullptr;
-  return std::make_shared<const Numbering>(lx, array_points / lx / lx / lx, ids.data());
+  return std::make_shared<const Numbering>(lx, array_points / lx / lx / lx, ids.data(),
+                                           ZeroId::unshared);
 }
 
 }  // namespace semtune::neko

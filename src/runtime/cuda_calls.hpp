@@ -18,6 +18,7 @@ struct CudaCalls {
   static constexpr Status out_of_memory = CUDA_ERROR_OUT_OF_MEMORY;
   static constexpr unsigned non_blocking_stream = CU_STREAM_NON_BLOCKING;
   static constexpr CUstreamCaptureMode relaxed_capture = CU_STREAM_CAPTURE_MODE_RELAXED;
+  static constexpr CUstreamCaptureStatus not_capturing = CU_STREAM_CAPTURE_STATUS_NONE;
   static constexpr CUpointer_attribute buffer_id = CU_POINTER_ATTRIBUTE_BUFFER_ID;
 
   SharedLibrary library;
@@ -36,6 +37,7 @@ struct CudaCalls {
   SEMTUNE_BIND(destroy_stream, cuStreamDestroy);
   SEMTUNE_BIND(synchronize_stream, cuStreamSynchronize);
   SEMTUNE_BIND(exchange_capture_mode, cuThreadExchangeStreamCaptureMode);
+  SEMTUNE_BIND(capture_status, cuStreamIsCapturing);
   SEMTUNE_BIND(create_event, cuEventCreate);
   SEMTUNE_BIND(destroy_event, cuEventDestroy);
   SEMTUNE_BIND(record_event, cuEventRecord);

@@ -18,6 +18,7 @@ struct HipCalls {
   static constexpr Status out_of_memory = hipErrorOutOfMemory;
   static constexpr unsigned non_blocking_stream = hipStreamNonBlocking;
   static constexpr hipStreamCaptureMode relaxed_capture = hipStreamCaptureModeRelaxed;
+  static constexpr hipStreamCaptureStatus not_capturing = hipStreamCaptureStatusNone;
   static constexpr hipPointer_attribute buffer_id = HIP_POINTER_ATTRIBUTE_BUFFER_ID;
 
   SharedLibrary library;
@@ -39,6 +40,7 @@ struct HipCalls {
   SEMTUNE_BIND(destroy_stream, hipStreamDestroy);
   SEMTUNE_BIND(synchronize_stream, hipStreamSynchronize);
   SEMTUNE_BIND(exchange_capture_mode, hipThreadExchangeStreamCaptureMode);
+  SEMTUNE_BIND(capture_status, hipStreamIsCapturing);
   SEMTUNE_BIND(create_event, hipEventCreateWithFlags);
   SEMTUNE_BIND(destroy_event, hipEventDestroy);
   SEMTUNE_BIND(record_event, hipEventRecord);
@@ -53,6 +55,7 @@ struct HipCalls {
   SEMTUNE_BIND(set_device, hipSetDevice);
   SEMTUNE_BIND(device_properties, hipGetDeviceProperties);
   SEMTUNE_BIND(runtime_version, hipRuntimeGetVersion);
+  SEMTUNE_BIND(address_range, hipMemGetAddressRange);
   SEMTUNE_BIND(error_name, hipGetErrorName);
   SEMTUNE_BIND(take_last_error, hipGetLastError);
 };

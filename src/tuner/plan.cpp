@@ -91,6 +91,7 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
   json["device_ordinal"] = device_->info().ordinal;
   if (request.problem.callers_mesh) json["mesh_elements"] = request.problem.callers_mesh->elements;
   json_ = json_text(json);
+  prepare_for_calls(context.log);
 }
 
 Plan::Plan(const Request& request, Context& context, Decision decision,
@@ -100,8 +101,6 @@ Plan::Plan(const Request& request, Context& context, Decision decision,
       kernel_(on_callers_mesh != nullptr
                   ? load_on_callers_mesh(request, context, decision_, *on_callers_mesh)
                   : context.load(request, decision_.binary, decision_.entry.schedule)),
-      outputs_(kernel_.signature().outputs().size()),
-      inputs_(kernel_.signature().callers_inputs().size()),
       most_elements_(most_elements(kernel_.signature())) {
   const std::optional<CallersMesh>& mesh = request.problem.callers_mesh;
   if (!mesh || on_callers_mesh == nullptr) return;
@@ -116,48 +115,40 @@ std::size_t Plan::workspace_bytes() const {
   return workspace != outputs.end() ? workspace->bytes_for(0) : 0;
 }
 
-int Plan::list_length(std::span<void* const> arrays) const {
-  const std::optional<VectorList>& list = kernel_.signature().list;
-  if (!list) return 0;
-  const std::string& name = kernel_.signature().arrays[list->length].name;
-  if (arrays[list->length] == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", name);
-  double length = 0;
-  std::memcpy(&length, arrays[list->length], sizeof(length));
-  for (int whole = 0; whole <= max_listed_vectors; ++whole) {
-    if (length == whole) return whole;
-  }
-  fail(SEMTUNE_BAD_ARGUMENT,
-       "{} is {}, but must be a double that holds a whole number from 0 to {}", name, length,
-       max_listed_vectors);
+void Plan::prepare_for_calls(const Log& log) {
+  const Signature& signature = kernel_.signature();
+  if (workspace_bytes() > 0) workspaces_ = make_workspaces(*device_, workspace_bytes());
+  if (!signature.reports_faults || !device_->info().target.is_gpu()) return;
+  fault_flag_ = std::make_unique<FaultFlag>(*device_, entry().key.op, log);
+  checks_.fault = fault_flag_->word();
+  if (!signature.lists_elements) return;
+  // Elements that are this far apart share a place, and may then hide each other's repeats.
+  constexpr std::int64_t most_places = 1 << 22;
+  checks_.list_place_count =
+      static_cast<std::uint32_t>(std::clamp<std::int64_t>(most_elements_, 1, most_places));
+  list_places_ = allocate_on(*device_, checks_.list_place_count * sizeof(std::uint32_t));
+  checks_.list_places = reinterpret_cast<std::uint32_t*>(list_places_.get());
 }
 
-void Plan::check_arrays(std::int64_t elements, std::span<void* const> arrays) const {
-  const int listed = list_length(arrays);
-  const std::vector<Array>& declared = kernel_.signature().arrays;
-  std::array<std::uintptr_t, max_arrays> begin{};
-  std::array<std::uintptr_t, max_arrays> end{};
-  for (std::size_t n = 0; n < arrays.size(); ++n) {
-    const Array& array = declared[n];
-    begin[n] = reinterpret_cast<std::uintptr_t>(arrays[n]);
-    end[n] = begin[n] + array.bytes_for(elements) * (array.per_listed_vector ? listed : 1);
-    if (begin[n] == end[n]) continue;
-    if (arrays[n] == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", array.name);
-    if ((begin[n] & (array.value_bytes() - 1U)) != 0) {
-      fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to {} bytes", array.name,
-           array.value_bytes());
-    }
-    if (array.on_host) continue;
-    for (std::size_t output = 0; output < std::min(n, outputs_); ++output) {
-      if (begin[n] < end[output] && begin[output] < end[n]) {
-        fail(SEMTUNE_BAD_ARGUMENT, "over {} elements, the output {} overlaps {}", elements,
-             declared[output].name, array.name);
-      }
-    }
+void Plan::launch(Call& call, std::int64_t count, void* stream, const DeviceChecks& checks) const {
+  const std::span<void*> arrays = call.arrays();
+  if (!workspaces_) return kernel_.launch(count, arrays, stream, checks);
+  const std::span<const Array> outputs = kernel_.signature().outputs();
+  std::array<void*, max_arrays> results{};
+  std::size_t reductions = 0;
+  for (std::size_t n = 0; n < outputs.size(); ++n) {
+    if (outputs[n].access == Access::reduced) results[reductions++] = arrays[n];
   }
+  const auto launches = [&](void* workspace) {
+    arrays[outputs.size() - 1] = workspace;
+    kernel_.launch(count, arrays, stream, checks);
+  };
+  workspaces_->lend(stream, std::span(results).first(reductions), std::cref(launches));
 }
 
-void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
-                 const void* const* inputs, int n_inputs, void* stream) const {
+void Plan::apply(std::int64_t elements, const GivenArrays& outputs, const GivenArrays& inputs,
+                 void* stream) const {
+  if (fault_flag_) fault_flag_->throw_if_raised();
   if (mesh_elements_ && elements != *mesh_elements_) {
     fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but the plan's numbering has {}", elements,
          *mesh_elements_);
@@ -166,26 +157,22 @@ void Plan::apply(std::int64_t elements, void* const* outputs, int n_outputs,
     fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but must be from 0 to {}", elements,
          most_elements_);
   }
-  const auto check_count = [&](std::span<const Array> wanted, int given, const char* role) {
-    if (std::ssize(wanted) != given) {
-      fail(SEMTUNE_BAD_ARGUMENT, "the number of {} is {}, but {} takes {}: {}", role, given,
-           entry().key.op, wanted.size(), join(names_of(wanted)));
-    }
-  };
-  const std::span<const Array> declared = kernel_.signature().arrays;
-  check_count(declared.first(outputs_), n_outputs, "outputs");
-  check_count(declared.subspan(outputs_, inputs_), n_inputs, "inputs");
-  if (elements == 0 && !kernel_.signature().has(Access::reduced)) return;
-  if (outputs == nullptr || (inputs == nullptr && n_inputs > 0)) {
-    fail(SEMTUNE_BAD_ARGUMENT, "the list of {} is null", outputs == nullptr ? "outputs" : "inputs");
-  }
+  const Signature& signature = kernel_.signature();
+  Call call(signature, entry().key.op, elements, outputs, inputs);
+  if (elements == 0 && !workspaces_) return;
+  call.check_arrays();
 
-  std::array<void*, max_arrays> storage{};
-  std::copy_n(outputs, n_outputs, storage.begin());
-  for (int n = 0; n < n_inputs; ++n) storage[n_outputs + n] = const_cast<void*>(inputs[n]);
-  const std::span arrays = std::span(storage).first(outputs_ + inputs_);
-  check_arrays(elements, arrays);
-  kernel_.launch(mesh_elements_ ? mesh_count_ : elements, arrays, stream);
+  DeviceChecks checks = checks_;
+  if (signature.lists_elements)
+    checks.listable_elements = call.listable_elements(*device_, most_elements_);
+  std::uint64_t report = 0;
+  if (!device_->info().target.is_gpu()) {
+    if (signature.lists_elements) call.check_listed_elements(checks.listable_elements);
+    call.check_listed_vectors();
+    checks.fault = &report;
+  }
+  launch(call, mesh_elements_ ? mesh_count_ : elements, stream, checks);
+  if (report != 0) throw Error(SEMTUNE_BAD_ARGUMENT, describe_report(report));
 }
 
 }  // namespace semtune::core

@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "device/fault_flag.hpp"
+#include "device/workspaces.hpp"
 #include "support/json.hpp"
+#include "tuner/call.hpp"
 #include "tuner/context.hpp"
 #include "tuner/decision.hpp"
 
@@ -36,8 +39,8 @@ class Plan {
        const CallStart& start);
 
   // Checks its arguments, then launches.
-  void apply(std::int64_t elements, void* const* outputs, int n_outputs, const void* const* inputs,
-             int n_inputs, void* stream) const;
+  void apply(std::int64_t elements, const GivenArrays& outputs, const GivenArrays& inputs,
+             void* stream) const;
 
   [[nodiscard]] std::size_t workspace_bytes() const;
   [[nodiscard]] const Device& device() const { return *device_; }
@@ -50,14 +53,17 @@ class Plan {
   Plan(const Request& request, Context& context, Decision decision,
        const TestData* on_callers_mesh);
 
-  [[nodiscard]] int list_length(std::span<void* const> arrays) const;
-  void check_arrays(std::int64_t elements, std::span<void* const> arrays) const;
+  void prepare_for_calls(const Log& log);
+  void launch(Call& call, std::int64_t count, void* stream, const DeviceChecks& checks) const;
 
   std::shared_ptr<const Device> device_;
   Decision decision_;
+  // These come before the kernel so that they outlast it, and any of its launches.
+  std::unique_ptr<FaultFlag> fault_flag_;  // only on a GPU, and if the kernel reports faults
+  std::unique_ptr<Workspaces> workspaces_;
+  Allocation list_places_{nullptr, {nullptr}};
+  DeviceChecks checks_;
   Kernel kernel_;
-  std::size_t outputs_;
-  std::size_t inputs_;
   std::int64_t most_elements_;
   // A plan with a numbering takes only its element count, and then launches on a count of its own.
   std::optional<std::int64_t> mesh_elements_;

@@ -123,7 +123,7 @@ std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::s
       return fmt::format("it writes outside {}", declared[n].name);
     copy.resize(lead + bytes);
     copy.erase(0, lead);
-    // The caller zeroes it only once.
+    // A plan zeroes it only once.
     if (declared[n].access == Access::workspace &&
         copy.find_first_not_of('\0') != std::string::npos)
       return "it does not leave the workspace as it found it";

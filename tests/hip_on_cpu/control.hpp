@@ -10,6 +10,8 @@
 // memory.
 #pragma once
 
+#include <string>
+
 namespace hip_on_cpu {
 
 struct Control {
@@ -20,6 +22,7 @@ struct Control {
   long waits = 0;  // for a stream
   unsigned last_event_flags = 0;
   void* last_stream = nullptr;  // of a launch
+  std::string last_argument;    // its bytes
 };
 
 }  // namespace hip_on_cpu

@@ -74,6 +74,11 @@ template <class Integer>
 Integer atomicAdd(Integer* counter, Integer step) {
   return (*counter += step) - step;
 }
+inline unsigned atomicExch(unsigned* word, unsigned value) {
+  const unsigned before = *word;
+  *word = value;
+  return before;
+}
 inline void atomicMax(unsigned long long* word, unsigned long long value) {
   if (value > *word) *word = value;
 }

@@ -76,7 +76,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
     std::abort();
 
   // The check of a declaration relies on the optimiser, and other kernels only need to be right.
-  const bool is_check = program.source.find("element/checks/declaration.h") != std::string::npos;
+  const bool is_check = program.source.find("checks/declaration.h") != std::string::npos;
   const TemporaryFolder folder;
   const std::string output = folder.path() / "kernel.so";
   // The process has the standard libraries already, and linking to them would only take time.
@@ -88,7 +88,6 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
                    contraction,
                    "-fno-strict-aliasing",
                    "-fno-exceptions",
-                   "-w",
                    "-fPIC",
                    "-shared",
                    "-nostdlib",

@@ -16,6 +16,11 @@ ThreadState& this_thread() {
   return state;
 }
 
+// Debian's headers are of a release that cannot capture a module's launch.
+int version() {
+  return static_cast<int>(setting("HIP_ON_CPU_VERSION", std::max(HIP_VERSION, 50300000)));
+}
+
 std::string target_id() {
   const std::string id = semtune::core::environment("HIP_ON_CPU_ARCH");
   return id.empty() ? "gfx90a:sramecc+:xnack-" : id;

@@ -43,6 +43,7 @@ struct ThreadState {
 Machine& machine();
 ThreadState& this_thread();
 
+int version();
 std::string target_id();
 const Processor& processor();
 std::int64_t setting(const std::string& variable, std::int64_t fallback);

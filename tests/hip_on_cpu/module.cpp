@@ -82,14 +82,17 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocks, unsign
       return hipErrorInvalidConfiguration;
     }
     machine().control.last_stream = stream;
-    const std::string argument(static_cast<const char*>(*parameters), loaded.image->argument_bytes);
-    const auto launch = [=, image = loaded.image] {
+    machine().control.last_argument.assign(static_cast<const char*>(*parameters),
+                                           loaded.image->argument_bytes);
+    const auto launch = [=, argument = machine().control.last_argument, image = loaded.image] {
       const bool sound = run({image, argument.data(), blocks, threads,
                               static_cast<unsigned>(processor().wave_size), order_of_waves()});
       machine().faulted = machine().faulted || !sound;
       return hipSuccess;
     };
-    if (stream == nullptr || stream != machine().capture.stream) return launch();
+    // Before ROCm 5.3 this call takes no notice of a capture.
+    if (stream == nullptr || stream != machine().capture.stream || version() < 50300000)
+      return launch();
     machine().capture.launches.emplace_back(launch);
     return hipSuccess;
   });
@@ -98,6 +101,14 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocks, unsign
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode /*mode*/) {
   return call(Kind::plain, [&] {
     machine().capture = {.stream = stream};
+    return hipSuccess;
+  });
+}
+
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status) {
+  return call(Kind::plain, [&] {
+    const bool captures = stream != nullptr && stream == machine().capture.stream;
+    *status = captures ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone;
     return hipSuccess;
   });
 }

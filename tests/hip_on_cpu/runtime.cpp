@@ -16,8 +16,6 @@ using Time = std::chrono::steady_clock::time_point;
 
 int device_count() { return static_cast<int>(setting("HIP_ON_CPU_DEVICES", 1)); }
 
-int version() { return static_cast<int>(setting("HIP_ON_CPU_VERSION", HIP_VERSION)); }
-
 template <class Value>
 hipError_t answer(Value* where, Value value) {
   return call(Kind::plain, [&] {
@@ -134,6 +132,17 @@ hipError_t hipPointerGetAttribute(void* data, hipPointer_attribute attribute,
     if (attribute != HIP_POINTER_ATTRIBUTE_BUFFER_ID || !machine().holds(memory, 1))
       return hipErrorInvalidValue;
     *static_cast<std::uint32_t*>(data) = std::prev(machine().ids.upper_bound(memory))->second;
+    return hipSuccess;
+  });
+}
+
+hipError_t hipMemGetAddressRange(hipDeviceptr_t* start, size_t* bytes, hipDeviceptr_t memory) {
+  return call(Kind::plain, [&] {
+    if (!machine().holds(memory, 1)) return hipErrorNotFound;
+    const auto& [first, size] =
+        *std::prev(machine().allocations.upper_bound(static_cast<char*>(memory)));
+    *start = const_cast<char*>(first);
+    *bytes = size;
     return hipSuccess;
   });
 }

@@ -9,15 +9,10 @@
 #include "platform/block.h"
 #endif
 
-// The optimiser can follow a term only through code that it has inlined.
-#if defined(__clang__)
-#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
-#endif
-#include "operator.h"
-#if defined(__clang__)
-#pragma clang attribute pop
-#endif
+// This needs all of the above.
+#include "pointwise/strict_operator.h"
 
+// These need the operator's function.
 #include "element/shape.h"
 #include "pointwise/check.h"
 
@@ -26,13 +21,17 @@ namespace kernel::check {
 constexpr int output_parameters = SEMTUNE_INDEPENDENT ? 1 : outputs;
 constexpr int field_parameters = SEMTUNE_INDEPENDENT ? 1 : fields;
 
-template <int Changed, Passed How, int... Out, int... In, int... Coefficient>
+// One output may be passed in another way, and one coefficient as another type.
+template <int Changed, Passed How, int Replaced, class As, int... Out, int... In,
+          int... Coefficient>
 constexpr bool accepts(Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
                        Indices<Coefficient...> /*coefficients*/) {
-  return Accepts<void, const Node&,
-                 PassedAs<typename Choice<reduction::is_one(Out), double, Output>::Type,
-                          Out == Changed ? How : Passed::reference>...,
-                 typename Choice<In >= 0, Field&, void>::Type..., InputType<Coefficient>...>::value;
+  return Accepts<
+      void, const Node&,
+      PassedAs<typename Choice<reduction::is_one(Out), double, Output>::Type,
+               Out == Changed ? How : Passed::reference>...,
+      typename Choice<In >= 0, Field&, void>::Type...,
+      typename Choice<Coefficient == Replaced, As, InputType<Coefficient>>::Type...>::value;
 }
 
 // Says whether the function takes the declared arrays, with one output passed in another way.
@@ -40,8 +39,15 @@ template <int Changed, Passed How>
 struct Call {
   static constexpr bool value =
       Changed < output_parameters &&
-      accepts<Changed, How>(Count<0, output_parameters>{}, Count<0, field_parameters>{},
-                            Count<fields, inputs>{});
+      accepts<Changed, How, -1, void>(Count<0, output_parameters>{}, Count<0, field_parameters>{},
+                                      Count<fields, inputs>{});
+};
+
+// Says the same, with one input of another type.
+template <int Replaced, class As>
+struct CallWithInput {
+  static constexpr bool value = accepts<0, Passed::reference, Replaced, As>(
+      Count<0, output_parameters>{}, Count<0, field_parameters>{}, Count<fields, inputs>{});
 };
 
 // No function sets `unrelated`. If the compiler cannot even see that, it has lost track of the
@@ -51,21 +57,54 @@ struct WatchedPoint {
   real unrelated;
 };
 
-template <class Evaluate>
+// An independent function is given the pair `First`.
+template <int First, int... Out, int... In, int... Coefficient>
+SEMTUNE_INLINE void call_function(const Arguments& arguments, const Node& node, Point& point,
+                                  Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
+                                  Indices<Coefficient...> /*coefficients*/) {
+  op::pointwise(node, point.parameter<First + Out>()..., point.field[First + In]...,
+                WatchedInput<Coefficient>(arguments).argument()...);
+}
+
+template <int Calls>
 SEMTUNE_INLINE void evaluate_anywhere(const Arguments& arguments, Point& point) {
-  const Evaluate evaluate(arguments, 0);
-  Coefficients coefficients;
-  coefficients.read(arguments, 0, 0);
+  const real slope = SEMTUNE_MARK("derivative");
   SEMTUNE_UNROLL
-  for (int n = 0; n < fields; ++n)
-    point.field[n] = *reinterpret_cast<const Field*>(arguments.input[n]);
-  evaluate.terms_alone(node_at(arguments.compute_units, arguments.blocks, arguments.stage),
-                       coefficients, point);
+  for (int n = 0; n < fields; ++n) {
+    const Field field = *reinterpret_cast<const Field*>(arguments.input[n]);
+    point.field[n] = {field.value, field.r + slope, field.s + slope, field.t + slope};
+  }
+  Node node = node_at(arguments.compute_units, arguments.blocks, arguments.stage);
+  const real place = SEMTUNE_MARK("place");
+  node.w3 += place;
+#if defined(SEMTUNE_NODES)
+  node.r += place;
+  node.s += place;
+  node.t += place;
+#endif
+  point.terms.clear();
+  for_each_index(Count<0, Calls>{}, [&](auto pair) {
+    call_function<decltype(pair)::value>(arguments, node, point, Count<0, output_parameters>{},
+                                         Count<0, field_parameters>{}, Count<fields, inputs>{});
+  });
+}
+
+// Says whether the function may have set a term of this output.
+template <int Array>
+SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Point& point) {
+  if constexpr (reduction::is_one(Array)) {
+    return has_term<Array>(arguments, point.terms);
+  } else {
+    const Output& terms = point.output[Index<Array - reduction::number_of(Array)>::value];
+    keep(arguments, terms.direct + terms.r + terms.s + terms.t);
+    return terms.direct != 0 || terms.r != 0 || terms.s != 0 || terms.t != 0;
+  }
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the number is pasted into a string.
 #define SEMTUNE_CHECK_OUTPUT(n)                                                                 \
   if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n);         \
+  if (is_set<n>(arguments, watched.point)) SEMTUNE_REPORT("set" #n);                            \
   if constexpr (!reduction::is_one(n)) {                                                        \
     constexpr int output = n - reduction::number_of(n);                                         \
     const Output& terms = watched.point.output[output];                                         \
@@ -80,9 +119,10 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
   const char* volatile* const findings = findings_in(arguments);
   if constexpr (Callable) {
     WatchedPoint watched{};
-    evaluate_anywhere<typename Choice<Callable, Pointwise, void>::Type>(arguments, watched.point);
+    evaluate_anywhere<Callable && SEMTUNE_INDEPENDENT ? fields : 1>(arguments, watched.point);
     if (watched.unrelated != 0) SEMTUNE_REPORT("untraceable");
     SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)
+    SEMTUNE_EACH_INPUT(SEMTUNE_CHECK_INPUT)
   } else {
     SEMTUNE_REPORT("parameters");
   }

@@ -1,7 +1,10 @@
 // Runs an operator's function and nothing else, for the plain loops that check a user's operator.
 // A field's array holds a whole Field for each point, and an output's a whole Output. A
-// reduction's holds a term for each point.
+// reduction's holds a term for each point. Every output starts at what its array holds.
 #pragma once
+
+// The host puts values of its own after each table, to see whether the function reads them.
+#define SEMTUNE_TABLES_STAY_IN_PLACE
 
 #include "element/shape.h"
 #if defined(SEMTUNE_CPU)
@@ -23,7 +26,14 @@ SEMTUNE_INLINE void evaluate_element(const Arguments& arguments, int member, int
     Point point;
     for (int n = 0; n < fields; ++n)
       point.field[n] = reinterpret_cast<const Field*>(arguments.input[n])[q];
-    evaluate.terms_alone(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    for (int n = 0, reduced = 0; n < outputs; ++n) {
+      if (reduction::is_one(n)) {
+        point.terms.of[reduced++] = reinterpret_cast<const double*>(arguments.output[n])[q];
+      } else {
+        point.output[n - reduced] = reinterpret_cast<const Output*>(arguments.output[n])[q];
+      }
+    }
+    evaluate.function_alone(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
     for (int n = 0, reduced = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) {
         reinterpret_cast<double*>(arguments.output[n])[q] = point.terms.of[reduced++];

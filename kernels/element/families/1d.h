@@ -23,10 +23,11 @@ SEMTUNE_INLINE real derivative_of(const Element& shared, int cube, int q) {
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  check_list(arguments);
   auto& shared = shared_memory<WithTotals<Element>>();
   if (finish_totals(arguments, shared)) return;
-  const unsigned element = element_at(arguments, block_index());
-  const unsigned first = element * element_points;
+  const Offset element = element_at(arguments, block_index());
+  const Offset first = element * element_points;
   const Pointwise evaluate(arguments, element);
   BlockTotals totals;
 

@@ -63,7 +63,7 @@ SEMTUNE_INLINE void read_column(const real* buffer, const Column& column, real (
 }
 
 // Each thread asks for a cache line, since the bulk form costs more registers than are to be had.
-SEMTUNE_INLINE void prefetch_nodes(const real* array, const Column& column, unsigned element) {
+SEMTUNE_INLINE void prefetch_nodes(const real* array, const Column& column, Offset element) {
   SEMTUNE_UNROLL
   for (int first = 0; first < element_nodes; first += plane_points * line_values) {
     const int q = first + column.member * line_values;
@@ -76,7 +76,7 @@ SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Col
   constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
   const unsigned position = column.position + arguments.compute_units * resident;
   if (position >= arguments.count) return;
-  const unsigned successor = element_at(arguments, position);
+  const Offset successor = element_at(arguments, position);
   SEMTUNE_UNROLL
   for (int n = velocity; n < fields; ++n) prefetch_nodes(arguments.input[n], column, successor);
   const PlanePrefetcher prefetcher(arguments, successor, column.member);
@@ -183,6 +183,7 @@ SEMTUNE_INLINE void carry_field(const Arguments& arguments, Buffers& buffers, co
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  check_list(arguments);
   auto& buffers = shared_memory<Buffers>();
   const Column column(arguments);
   Speeds speeds(buffers);

@@ -117,7 +117,7 @@ struct Share {
 
 // Takes the planes of one slab along i and j, scales them, and takes them back.
 SEMTUNE_INLINE void solve_slab(const Arguments& arguments, Element& shared, const Share& share,
-                               unsigned first) {
+                               Offset first) {
   const auto row = [&](int n) {
     return shared.slab + share.major[n] * padded_plane + row_start(share.minor[n]);
   };
@@ -169,20 +169,21 @@ SEMTUNE_INLINE void stage_matrices(const real* all, Element& shared, int member)
   }
 }
 
-SEMTUNE_INLINE void prefetch_element(const Arguments& arguments, int input, unsigned element,
+SEMTUNE_INLINE void prefetch_element(const Arguments& arguments, int input, Offset element,
                                      int member) {
   const int values = input == matrix_input ? matrices * plane_points : element_points;
   prefetch(arguments.input[input] + element * values, values, member, team);
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  check_list(arguments);
   const int slot = elements_per_block == 1 ? 0 : thread_index() / team;
   const int member = thread_index() - slot * team;
   Element& shared = shared_memory<Element[elements_per_block]>()[slot];
   // Spare slots of the last block repeat the last element, and store the same bits over it.
   const unsigned position = lesser(block_index() * elements_per_block + slot, arguments.count - 1);
-  const unsigned element = element_at(arguments, position);
-  const unsigned first = element * element_points;
+  const Offset element = element_at(arguments, position);
+  const Offset first = element * element_points;
   const Share share(member, plane_points);
   const auto point_of = [&](int n) { return first + share.major[n] * lx + share.minor[n]; };
   const auto in_column = [&](int n, int k) -> real& {

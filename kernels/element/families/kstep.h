@@ -55,6 +55,7 @@ SEMTUNE_INLINE void advance(real (&queue)[lx], real last) {
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  check_list(arguments);
   auto& shared = shared_memory<WithTotals<Planes>>();
   if (finish_totals(arguments, shared)) return;
   const Column column(arguments);

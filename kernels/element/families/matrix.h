@@ -144,10 +144,11 @@ class Directions {
 };
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  check_list(arguments);
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
-  const unsigned element = element_at(arguments, block_index());
-  const unsigned first = element * element_points;
+  const Offset element = element_at(arguments, block_index());
+  const Offset first = element * element_points;
   const Pointwise evaluate(arguments, element);
   BlockTotals totals;
   Directions along(cubes);

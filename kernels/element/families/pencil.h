@@ -134,6 +134,7 @@ SEMTUNE_INLINE void finish_fluxes(const Arguments& arguments, WithTotals<Cubes>&
 }
 
 SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+  check_list(arguments);
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
   const Column column(arguments);

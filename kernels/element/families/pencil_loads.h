@@ -17,7 +17,7 @@ struct TwoValues {
 
 SEMTUNE_INLINE void load_for_two(const real* array, const Column& column, int k, real& lower,
                                  real& upper) {
-  const unsigned first = column.first + column.member % 2 * (plane_points - 1);
+  const Offset first = column.first + column.member % 2 * (plane_points - 1);
   const TwoValues both =
       load_run(reinterpret_cast<const TwoValues*>(locate(array, first, k * plane_points)));
   lower = both.lower;

@@ -28,7 +28,7 @@ SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Col
   constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
   const unsigned position = column.position + arguments.compute_units * resident;
   if (position >= arguments.count) return;
-  const unsigned successor = element_at(arguments, position);
+  const Offset successor = element_at(arguments, position);
   if constexpr (SEMTUNE_NODE_INPUTS != 0) {
     prefetch(reinterpret_cast<const real*>(node_of_point(arguments) + successor * element_nodes),
              element_nodes * sizeof(int) / sizeof(real), column.member, plane_points);

@@ -1,6 +1,6 @@
 // ax_helm on straight-sided elements, with the geometry worked out from their corners. All is
 // written as polynomials in t, whose coefficients a thread finds once for its column.
-#include "element/operators/metrics.h"
+#include "element/operators/scale.h"
 
 // One coordinate's derivatives on the unit cube: along r it is r0 + r1·t, and along s, s0 + s1·t.
 struct Slopes {
@@ -32,11 +32,13 @@ inline void pointwise(const Node& node, Output& w, Field u, const real* vertices
   const Slopes x = slopes_of(vertices, unit(node.r), unit(node.s));
   const Slopes y = slopes_of(vertices + 8, unit(node.r), unit(node.s));
   const Slopes z = slopes_of(vertices + 16, unit(node.r), unit(node.s));
-  const Triple r0{x.r0, y.r0, z.r0};
-  const Triple r1{x.r1, y.r1, z.r1};
-  const Triple s0{x.s0, y.s0, z.s0};
-  const Triple s1{x.s1, y.s1, z.s1};
-  const Triple t3{x.t, y.t, z.t};
+  const Scale size = Scale::in_f32(size_of({x.r0, y.r0, z.r0}) + size_of({x.s0, y.s0, z.s0}) +
+                                   size_of({x.t, y.t, z.t}));
+  const Triple r0 = times(size.down, {x.r0, y.r0, z.r0});
+  const Triple r1 = times(size.down, {x.r1, y.r1, z.r1});
+  const Triple s0 = times(size.down, {x.s0, y.s0, z.s0});
+  const Triple s1 = times(size.down, {x.s1, y.s1, z.s1});
+  const Triple t3 = times(size.down, {x.t, y.t, z.t});
   const Triple constant = cross(r0, s0);
   const Triple linear = plus_cross(cross(r0, s1), r1, s0);
   const Triple quadratic = cross(r1, s1);
@@ -49,6 +51,7 @@ inline void pointwise(const Node& node, Output& w, Field u, const real* vertices
       fma(fma(inner(t3, quadratic), t, inner(t3, linear)), t, inner(t3, constant));
   const Metrics metrics{c1.x, c2.x, c3.x, c1.y, c2.y, c3.y, c1.z, c2.z, c3.z};
   const Triple du = metrics.gradient(u);
-  const real scale = node.w3 * (*h / 2) * (1 / jacobian);
+  // A mirrored element has the same operator.
+  const real scale = node.w3 * (*h / 2 * size.up) * (1 / fabs(jacobian));
   metrics.set_fluxes(w, scale * du.x, scale * du.y, scale * du.z);
 }

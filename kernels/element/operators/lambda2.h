@@ -1,6 +1,6 @@
 // The vortex criterion: the middle eigenvalue of S² + Ω², which is the symmetric part of the
 // velocity gradient's square.
-#include "element/operators/metrics.h"
+#include "element/operators/scale.h"
 
 // This solves 4y³ - 3y = c, for c from -1 to 1. The root that lies apart from the other two is at 1
 // - gap, and Newton's method finds it fast. That needs no arccos, so it vectorises and has no NaN
@@ -42,9 +42,14 @@ inline void pointwise(const Node& /*node*/, Output& l2, Field u, Field v, Field 
     const Triple g = metrics.gradient(field);
     return Triple{jacinv * g.x, jacinv * g.y, jacinv * g.z};
   };
-  const Triple a = gradient(u);
-  const Triple b = gradient(v);
-  const Triple c = gradient(w);
+  const Triple du = gradient(u);
+  const Triple dv = gradient(v);
+  const Triple dw = gradient(w);
+  // The eigenvalue is found by way of the gradient's fourth power.
+  const Scale size = Scale::in_f32(size_of(du) + size_of(dv) + size_of(dw));
+  const Triple a = times(size.down, du);
+  const Triple b = times(size.down, dv);
+  const Triple c = times(size.down, dw);
   const auto squared = [&](const Triple& row) {
     return Triple{dot(row.x, row.y, row.z, a.x, b.x, c.x), dot(row.x, row.y, row.z, a.y, b.y, c.y),
                   dot(row.x, row.y, row.z, a.z, b.z, c.z)};
@@ -52,5 +57,6 @@ inline void pointwise(const Node& /*node*/, Output& l2, Field u, Field v, Field 
   const Triple x = squared(a);
   const Triple y = squared(b);
   const Triple z = squared(c);
-  l2.direct = middle_eigenvalue(x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2);
+  l2.direct = middle_eigenvalue(x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2) *
+              size.up * size.up;
 }

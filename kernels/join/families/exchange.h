@@ -1,20 +1,25 @@
 // exchange: moves the nodes that other ranks share to and from a buffer, one per thread. Packing
-// sums a node's points. Unpacking sums a node's places in the buffer, and adds that to one of its
-// points.
+// combines a node's points. Unpacking combines a node's places in the buffer, and then that with
+// one of its points.
 #pragma once
 
 #include "common/runs.h"
 #include "numbering/sums.h"
 
+// The operator's source, which defines kernel::op::combine.
+#include "operator.h"
+
 namespace kernel {
 
 SEMTUNE_INLINE void move_node(const Arguments& arguments, int64 n) {
   if (n >= arguments.count) return;
-  const real sum = sum_over_node(index_array(arguments, 0), n, arguments.input[0]);
+  const real total = combined_over_node(index_array(arguments, 0), n, arguments.input[0],
+                                        [](real a, real b) { return op::combine(a, b); });
   if constexpr (in_place(0)) {
-    arguments.output[0][index_array(arguments, 1)[n]] += sum;
+    real& own = arguments.output[0][index_array(arguments, 1)[n]];
+    own = op::combine(own, total);
   } else {
-    arguments.output[0][n] = sum;
+    arguments.output[0][n] = total;
   }
 }
 

@@ -1,41 +1,91 @@
 // Has the compiler compare a user's vector kernel with its declaration.
 #pragma once
 
-#include "vector/function.h"
+#include "common/runs.h"
 
-// This needs the operator's function.
+// This needs the above.
+#include "pointwise/strict_operator.h"
+
+// These need the operator's function.
 #include "pointwise/check.h"
+#include "vector/function.h"
 
 namespace kernel::check {
 
-template <int Changed, Passed How, int... Out, int... In>
+// One output may be passed in another way, and one input as another type.
+template <int Changed, Passed How, int Replaced, class As, int... Out, int... In>
 constexpr bool accepts(Indices<Out...> /*outputs*/, Indices<In...> /*inputs*/) {
   return Accepts<void,
                  PassedAs<typename Choice<reduction::is_one(Out), double, real>::Type,
                           Out == Changed ? How : Passed::reference>...,
-                 InputType<In>...>::value;
+                 typename Choice<In == Replaced, As, InputType<In>>::Type...>::value;
 }
 
 // Says whether the function takes the declared arrays, with one output passed in another way.
 template <int Changed, Passed How>
 struct Call {
-  static constexpr bool value = accepts<Changed, How>(Count<0, outputs>{}, Count<0, inputs>{});
+  static constexpr bool value =
+      accepts<Changed, How, -1, void>(Count<0, outputs>{}, Count<0, inputs>{});
 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the number is pasted into a string.
-#define SEMTUNE_CHECK_OUTPUT(n) \
-  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n);
+// Says the same, with one input of another type.
+template <int Replaced, class As>
+struct CallWithInput {
+  static constexpr bool value =
+      accepts<0, Passed::reference, Replaced, As>(Count<0, outputs>{}, Count<0, inputs>{});
+};
 
+template <class T, int... Out, int... In>
+SEMTUNE_INLINE void call_function([[maybe_unused]] const Arguments& arguments, Place<T>& place,
+                                  Indices<Out...> /*outputs*/, Indices<In...> /*inputs*/) {
+  op::pointwise(place.template parameter<Out>()..., WatchedInput<In>(arguments).argument()...);
+}
+
+// Says whether the function may have changed this output.
+template <int Output>
+SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Place<real>& before,
+                           const Place<real>& after) {
+  if constexpr (reduction::is_one(Output)) {
+    return has_term<Output>(arguments, after.terms);
+  } else {
+    // A number is not equal to itself if it is a NaN, but its bits are.
+    using Bits = typename Choice<sizeof(real) == 8, uint64, unsigned>::Type;
+    keep(arguments, after.output[Output]);
+    return with_bits_of<Bits>(after.output[Output]) != with_bits_of<Bits>(before.output[Output]);
+  }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the number is pasted into a string.
+#define SEMTUNE_CHECK_OUTPUT(n)                                                         \
+  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n); \
+  if (is_set<n>(arguments, before, after)) SEMTUNE_REPORT("set" #n);
+// NOLINTEND(bugprone-macro-parentheses)
+
+template <bool Callable>
 SEMTUNE_INLINE void examine(const Arguments& arguments) {
-  [[maybe_unused]] const char* volatile* const findings = findings_in(arguments);
-  if (!Call<0, Passed::reference>::value) SEMTUNE_REPORT("parameters");
-  SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)
+  const char* volatile* const findings = findings_in(arguments);
+  if constexpr (Callable) {
+    Place<typename Choice<Callable, real, void>::Type> before{};
+    before.terms.clear();
+    SEMTUNE_UNROLL
+    for (int n = 0; n < outputs; ++n) {
+      if (in_place(n)) before.output[n] = *arguments.output[n];
+    }
+    auto after = before;
+    call_function(arguments, after, Count<0, outputs>{}, Count<0, inputs>{});
+    SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)
+    SEMTUNE_EACH_INPUT(SEMTUNE_CHECK_INPUT)
+  } else {
+    SEMTUNE_REPORT("parameters");
+  }
 }
 
 }  // namespace kernel::check
 
 namespace kernel {
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) { check::examine(arguments); }
+SEMTUNE_KERNEL SEMTUNE_INLINE_ALL_CALLS void semtune_kernel(const Arguments arguments) {
+  check::examine<check::Call<0, check::Passed::reference>::value>(arguments);
+}
 
 }  // namespace kernel

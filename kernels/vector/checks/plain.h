@@ -1,6 +1,9 @@
 // Runs a vector kernel's function and nothing else, for the plain loops that check a user's kernel.
-// A reduction's array holds a term for each value.
+// A reduction's array holds a term for each value. Every output starts at what its array holds.
 #pragma once
+
+// The host puts values of its own after each table, to see whether the function reads them.
+#define SEMTUNE_TABLES_STAY_IN_PLACE
 
 #include "vector/function.h"
 
@@ -11,9 +14,12 @@ SEMTUNE_INLINE void evaluate_values(const Arguments& arguments, int member, int 
   SEMTUNE_ROLLED
   for (int q = member; q < arguments.count; q += team) {
     Place<real> place{};
-    place.terms.clear();
-    for (int n = 0; n < outputs; ++n) {
-      if (in_place(n)) place.output[n] = arguments.output[n][q];
+    for (int n = 0, reduced = 0; n < outputs; ++n) {
+      if (reduction::is_one(n)) {
+        place.terms.of[reduced++] = reinterpret_cast<const double*>(arguments.output[n])[q];
+      } else {
+        place.output[n] = arguments.output[n][q];
+      }
     }
     for (int n = 0; n < inputs; ++n) {
       if (per_point(n)) place.input[n] = arguments.input[n][q];

@@ -58,7 +58,7 @@ WorkerReply serve_host_compiler(const WorkerRequest& request, const Target& targ
   Words command = instruction_flags(target);
   command.insert(command.end(),
                  {"-std=c++17", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
-                  "-fno-exceptions", "-fvisibility=hidden", "-fPIC", "-shared", "-w"});
+                  "-fno-exceptions", "-fvisibility=hidden", "-fPIC", "-shared"});
   if (request.task == WorkerTask::identify) return identity(compiler.version, command);
   if (request.task == WorkerTask::disassemble)
     fail(SEMTUNE_COMPILE_FAILED, "no disassembler for CPUs");

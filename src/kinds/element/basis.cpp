@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kinds/element/extended.hpp"
+#include "kinds/element/fit.hpp"
 
 namespace semtune::core {
 namespace {
@@ -91,10 +92,12 @@ Basis own_basis(int lx, const double* derivative, const double* weights, const d
     }
     return std::vector(values, values + count);
   };
-  return {.name = HashedTable::callers_own,
-          .derivative = copy(derivative, lx * lx, "derivative matrix"),
-          .weights = copy(weights, lx, "weights"),
-          .nodes = copy(nodes, nodes != nullptr ? lx : 0, "nodes")};
+  Basis own{.name = HashedTable::callers_own,
+            .derivative = copy(derivative, lx * lx, "derivative matrix"),
+            .weights = copy(weights, lx, "weights"),
+            .nodes = copy(nodes, nodes != nullptr ? lx : 0, "nodes")};
+  check_derivative(own);
+  return own;
 }
 
 Interpolation make_interpolation(const std::vector<double>& nodes,

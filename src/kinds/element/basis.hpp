@@ -12,7 +12,8 @@ inline Words words(BasisKind /*type*/) { return {"gll", "gauss"}; }
 // The result is correct to about the last bit, exactly symmetric, and the same on every host.
 Basis make_basis(BasisKind kind, int lx);
 
-// Copies a caller's basis. `nodes` may be null. Throws if a value is not finite.
+// Copies a caller's basis. `nodes` may be null. Throws if a value is not finite, or the matrix is
+// the wrong way round.
 Basis own_basis(int lx, const double* derivative, const double* weights, const double* nodes);
 
 // The Lagrange polynomials of the nodes, at the points. Throws if two nodes are the same.

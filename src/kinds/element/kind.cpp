@@ -26,6 +26,10 @@ Operator element_operator_for(const ElementOperator& op) {
       fail(SEMTUNE_BAD_ARGUMENT, "{} needs the nodes of the basis that was set", name);
     if (on.interpolation && !op.takes_lxd())
       fail(SEMTUNE_BAD_ARGUMENT, "{} works only at the nodes, so it cannot take lxd", name);
+    // The compiler finds what a user's function uses.
+    if (flux_slots(op.declared) > 0 ||
+        (!op.declared.own && op.declared.fields() > 0 && !op.declared.values_only))
+      require_fit(op.declared, "derivatives", on.misfit.of_derivatives);
     return std::make_shared<const ElementProblem>(op, settings.precision, on, settings);
   };
   return {.name = op.declared.name,

@@ -20,8 +20,10 @@ class PlainLoops {
     const std::size_t points = problem_.element_points();
     std::vector<std::string> arrays(problem_.signature.outputs().size());
     for (std::size_t n = 0; n < outputs.size(); ++n) {
-      const bool reduced = problem_.op.outputs[n].is_reduced();
-      arrays[n].resize(points * (reduced ? sizeof(double) : parts * problem_.real_bytes()));
+      const DeclaredOutput& output = problem_.op.outputs[n];
+      arrays[n] = output.is_reduced()
+                      ? raw_bytes_of(std::vector(points, neutral_term(output.reduction)))
+                      : std::string(points * parts * problem_.real_bytes(), '\0');
     }
     for (std::size_t n = 0; n < inputs.size(); ++n) arrays.push_back(input_bytes(n, inputs[n]));
     kernel_.run(1, arrays);

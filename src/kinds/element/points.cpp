@@ -1,5 +1,6 @@
 #include "kinds/element/points.hpp"
 
+#include "kinds/element/fit.hpp"
 #include "model/reals.hpp"
 
 namespace semtune::core {
@@ -63,7 +64,26 @@ ElementPoints::ElementPoints(int lx, const Settings& settings)
          "lxd needs the nodes of the basis that was set, or an interpolation matrix");
   points = make_basis(parse_keyword<BasisKind>(settings.kind_option("quadrature", "gauss")), lxd);
   interpolation_is_own = own != nullptr;
+  if (own == nullptr) check_interval(nodes);
   interpolation = interpolation_is_own ? *own : make_interpolation(nodes.nodes, points.nodes);
+  if (own != nullptr && !leads_to(*own, nodes, points)) {
+    const Basis gll = make_basis(BasisKind::gll, lxd);
+    const bool is_stated = settings.kind_options.contains("quadrature");
+    if (!is_stated && leads_to(*own, nodes, gll)) {
+      points = gll;
+    } else {
+      misfit.of_derivatives = misfit.of_places = fmt::format(
+          "the interpolation that was set does not lead from the basis to the {} {} points. It has "
+          "polynomial l at point q in matrix[q + lxd*l], or in Python matrix[q, l]",
+          lxd, is_stated ? points.name : "gauss or gll");
+    }
+  }
+  if (lxd < lx) {
+    misfit.of_derivatives = fmt::format(
+        "lxd is {} and lx is {}, and fewer points than nodes cannot give a field's own derivative. "
+        "Raise lxd to {} or more",
+        lxd, lx, lx);
+  }
 }
 
 Parameters ElementPoints::parameters() const {

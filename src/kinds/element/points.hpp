@@ -13,6 +13,7 @@ struct ElementPoints {
   Basis points;  // with one size, the same
   std::optional<Interpolation> interpolation;
   bool interpolation_is_own = false;
+  Misfit misfit;
 
   // Has one size.
   ElementPoints(const Basis& basis) : nodes(basis), points(basis) {}

@@ -53,6 +53,7 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
       basis(on.points),
       interpolation(on.interpolation),
       points_(on) {
+  misfit = on.misfit;
   Parameters of_points = on.parameters();
   parameters.integers = of_points.integers;
   parameters.tables.merge(of_points.tables);
@@ -62,15 +63,11 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
   search_version = 1;
   add_index_arrays(settings, settings.kind_options.contains("element_list"));
   if (has_element_list) parameters.integers["element_list"] = 1;
-  const auto bytes_per_element = [](const Array& array) {
-    return array.extent.is_fixed() ? 0 : array.bytes_for(1);
-  };
-  const std::int64_t largest =
-      bytes_per_element(std::ranges::max(signature.arrays, {}, bytes_per_element));
   operator_macros += macros_of(op);
-  parameter_macros =
-      size_macros() + macro("ELEMENT_LIST", has_element_list ? 1 : 0) +
-      macro("MOST_LISTED_ELEMENTS", (std::int64_t{1} << 32U) / std::max<std::int64_t>(4, largest));
+  parameter_macros = size_macros() + macro("ELEMENT_LIST", has_element_list ? 1 : 0);
+  if (gives_metrics) signature.reports_faults = true;
+  const auto jacinv = std::ranges::find(op.outputs, "jacinv", &DeclaredOutput::name);
+  operator_macros += macro("JACOBIAN_OUTPUT", gives_metrics ? jacinv - op.outputs.begin() : -1);
 }
 
 std::vector<double> ElementProblem::compiled_derivative() const {

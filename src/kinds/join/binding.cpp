@@ -16,7 +16,7 @@ std::vector<std::int32_t> nodes_with_ids(const Numbering& numbering, const Share
   }
   std::vector<std::int32_t> nodes;
   for (const std::int64_t id : ids) {
-    if (id <= 0 || node_with[id] < 0) {
+    if (id < 0 || node_with[id] < 0) {
       fail(SEMTUNE_BAD_ARGUMENT,
            "shared node {} has the id {}, which names no node of the numbering", nodes.size(), id);
     }
@@ -29,8 +29,8 @@ Binding bind_join(const JoinOperator& op, Signature signature, const Numbering& 
                   const std::vector<std::int32_t>& shared_nodes) {
   if (!op.exchanges()) return with_tables(signature, group_tables(numbering), numbering.elements());
   const std::int64_t length = std::ssize(shared_nodes);
-  signature.arrays[op.action == JoinAction::pack ? 0 : 1].extent = Extent::fixed(length);
-  if (op.action == JoinAction::pack) {
+  signature.arrays[op.step == JoinStep::pack ? 0 : 1].extent = Extent::fixed(length);
+  if (op.step == JoinStep::pack) {
     return with_tables(
         signature,
         {sum_table(length, [&](std::int64_t n) { return numbering.points_of(shared_nodes[n]); })},

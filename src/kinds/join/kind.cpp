@@ -6,14 +6,18 @@
 namespace semtune::core {
 
 Kind join_kind() {
-  const std::vector<JoinOperator> operators{
-      {.name = "gather_scatter"},
-      {.name = "gather_scatter_min", .action = JoinAction::min},
-      {.name = "gather_scatter_max", .action = JoinAction::max},
-      {.name = "gather_scatter_mul", .action = JoinAction::product},
-      {.name = "gather_scatter_vector", .fields = {"u", "v", "w"}},
-      {.name = "pack", .action = JoinAction::pack},
-      {.name = "unpack", .action = JoinAction::unpack}};
+  std::vector<JoinOperator> operators;
+  for (const auto& [name, step] : {std::pair("gather_scatter", JoinStep::local),
+                                   {"pack", JoinStep::pack},
+                                   {"unpack", JoinStep::unpack}}) {
+    for (const auto& [ending, action] : {std::pair("", JoinAction::sum),
+                                         {"_min", JoinAction::min},
+                                         {"_max", JoinAction::max},
+                                         {"_mul", JoinAction::product}})
+      operators.push_back({.name = std::string(name) + ending, .action = action, .step = step});
+    if (step == JoinStep::local)
+      operators.push_back({.name = "gather_scatter_vector", .fields = {"u", "v", "w"}});
+  }
   Kind kind{.families = {groups_family(), exchange_family()}};
   for (const JoinOperator& op : operators) {
     const auto make_problem = [op](int lx, const Settings& settings) {

@@ -31,7 +31,7 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const Settings& settings
   own_files = {{"operator.h", operator_file(name, fmt::format("#include \"{}\"\n",
                                                               file_that_combines(op.action)))}};
 
-  const bool packs = op.action == JoinAction::pack;
+  const bool packs = op.step == JoinStep::pack;
   const ValueType type = real_type(precision);
   if (packs) signature.arrays.push_back({.name = "buffer", .type = type, .access = Access::write});
   for (const std::string& field : op.fields) {
@@ -40,7 +40,7 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const Settings& settings
                                 .extent = {.values = workload.points_per_element},
                                 .access = packs ? Access::read : Access::in_place});
   }
-  if (op.action == JoinAction::unpack) signature.arrays.push_back({.name = "buffer", .type = type});
+  if (op.step == JoinStep::unpack) signature.arrays.push_back({.name = "buffer", .type = type});
   add_tables(*this, packs ? 1 : 2);
 
   const auto* shared = settings.object<SharedIds>("shared_nodes");

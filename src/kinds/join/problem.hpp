@@ -4,15 +4,20 @@
 
 namespace semtune::core {
 
-enum class JoinAction : std::uint8_t { sum, min, max, product, pack, unpack };
+// Says how a node's values are combined.
+enum class JoinAction : std::uint8_t { sum, min, max, product };
+
+// Says whether they are this rank's, go to other ranks, or come from them.
+enum class JoinStep : std::uint8_t { local, pack, unpack };
 
 // Declares one operator of the kind.
 struct JoinOperator {
   std::string name;
   JoinAction action = JoinAction::sum;
+  JoinStep step = JoinStep::local;
   Words fields{"u"};
 
-  [[nodiscard]] bool exchanges() const { return action >= JoinAction::pack; }
+  [[nodiscard]] bool exchanges() const { return step != JoinStep::local; }
 };
 
 // Lists the ids of the nodes that other ranks share, in the order of the buffer.

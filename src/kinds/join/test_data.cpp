@@ -28,15 +28,15 @@ class JoinData final : public TestData {
     const std::vector<std::int32_t>& node_of = numbering.node_of_point();
     for (std::size_t n = 0; n < op.fields.size(); ++n) {
       std::vector<double> u = random_values(node_of.size());
-      if (op.action == JoinAction::pack) contents_.emplace_back();
+      if (op.step == JoinStep::pack) contents_.emplace_back();
       contents_.push_back(bytes_of(u, precision_));
-      if (op.action == JoinAction::unpack) {
+      if (op.step == JoinStep::unpack) {
         const std::vector<double> buffer = random_values(shared.size());
         contents_.push_back(bytes_of(buffer, precision_));
         std::vector<double> sums = totals(op.action, buffer, shared_nodes, numbering.nodes());
         for (std::size_t q = 0; q < u.size(); ++q) {
           if (const double sum = std::exchange(sums[node_of[q]], NAN); !std::isnan(sum))
-            u[q] += sum;
+            u[q] = combined(op.action, u[q], sum);
         }
       } else {
         const std::vector<double> of_node = totals(op.action, u, node_of, numbering.nodes());

@@ -85,9 +85,10 @@ void tie_to_numbering(Problem& problem, const Settings& settings, const DataOnMe
 }
 
 Binding with_tables(Signature signature, std::vector<std::string> tables, std::int64_t count) {
-  for (std::size_t n = 0; n < tables.size(); ++n)
-    signature.arrays[signature.callers_arrays().size() + n].extent =
-        Extent::fixed(std::ssize(tables[n]) / 4);
+  for (std::size_t n = 0; n < tables.size(); ++n) {
+    Extent& extent = signature.arrays[signature.callers_arrays().size() + n].extent;
+    if (extent.is_fixed()) extent = Extent::fixed(std::ssize(tables[n]) / 4);
+  }
   return {.signature = std::move(signature), .plan_arrays = std::move(tables), .count = count};
 }
 

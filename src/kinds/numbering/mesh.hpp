@@ -33,7 +33,8 @@ void add_tables(Problem& problem, int tables);
 void tie_to_numbering(Problem& problem, const Settings& settings, const DataOnMesh& data_on_mesh,
                       bool takes_list = false);
 
-// Fills the extents of the plan's tables in, and takes their bytes over.
+// Fills in the extents of the plan's tables that do not grow with the elements, and takes their
+// bytes over.
 Binding with_tables(Signature signature, std::vector<std::string> tables, std::int64_t count);
 
 }  // namespace semtune::core

@@ -60,6 +60,9 @@ struct DeclaredInput {
 
   [[nodiscard]] bool is_per_point() const { return kind <= InputKind::per_point || is_numbered(); }
   [[nodiscard]] bool is_numbered() const { return kind >= InputKind::per_node; }
+  [[nodiscard]] bool is_table() const {
+    return kind == InputKind::per_element || kind == InputKind::uniform;
+  }
   [[nodiscard]] bool is_double() const {
     return kind == InputKind::host_scalar || kind == InputKind::result;
   }

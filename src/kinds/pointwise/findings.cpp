@@ -5,8 +5,17 @@
 
 namespace semtune::core {
 
+void refuse_read_past_table(const Declaration& op, std::size_t input) {
+  const DeclaredInput& table = op.inputs[input];
+  fail(SEMTUNE_COMPILE_FAILED,
+       "{0}: pointwise reads past the end of {1}, whose declaration gives it {2} {3}, so that its "
+       "last is {1}[{4}]",
+       op.name, table.name, table.values, table.values == 1 ? "value" : "values", table.values - 1);
+}
+
 // The kernels that include kernels/pointwise/check.h leave these strings.
-void require_no_findings(const Declaration& op, const Binary& check) {
+void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
+  const Declaration& op = problem.op;
   const auto found = [&](const std::string& finding) {
     return check.code.find("semtune-finding:" + finding + ";") != std::string::npos;
   };
@@ -21,13 +30,34 @@ void require_no_findings(const Declaration& op, const Binary& check) {
          op.name, op.outputs[n].flux ? "the term `direct`" : "a flux (`r`, `s` or `t`)",
          op.outputs[n].name, op.outputs[n].flux ? "one" : "fluxes");
   }
+  for (std::size_t n = 0; n < op.inputs.size(); ++n) {
+    const std::string number = std::to_string(n);
+    if (found("narrow" + number))
+      throw Error(SEMTUNE_COMPILE_FAILED, explain_narrowed_input(op, n));
+    if (found("beyond" + number) && !found("anywhere" + number)) refuse_read_past_table(op, n);
+  }
+  for (std::size_t n = 0; n < op.outputs.size(); ++n) {
+    if (found("set" + std::to_string(n))) continue;
+    const DeclaredOutput& output = op.outputs[n];
+    fail(SEMTUNE_COMPILE_FAILED,
+         "{}: for every input, pointwise leaves the output {} {}; it has to assign its result to "
+         "that parameter, and what it returns is not used",
+         op.name, output.name, output.in_place || output.is_reduced() ? "alone" : "at zero");
+  }
+  if (found("derivative")) require_fit(op, "a field's derivatives", problem.misfit.of_derivatives);
+  if (found("place"))
+    require_fit(op, "the points' weights or coordinates", problem.misfit.of_places);
 }
 
 Source declaration_check_source(const PointwiseProblem& problem, const Target& target) {
-  std::string calls;
-  for (std::size_t n = 0; n < problem.op.outputs.size(); ++n) calls += fmt::format(" check({})", n);
+  const auto for_each = [](std::size_t count) {
+    std::string calls;
+    for (std::size_t n = 0; n < count; ++n) calls += fmt::format(" check({})", n);
+    return calls;
+  };
   return problem.helper_source("declaration.h", target, target.wave_size,
-                               macro("EACH_OUTPUT(check)", calls));
+                               macro("EACH_OUTPUT(check)", for_each(problem.op.outputs.size())) +
+                                   macro("EACH_INPUT(check)", for_each(problem.op.inputs.size())));
 }
 
 }  // namespace semtune::core

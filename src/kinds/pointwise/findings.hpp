@@ -1,5 +1,6 @@
-// Has the compiler check that a user's function takes the arrays that were declared, and sets no
-// term that was not declared. No test data has a part in this.
+// Has the compiler check that a user's function takes the arrays that were declared, reads only
+// what they have, and sets each output but no term that was not declared. No test data has a part
+// in this.
 #pragma once
 
 #include "kinds/pointwise/problem.hpp"
@@ -9,6 +10,8 @@ namespace semtune::core {
 Source declaration_check_source(const PointwiseProblem& problem, const Target& target);
 
 // Throws, in the user's terms, what the compiled check has found.
-void require_no_findings(const Declaration& op, const Binary& check);
+void require_no_findings(const PointwiseProblem& problem, const Binary& check);
+
+[[noreturn]] void refuse_read_past_table(const Declaration& op, std::size_t input);
 
 }  // namespace semtune::core

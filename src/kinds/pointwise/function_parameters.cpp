@@ -163,4 +163,12 @@ std::string explain_copied_output(const Declaration& op, std::size_t output) {
       op.name, name, function_name, declared, type_of(op, op.outputs[output]));
 }
 
+std::string explain_narrowed_input(const Declaration& op, std::size_t input) {
+  const DeclaredInput& declared = op.inputs[input];
+  return fmt::format(
+      "{0}: the parameter for {1} has a type that would lose digits of its values; make it `{2} "
+      "{1}`",
+      op.name, declared.name, type_of(op, declared));
+}
+
 }  // namespace semtune::core

@@ -19,4 +19,7 @@ std::string explain_wrong_parameters(const Declaration& op);
 // Says that the function takes this output in a way that cannot change it.
 std::string explain_copied_output(const Declaration& op, std::size_t output);
 
+// Says that the function takes this input as a type that cannot hold its values.
+std::string explain_narrowed_input(const Declaration& op, std::size_t input);
+
 }  // namespace semtune::core

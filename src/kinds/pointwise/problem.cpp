@@ -63,6 +63,10 @@ std::string verification_rules_of(const Declaration& op) {
 
 }  // namespace
 
+void require_fit(const Declaration& op, std::string_view used, const std::string& misfit) {
+  if (!misfit.empty()) fail(SEMTUNE_BAD_ARGUMENT, "{} uses {}, but {}", op.name, used, misfit);
+}
+
 PointwiseProblem::PointwiseProblem(Declaration declared, Precision real, Counts counts,
                                    std::int64_t workspace_values)
     : op(std::move(declared)) {
@@ -94,17 +98,28 @@ PointwiseProblem::PointwiseProblem(Declaration declared, Precision real, Counts 
 void PointwiseProblem::add_index_arrays(const Settings& settings, bool list) {
   has_element_list = list;
   if (list) {
+    for (Array& array : signature.arrays) array.indexed = true;
     signature.arrays.push_back({.name = "elements", .type = ValueType::int32});
-    workload.can_be_cut = false;
+    signature.lists_elements = signature.reports_faults = true;
   }
   if (op.is_numbered()) {
     const std::size_t first_input = signature.outputs().size();
     for (std::size_t n = 0; n < op.inputs.size(); ++n) {
-      Extent& extent = signature.arrays[first_input + n].extent;
-      if (op.inputs[n].kind == InputKind::per_node) extent = per_node_extent(lx());
-      if (op.inputs[n].kind == InputKind::summed) extent = {.values = workload.points_per_element};
+      if (!op.inputs[n].is_numbered()) continue;
+      Array& array = signature.arrays[first_input + n];
+      array.indexed = true;
+      array.extent = op.inputs[n].kind == InputKind::per_node
+                         ? per_node_extent(lx())
+                         : Extent{.values = workload.points_per_element};
     }
     add_tables(*this, 1);
+    if (!op.is_vector) {
+      // An element's arrays may be far larger than its part of the table, which has a node for each
+      // point. So the numbering's limit does not keep them within 32 bits, and launches are cut.
+      workload.can_be_cut = true;
+      signature.arrays.back().extent = {.values = std::int64_t{lx()} * lx() * lx()};
+      signature.arrays.back().indexed = list;
+    }
     const IndexedOperator indexed{.op = op, .signature = signature, .lx = lx(), .has_list = list};
     tie_to_numbering(*this, settings, std::bind_front(make_test_data_on_mesh, indexed), list);
   }
@@ -134,7 +149,7 @@ Source PointwiseProblem::helper_source(const std::string& file, const Target& ta
 
 void PointwiseProblem::check_source(const BuildTools& tools) const {
   if (!op.own) return;
-  require_no_findings(op,
+  require_no_findings(*this,
                       tools.compile(declaration_check_source(*this, tools.device.info().target)));
 }
 

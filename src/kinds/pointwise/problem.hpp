@@ -6,12 +6,16 @@
 
 namespace semtune::core {
 
+// Throws if there is a misfit. `used` names what the operator would get wrong.
+void require_fit(const Declaration& op, std::string_view used, const std::string& misfit);
+
 // Describes a problem whose operator is a declared function. The element and the vector kind derive
 // their problems from it.
 class PointwiseProblem : public Problem {
  public:
   Declaration op;
   bool has_element_list = false;
+  Misfit misfit;
 
   // For the helper kernels that check a user's function, which have no knobs.
   [[nodiscard]] Source helper_source(const std::string& file, const Target& target, int threads,

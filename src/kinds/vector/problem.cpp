@@ -51,6 +51,7 @@ void VectorProblem::add_list() {
   std::vector<Array>& arrays = signature.arrays;
   // Each vector has a sum, which is the first output, or a coefficient, which is the first input.
   arrays[form == VectorForm::list_reduce ? 0 : 1].per_listed_vector = true;
+  signature.reports_faults = form == VectorForm::list_stream;
   signature.list = {.pointers = arrays.size(),
                     .length = arrays.size() + 1,
                     .vector = {.name = "v", .type = real_type(precision)}};

@@ -3,6 +3,7 @@
 
 #include "model/reals.hpp"
 #include "neko/adapter.hpp"
+#include "neko/device_buffer.hpp"
 #include "neko/step/fortran.hpp"
 
 namespace semtune::neko {

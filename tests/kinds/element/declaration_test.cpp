@@ -37,7 +37,7 @@ void check_findings_on(const std::string& arch) {
     const core::ElementProblem problem{
         {op.finished()}, core::Precision::f64, core::make_basis(core::BasisKind::gll, 3)};
     const core::Target target = core::target_named(arch);
-    core::require_no_findings(problem.op,
+    core::require_no_findings(problem,
                               core::Compiler({.target = target})
                                   .compile(core::declaration_check_source(problem, target)));
   };

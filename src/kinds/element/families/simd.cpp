@@ -67,7 +67,7 @@ Family simd_family() {
           .file = "element/families/simd.h",
           .runs_on = RunsOn::cpu,
           .knobs = {{.name = "width", .most = 16}, {.name = "evenodd"}, {.name = "prefetch"}},
-          .knobs_left_off = {"address", "evict", "once", "pace", "packed", "wide"},
+          .knobs_left_off = {"address", "evict", "occupancy", "once", "pace", "packed", "wide"},
           .common_order = unless_even_odd(),
           .schedule = on_own_problem(simd::schedule),
           .proposals = on_own_problem(simd::proposals)};

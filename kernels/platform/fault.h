@@ -1,0 +1,21 @@
+// Tells the host of bad values that only a kernel can see. src/device/fault_flag.cpp has the words.
+#pragma once
+
+#include "platform/bits.h"
+
+namespace kernel {
+
+enum class Fault : unsigned char {
+  element_out_of_range = 1,
+  element_repeated,
+  element_inverted,
+  vector_overlaps
+};
+
+// It is one word, so that several threads cannot leave a mixture of their reports.
+SEMTUNE_INLINE void report_fault(const Arguments& arguments, Fault fault, unsigned value) {
+  if (arguments.fault == nullptr) return;
+  *static_cast<volatile uint64*>(arguments.fault) = static_cast<uint64>(fault) << 32U | value;
+}
+
+}  // namespace kernel

@@ -1,0 +1,18 @@
+// Checks that a caller's own matrices are what they are given as. They may have been worked out in
+// single precision, so these look only for gross slips.
+#pragma once
+
+#include "model/basis.hpp"
+
+namespace semtune::core {
+
+// Throws if the matrix is the transpose of a derivative, or is that for the nodes in reverse.
+void check_derivative(const Basis& basis);
+
+// Throws if the nodes are not those of an element from -1 to 1, where all other points lie.
+void check_interval(const Basis& basis);
+
+// Says whether the matrix takes a function in one basis to its values at the points of the other.
+bool leads_to(const Interpolation& interpolation, const Basis& from, const Basis& points);
+
+}  // namespace semtune::core
