@@ -113,23 +113,20 @@ class BakeOff {
 
   double iteration() {
     const semtune::Plan plan = plan_for(semtune::Options().op(laplacian_with_energy()));
-    semtune::Array<std::byte> workspace(plan, plan.workspace_bytes());
     return iteration_with(
         [&, &g = problem_.g](const Vector& p, Vector& w, double* pw, void* stream) {
-          plan.apply(box_.elements, {w, pw, workspace}, {p, g[0], g[1], g[2], g[3], g[4], g[5]},
-                     stream);
+          plan.apply(box_.elements, {w, pw}, {p, g[0], g[1], g[2], g[3], g[4], g[5]}, stream);
         });
   }
 
   // The elements are sheared cubes here, whose geometry is six constants each.
   double straight_sided_iteration() {
     const semtune::Plan plan = plan_for(semtune::Options().op(affine_laplacian_with_energy()));
-    semtune::Array<std::byte> workspace(plan, plan.workspace_bytes());
     std::vector<double> constants(6 * box_.elements);
     for (std::size_t n = 0; n < constants.size(); ++n) constants[n] = n % 6 < 3 ? 1 : 0.1;
     const Vector g(plan, constants);
     return iteration_with([&](const Vector& p, Vector& w, double* pw, void* stream) {
-      plan.apply(box_.elements, {w, pw, workspace}, {p, g}, stream);
+      plan.apply(box_.elements, {w, pw}, {p, g}, stream);
     });
   }
 
@@ -159,7 +156,8 @@ class BakeOff {
     problem_.inverse_diagonal[0] = problem_.scaled_load[0] = 0;
     ConjugateGradients solver(numbering_, box_.lx, box_.elements, problem_.inverse_diagonal,
                               matrix);
-    solver.start(problem_.guess, problem_.scaled_load);
+    // With this tolerance no iteration that is timed finds its work done.
+    solver.start(problem_.guess, problem_.scaled_load, 0x1p-300);
     const double time = microseconds_of(gather_, [&] { solver.iterate_twice(); }) / 2;
     if (!std::isfinite(solver.residual()))
       throw std::runtime_error("the iteration has broken down");

@@ -25,8 +25,7 @@ int main() try {
   const Array w(plan, n, 4.0);
   const Array rho(plan, 1, 1.0);
   const Array pw(plan, 1, 2.0);
-  semtune::Array<std::byte> workspace(plan, plan.workspace_bytes());
-  plan.apply(n, {x, r, rr, workspace}, {p, w, rho, pw});
+  plan.apply(n, {x, r, rr}, {p, w, rho, pw});
   std::cout << "x " << x.to_host().back() << ", rr " << rr.to_host().front() << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -2,8 +2,12 @@
 // An iteration is three kernels, and none of its scalars leaves the device.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
+#include <limits>
 #include <semtune/semtune.hpp>
+#include <stdexcept>
 
 using Vector = semtune::Array<double>;
 
@@ -54,19 +58,56 @@ class ConjugateGradients {
         p_(update_residual_, nodes_),
         z_(update_residual_, nodes_),
         w_(update_residual_, elements * lx * lx * lx),
-        scalars_(update_residual_, 3),
-        workspace_(update_residual_, update_residual_.workspace_bytes()) {}
+        scalars_(update_residual_, 4) {
+    if (!std::all_of(inverse_diagonal.begin(), inverse_diagonal.end(),
+                     [](double value) { return value >= 0; }))
+      throw std::runtime_error("the diagonal is not positive, so the matrix is not either");
+  }
+
+  // Iterates until the residual has fallen by `tolerance`. It throws unless it has a solution.
+  std::vector<double> solve(const std::vector<double>& guess,
+                            const std::vector<double>& scaled_load, double tolerance = 1e-13,
+                            int most_iterations = 2000) {
+    start(guess, scaled_load, tolerance);
+    // The device stops by itself, so the host need look only after every twenty iterations.
+    for (int done = 0; !has_converged(); done += 20) {
+      if (done >= most_iterations) throw std::runtime_error("the solve has not converged");
+      for (int n = 0; n < 10; ++n) iterate_twice();
+    }
+    // The iteration updates its residual, which can part from the true one if there is no solution.
+    std::vector<double> x = solution();
+    const double allowed = scalars_.to_host()[3] / tolerance;
+    start(x, scaled_load, tolerance);
+    if (!(residual() <= allowed))
+      throw std::runtime_error("the solve has failed: its true residual is not small");
+    return x;
+  }
 
   // Starts from a guess that has the given values, and from the right-hand side over the diagonal.
-  void start(const std::vector<double>& guess, const std::vector<double>& scaled_load) {
+  // The tolerance is relative to that side, or to the first residual if that is larger.
+  void start(const std::vector<double>& guess, const std::vector<double>& scaled_load,
+             double tolerance = 1e-13) {
     x_.assign(guess);
     z_.assign(scaled_load);
     p_.assign(std::vector<double>(nodes_));
     matrix_(x_, w_, pw(), nullptr);
-    // With these, the update subtracts the guess's term once.
-    scalars_.assign({1, 1, 1});
+    // With the first of these the update only measures z, and with the second it subtracts the
+    // guess's term once.
+    scalars_.assign({0, 0, 1, 0});
     update_residual(rz(0), rz(1), nullptr);
+    const double of_load = residual();
+    scalars_.assign({1, 0, 1, 0});
+    update_residual(rz(0), rz(1), nullptr);
+    const double first = residual();
+    const double enough = tolerance * tolerance * std::max(of_load, first);
+    if (enough < std::numeric_limits<double>::min()) {
+      const std::vector<double> z = z_.to_host();
+      if (std::any_of(z.begin(), z.end(), [](double value) { return value != 0; }))
+        throw std::runtime_error("the load is too small for its square to be a double");
+    }
+    scalars_.assign({1, first, 1, 0});
     update_direction(rz(0), rz(1), nullptr);
+    scalars_.assign({1, first, 1, enough});
   }
 
   // The two values of r·z swap their places in each iteration, so it is a pair of iterations that
@@ -79,16 +120,27 @@ class ConjugateGradients {
     }
   }
 
-  // These two wait for the default stream, and copy to the host.
+  // These three wait for the default stream, and copy to the host. The residual is r·z.
   [[nodiscard]] double residual() const { return scalars_.to_host()[1]; }
   [[nodiscard]] std::vector<double> solution() const { return x_.to_host(); }
+  [[nodiscard]] bool has_converged() const {
+    const std::vector<double> scalars = scalars_.to_host();
+    if (!std::isfinite(scalars[1])) {
+      throw std::runtime_error(
+          "the solve has broken down: the load is not finite, or the matrix is not positive "
+          "definite");
+    }
+    return scalars[1] <= scalars[3];
+  }
 
  private:
-  // The points of w are added up as they are loaded. Once the residual is zero, nothing changes.
+  // The points of w are added up as they are loaded. Once the residual is small enough, nothing
+  // changes. If p·w is not positive, the residual becomes infinite or a NaN, and stays so.
   static semtune::Operator residual_update() {
     return semtune::Operator("residual_update", R"(
-      inline void pointwise(real& z, double& rz, real w, real inverse, double old_rz, double pw) {
-        const real alpha = pw > 0 ? old_rz / pw : 0;
+      inline void pointwise(real& z, double& rz, real w, real inverse, double old_rz, double pw,
+                            double enough) {
+        const real alpha = old_rz > enough ? old_rz / (pw > 0 ? pw : 0) : 0;
         z = fma(-alpha * inverse, w, z);
         if (inverse != 0) rz = z * z / inverse;
       })",
@@ -98,14 +150,18 @@ class ConjugateGradients {
         .summed("w")
         .per_point("inverse")
         .result("old_rz")
-        .result("pw");
+        .result("pw")
+        .result("enough")
+        .range("enough", 0, 0.25);
   }
 
+  // The range keeps the test data from counting as converged, which would hide the arithmetic.
   static semtune::Operator direction_update() {
     return semtune::Operator("direction_update", R"(
-      inline void pointwise(real& x, real& p, real z, double rz, double old_rz, double pw) {
-        x = fma(real(pw > 0 ? old_rz / pw : 0), p, x);
-        p = fma(real(old_rz > 0 ? rz / old_rz : 0), p, z);
+      inline void pointwise(real& x, real& p, real z, double rz, double old_rz, double pw,
+                            double enough) {
+        x = fma(real(old_rz > enough && pw > 0 ? old_rz / pw : 0), p, x);
+        p = fma(real(old_rz > enough ? rz / old_rz : 0), p, z);
       })",
                              SEMTUNE_VECTOR)
         .output("x", semtune::Terms::in_place)
@@ -113,20 +169,23 @@ class ConjugateGradients {
         .per_point("z")
         .result("rz")
         .result("old_rz")
-        .result("pw");
+        .result("pw")
+        .result("enough")
+        .range("enough", 0, 0.25);
   }
 
   double* rz(int place) { return scalars_.data() + place; }
   double* pw() { return scalars_.data() + 2; }
+  double* enough() { return scalars_.data() + 3; }
 
   void update_residual(double* old_rz, double* new_rz, void* stream) {
-    update_residual_.apply(elements_, {z_, new_rz, workspace_},
-                           {w_, inverse_diagonal_, old_rz, pw()}, stream);
+    update_residual_.apply(elements_, {z_, new_rz}, {w_, inverse_diagonal_, old_rz, pw(), enough()},
+                           stream);
     if (sum_over_ranks_) sum_over_ranks_(z_, new_rz);
   }
 
   void update_direction(double* old_rz, double* new_rz, void* stream) {
-    update_direction_.apply(nodes_, {x_, p_}, {z_, new_rz, old_rz, pw()}, stream);
+    update_direction_.apply(nodes_, {x_, p_}, {z_, new_rz, old_rz, pw(), enough()}, stream);
   }
 
   std::int64_t elements_, nodes_;
@@ -134,5 +193,4 @@ class ConjugateGradients {
   SumOverRanks sum_over_ranks_;
   semtune::Plan update_residual_, update_direction_;
   Vector inverse_diagonal_, x_, p_, z_, w_, scalars_;
-  semtune::Array<std::byte> workspace_;
 };

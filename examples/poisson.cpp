@@ -14,10 +14,8 @@ double solve_and_measure_error(int lx) {
 
   const semtune::Plan laplacian = semtune::tune_or_load(
       lx, semtune::Options().op(laplacian_with_energy()).numbering(numbering));
-  semtune::Array<std::byte> workspace(laplacian, laplacian.workspace_bytes());
   const auto matrix = [&, &g = problem.g](const Vector& p, Vector& w, double* pw, void* stream) {
-    laplacian.apply(box.elements, {w, pw, workspace}, {p, g[0], g[1], g[2], g[3], g[4], g[5]},
-                    stream);
+    laplacian.apply(box.elements, {w, pw}, {p, g[0], g[1], g[2], g[3], g[4], g[5]}, stream);
   };
   ConjugateGradients solver(numbering, lx, box.elements, problem.inverse_diagonal, matrix);
   return problem.largest_error(problem.solve_with(solver));

@@ -5,6 +5,8 @@ The solution is that sine, and is given on the boundary.
 
 import argparse
 import importlib
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,36 @@ def deformed_box(lx: int, across: int = 2) -> tuple[list[Any], Any, Any]:
     coordinates = [unit[a] + 0.1 * np.sin(3 * unit[(a + 1) % 3]) for a in range(3)]
     ids = 1 + np.ravel_multi_index(tuple(lines), (last_line + 1,) * 3)
     return coordinates, ids, (lines % last_line == 0).any(axis=0)
+
+
+def conjugate_gradients(
+    matrix: Callable[[Any], Any], preconditioner: Any, share: Any, u: Any, load: Any
+) -> list[float]:
+    """Improve u until the residual has fallen by 1e-13, and return its norm in each iteration."""
+
+    def dot(a: Any, b: Any) -> float:
+        return float((share * a * b).sum())
+
+    r = load - matrix(u)
+    p = preconditioner * r
+    rz = [dot(r, p)]
+    first = max(rz[0], dot(load, preconditioner * load))
+    if not math.isfinite(first) or (first < 1e-280 and p.any()):
+        raise ArithmeticError("the load is not finite, or its square is out of range")
+    while rz[-1] > 1e-26 * first:
+        w = matrix(p)
+        pw = dot(p, w)
+        if not pw > 0 or len(rz) > 2000:
+            raise ArithmeticError("the solve has broken down, or has not converged")
+        u += rz[-1] / pw * p
+        r -= rz[-1] / pw * w
+        rz.append(dot(r, preconditioner * r))
+        p = preconditioner * r + rz[-1] / rz[-2] * p
+    # The updated residual can part from the true one, as when there is no solution.
+    r = load - matrix(u)
+    if not 0 <= dot(r, preconditioner * r) <= 1e-13 * first:
+        raise ArithmeticError("the solve has failed: its true residual is not small")
+    return [value**0.5 for value in rz]
 
 
 def solve(lx: int, xp: Any) -> tuple[float, list[float]]:
@@ -68,18 +100,9 @@ def solve(lx: int, xp: Any) -> tuple[float, list[float]]:
     preconditioner = is_free / assembled(diagonal)
     exact = xp.sin(x + 2 * y + 3 * z)
     u = xp.where(is_free, 0, exact)
-    r = assembled(14 * mass * exact) - laplacian(u)
-
-    p = preconditioner * r
-    rz = [float(xp.vdot(share * r, p))]
-    while rz[-1] > 1e-28 and len(rz) < 2000:
-        w = laplacian(p)
-        alpha = rz[-1] / xp.vdot(share * p, w)
-        u += alpha * p
-        r -= alpha * w
-        rz.append(float(xp.vdot(share * r, preconditioner * r)))
-        p = preconditioner * r + rz[-1] / rz[-2] * p
-    return float(abs(u - exact).max()), [value**0.5 for value in rz]
+    load = assembled(14 * mass * exact)
+    residuals = conjugate_gradients(laplacian, preconditioner, share, u, load)
+    return float(abs(u - exact).max()), residuals
 
 
 def plot(results: dict[int, tuple[float, list[float]]], file: str) -> None:

@@ -119,15 +119,13 @@ void solve(int rank, int ranks, const char* file) {
       lx, semtune::Options().op(laplacian_with_energy()).numbering(numbering).element_list(true));
   const semtune::Plan dot3 =
       semtune::tune_or_load(0, semtune::Options().op("dot3").elements(numbering.nodes()));
-  semtune::Array<std::byte> workspace(
-      dot3, std::max(laplacian.workspace_bytes(), dot3.workspace_bytes()));
   const semtune::Array<std::int32_t> outer(laplacian, layers.outer_elements);
   const semtune::Array<std::int32_t> inner(laplacian, layers.inner_elements);
   Vector energies(laplacian, 2);
   const auto matrix = [&, &g = problem.g](const Vector& p, Vector& w, double* pw,
                                           void* /*stream*/) {
     const auto apply_on = [&](const semtune::Array<std::int32_t>& list, double* energy) {
-      laplacian.apply(static_cast<std::int64_t>(list.size()), {w, energy, workspace},
+      laplacian.apply(static_cast<std::int64_t>(list.size()), {w, energy},
                       {p, g[0], g[1], g[2], g[3], g[4], g[5], list});
     };
     apply_on(outer, energies.data());
@@ -149,7 +147,7 @@ void solve(int rank, int ranks, const char* file) {
   Vector own_rz(dot3, 1);
   ConjugateGradients solver(numbering, lx, box.elements, problem.inverse_diagonal, matrix,
                             [&](const Vector& z, double* rz) {
-                              dot3.apply(numbering.nodes(), {own_rz, workspace}, {z, z, weight});
+                              dot3.apply(numbering.nodes(), {own_rz}, {z, z, weight});
                               sum_over_ranks(dot3, own_rz, rz);
                             });
 

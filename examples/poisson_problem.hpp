@@ -59,13 +59,8 @@ struct PoissonProblem {
     }
   }
 
-  // Reads the residual only after every twenty iterations.
   [[nodiscard]] std::vector<double> solve_with(ConjugateGradients& solver) const {
-    solver.start(guess, scaled_load);
-    for (int done = 0; done < 2000 && solver.residual() > 1e-28; done += 20) {
-      for (int n = 0; n < 10; ++n) solver.iterate_twice();
-    }
-    return solver.solution();
+    return solver.solve(guess, scaled_load);
   }
 
   [[nodiscard]] double largest_error(const std::vector<double>& solution) const {

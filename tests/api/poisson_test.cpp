@@ -17,12 +17,10 @@ TAGGED_TEST_EVERYWHERE("Two solves give the same bits, and so does a graph of th
   const PoissonProblem problem(mesh, numbering);
   const Plan laplacian =
       tune_or_load(lx, Options().op(laplacian_with_energy()).numbering(numbering));
-  Array<std::byte> workspace(laplacian, laplacian.workspace_bytes());
   ConjugateGradients solver(
       numbering, lx, mesh.elements, problem.inverse_diagonal,
       [&, &g = problem.g](const Vector& p, Vector& w, double* pw, void* stream) {
-        laplacian.apply(mesh.elements, {w, pw, workspace}, {p, g[0], g[1], g[2], g[3], g[4], g[5]},
-                        stream);
+        laplacian.apply(mesh.elements, {w, pw}, {p, g[0], g[1], g[2], g[3], g[4], g[5]}, stream);
       });
   const auto after = [&](const std::function<void()>& iterations) {
     solver.start(problem.guess, problem.scaled_load);
