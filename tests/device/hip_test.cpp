@@ -105,6 +105,25 @@ TEST_CASE("Tuning inside a stream capture leaves it whole, and apply is captured
   CHECK(hip.destroy_stream(stream) == hipSuccess);
 }
 
+TEST_CASE(
+    "A ROCm that would leave the kernel out of a graph is refused a stream that is captured") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("HIP_ON_CPU_VERSION", "50221153");
+  const Runtime hip;
+  const Plan plan = tune_scal("stream,exact");
+  Array<double> x(plan, 1, 1.0);
+  const Array<double> a(plan, 1, 2.0);
+  hipStream_t stream = nullptr;
+  REQUIRE(hip.create_stream(&stream, 0) == hipSuccess);
+  plan.apply(1, {x}, {a}, stream);
+  REQUIRE(hip.begin_capture(stream, hipStreamCaptureModeGlobal) == hipSuccess);
+  check_fails(SEMTUNE_RUNTIME_ERROR, "ROCm before 5.3", [&] { plan.apply(1, {x}, {a}, stream); });
+  CHECK(hip.end_capture(stream, nullptr) == hipSuccess);
+  CHECK(x.to_host()[0] == 2);
+  CHECK(hip.destroy_stream(stream) == hipSuccess);
+}
+
 TEST_CASE("Timing events do without the system fence, from the ROCm that allows it") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");

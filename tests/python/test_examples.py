@@ -2,9 +2,13 @@
 
 import itertools
 import json
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+
+import numpy as np
+import pytest
 
 import semtune
 
@@ -29,6 +33,21 @@ def test_the_poisson_examples_error_falls_spectrally(tmp_path):
     assert all(later < earlier / 50 for earlier, later in itertools.pairwise(errors))
     assert errors[-1] < 1e-9
     assert "largest error" in (tmp_path / "plot.svg").read_text()
+
+
+def test_the_poisson_examples_solver_gives_a_solution_at_any_scale_or_fails():
+    solver = runpy.run_path(str(EXAMPLES / "poisson.py"))["conjugate_gradients"]
+
+    def solve(load, sign=1):
+        u = np.zeros(4)
+        solver(lambda p: sign * (2 * p - np.roll(p, 1) - np.roll(p, -1)), 0.5, 1, u, load)
+        return u
+
+    load = np.array([1.0, 0, -1, 0])
+    assert np.allclose(solve(1e-15 * load) / 1e-15, load / 2)
+    for arguments in [(load + 1,), (load * np.nan,), (load, -1), (load * 1e-200,)]:
+        with pytest.raises(ArithmeticError):
+            solve(*arguments)
 
 
 def test_the_command_comes_with_the_package_and_finds_its_worker():

@@ -29,8 +29,8 @@ std::vector<Values> run_in(const Plan& plan, const core::Geometry& named,
   }
   pointers.reserve(arrays.size());
   for (Array<Real>& array : arrays) pointers.push_back(array.data());
-  REQUIRE(semtune_apply(plan.get(), 1, pointers.data(), outputs, &pointers[outputs],
-                        static_cast<int>(inputs.size()), nullptr) == SEMTUNE_SUCCESS);
+  detail::check(semtune_apply(plan.get(), 1, pointers.data(), outputs, &pointers[outputs],
+                              static_cast<int>(inputs.size()), nullptr));
   std::vector<Values> results(outputs, Values(points));
   for (int n = 0; n < outputs; ++n) std::ranges::copy(arrays[n].to_host(), std::begin(results[n]));
   return results;

@@ -91,7 +91,7 @@ TEST_EVERYWHERE("On two sizes, every strategy of the common order has the CPU's 
       .field("u")
       .field("v")
       .per_point("k");
-  const auto [lx, lxd, precision] = GENERATE(std::tuple(3, "4", "f64"), std::tuple(5, "3", "f32"));
+  const auto [lx, lxd, precision] = GENERATE(std::tuple(3, "4", "f64"), std::tuple(2, "5", "f32"));
   KernelBench bench(lx, {{"lxd", lxd}, {"precision", precision}}, &op);
   KernelBench cpu(lx, {{"lxd", lxd}, {"precision", precision}, {"backend", "cpu"}}, &op);
   const core::Verdict usual = cpu.verdict(cpu.candidate("simd"));
@@ -103,6 +103,14 @@ TEST_EVERYWHERE("On two sizes, every strategy of the common order has the CPU's 
     INFO(strategy << ": " << verdict.fault);
     CHECK(verdict.output_hash == usual.output_hash);
   }
+}
+
+TEST_EVERYWHERE("With fewer points than nodes, every family moves the values", fewer_points) {
+  KernelBench bench(5, {{"operator", "mass"}, {"lxd", "3"}, {"precision", "f32"}});
+  for (const std::string& strategy : bench.context.target().is_gpu()
+                                         ? Words{"kstep,eb=5", "pencil,eb=7,ahead=1"}
+                                         : Words{"simd,width=2,prefetch=1"})
+    CHECK(bench.verdict(bench.candidate(strategy)).fault.empty());
 }
 
 TEST_CASE("Large elements go through kstep's buffer in slabs, and convect may stash its speeds") {
@@ -118,9 +126,10 @@ TEST_CASE("Large elements go through kstep's buffer in slabs, and convect may st
 
 TEST_CASE("The operators that lose most digits still verify at the extreme pairs", "[thorough]") {
   const Sandbox box;
-  const auto [lx, lxd] =
-      GENERATE(std::pair("24", "23"), std::pair("2", "24"), std::pair("24", "2"));
-  CHECK(rows_of({"verify", "--operator", "geometry,dudxyz", "--lx", lx, "--lxd", lxd, "--strategy",
+  const auto [operators, lx, lxd] =
+      GENERATE(std::tuple("geometry,dudxyz", "23", "24"), std::tuple("geometry,dudxyz", "2", "24"),
+               std::tuple("mass,interpolate", "24", "2"));
+  CHECK(rows_of({"verify", "--operator", operators, "--lx", lx, "--lxd", lxd, "--strategy",
                  "simd,evenodd=1,exact"})
             .size() == 2);
 }
@@ -136,7 +145,8 @@ TEST_CASE("Every pair of sizes has a strategy on every back end, within 64 KiB o
         CHECK(schedule_of(*problem, target, problem->default_strategy(target)).shared_bytes <=
               65536);
     };
-    for (int lxd = 2; lxd <= 24; ++lxd) check(lxd % 2 == 0 ? "ax_stress" : "advect_scalar", lxd);
+    for (int lxd = 2; lxd < lx; ++lxd) check("mass", lxd);
+    for (int lxd = lx; lxd <= 24; ++lxd) check(lxd % 2 == 0 ? "ax_stress" : "advect_scalar", lxd);
     check("fdm", 0);
   }
 }

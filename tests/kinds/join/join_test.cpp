@@ -94,6 +94,19 @@ TEST_EVERYWHERE("Packing and unpacking join two halves of a mesh as if it were w
   std::vector<double> due = combined_by_id(whole, u, std::plus{});
   due.resize(half);
   CHECK(own.to_host() == due);
+
+  // The other half has the larger values, so a sum would show in the minima.
+  for (const std::string ending : {"_min", "_max"}) {
+    own.assign({u.begin(), u.begin() + 108});
+    plan_on(Numbering(mesh_lx, 4, ids[1]), "pack" + ending, options)
+        .apply(4, {buffer}, {Array<double>(pack, std::vector(u.begin() + 108, u.end()))});
+    plan_on(ours, "unpack" + ending, options).apply(4, {own}, {buffer});
+    plan_on(ours, "gather_scatter" + ending).apply(4, {own}, {});
+    due = ending == "_min" ? combined_by_id(whole, u, std::ranges::min)
+                           : combined_by_id(whole, u, std::ranges::max);
+    due.resize(half);
+    CHECK(own.to_host() == due);
+  }
 }
 
 TEST_EVERYWHERE("The offline job needs no mesh, and its entry serves any numbering of the size",
@@ -126,6 +139,33 @@ TEST_CASE("A plan is checked on the caller's numbering, even when its kernel is 
   CHECK_NOTHROW(plan_on(Numbering(mesh_lx, 5, Ids(5 * mesh_points, 7)), op));
   check_fails(SEMTUNE_VERIFY_FAILED, "is wrong on this numbering",
               [&] { plan_on(Numbering(mesh_lx, 8, Ids(8 * mesh_points, 7)), op); });
+}
+
+TEST_CASE("The id 0 on several points is refused, unless its meaning is stated or clear") {
+  const Sandbox box;
+  const auto nodes_of = [](int lx, const Ids& ids, int zero) {
+    semtune_numbering* numbering = nullptr;
+    detail::check(semtune_numbering_create_with(lx, std::ssize(ids) / (lx * lx * lx), ids.data(),
+                                                zero, &numbering));
+    const std::int64_t nodes = semtune_numbering_nodes(numbering);
+    semtune_numbering_destroy(numbering);
+    return nodes;
+  };
+  Ids ids(2 * mesh_points);
+  std::iota(ids.begin(), ids.end(), 0);
+  CHECK(nodes_of(mesh_lx, ids, SEMTUNE_ZERO_UNSTATED) == 54);
+  CHECK_NOTHROW(plan_on(Numbering(mesh_lx, 2, ids), "pack", Options().shared_nodes({0})));
+  ids.back() = 0;
+  check_fails(SEMTUNE_BAD_ARGUMENT, "2 points have the id 0", [&] { Numbering(mesh_lx, 2, ids); });
+  CHECK(nodes_of(mesh_lx, ids, SEMTUNE_ZERO_IS_NODE) == 53);
+  CHECK(nodes_of(mesh_lx, ids, SEMTUNE_ZERO_IS_UNSHARED) == 54);
+  check_fails(SEMTUNE_BAD_ARGUMENT, "no semtune_zero", [&] { nodes_of(mesh_lx, ids, 3); });
+  // No node has a point inside an element and another besides, or fills an element.
+  ids[13] = 0;
+  CHECK(nodes_of(mesh_lx, ids, SEMTUNE_ZERO_UNSTATED) == 54);
+  CHECK(nodes_of(2, Ids(16), SEMTUNE_ZERO_UNSTATED) == 16);
+  check_fails(SEMTUNE_BAD_ARGUMENT, "names no node",
+              [&] { plan_on(Numbering(mesh_lx, 2, ids), "pack", Options().shared_nodes({0})); });
 }
 
 TEST_CASE("Bad ids, sizes and shared nodes say why") {

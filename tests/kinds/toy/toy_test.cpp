@@ -30,7 +30,7 @@ void check_known_answer(const core::Plan& plan) {
   device.copy(in_array.get(), in.data(), 48, core::Direction::to_device, nullptr);
   const std::array<void*, 1> outputs{out_array.get()};
   const std::array<const void*, 1> inputs{in_array.get()};
-  plan.apply(2, outputs.data(), 1, inputs.data(), 1, nullptr);
+  plan.apply(2, {outputs.data(), 1}, {inputs.data(), 1}, nullptr);
   device.copy(out.data(), out_array.get(), 80, core::Direction::to_host, nullptr);
   device.synchronize(nullptr);
   CHECK(out == std::vector<double>{10, 11, 111, 121, 122, 20, 22, 222, 242, 244});
