@@ -47,7 +47,6 @@ void compare(cublasHandle_t blas, const std::string& op, int n, const std::vecto
       0, semtune::Options().op(op).backend(semtune::Backend::cuda).elements(n));
   const semtune::Array<double> pool(plan, values);
   semtune::Array<double> results(plan, 2);
-  semtune::Array<std::byte> workspace(plan, plan.workspace_bytes());
   for (const std::size_t places : {values.size() / n / 2, std::size_t{1}}) {
     std::size_t turn = 0;
     const std::vector<double> times = race([&](std::size_t candidate) {
@@ -56,9 +55,9 @@ void compare(cublasHandle_t blas, const std::string& op, int n, const std::vecto
         check(op == "dot" ? cublasDdot(blas, n, x, 1, x + n, 1, results.data() + 1)
                           : cublasDasum(blas, n, x, 1, results.data() + 1));
       } else if (op == "dot") {
-        plan.apply(n, {results, workspace}, {x, x + n});
+        plan.apply(n, {results}, {x, x + n});
       } else {
-        plan.apply(n, {results, workspace}, {x});
+        plan.apply(n, {results}, {x});
       }
     });
     std::cout << fmt::format("{:4} n {:8} {:7} semtune {:6.2f} us, cuBLAS {:6.2f} us  {}\n", op, n,
