@@ -51,7 +51,7 @@ def c_reference(header: str) -> Iterator[str]:
 def statements(code: str) -> Iterator[tuple[str, str]]:
     """Split C++ into its outermost statements, each as its head and the inside of its braces."""
     start = opening = depth = 0
-    tokens = r'//.*|"(?:\\.|[^"\\])*"|[(){};]|^ (?:public|private):'
+    tokens = r'//.*|"(?:\\.|[^"\\])*"|\'.\'|[(){};]|^ (?:public|private):'
     for token in re.finditer(tokens, code, re.MULTILINE):
         if depth == 0 and token[0] == "{":
             opening = token.start()

@@ -37,6 +37,13 @@ enum class Mode : std::uint8_t { automatic, load_only, retune, no_tune };
 enum class Effort : std::uint8_t { normal, quick, exhaustive };
 enum class LogLevel : std::uint8_t { warn, off, info, debug };
 
+// Says whether id 0 is a node like any other, or marks each point that is a node of its own.
+enum class Zero : std::uint8_t {
+  unstated = SEMTUNE_ZERO_UNSTATED,
+  node = SEMTUNE_ZERO_IS_NODE,
+  unshared = SEMTUNE_ZERO_IS_UNSHARED
+};
+
 namespace detail {
 
 inline void check(semtune_status status) {
@@ -50,6 +57,49 @@ const char* keyword(Enum value, std::initializer_list<const char*> keywords) {
 }
 
 inline const char* keyword(Basis value) { return keyword(value, {"gll", "gauss"}); }
+
+// The order is that of the words in name_of. Nothing is known of what a void* points to.
+enum class Type : std::uint8_t {
+  unknown,
+  f64,
+  f32,
+  int32,
+  byte,
+  pointer,
+  f64_pointer,
+  f32_pointer
+};
+
+inline std::string name_of(Type type) {
+  return keyword(type, {"", "double", "float", "int32", "byte", "pointer", "double*", "float*"});
+}
+
+template <class T>
+constexpr Type type_of() {
+  using Value = std::remove_const_t<T>;
+  if constexpr (std::is_pointer_v<Value>) {
+    using Real = std::remove_const_t<std::remove_pointer_t<Value>>;
+    static_assert(
+        std::is_same_v<Real, double> || std::is_same_v<Real, float> || std::is_void_v<Real>,
+        "a list of vectors holds pointers to doubles or floats");
+    if (std::is_void_v<Real>) return Type::pointer;
+    return std::is_same_v<Real, double> ? Type::f64_pointer : Type::f32_pointer;
+  } else if constexpr (std::is_same_v<Value, double> || std::is_same_v<Value, float>) {
+    return std::is_same_v<Value, double> ? Type::f64 : Type::f32;
+  } else if constexpr (std::is_same_v<Value, unsigned char> || std::is_same_v<Value, std::byte>) {
+    return Type::byte;
+  } else {
+    static_assert(std::is_void_v<Value> || std::is_same_v<Value, std::int32_t>,
+                  "an array holds doubles, floats, bytes, 32-bit integers or pointers");
+    return std::is_void_v<Value> ? Type::unknown : Type::int32;
+  }
+}
+
+// Any values can be taken as bytes.
+constexpr bool suits(Type given, Type wanted) {
+  return given == wanted || given == Type::unknown || wanted == Type::unknown ||
+         wanted == Type::byte || (given == Type::pointer && wanted > Type::pointer);
+}
 
 }  // namespace detail
 
@@ -149,13 +199,16 @@ class Operator {
 // Says which points of a mesh are the same node. Copies share it.
 class Numbering {
  public:
-  // There is one id per point: equal ids are one node, and a point with id 0 is a node of its own.
-  Numbering(int lx, std::int64_t elements, const std::vector<std::int64_t>& ids)
+  // There is one id per point, and equal ids are one node. Id 0 on several points is refused unless
+  // its meaning is clear or stated.
+  Numbering(int lx, std::int64_t elements, const std::vector<std::int64_t>& ids,
+            Zero zero = Zero::unstated)
       : points_(ids.size()) {
     if (static_cast<double>(elements) * lx * lx * lx != static_cast<double>(points_))
       throw Error(SEMTUNE_BAD_ARGUMENT, "a numbering has lx*lx*lx ids per element");
     semtune_numbering* created = nullptr;
-    detail::check(semtune_numbering_create(lx, elements, ids.data(), &created));
+    detail::check(
+        semtune_numbering_create_with(lx, elements, ids.data(), static_cast<int>(zero), &created));
     handle_.reset(created, semtune_numbering_destroy);
   }
 
@@ -226,6 +279,9 @@ class Options {
     return set("time_limit", std::to_string(time.count()) + "ms");
   }
   Options& reproducible(bool on) { return set("reproducible", on ? "on" : "off"); }
+  // The word "off" would count as true.
+  Options& element_list(const char*) = delete;
+  Options& reproducible(const char*) = delete;
   Options& basis(Basis value) { return set("basis", detail::keyword(value)); }
   Options& lxd(int points) { return set("lxd", std::to_string(points)); }
   Options& quadrature(Basis value) { return set("quadrature", detail::keyword(value)); }
@@ -275,26 +331,35 @@ class Options {
 template <class T>
 class Array;
 
-// Refers to an array that is given to Plan::apply. It remembers whether it holds floats or doubles.
+// Refers to an array that is given to Plan::apply, with as much as is known of it.
 template <class Void>
 struct Argument {
-  template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
-  Argument(T* values) : pointer(static_cast<Void*>(values)) {
-    using Value = std::remove_const_t<T>;
-    static_assert(std::is_same_v<Value, double> || std::is_same_v<Value, float> ||
-                      std::is_void_v<Value> || std::is_same_v<Value, unsigned char> ||
-                      std::is_same_v<Value, std::byte> || std::is_same_v<Value, std::int32_t> ||
-                      std::is_pointer_v<Value>,
-                  "an array holds doubles, floats, bytes, 32-bit integers or pointers");
-    if constexpr (std::is_floating_point_v<Value>) real_bytes = sizeof(Value);
+  // It takes a pointer, or a built-in array, whose size is known.
+  template <class T, class = std::enable_if_t<std::is_pointer_v<std::decay_t<T>> &&
+                                              std::is_convertible_v<std::decay_t<T>, Void*>>>
+  Argument(T&& values)
+      : pointer(static_cast<Void*>(values)),
+        type(detail::type_of<std::remove_pointer_t<std::decay_t<T>>>()) {
+    using Given = std::remove_reference_t<T>;
+    if constexpr (std::extent_v<Given> > 0) bytes = sizeof(Given);
   }
   template <class T>
-  Argument(Array<T>& array) : Argument(array.data()) {}
+  Argument(Array<T>& array) : Argument(array.data(), array) {}
   template <class T>
-  Argument(const Array<T>& array) : Argument(array.data()) {}
+  Argument(const Array<T>& array) : Argument(array.data(), array) {}
 
   Void* pointer;
-  std::size_t real_bytes = 0;
+  detail::Type type;
+  std::size_t bytes = SEMTUNE_UNKNOWN_SIZE;
+  Backend backend = Backend::automatic;
+
+ private:
+  template <class T>
+  Argument(Void* values, const Array<T>& array)
+      : pointer(values),
+        type(detail::type_of<T>()),
+        bytes(array.size() * sizeof(T)),
+        backend(array.backend()) {}
 };
 
 // Holds a tuned kernel. Copies share it.
@@ -304,15 +369,18 @@ class Plan {
   explicit Plan(semtune_plan* handle)
       : handle_(handle, semtune_plan_destroy),
         single_(text(semtune_plan_precision(handle)) == "f32"),
-        output_bytes_(real_bytes_by(semtune_plan_output_type)),
-        input_bytes_(real_bytes_by(semtune_plan_input_type)) {}
+        backend_(backend_named(backend())),
+        output_types_(types_by(semtune_plan_output_type)),
+        input_types_(types_by(semtune_plan_input_type)) {}
 
+  // It refuses an array of another type, and an Array that is too short or of another back end.
   void apply(std::int64_t elements, std::initializer_list<Argument<void>> outputs,
              std::initializer_list<Argument<const void>> inputs, void* stream = nullptr) const {
-    const auto out = pointers(outputs, "output", output_bytes_);
-    const auto in = pointers(inputs, "input", input_bytes_);
-    detail::check(semtune_apply(get(), elements, out.data(), static_cast<int>(outputs.size()),
-                                in.data(), static_cast<int>(inputs.size()), stream));
+    const auto out = checked(outputs, "output", output_types_);
+    const auto in = checked(inputs, "input", input_types_);
+    detail::check(semtune_apply_sized(get(), elements, out.pointers.data(), out.bytes.data(),
+                                      static_cast<int>(outputs.size()), in.pointers.data(),
+                                      in.bytes.data(), static_cast<int>(inputs.size()), stream));
   }
 
   void synchronize(void* stream = nullptr) const {
@@ -338,42 +406,74 @@ class Plan {
 
   static std::string text(const char* value) { return value != nullptr ? value : ""; }
 
-  // The size of each array's values, or 0 if they are neither doubles nor floats.
-  using RealBytes = std::array<std::uint8_t, max_arrays>;
+  static Backend backend_named(const std::string& name) {
+    if (name == "cpu") return Backend::cpu;
+    return name == "hip" ? Backend::hip : Backend::cuda;
+  }
 
-  [[nodiscard]] RealBytes real_bytes_by(const char* (*type_of)(const semtune_plan*, int)) const {
-    RealBytes bytes{};
+  using Types = std::array<detail::Type, max_arrays>;
+
+  [[nodiscard]] Types types_by(const char* (*type_of)(const semtune_plan*, int)) const {
+    using detail::Type;
+    Types types{};
     for (std::size_t n = 0; n < max_arrays; ++n) {
-      const std::string type = text(type_of(get(), static_cast<int>(n)));
-      if (type == "double") bytes[n] = sizeof(double);
-      if (type == "float") bytes[n] = sizeof(float);
+      const std::string name = text(type_of(get(), static_cast<int>(n)));
+      for (const Type type : {Type::f64, Type::f32, Type::int32, Type::byte}) {
+        if (name == detail::name_of(type)) types[n] = type;
+      }
+      if (name == "pointer") types[n] = single_ ? Type::f32_pointer : Type::f64_pointer;
     }
-    return bytes;
+    return types;
+  }
+
+  // The JSON is written without spaces, and an array's name is an identifier.
+  [[noreturn]] void refuse(const std::string& role, std::size_t n, const std::string& fault) const {
+    const std::string all = json();
+    std::size_t start = all.find('[', all.find('"' + role + "s\":[")) + 2;
+    for (std::size_t passed = 0; passed < n; ++passed) start = all.find(',', start) + 2;
+    throw Error(SEMTUNE_BAD_ARGUMENT, role + ' ' + std::to_string(n) + ' ' + fault + " for " +
+                                          all.substr(start, all.find('"', start) - start));
   }
 
   template <class Void>
-  static std::array<Void*, max_arrays> pointers(std::initializer_list<Argument<Void>> arguments,
-                                                const char* role, const RealBytes& wanted) {
-    std::array<Void*, max_arrays> result{};
+  struct Lists {
+    std::array<Void*, max_arrays> pointers{};
+    std::array<std::size_t, max_arrays> bytes{};
+  };
+
+  template <class Void>
+  Lists<Void> checked(std::initializer_list<Argument<Void>> arguments, const char* role,
+                      const Types& wanted) const {
+    Lists<Void> lists;
     std::size_t n = 0;
     for (const auto& argument : arguments) {
       if (n == max_arrays) break;  // semtune_apply refuses the count
-      if (wanted[n] != 0 && argument.real_bytes != 0 && argument.real_bytes != wanted[n]) {
-        throw Error(
-            SEMTUNE_BAD_ARGUMENT,
-            role + (" " + std::to_string(n)) +
-                (wanted[n] == sizeof(float) ? " holds double, but the plan takes float (f32)"
-                                            : " holds float, but the plan takes double (f64)"));
+      if (!detail::suits(argument.type, wanted[n])) {
+        refuse(role, n,
+               "holds " + detail::name_of(argument.type) + ", but the plan takes " +
+                   detail::name_of(wanted[n]));
       }
-      result[n++] = argument.pointer;
+      // A workspace is never touched, and has the type of no other output but that of xor.
+      const bool is_used =
+          wanted[n] != detail::Type::unknown &&
+          (wanted[n] != detail::Type::byte || output_types_[0] == detail::Type::byte);
+      if (is_used && argument.backend != Backend::automatic && argument.backend != backend_)
+        refuse(role, n,
+               "is an Array of another back end, but the plan takes " + backend() + " memory");
+      lists.pointers[n] = argument.pointer;
+      lists.bytes[n++] = argument.bytes;
     }
-    return result;
+    return lists;
   }
+
+  template <class T>
+  friend class Array;
 
   std::shared_ptr<semtune_plan> handle_;
   bool single_;
-  RealBytes output_bytes_;
-  RealBytes input_bytes_;
+  Backend backend_;
+  Types output_types_;
+  Types input_types_;
 };
 
 inline Plan tune_or_load(int lx, const Options& options = {}) {
@@ -399,8 +499,13 @@ class Array {
     memory_.reset(static_cast<T*>(allocated));
     assign(values);
   }
+  Array(Plan plan, std::initializer_list<T> values)
+      : Array(std::move(plan), std::vector<T>(values)) {}
   Array(Plan plan, std::size_t size, T value = {})
       : Array(std::move(plan), std::vector<T>(size, value)) {}
+  // Array(plan, 2.0) would hold two zeros. Array(plan, {2.0}) holds that one value.
+  template <class Real, class = std::enable_if_t<std::is_floating_point_v<Real>>>
+  Array(Plan plan, Real size, T value = {}) = delete;
 
   void assign(const std::vector<T>& values) {
     if (values.size() != size_) throw Error(SEMTUNE_BAD_ARGUMENT, "the sizes differ");
@@ -416,6 +521,7 @@ class Array {
   [[nodiscard]] T* data() noexcept { return memory_.get(); }
   [[nodiscard]] const T* data() const noexcept { return memory_.get(); }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] Backend backend() const noexcept { return memory_.get_deleter().plan.backend_; }
 
  private:
   // Frees the memory, and keeps its plan alive until then.
