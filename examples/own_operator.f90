@@ -16,8 +16,7 @@ program own_operator
   real(c_double), parameter :: nodes(lx) = [-1, 0, 1], weights(lx) = [1, 4, 1] / 3d0, &
     d(lx, lx) = reshape([-3, -1, 1, 4, 0, -4, -1, 1, 3] / 2d0, [lx, lx])
   real(c_double), target :: k = 0.5d0, energy, u(lx, lx**2), w(lx, lx**2) = 0
-  integer(c_int8_t), allocatable, target :: zeros(:)
-  type(c_ptr) :: outputs(3), inputs(2)
+  type(c_ptr) :: outputs(2), inputs(2)
   type(semtune_operator) :: diffusion
   type(semtune_options) :: options
   type(semtune_plan) :: plan
@@ -38,9 +37,7 @@ program own_operator
 
   ! With u = x, the energy is k times the volume of the cube.
   u = spread(nodes, 2, lx**2)
-  allocate (zeros(semtune_plan_workspace_bytes(plan)), source=0_c_int8_t)
-  outputs = [on_device(c_loc(w), bytes), on_device(c_loc(w), 8_c_size_t), &
-             on_device(c_loc(zeros), size(zeros, kind=c_size_t))]
+  outputs = [on_device(c_loc(w), bytes), on_device(c_loc(w), 8_c_size_t)]
   inputs = [on_device(c_loc(u), bytes), c_loc(k)]
   call check(semtune_apply(plan, 1, outputs, inputs))
   call check(semtune_copy_to_host(plan, c_loc(energy), outputs(2), 8_c_size_t))
@@ -51,7 +48,6 @@ program own_operator
   end do
   call check(semtune_free(plan, inputs(1)))
   call semtune_plan_destroy(plan)
-  deallocate (zeros)
 
 contains
 

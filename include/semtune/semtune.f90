@@ -13,13 +13,13 @@ module semtune
   public :: semtune_operator_create, semtune_operator_copy, semtune_operator_destroy, &
             semtune_operator_add_output, semtune_operator_add_input, semtune_operator_set_range, &
             semtune_operator_set_tolerance, semtune_operator_set_reference
-  public :: semtune_numbering_create, semtune_numbering_destroy, semtune_numbering_nodes, &
-            semtune_numbering_get_nodes, semtune_options_set_numbering, &
+  public :: semtune_numbering_create, semtune_numbering_create_with, semtune_numbering_destroy, &
+            semtune_numbering_nodes, semtune_numbering_get_nodes, semtune_options_set_numbering, &
             semtune_options_set_shared_nodes
   public :: semtune_tune_or_load, semtune_plan_destroy, semtune_apply, semtune_plan_json, &
             semtune_plan_backend, semtune_plan_precision, semtune_plan_strategy, &
             semtune_plan_output_type, semtune_plan_input_type, semtune_plan_workspace_bytes, &
-            semtune_plan_export, semtune_plan_import, semtune_describe_request
+            semtune_plan_export, semtune_plan_import, semtune_describe_request, semtune_apply_sized
   public :: semtune_allocate, semtune_free, semtune_copy_to_device, semtune_copy_to_host, &
             semtune_synchronize
   public :: semtune_reference, semtune_log_callback, semtune_interrupt
@@ -36,6 +36,9 @@ module semtune
     SEMTUNE_UNIFORM = 3, SEMTUNE_HOST_SCALAR = 4, SEMTUNE_RESULT = 5, SEMTUNE_PER_NODE = 6, &
     SEMTUNE_SUMMED = 7
   integer, parameter, public :: SEMTUNE_LOG_WARN = 1, SEMTUNE_LOG_INFO = 2, SEMTUNE_LOG_DEBUG = 3
+  integer, parameter, public :: SEMTUNE_ZERO_UNSTATED = 0, SEMTUNE_ZERO_IS_NODE = 1, &
+    SEMTUNE_ZERO_IS_UNSHARED = 2
+  integer(c_size_t), parameter, public :: SEMTUNE_UNKNOWN_SIZE = -1
 
   type, public :: semtune_options
     type(c_ptr) :: handle = c_null_ptr
@@ -51,6 +54,7 @@ module semtune
 
   type, public :: semtune_numbering
     type(c_ptr) :: handle = c_null_ptr
+    integer, private :: extents(4) = 0
   end type semtune_numbering
 
   type, bind(c), public :: semtune_request
@@ -79,23 +83,59 @@ module semtune
     end function semtune_interrupt
   end interface
 
+  ! An array's shape is checked, and it may have dimensions joined. There is a procedure for each
+  ! rank, since flang 19 cannot compile an argument of assumed rank.
+
+  ! d(i, l) is the derivative of polynomial l at node i.
+  interface semtune_get_basis
+    module procedure get_basis_rank_1, get_basis_rank_2
+  end interface semtune_get_basis
+
+  interface semtune_options_set_basis
+    module procedure set_basis_rank_1, set_basis_rank_2
+  end interface semtune_options_set_basis
+
+  ! matrix(q, l) is polynomial l at point q.
+  interface semtune_options_set_interpolation
+    module procedure set_interpolation_rank_1, set_interpolation_rank_2
+  end interface semtune_options_set_interpolation
+
+  ! The ids have the shape (lx, lx, lx, elements). They and the element count may have 32 or 64
+  ! bits. Both names take the optional argument `zero`.
   interface semtune_numbering_create
-    module procedure create_numbering_32, create_numbering_64
+    module procedure numbering_64_rank_1, numbering_64_rank_2, numbering_64_rank_3, &
+      numbering_64_rank_4, numbering_32_rank_1, numbering_32_rank_2, numbering_32_rank_3, &
+      numbering_32_rank_4
   end interface semtune_numbering_create
+
+  interface semtune_numbering_create_with
+    module procedure numbering_64_rank_1, numbering_64_rank_2, numbering_64_rank_3, &
+      numbering_64_rank_4, numbering_32_rank_1, numbering_32_rank_2, numbering_32_rank_3, &
+      numbering_32_rank_4
+  end interface semtune_numbering_create_with
+
+  ! The nodes count from 0, as they do in C.
+  interface semtune_numbering_get_nodes
+    module procedure get_nodes_rank_1, get_nodes_rank_2, get_nodes_rank_3, get_nodes_rank_4
+  end interface semtune_numbering_get_nodes
 
   interface semtune_apply
     module procedure apply_32, apply_64
   end interface semtune_apply
 
+  interface semtune_apply_sized
+    module procedure apply_sized_32, apply_sized_64
+  end interface semtune_apply_sized
+
   interface
-    integer(c_size_t) function strlen(text) bind(c)
+    pure integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
       import
       type(c_ptr), value :: text
-    end function strlen
-    type(c_ptr) function c_version() bind(c, name='semtune_version')
+    end function c_strlen
+    pure type(c_ptr) function c_version() bind(c, name='semtune_version')
       import
     end function c_version
-    type(c_ptr) function c_last_error() bind(c, name='semtune_last_error')
+    pure type(c_ptr) function c_last_error() bind(c, name='semtune_last_error')
       import
     end function c_last_error
     integer(c_int) function c_options_create(options) bind(c, name='semtune_options_create')
@@ -114,10 +154,9 @@ module semtune
     integer(c_int) function c_options_set_basis(options, lx, d, weights, nodes) &
         bind(c, name='semtune_options_set_basis')
       import
-      type(c_ptr), value :: options
+      type(c_ptr), value :: options, nodes
       integer(c_int), value :: lx
       real(c_double), intent(in) :: d(*), weights(*)
-      real(c_double), intent(in), optional :: nodes(*)
     end function c_options_set_basis
     integer(c_int) function c_options_set_interpolation(options, lx, lxd, matrix) &
         bind(c, name='semtune_options_set_interpolation')
@@ -141,6 +180,14 @@ module semtune
       integer(c_int64_t), intent(in) :: ids(*)
       type(c_ptr), intent(inout) :: numbering
     end function c_numbering_create
+    integer(c_int) function c_numbering_create_with(lx, elements, ids, zero, numbering) &
+        bind(c, name='semtune_numbering_create_with')
+      import
+      integer(c_int), value :: lx, zero
+      integer(c_int64_t), value :: elements
+      integer(c_int64_t), intent(in) :: ids(*)
+      type(c_ptr), intent(inout) :: numbering
+    end function c_numbering_create_with
     subroutine c_numbering_destroy(numbering) bind(c, name='semtune_numbering_destroy')
       import
       type(c_ptr), value :: numbering
@@ -185,15 +232,24 @@ module semtune
       type(c_ptr), intent(in) :: outputs(*), inputs(*)
       integer(c_int), value :: n_outputs, n_inputs
     end function c_apply
-    type(c_ptr) function c_plan_json(plan) bind(c, name='semtune_plan_json')
+    integer(c_int) function c_apply_sized(plan, elements, outputs, output_bytes, n_outputs, &
+        inputs, input_bytes, n_inputs, stream) bind(c, name='semtune_apply_sized')
+      import
+      type(c_ptr), value :: plan, stream
+      integer(c_int64_t), value :: elements
+      type(c_ptr), intent(in) :: outputs(*), inputs(*)
+      integer(c_size_t), intent(in) :: output_bytes(*), input_bytes(*)
+      integer(c_int), value :: n_outputs, n_inputs
+    end function c_apply_sized
+    pure type(c_ptr) function c_plan_json(plan) bind(c, name='semtune_plan_json')
       import
       type(c_ptr), value :: plan
     end function c_plan_json
-    type(c_ptr) function c_plan_backend(plan) bind(c, name='semtune_plan_backend')
+    pure type(c_ptr) function c_plan_backend(plan) bind(c, name='semtune_plan_backend')
       import
       type(c_ptr), value :: plan
     end function c_plan_backend
-    type(c_ptr) function c_plan_strategy(plan) bind(c, name='semtune_plan_strategy')
+    pure type(c_ptr) function c_plan_strategy(plan) bind(c, name='semtune_plan_strategy')
       import
       type(c_ptr), value :: plan
     end function c_plan_strategy
@@ -296,16 +352,16 @@ module semtune
       import
       type(c_ptr), value :: options, op
     end function c_options_set_operator
-    type(c_ptr) function c_plan_precision(plan) bind(c, name='semtune_plan_precision')
+    pure type(c_ptr) function c_plan_precision(plan) bind(c, name='semtune_plan_precision')
       import
       type(c_ptr), value :: plan
     end function c_plan_precision
-    type(c_ptr) function c_plan_output_type(plan, n) bind(c, name='semtune_plan_output_type')
+    pure type(c_ptr) function c_plan_output_type(plan, n) bind(c, name='semtune_plan_output_type')
       import
       type(c_ptr), value :: plan
       integer(c_int), value :: n
     end function c_plan_output_type
-    type(c_ptr) function c_plan_input_type(plan, n) bind(c, name='semtune_plan_input_type')
+    pure type(c_ptr) function c_plan_input_type(plan, n) bind(c, name='semtune_plan_input_type')
       import
       type(c_ptr), value :: plan
       integer(c_int), value :: n
@@ -340,15 +396,75 @@ module semtune
 
 contains
 
-  function from_c(pointer) result(text)
+  ! The functions that return a string state its length with this. gfortran would keep a deferred
+  ! length in a static variable, which threads share.
+  pure integer function length_of(pointer) result(length)
     type(c_ptr), intent(in) :: pointer
-    character(:), allocatable :: text
+    length = 0
+    if (c_associated(pointer)) length = int(c_strlen(pointer))
+  end function length_of
+
+  subroutine copy_from_c(pointer, text)
+    type(c_ptr), intent(in) :: pointer
+    character(*), intent(out) :: text
     character(kind=c_char), pointer :: letters(:)
+    integer :: n
     text = ''
     if (.not. c_associated(pointer)) return
-    call c_f_pointer(pointer, letters, [strlen(pointer)])
-    text = transfer(letters, repeat(' ', size(letters)))
-  end function from_c
+    call c_f_pointer(pointer, letters, [length_of(pointer)])
+    do n = 1, min(len(text), size(letters))
+      text(n:n) = letters(n)
+    end do
+  end subroutine copy_from_c
+
+  integer function refusal(name, extents, wanted) result(status)
+    character(*), intent(in) :: name
+    integer, intent(in) :: extents(:), wanted(:)
+    character(100) :: given, needed
+    write (given, '(*(i0, :, ", "))') extents
+    write (needed, '(*(i0, :, ", "))') wanted
+    call semtune_set_last_error(name // ' has the shape (' // trim(given) // '), but needs (' // &
+                                trim(needed) // ')')
+    status = SEMTUNE_BAD_ARGUMENT
+  end function refusal
+
+  ! An array suits if it gives each value of the wanted shape the same place. So it may be longer in
+  ! its last dimension, and may have dimensions joined. The library refuses a size that is no size.
+  integer function check_shape(name, extents, wanted) result(status)
+    character(*), intent(in) :: name
+    integer, intent(in) :: extents(:), wanted(:)
+    integer(c_int64_t) :: strides(size(wanted)), stride
+    integer :: last, n
+    logical :: suits
+    status = SEMTUNE_SUCCESS
+    if (any(wanted < 1) .or. product(real(wanted)) > 1e18) return
+    last = size(wanted)
+    strides = [(product(int(wanted(:n - 1), c_int64_t)), n = 1, last)]
+    suits = product(int(extents, c_int64_t)) >= product(int(wanted, c_int64_t))
+    if (size(extents) == last) then
+      suits = suits .and. all(extents(:last - 1) == wanted(:last - 1))
+    else
+      do n = 2, size(extents)
+        stride = product(int(extents(:n - 1), c_int64_t))
+        suits = suits .and. any(strides == stride)
+      end do
+      ! The shape (elements, lx**3) would pass so far if there were lx or lx**2 elements.
+      if (size(extents) == 2) then
+        if (extents(2) == strides(last)) suits = suits .and. any(extents(1) == [1, extents(2)])
+      end if
+    end if
+    if (.not. suits) status = refusal(name, extents, wanted)
+  end function check_shape
+
+  integer function check_basis(lx, shape_of_d, weights, nodes) result(status)
+    integer, intent(in) :: lx, shape_of_d(:)
+    real(c_double), intent(in) :: weights(:)
+    real(c_double), intent(in), optional :: nodes(:)
+    status = check_shape('d', shape_of_d, [lx, lx])
+    if (status == SEMTUNE_SUCCESS) status = check_shape('weights', shape(weights), [lx])
+    if (status /= SEMTUNE_SUCCESS .or. .not. present(nodes)) return
+    status = check_shape('nodes', shape(nodes), [lx])
+  end function check_basis
 
   function or_null(pointer)
     type(c_ptr), intent(in), optional :: pointer
@@ -365,13 +481,13 @@ contains
   end function handle_of
 
   function semtune_version() result(text)
-    character(:), allocatable :: text
-    text = from_c(c_version())
+    character(length_of(c_version())) :: text
+    call copy_from_c(c_version(), text)
   end function semtune_version
 
   function semtune_last_error() result(text)
-    character(:), allocatable :: text
-    text = from_c(c_last_error())
+    character(length_of(c_last_error())) :: text
+    call copy_from_c(c_last_error(), text)
   end function semtune_last_error
 
   subroutine semtune_set_last_error(message)
@@ -389,12 +505,23 @@ contains
     call c_set_log_callback(address, or_null(user_data))
   end subroutine semtune_set_log_callback
 
-  integer function semtune_get_basis(name, lx, d, weights, nodes) result(status)
+  integer function get_basis_rank_1(name, lx, d, weights, nodes) result(status)
     character(*), intent(in) :: name
     integer, intent(in) :: lx
-    real(c_double), intent(inout) :: d(lx, lx), weights(lx), nodes(lx)
+    real(c_double), intent(inout) :: d(:), weights(:), nodes(:)
+    status = check_basis(lx, shape(d), weights, nodes)
+    if (status /= SEMTUNE_SUCCESS) return
     status = c_get_basis(trim(name) // c_null_char, int(lx, c_int), d, weights, nodes)
-  end function semtune_get_basis
+  end function get_basis_rank_1
+
+  integer function get_basis_rank_2(name, lx, d, weights, nodes) result(status)
+    character(*), intent(in) :: name
+    integer, intent(in) :: lx
+    real(c_double), intent(inout) :: d(:, :), weights(:), nodes(:)
+    status = check_basis(lx, shape(d), weights, nodes)
+    if (status /= SEMTUNE_SUCCESS) return
+    status = c_get_basis(trim(name) // c_null_char, int(lx, c_int), d, weights, nodes)
+  end function get_basis_rank_2
 
   integer function semtune_options_create(options) result(status)
     type(semtune_options), intent(inout) :: options
@@ -419,20 +546,56 @@ contains
     status = c_options_set(options%handle, trim(name) // c_null_char, trim(value) // c_null_char)
   end function semtune_options_set
 
-  integer function semtune_options_set_basis(options, lx, d, weights, nodes) result(status)
+  integer function set_basis(options, lx, shape_of_d, d, weights, nodes) result(status)
+    type(semtune_options), intent(inout) :: options
+    integer, intent(in) :: lx, shape_of_d(:)
+    real(c_double), intent(in) :: d(*), weights(:)
+    real(c_double), intent(in), optional :: nodes(:)
+    real(c_double), allocatable, target :: copy(:)
+    type(c_ptr) :: address
+    status = check_basis(lx, shape_of_d, weights, nodes)
+    if (status /= SEMTUNE_SUCCESS) return
+    address = c_null_ptr
+    if (present(nodes) .and. lx > 0) then
+      allocate (copy(lx), source=nodes(:lx))
+      address = c_loc(copy)
+    end if
+    status = c_options_set_basis(options%handle, int(lx, c_int), d, weights, address)
+  end function set_basis
+
+  integer function set_basis_rank_1(options, lx, d, weights, nodes) result(status)
     type(semtune_options), intent(inout) :: options
     integer, intent(in) :: lx
-    real(c_double), intent(in) :: d(lx, lx), weights(lx)
-    real(c_double), intent(in), optional :: nodes(lx)
-    status = c_options_set_basis(options%handle, int(lx, c_int), d, weights, nodes)
-  end function semtune_options_set_basis
+    real(c_double), intent(in) :: d(:), weights(:)
+    real(c_double), intent(in), optional :: nodes(:)
+    status = set_basis(options, lx, shape(d), d, weights, nodes)
+  end function set_basis_rank_1
 
-  integer function semtune_options_set_interpolation(options, lx, lxd, matrix) result(status)
+  integer function set_basis_rank_2(options, lx, d, weights, nodes) result(status)
+    type(semtune_options), intent(inout) :: options
+    integer, intent(in) :: lx
+    real(c_double), intent(in) :: d(:, :), weights(:)
+    real(c_double), intent(in), optional :: nodes(:)
+    status = set_basis(options, lx, shape(d), d, weights, nodes)
+  end function set_basis_rank_2
+
+  integer function set_interpolation_rank_1(options, lx, lxd, matrix) result(status)
     type(semtune_options), intent(inout) :: options
     integer, intent(in) :: lx, lxd
-    real(c_double), intent(in) :: matrix(lxd, lx)
+    real(c_double), intent(in) :: matrix(:)
+    status = check_shape('matrix', shape(matrix), [lxd, lx])
+    if (status /= SEMTUNE_SUCCESS) return
     status = c_options_set_interpolation(options%handle, int(lx, c_int), int(lxd, c_int), matrix)
-  end function semtune_options_set_interpolation
+  end function set_interpolation_rank_1
+
+  integer function set_interpolation_rank_2(options, lx, lxd, matrix) result(status)
+    type(semtune_options), intent(inout) :: options
+    integer, intent(in) :: lx, lxd
+    real(c_double), intent(in) :: matrix(:, :)
+    status = check_shape('matrix', shape(matrix), [lxd, lx])
+    if (status /= SEMTUNE_SUCCESS) return
+    status = c_options_set_interpolation(options%handle, int(lx, c_int), int(lxd, c_int), matrix)
+  end function set_interpolation_rank_2
 
   integer function semtune_operator_create(name, source, flags, op) result(status)
     character(*), intent(in) :: name, source
@@ -510,30 +673,112 @@ contains
     status = c_options_set_operator(options%handle, op%handle)
   end function semtune_options_set_operator
 
-  integer function create_numbering_64(lx, elements, ids, numbering) result(status)
-    integer, intent(in) :: lx
-    integer(c_int64_t), intent(in) :: elements, ids(:)
+  integer function create_numbering(lx, elements, shape_of_ids, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx, shape_of_ids(:)
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: ids(*)
     type(semtune_numbering), intent(inout) :: numbering
-    if (size(ids, kind=c_int64_t) < real(elements, c_double) * real(lx, c_double)**3) then
-      call semtune_set_last_error('a numbering has lx**3 ids per element')
+    integer, intent(in), optional :: zero
+    integer(c_int64_t) :: count
+    integer :: extents(4)
+    select type (elements)
+    type is (integer(c_int32_t))
+      count = elements
+    type is (integer(c_int64_t))
+      count = elements
+    class default
+      call semtune_set_last_error('elements must be an integer of 32 or 64 bits')
       status = SEMTUNE_BAD_ARGUMENT
+      return
+    end select
+    extents = [lx, lx, lx, int(min(max(count, 0_c_int64_t), int(huge(0), c_int64_t)))]
+    status = check_shape('ids', shape_of_ids, extents)
+    if (status /= SEMTUNE_SUCCESS) return
+    if (present(zero)) then
+      status = c_numbering_create_with(int(lx, c_int), count, ids, int(zero, c_int), &
+                                       numbering%handle)
     else
-      status = c_numbering_create(int(lx, c_int), elements, ids, numbering%handle)
+      status = c_numbering_create(int(lx, c_int), count, ids, numbering%handle)
     end if
-  end function create_numbering_64
+    if (status == SEMTUNE_SUCCESS) numbering%extents = extents
+  end function create_numbering
 
-  integer function create_numbering_32(lx, elements, ids, numbering) result(status)
+  integer function numbering_64_rank_1(lx, elements, ids, numbering, zero) result(status)
     integer, intent(in) :: lx
-    integer(c_int32_t), intent(in) :: elements
+    class(*), intent(in) :: elements
     integer(c_int64_t), intent(in) :: ids(:)
     type(semtune_numbering), intent(inout) :: numbering
-    status = create_numbering_64(lx, int(elements, c_int64_t), ids, numbering)
-  end function create_numbering_32
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+  end function numbering_64_rank_1
+
+  integer function numbering_64_rank_2(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: ids(:, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+  end function numbering_64_rank_2
+
+  integer function numbering_64_rank_3(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: ids(:, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+  end function numbering_64_rank_3
+
+  integer function numbering_64_rank_4(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: ids(:, :, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+  end function numbering_64_rank_4
+
+  integer function numbering_32_rank_1(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int32_t), intent(in) :: ids(:)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+  end function numbering_32_rank_1
+
+  integer function numbering_32_rank_2(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int32_t), intent(in) :: ids(:, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+  end function numbering_32_rank_2
+
+  integer function numbering_32_rank_3(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int32_t), intent(in) :: ids(:, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+  end function numbering_32_rank_3
+
+  integer function numbering_32_rank_4(lx, elements, ids, numbering, zero) result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int32_t), intent(in) :: ids(:, :, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: zero
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+  end function numbering_32_rank_4
 
   subroutine semtune_numbering_destroy(numbering)
     type(semtune_numbering), intent(inout) :: numbering
     call c_numbering_destroy(numbering%handle)
-    numbering%handle = c_null_ptr
+    numbering = semtune_numbering()
   end subroutine semtune_numbering_destroy
 
   integer(c_int64_t) function semtune_numbering_nodes(numbering) result(nodes)
@@ -541,12 +786,33 @@ contains
     nodes = c_numbering_nodes(numbering%handle)
   end function semtune_numbering_nodes
 
-  ! The nodes count from 0, as they do in C.
-  integer function semtune_numbering_get_nodes(numbering, node_of_point) result(status)
+  integer function get_nodes_rank_1(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
-    integer(c_int64_t), intent(inout) :: node_of_point(*)
-    status = c_numbering_get_nodes(numbering%handle, node_of_point)
-  end function semtune_numbering_get_nodes
+    integer(c_int64_t), intent(inout) :: node_of_point(:)
+    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+  end function get_nodes_rank_1
+
+  integer function get_nodes_rank_2(numbering, node_of_point) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), intent(inout) :: node_of_point(:, :)
+    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+  end function get_nodes_rank_2
+
+  integer function get_nodes_rank_3(numbering, node_of_point) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), intent(inout) :: node_of_point(:, :, :)
+    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+  end function get_nodes_rank_3
+
+  integer function get_nodes_rank_4(numbering, node_of_point) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), intent(inout) :: node_of_point(:, :, :, :)
+    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+  end function get_nodes_rank_4
 
   integer function semtune_options_set_numbering(options, numbering) result(status)
     type(semtune_options), intent(inout) :: options
@@ -590,43 +856,72 @@ contains
     status = apply_64(plan, int(elements, c_int64_t), outputs, inputs, stream)
   end function apply_32
 
+  integer function apply_sized_64(plan, elements, outputs, output_bytes, inputs, input_bytes, &
+                                  stream) result(status)
+    type(semtune_plan), intent(in) :: plan
+    integer(c_int64_t), intent(in) :: elements
+    type(c_ptr), intent(in) :: outputs(:), inputs(:)
+    integer(c_size_t), intent(in) :: output_bytes(:), input_bytes(:)
+    type(c_ptr), intent(in), optional :: stream
+    if (size(output_bytes) /= size(outputs)) then
+      status = refusal('output_bytes', shape(output_bytes), shape(outputs))
+    else if (size(input_bytes) /= size(inputs)) then
+      status = refusal('input_bytes', shape(input_bytes), shape(inputs))
+    else
+      status = c_apply_sized(plan%handle, elements, outputs, output_bytes, &
+                             size(outputs, kind=c_int), inputs, input_bytes, &
+                             size(inputs, kind=c_int), or_null(stream))
+    end if
+  end function apply_sized_64
+
+  integer function apply_sized_32(plan, elements, outputs, output_bytes, inputs, input_bytes, &
+                                  stream) result(status)
+    type(semtune_plan), intent(in) :: plan
+    integer(c_int32_t), intent(in) :: elements
+    type(c_ptr), intent(in) :: outputs(:), inputs(:)
+    integer(c_size_t), intent(in) :: output_bytes(:), input_bytes(:)
+    type(c_ptr), intent(in), optional :: stream
+    status = apply_sized_64(plan, int(elements, c_int64_t), outputs, output_bytes, inputs, &
+                            input_bytes, stream)
+  end function apply_sized_32
+
   function semtune_plan_json(plan) result(text)
     type(semtune_plan), intent(in) :: plan
-    character(:), allocatable :: text
-    text = from_c(c_plan_json(plan%handle))
+    character(length_of(c_plan_json(plan%handle))) :: text
+    call copy_from_c(c_plan_json(plan%handle), text)
   end function semtune_plan_json
 
   function semtune_plan_backend(plan) result(text)
     type(semtune_plan), intent(in) :: plan
-    character(:), allocatable :: text
-    text = from_c(c_plan_backend(plan%handle))
+    character(length_of(c_plan_backend(plan%handle))) :: text
+    call copy_from_c(c_plan_backend(plan%handle), text)
   end function semtune_plan_backend
 
   function semtune_plan_strategy(plan) result(text)
     type(semtune_plan), intent(in) :: plan
-    character(:), allocatable :: text
-    text = from_c(c_plan_strategy(plan%handle))
+    character(length_of(c_plan_strategy(plan%handle))) :: text
+    call copy_from_c(c_plan_strategy(plan%handle), text)
   end function semtune_plan_strategy
 
   function semtune_plan_precision(plan) result(text)
     type(semtune_plan), intent(in) :: plan
-    character(:), allocatable :: text
-    text = from_c(c_plan_precision(plan%handle))
+    character(length_of(c_plan_precision(plan%handle))) :: text
+    call copy_from_c(c_plan_precision(plan%handle), text)
   end function semtune_plan_precision
 
   ! These two count the arrays from 0, as they do in C.
   function semtune_plan_output_type(plan, n) result(text)
     type(semtune_plan), intent(in) :: plan
     integer, intent(in) :: n
-    character(:), allocatable :: text
-    text = from_c(c_plan_output_type(plan%handle, int(n, c_int)))
+    character(length_of(c_plan_output_type(plan%handle, int(n, c_int)))) :: text
+    call copy_from_c(c_plan_output_type(plan%handle, int(n, c_int)), text)
   end function semtune_plan_output_type
 
   function semtune_plan_input_type(plan, n) result(text)
     type(semtune_plan), intent(in) :: plan
     integer, intent(in) :: n
-    character(:), allocatable :: text
-    text = from_c(c_plan_input_type(plan%handle, int(n, c_int)))
+    character(length_of(c_plan_input_type(plan%handle, int(n, c_int)))) :: text
+    call copy_from_c(c_plan_input_type(plan%handle, int(n, c_int)), text)
   end function semtune_plan_input_type
 
   ! The bytes are a copy, which outlives the plan.

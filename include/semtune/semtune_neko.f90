@@ -47,12 +47,12 @@ module semtune_neko_binding
     real(c_double) :: mu, rho, time_factor
   end type
 
-  ! The functions return true if a check needs Neko's own result first.
+  ! The functions return true if a check needs Neko's own result first. No logical goes the other
+  ! way, since Intel's and NVIDIA's .true. has all its bits set, and is then no bool to C++.
   interface
     subroutine semtune_neko_start(is_hip, real_bytes, callbacks) bind(c)
       import
-      logical(c_bool), value :: is_hip
-      integer(c_int), value :: real_bytes
+      integer(c_int), value :: is_hip, real_bytes
       type(c_callbacks), intent(in) :: callbacks
     end subroutine
 
@@ -119,6 +119,8 @@ module semtune_neko_services
   ! reads or writes it.
   real(rp), allocatable, target :: host_twin(:)
 
+  ! An address outlives the call only if it is that of a target. These take pointers, so that a
+  ! compiler refuses anything else.
   interface address_of
     module procedure address_of_gs, address_of_conditions, address_of_surface
   end interface
@@ -131,7 +133,7 @@ contains
     allocate (host_twin((coef%Xh%lx + 2)**3*coef%msh%nelv))
     callbacks = c_callbacks(c_funloc(join), c_funloc(mask), c_funloc(surface_flow), c_null_funptr)
     if (pe_size > 1) callbacks%sum_over_ranks = c_funloc(sum_over_ranks)
-    call semtune_neko_start(logical(NEKO_BCKND_HIP == 1, c_bool), storage_size(1.0_rp)/8, callbacks)
+    call semtune_neko_start(merge(1, 0, NEKO_BCKND_HIP == 1), storage_size(1.0_rp)/8, callbacks)
   end subroutine
 
   subroutine keep(part, reason)
@@ -141,7 +143,7 @@ contains
 
   type(c_space) function space_of(c, gs) result(space)
     type(coef_t), intent(in) :: c
-    type(gs_t), target, intent(in) :: gs
+    type(gs_t), pointer, intent(in) :: gs
     space = c_space(c_loc(gs), c%mult_d, c%h1_d, c_null_ptr, c%B_d, c%Binv_d, &
                     [c%G11_d, c%G22_d, c%G33_d, c%G12_d, c%G13_d, c%G23_d], &
                     [c%drdx_d, c%dsdx_d, c%dtdx_d, c%drdy_d, c%dsdy_d, c%dtdy_d, &
@@ -150,17 +152,17 @@ contains
   end function
 
   type(c_ptr) function address_of_gs(gs) result(address)
-    type(gs_t), target, intent(in) :: gs
+    type(gs_t), pointer, intent(in) :: gs
     address = c_loc(gs)
   end function
 
   type(c_ptr) function address_of_conditions(conditions) result(address)
-    type(bc_list_t), target, intent(in) :: conditions
+    type(bc_list_t), pointer, intent(in) :: conditions
     address = c_loc(conditions)
   end function
 
   type(c_ptr) function address_of_surface(surface) result(address)
-    type(facet_normal_t), target, intent(in) :: surface
+    type(facet_normal_t), pointer, intent(in) :: surface
     address = c_null_ptr
     if (surface%msk(0) > 0) address = c_loc(surface)
   end function
@@ -201,7 +203,8 @@ contains
   end subroutine
 end module
 
-! Each type here keeps the one of Neko's that it replaces, for its data and for checks.
+! Each type here keeps the one of Neko's that it replaces, for its data and for checks. Neko's
+! interfaces allow no argument to be a target, so an inner procedure takes those that need to be.
 module semtune_neko_types
   use, intrinsic :: iso_c_binding
   use adv_dealias, only: adv_dealias_t
@@ -312,13 +315,19 @@ contains
     ! The solve that follows takes its operator from these.
     call device_cfill(c_Xh%h1_d, 1/rho%x(1, 1, 1, 1), p%dof%size())
     c_Xh%ifh2 = .false.
-    terms = c_pressure_terms(p%x_d, [u%x_d, v%x_d, w%x_d], [u_e%x_d, v_e%x_d, w_e%x_d], &
-                             [f_x%x_d, f_y%x_d, f_z%x_d], address_of(bc_sym_surface), &
-                             address_of(bc_prs_surface), mu%x(1, 1, 1, 1), rho%x(1, 1, 1, 1), bd/dt)
-    do while (semtune_neko_pressure_residual(space_of(c_Xh, gs_Xh), p_res%x_d, terms))
-      call nekos%compute(p, p_res, u, v, w, u_e, v_e, w_e, f_x, f_y, f_z, c_Xh, gs_Xh, &
-                         bc_prs_surface, bc_sym_surface, Ax, bd, dt, mu, rho)
-    end do
+    call with_targets(gs_Xh, bc_prs_surface, bc_sym_surface)
+  contains
+    subroutine with_targets(gs_Xh, bc_prs_surface, bc_sym_surface)
+      type(gs_t), target, intent(inout) :: gs_Xh
+      type(facet_normal_t), target, intent(inout) :: bc_prs_surface, bc_sym_surface
+      terms = c_pressure_terms(p%x_d, [u%x_d, v%x_d, w%x_d], [u_e%x_d, v_e%x_d, w_e%x_d], &
+                               [f_x%x_d, f_y%x_d, f_z%x_d], address_of(bc_sym_surface), &
+                               address_of(bc_prs_surface), mu%x(1, 1, 1, 1), rho%x(1, 1, 1, 1), bd/dt)
+      do while (semtune_neko_pressure_residual(space_of(c_Xh, gs_Xh), p_res%x_d, terms))
+        call nekos%compute(p, p_res, u, v, w, u_e, v_e, w_e, f_x, f_y, f_z, c_Xh, gs_Xh, &
+                           bc_prs_surface, bc_sym_surface, Ax, bd, dt, mu, rho)
+      end do
+    end subroutine
   end subroutine
 
   subroutine velocity_residual(Ax, u, v, w, u_res, v_res, w_res, p, f_x, f_y, f_z, c_Xh, msh, Xh, &
@@ -346,7 +355,7 @@ contains
     class(ksp_t), intent(in) :: ksp
     class(ax_t), intent(in) :: Ax
     type(coef_t), intent(in) :: coef
-    type(gs_t), target, intent(in) :: gs
+    type(gs_t), pointer, intent(in) :: gs
     integer, optional, intent(in) :: niter
     type(ax_helm_device_t) :: plain
     solver = c_solver(space_of(coef, gs), c_null_ptr, ksp%abs_tol, ksp%max_iter)
@@ -384,13 +393,19 @@ contains
     type(c_solver) :: solver
     type(c_system) :: systems(1)
     call pass_settings_on(this)
-    solver = solver_of(this, Ax, coef, gs_h, niter)
-    systems = c_system(x%x_d, device_get_ptr(f), address_of(blst))
-    do while (needs_nekos_solve(solver, systems))
-      ksp_results = this%nekos%solve(Ax, x, f, n, coef, blst, gs_h, niter)
-      if (.not. c_associated(solver%inverse_diagonal)) return
-    end do
-    ksp_results = outcome_of(systems(1))
+    call with_targets(blst, gs_h)
+  contains
+    subroutine with_targets(blst, gs_h)
+      type(bc_list_t), target, intent(inout) :: blst
+      type(gs_t), target, intent(inout) :: gs_h
+      solver = solver_of(this, Ax, coef, gs_h, niter)
+      systems = c_system(x%x_d, device_get_ptr(f), address_of(blst))
+      do while (needs_nekos_solve(solver, systems))
+        ksp_results = this%nekos%solve(Ax, x, f, n, coef, blst, gs_h, niter)
+        if (.not. c_associated(solver%inverse_diagonal)) return
+      end do
+      ksp_results = outcome_of(systems(1))
+    end subroutine
   end function
 
   function solve_three(this, Ax, x, y, z, fx, fy, fz, n, coef, blstx, blsty, blstz, gs_h, niter) &
@@ -408,15 +423,21 @@ contains
     type(c_solver) :: solver
     type(c_system) :: systems(3)
     call pass_settings_on(this)
-    solver = solver_of(this, Ax, coef, gs_h, niter)
-    systems(1) = c_system(x%x_d, device_get_ptr(fx), address_of(blstx))
-    systems(2) = c_system(y%x_d, device_get_ptr(fy), address_of(blsty))
-    systems(3) = c_system(z%x_d, device_get_ptr(fz), address_of(blstz))
-    do while (needs_nekos_solve(solver, systems))
-      ksp_results = this%nekos%solve_coupled(Ax, x, y, z, fx, fy, fz, n, coef, blstx, blsty, blstz, gs_h, niter)
-      if (.not. c_associated(solver%inverse_diagonal)) return
-    end do
-    ksp_results = outcome_of(systems)
+    call with_targets(blstx, blsty, blstz, gs_h)
+  contains
+    subroutine with_targets(blstx, blsty, blstz, gs_h)
+      type(bc_list_t), target, intent(inout) :: blstx, blsty, blstz
+      type(gs_t), target, intent(inout) :: gs_h
+      solver = solver_of(this, Ax, coef, gs_h, niter)
+      systems(1) = c_system(x%x_d, device_get_ptr(fx), address_of(blstx))
+      systems(2) = c_system(y%x_d, device_get_ptr(fy), address_of(blsty))
+      systems(3) = c_system(z%x_d, device_get_ptr(fz), address_of(blstz))
+      do while (needs_nekos_solve(solver, systems))
+        ksp_results = this%nekos%solve_coupled(Ax, x, y, z, fx, fy, fz, n, coef, blstx, blsty, blstz, gs_h, niter)
+        if (.not. c_associated(solver%inverse_diagonal)) return
+      end do
+      ksp_results = outcome_of(systems)
+    end subroutine
   end function
 
   ! Solves the systems, unless a check needs Neko's result or the library does not cover them.
@@ -438,7 +459,7 @@ contains
 
   type(c_level) function level_of(coef, smoother)
     type(coef_t), intent(in) :: coef
-    type(schwarz_t), target, intent(in) :: smoother
+    type(schwarz_t), pointer, intent(in) :: smoother
     level_of = c_level(space_of(coef, smoother%gs_h), address_of(smoother%bclst), &
                        address_of(smoother%gs_schwarz), smoother%fdm%s_d, smoother%fdm%d_d, smoother%wt_d)
   end function

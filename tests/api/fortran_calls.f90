@@ -80,7 +80,7 @@ program fortran_calls
   call expect(semtune_last_error() == 'mine', 'the error')
 
   call expect(semtune_numbering_create(2, 2, ids, numbering) == SEMTUNE_BAD_ARGUMENT, 'too few ids')
-  call ok(semtune_numbering_create(2, 1, ids, numbering))
+  call ok(semtune_numbering_create(2, 1, ids, numbering, zero=SEMTUNE_ZERO_IS_UNSHARED))
   call ok(semtune_numbering_get_nodes(numbering, nodes))
   call expect(semtune_numbering_nodes(numbering) == 5 .and. nodes(1) == nodes(5), 'the nodes')
   call ok(semtune_options_set_numbering(first, numbering))
@@ -96,7 +96,91 @@ program fortran_calls
   call semtune_operator_destroy(op)
   deallocate (bytes)
 
+  call check_ids()
+  call check_matrices()
+  call check_sizes()
+
 contains
+
+  subroutine check_ids()
+    integer(c_int64_t) :: from_zero(2, 2, 2, 3), found(2, 2, 2, 3), spaced(2, 24), flat(23)
+    integer :: narrow(8, 4), n
+    ! The last element repeats the first one's nodes.
+    from_zero = reshape([(mod(n, 16), n = 0, 23)], shape(from_zero))
+    call ok(semtune_numbering_create_with(2, 3, from_zero, numbering, SEMTUNE_ZERO_IS_NODE))
+    call ok(semtune_numbering_get_nodes(numbering, found))
+    call expect(all(found(:, :, :, 1) == found(:, :, :, 3)), 'ids of four axes')
+    call refused(semtune_numbering_get_nodes(numbering, flat), &
+                 'node_of_point has the shape (23), but needs (2, 2, 2, 3)')
+    spaced = -1
+    call ok(semtune_numbering_get_nodes(numbering, spaced(1, :)))
+    call expect(all(spaced(1, :) == pack(found, .true.)) .and. all(spaced(2, :) == -1), 'a section')
+    call has_nodes(16)
+
+    call refused(semtune_numbering_create(2, 3, from_zero, numbering), 'id 0')
+    call ok(semtune_numbering_create(2, 3, spaced(1, :), numbering, SEMTUNE_ZERO_IS_UNSHARED))
+    call has_nodes(17)
+    narrow = reshape([(mod(n, 16) + 1, n = 0, 31)], shape(narrow))
+    call ok(semtune_numbering_create(2, 3_c_int64_t, narrow, numbering))
+    call has_nodes(16)
+    call ok(semtune_numbering_create(2, 3, reshape(narrow, [2, 4, 4]), numbering))
+    call has_nodes(16)
+
+    call refused(semtune_numbering_create(2, 3, reshape(narrow, [3, 2, 2, 2]), numbering), &
+                 'ids has the shape (3, 2, 2, 2)')
+    call refused(semtune_numbering_create(2, 4, transpose(narrow), numbering), &
+                 'ids has the shape (4, 8)')
+  end subroutine check_ids
+
+  subroutine has_nodes(count)
+    integer, intent(in) :: count
+    call expect(semtune_numbering_nodes(numbering) == count, 'the number of nodes')
+    call semtune_numbering_destroy(numbering)
+  end subroutine has_nodes
+
+  subroutine check_matrices()
+    real(c_double) :: d(3, 3), padded(4, 4), flat(9), weights(4), points(4)
+    padded = 0
+    call ok(semtune_get_basis('gll', 3, d, weights, points))
+    call refused(semtune_get_basis('gll', 3, padded, weights, points), &
+                 'd has the shape (4, 4), but needs (3, 3)')
+    call refused(semtune_get_basis('gll', 3, d, weights(:2), points), 'weights has the shape (2)')
+    call ok(semtune_get_basis('gll', 3, padded(:3, :3), weights, points))
+    call ok(semtune_get_basis('gll', 3, flat, weights, points))
+    call expect(maxval(abs(padded(:3, :3) - d)) + maxval(abs(flat - pack(d, .true.))) <= 0, 'd')
+
+    call ok(semtune_options_create(options))
+    call ok(semtune_options_set_basis(options, 3, padded(:3, :3), weights))
+    call refused(semtune_options_set_basis(options, 3, padded, weights), 'd has the shape (4, 4)')
+    call refused(semtune_options_set_basis(options, 3, d, weights, points(:2)), 'nodes has')
+    call refused(semtune_options_set_interpolation(options, 2, 3, d(:2, :)), &
+                 'matrix has the shape (2, 3), but needs (3, 2)')
+    call semtune_options_destroy(options)
+  end subroutine check_matrices
+
+  subroutine check_sizes()
+    real(c_double), target :: x(3), total
+    integer(c_size_t), parameter :: unknown(1) = SEMTUNE_UNKNOWN_SIZE
+    x = [1, 2, 3]
+    call ok(semtune_options_create(options))
+    call ok(semtune_options_set(options, 'operator', 'asum'))
+    call ok(semtune_tune_or_load(0, plan, options))
+    call ok(semtune_apply_sized(plan, 3, [c_loc(total)], unknown, [c_loc(x)], [c_sizeof(x)]))
+    call expect(nint(total) == 6, 'a sum with no workspace')
+    call refused(semtune_apply_sized(plan, 4, [c_loc(total)], unknown, [c_loc(x)], [c_sizeof(x)]), &
+                 ' x ')
+    call refused(semtune_apply_sized(plan, 3, [c_loc(total)], unknown, [c_loc(x)], unknown(:0)), &
+                 'input_bytes has the shape (0), but needs (1)')
+    call semtune_plan_destroy(plan)
+    call semtune_options_destroy(options)
+  end subroutine check_sizes
+
+  subroutine refused(status, words)
+    integer, intent(in) :: status
+    character(*), intent(in) :: words
+    call expect(status == SEMTUNE_BAD_ARGUMENT .and. index(semtune_last_error(), words) > 0, &
+                'not refused with: ' // words // '; the last error is: ' // semtune_last_error())
+  end subroutine refused
 
   subroutine ok(status)
     integer, intent(in) :: status

@@ -32,6 +32,18 @@ TEST_CASE("Every function and constant of the C interface is in the Fortran modu
              Catch::Matchers::UnorderedEquals(matches_in(header, constant)));
 }
 
+// gfortran shares a function result's deferred length between threads, and a true logical of
+// Intel's or NVIDIA's compiler is no bool to C++. Neither shows in a run of one thread with
+// gfortran.
+TEST_CASE("The Fortran modules return no deferred length, and pass no logical to C") {
+  for (const std::string name : {"semtune", "semtune_mpi", "semtune_neko"}) {
+    INFO(name);
+    const std::string module = read_file(SOURCE_DIR "/include/semtune/" + name + ".f90");
+    CHECK(matches_in(module, R"((character\((len=)?:\)))").empty());
+    CHECK(matches_in(module, R"((logical\(c_bool\)(?! function)))").empty());
+  }
+}
+
 TEST_CASE("The Fortran module's other calls give their answers", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;
