@@ -1,27 +1,31 @@
 #include "python/arrays.hpp"
 
 #include <array>
-#include <optional>
 
 namespace semtune::python {
 namespace {
 
-// Python finds an attribute quickest by an interned name. These are never freed, since the
-// interpreter ends before the library does.
 struct Names {
-  nb::handle requires_grad = PyUnicode_InternFromString("requires_grad");
-  nb::handle dtype = PyUnicode_InternFromString("dtype");
-  nb::handle c_contiguous = PyUnicode_InternFromString("_c_contiguous");
-  nb::handle size = PyUnicode_InternFromString("size");
-  nb::handle data = PyUnicode_InternFromString("data");
-  nb::handle device_id = PyUnicode_InternFromString("device_id");
-  nb::handle ptr = PyUnicode_InternFromString("ptr");
+  nb::handle requires_grad = interned("requires_grad");
+  nb::handle is_neg = interned("is_neg");
+  nb::handle data_ptr = interned("data_ptr");
+  nb::handle numel = interned("numel");
+  nb::handle is_contiguous = interned("is_contiguous");
+  nb::handle dtype = interned("dtype");
+  nb::handle c_contiguous = interned("_c_contiguous");
+  nb::handle shape = interned("shape");
+  nb::handle data = interned("data");
+  nb::handle device_id = interned("device_id");
+  nb::handle ptr = interned("ptr");
 };
 
 const Names& names() {
-  static const Names interned;
-  return interned;
+  static const Names all;
+  return all;
 }
+
+// One build of CuPy serves one back end, which the first array to pass the checks shows.
+std::string_view cupys_backend;
 
 std::string name_of(nb::dlpack::dtype type) {
   constexpr std::array kinds{"int", "uint", "float", "opaque", "bfloat", "complex", "bool"};
@@ -36,27 +40,10 @@ nb::dlpack::dtype dtype_of(std::string_view type) {
   return type == "byte" ? nb::dtype<std::uint8_t>() : nb::dtype<std::uint64_t>();
 }
 
-void check_type(const Tensor& array, const Slot& slot) {
-  const nb::dlpack::dtype wanted = dtype_of(slot.type);
-  // PyTorch keeps addresses in signed integers.
-  if (array.dtype() == wanted ||
-      (slot.type == "pointer" && array.dtype() == nb::dtype<std::int64_t>()))
-    return;
-  refuse("{} holds {}, but the plan takes {}", slot.name, name_of(array.dtype()), name_of(wanted));
-}
-
-// Fortran's order is refused too. With the same shape, it would give each value to another point.
-void check_layout(const Tensor& array, const Slot& slot) {
-  if (array.size() == 0) return;
-  std::int64_t stride = 1;
-  for (std::size_t axis = array.ndim(); axis-- > 0;) {
-    const auto length = static_cast<std::int64_t>(array.shape(axis));
-    if (length != 1 && array.stride(axis) != stride) {
-      refuse("{} is not C-contiguous; pass a contiguous copy, or the transpose of a Fortran array",
-             slot.name);
-    }
-    stride *= length;
-  }
+// PyTorch keeps addresses in signed integers.
+bool suits(nb::dlpack::dtype type, const Slot& slot) {
+  return type == dtype_of(slot.type) ||
+         (slot.type == "pointer" && type == nb::dtype<std::int64_t>());
 }
 
 std::string_view backend_of(int device_type) {
@@ -87,58 +74,19 @@ void check_device(int device_type, int ordinal, const Slot& slot, const Place& p
          backend == "cpu" ? "; give backend=\"cpu\" for a plan that takes it" : "");
 }
 
-// These mirror the start of DLPack's DLPackExchangeAPI and DLManagedTensorVersioned, in version 1.
-struct ManagedTensor {
-  std::uint32_t major, minor;
-  void* context;
-  void (*destroy)(ManagedTensor*);
-};
-struct ExchangeTable {
-  std::uint32_t major, minor;
-  void* earlier_table;
-  void* allocate;
-  int (*tensor_of)(void* object, ManagedTensor** tensor);
-};
-
-// PyTorch's __dlpack__ takes several µs, but it also offers C functions. They do not refuse a
-// tensor that records gradients, so such a one is left to __dlpack__. The result is null in those
-// cases.
-nb::object capsule_from_table(nb::handle array, nb::handle c_functions) {
-  constexpr const char* table_name = "dlpack_exchange_api";
-  if (PyCapsule_IsValid(c_functions.ptr(), table_name) == 0) return {};
-  const auto* table =
-      static_cast<ExchangeTable*>(PyCapsule_GetPointer(c_functions.ptr(), table_name));
-  if (table->major != 1 || nb::getattr(array, names().requires_grad, nb::none()).is(Py_True))
-    return {};
-  ManagedTensor* tensor = nullptr;
-  if (table->tensor_of(array.ptr(), &tensor) != 0) throw nb::python_error();
-  // nanobind takes this destructor away if it takes the tensor over.
-  return nb::steal(PyCapsule_New(tensor, "dltensor_versioned", [](PyObject* capsule) {
-    auto* unused = static_cast<ManagedTensor*>(PyCapsule_GetPointer(capsule, "dltensor_versioned"));
-    if (unused->destroy != nullptr) unused->destroy(unused);
-  }));
-}
-
-// A stream of -1 asks the owner not to synchronise, which would be slow, and break a graph capture.
-nb::object capsule_of(nb::handle array, nb::handle c_functions, const Place& place) {
-  if (nb::object capsule = capsule_from_table(array, c_functions); capsule.is_valid())
-    return capsule;
-  const nb::object stream = place.backend == "cpu" ? nb::none() : nb::object(nb::int_(-1));
-  try {
-    return array.attr("__dlpack__")(nb::arg("stream") = stream,
-                                    nb::arg("max_version") = nb::make_tuple(1, 0));
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_TypeError)) throw;
-    return array.attr("__dlpack__")(nb::arg("stream") = stream);  // It is older than DLPack 1.0.
+Borrowed checked(const View& view, const Slot& slot, const Place& place) {
+  check_device(view.device.device_type, view.device.device_id, slot, place);
+  if (!suits(view.dtype, slot)) {
+    refuse("{} holds {}, but the plan takes {}", slot.name, name_of(view.dtype),
+           slot.type == "pointer" ? "a list of arrays" : name_of(dtype_of(slot.type)));
   }
-}
-
-bool try_borrowing(nb::handle array, const Slot& slot, Tensor& borrowed) {
-  if (!slot.is_output) return nb::try_cast(array, borrowed, false);
-  nb::ndarray<> writable;
-  if (!nb::try_cast(array, writable, false)) return false;
-  borrowed = Tensor(writable);
-  return true;
+  if (slot.is_output && view.is_read_only) refuse("{} is read-only", slot.name);
+  Borrowed borrowed{.data = view.data,
+                    .size = view.size(),
+                    .dtype = view.dtype,
+                    .is_contiguous = view.is_contiguous};
+  if (view.shape.size() > 1) borrowed.shape.assign(view.shape.begin(), view.shape.end());
+  return borrowed;
 }
 
 void check_stated_device(nb::handle array, const Slot& slot, const Place& place) {
@@ -152,71 +100,134 @@ void check_stated_device(nb::handle array, const Slot& slot, const Place& place)
   check_device(nb::cast<int>(nb::int_(device[0])), nb::cast<int>(device[1]), slot, place);
 }
 
-Tensor borrow_by_capsule(nb::handle array, nb::handle c_functions, const Slot& slot,
-                         const Place& place) {
-  if (!nb::hasattr(array.type(), "__dlpack__")) {
+// This mirrors the start of DLManagedTensorVersioned. nanobind does not pass its flags on.
+struct VersionedTensor {
+  static constexpr std::uint64_t read_only = 1, copied = 2;
+  std::uint32_t major, minor;
+  void* context;
+  void* destroy;
+  std::uint64_t flags;
+};
+
+std::uint64_t flags_of(nb::handle capsule) {
+  constexpr const char* name = "dltensor_versioned";
+  if (PyCapsule_IsValid(capsule.ptr(), name) == 0) return 0;
+  return static_cast<VersionedTensor*>(PyCapsule_GetPointer(capsule.ptr(), name))->flags;
+}
+
+// DLPack calls CUDA's default stream 1, and ROCm's 0.
+nb::object dlpack_stream(const Place& place, std::intptr_t stream) {
+  if (!place.is_gpu()) return nb::none();
+  return nb::int_(stream == 0 && place.backend == "cuda" ? 1 : stream);
+}
+
+Borrowed borrow_exported(nb::handle array, bool is_known, const Slot& slot, const Place& place,
+                         std::intptr_t stream) {
+  const nb::module_ dlpack = nb::module_::import_("semtune._dlpack");
+  // A copy would lose the results, and on a GPU it would be freed before the kernel has read it.
+  const bool must_be_own = slot.is_output || place.is_gpu();
+  nb::object source = nb::borrow(array);
+  if (nb::hasattr(array.type(), "__dlpack__")) {
+    // The owner of an array in the wrong place must not be handed this device's stream.
+    if (!is_known && place.is_gpu()) check_stated_device(array, slot, place);
+    try {
+      source = dlpack.attr("capsule_of")(
+          array, dlpack_stream(place, is_known ? no_ordering : stream), must_be_own);
+    } catch (const nb::python_error& error) {
+      if (!error.matches(PyExc_Exception)) throw;
+      check_stated_device(array, slot, place);
+      refuse("{} cannot be borrowed: {}", slot.name, nb::str(error.value()).c_str());
+    }
+  }
+  const std::uint64_t flags = flags_of(source);
+  if (must_be_own && (flags & VersionedTensor::copied) != 0)
+    refuse("{} cannot be borrowed: its library lends only a copy", slot.name);
+
+  nb::ndarray<nb::ro> tensor;
+  const bool can_lend = !source.is(array) || PyObject_CheckBuffer(array.ptr()) != 0;
+  if (!can_lend || !nb::try_cast(source, tensor, false)) {
     refuse(
         "{} is of type {}, but must be an array with __dlpack__, as NumPy's, CuPy's and PyTorch's "
         "are",
         slot.name, nb::inst_name(array).c_str());
   }
-  try {
-    Tensor borrowed;
-    if (try_borrowing(capsule_of(array, c_functions, place), slot, borrowed)) return borrowed;
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_Exception)) throw;
-    // An array in the wrong place objects to the stream, which would be a puzzling thing to say.
-    check_stated_device(array, slot, place);
-    refuse("{} cannot be borrowed: {}", slot.name, nb::str(error.value()).c_str());
-  }
-  refuse("{} is read-only", slot.name);
+  View view = View::of({.data = const_cast<void*>(tensor.data()),
+                        .device = {tensor.device_type(), tensor.device_id()},
+                        .ndim = static_cast<std::int32_t>(tensor.ndim()),
+                        .dtype = tensor.dtype(),
+                        .shape = const_cast<std::int64_t*>(tensor.shape_ptr()),
+                        .strides = const_cast<std::int64_t*>(tensor.stride_ptr())});
+  view.is_read_only =
+      (flags & VersionedTensor::read_only) != 0 ||
+      (slot.is_output && !is_known && nb::cast<bool>(dlpack.attr("is_immutable")(array)));
+  Borrowed borrowed = checked(view, slot, place);
+  borrowed.exported = std::move(tensor);
+  return borrowed;
 }
 
 // CuPy's __dlpack__ asks the driver about the pointer in every call, which its attributes do not.
 // An array that is not plainly right is left to DLPack, whose checks name the fault.
-std::optional<Borrowed> borrow_from_cupy(nb::handle array, nb::handle dtype, const Place& place) {
+std::optional<Borrowed> borrow_from_cupy(nb::handle array, const Slot& slot, const Place& place) {
   const Names& name = names();
-  if (!nb::getattr(array, name.dtype).is(dtype) ||
+  if (place.backend != cupys_backend) return {};
+  const auto dtype = plain_type_of(nb::getattr(array, name.dtype));
+  if (!dtype || !suits(*dtype, slot) ||
       !nb::getattr(array, name.c_contiguous, nb::none()).is(Py_True))
     return {};
   const nb::object memory = nb::getattr(array, name.data);
   if (nb::cast<int>(nb::getattr(memory, name.device_id)) != place.ordinal) return {};
   const auto address = nb::cast<std::uintptr_t>(nb::getattr(memory, name.ptr));
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy holds an address as an integer.
-  return Borrowed{.data = reinterpret_cast<const void*>(address),
-                  .size = nb::cast<std::int64_t>(nb::getattr(array, name.size)),
-                  .owner = nb::borrow(array)};
+  Borrowed borrowed{.data = reinterpret_cast<const void*>(address), .size = 1, .dtype = *dtype};
+  const nb::tuple shape(nb::getattr(array, name.shape));
+  for (const nb::handle axis : shape) {
+    const auto length = nb::cast<std::int64_t>(axis);
+    borrowed.size *= length;
+    if (shape.size() > 1) borrowed.shape.push_back(length);
+  }
+  return borrowed;
 }
 
 }  // namespace
 
-Borrowed Borrower::borrow(nb::handle array, const Slot& slot, const Place& place) {
-  // This works on a copy, since a call into Python may let another thread bring another type.
-  KnownType known = last_;
-  if (!array.type().is(known.type)) {
-    known = {.type = nb::borrow(array.type()),
-             .c_functions = nb::getattr(array.type(), "__dlpack_c_exchange_api__", nb::none()),
-             .is_cupy = std::string_view(nb::inst_name(array).c_str()) == "cupy.ndarray"};
+Borrowed borrow(nb::handle array, const Library* library, const Slot& slot, const Place& place,
+                std::intptr_t stream) {
+  if (library == nullptr) return borrow_exported(array, false, slot, place, stream);
+  if (library->name() == Library::Name::cupy) {
+    if (auto borrowed = borrow_from_cupy(array, slot, place)) return std::move(*borrowed);
+    Borrowed borrowed = borrow_exported(array, true, slot, place, stream);
+    cupys_backend = backend_of(borrowed.exported.device_type());
+    return borrowed;
   }
-  if (known.cupy_dtype.is_valid()) {
-    if (auto borrowed = borrow_from_cupy(array, known.cupy_dtype, place))
-      return std::move(*borrowed);
+  if (library->name() == Library::Name::torch) {
+    // DLPack has no word for this bit, and PyTorch exports such a tensor all the same.
+    if (array.attr(names().is_neg)().is(Py_True)) {
+      refuse("{} has PyTorch's negative bit, so its memory holds the opposite signs; pass {}",
+             slot.name, slot.is_output ? "a tensor without it" : "its resolve_neg()");
+    }
+    // Only __dlpack__ refuses a tensor that records gradients.
+    if (nb::getattr(array, names().requires_grad).is(Py_True))
+      return borrow_exported(array, true, slot, place, stream);
   }
+  const std::optional<View> view = library->view(array);
+  return view ? checked(*view, slot, place) : borrow_exported(array, true, slot, place, stream);
+}
 
-  Tensor tensor;
-  // nanobind's own way is the quickest, but names no stream, and gives no reason when it fails.
-  const bool is_on_host = place.backend == "cpu" && PyObject_CheckBuffer(array.ptr()) != 0;
-  if (!is_on_host || !try_borrowing(array, slot, tensor))
-    tensor = borrow_by_capsule(array, known.c_functions, slot, place);
-  check_device(tensor.device_type(), tensor.device_id(), slot, place);
-  check_type(tensor, slot);
-  check_layout(tensor, slot);
-
-  if (known.is_cupy) known.cupy_dtype = nb::getattr(array, names().dtype);
-  std::swap(last_, known);
-  return {.data = tensor.data(),
-          .size = static_cast<std::int64_t>(tensor.size()),
-          .tensor = std::move(tensor)};
+bool is_unchanged(nb::handle array, const Library& library, const Slot& slot,
+                  const Borrowed& borrowed) {
+  // Nothing gives one of CuPy's arrays other memory, another type or another order.
+  if (library.name() == Library::Name::cupy) return true;
+  if (const std::optional<View> view = library.view(array)) {
+    return view->data == borrowed.data && view->size() == borrowed.size &&
+           view->dtype == borrowed.dtype && view->is_contiguous &&
+           !(slot.is_output && view->is_read_only);
+  }
+  const Names& name = names();
+  return library.name() == Library::Name::torch &&
+         nb::cast<std::uintptr_t>(array.attr(name.data_ptr)()) ==
+             reinterpret_cast<std::uintptr_t>(borrowed.data) &&
+         nb::cast<std::int64_t>(array.attr(name.numel)()) == borrowed.size &&
+         array.attr(name.is_contiguous)().is(Py_True);
 }
 
 }  // namespace semtune::python

@@ -1,15 +1,13 @@
-// Borrows another library's arrays through DLPack, and refuses those that a kernel would misread.
+// Borrows another library's arrays, and refuses those that a kernel would misread.
 #pragma once
 
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <spdlog/fmt/fmt.h>
 
 #include <semtune/semtune.hpp>
 
-namespace semtune::python {
+#include "python/libraries.hpp"
 
-namespace nb = nanobind;
+namespace semtune::python {
 
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
@@ -24,7 +22,6 @@ struct Slot {
   bool is_output = false;
   std::int64_t values = 0;
   std::int64_t elements = 0;
-  bool is_workspace = false;
   bool on_host = false;
   bool per_listed_vector = false;
 };
@@ -33,34 +30,31 @@ struct Slot {
 struct Place {
   std::string backend;
   int ordinal = 0;
+
+  [[nodiscard]] bool is_gpu() const { return backend != "cpu"; }
 };
 
-using Tensor = nb::ndarray<nb::ro>;
+// As in DLPack, this stream asks an array's owner to put nothing in order.
+constexpr std::intptr_t no_ordering = -1;
 
-// Keeps the memory alive for as long as it lives itself, through `tensor` or else `owner`.
+// Describes an array that has passed the checks of its device and type.
 struct Borrowed {
   const void* data = nullptr;
   std::int64_t size = 0;
-  Tensor tensor;
-  nb::object owner;
+  nb::dlpack::dtype dtype;
+  std::vector<std::int64_t> shape;  // it is empty if there is at most one axis
+  bool is_contiguous = true;
+  nb::ndarray<nb::ro> exported;  // keeps memory alive that only DLPack knows of
+
+  [[nodiscard]] std::size_t bytes() const { return size * (dtype.bits / 8); }
 };
 
-// Borrows the arrays for one slot. It remembers the last one's type, which saves time with the
-// next.
-class Borrower {
- public:
-  // Never copies. Throws unless the array has the slot's type, is contiguous, and is on the device.
-  Borrowed borrow(nb::handle array, const Slot& slot, const Place& place);
+// Never copies. An array of no known library is asked to be ready on `stream`.
+Borrowed borrow(nb::handle array, const Library* library, const Slot& slot, const Place& place,
+                std::intptr_t stream);
 
- private:
-  struct KnownType {
-    nb::object type;
-    nb::object c_functions;  // DLPack's table, or None
-    bool is_cupy = false;
-    nb::object cupy_dtype;  // of an array that has passed every check
-  };
-
-  KnownType last_;
-};
+// Says whether borrowing it again would give the same. It may be false although that is so.
+bool is_unchanged(nb::handle array, const Library& library, const Slot& slot,
+                  const Borrowed& borrowed);
 
 }  // namespace semtune::python

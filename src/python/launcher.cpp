@@ -1,11 +1,17 @@
 #include "python/launcher.hpp"
 
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <span>
 
 namespace semtune::python {
 namespace {
 
+constexpr std::size_t max_arrays = 32;
 constexpr std::int64_t max_elements = std::int64_t{1} << 44U;  // No size overflows below it.
 constexpr int max_listed_vectors = 64;
 
@@ -18,79 +24,171 @@ double number_in(nb::handle given, const Slot& slot) {
   return number;
 }
 
+std::uint64_t bits_of(double number) { return std::bit_cast<std::uint64_t>(number); }
+
+// A bare array would pass for a sequence of its rows.
+bool is_list_or_tuple(nb::handle given) {
+  return nb::isinstance<nb::list>(given) || nb::isinstance<nb::tuple>(given);
+}
+
 std::int64_t values_for(const Slot& slot, std::int64_t elements) {
   return slot.elements == 0 ? slot.values
                             : (elements + slot.elements - 1) / slot.elements * slot.values;
 }
 
+bool overlap(const Borrowed& one, const Borrowed& other) {
+  const auto first = reinterpret_cast<std::uintptr_t>(one.data);
+  const auto second = reinterpret_cast<std::uintptr_t>(other.data);
+  return std::max(first, second) < std::min(first + one.bytes(), second + other.bytes());
+}
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
+void* handle_of(std::intptr_t stream) { return reinterpret_cast<void*>(stream); }
+
 }  // namespace
 
-// The list may have changed since it was bound.
-void Call::check_list_of_elements() const {
-  if (!listed_below_) return;
-  const auto* first = static_cast<const std::int32_t*>(arguments_.back().array.data);
-  for (const std::int32_t element : std::span(first, elements_)) {
-    if (element < 0 || element >= *listed_below_)
-      refuse("the list has element {}, but the arrays hold {} elements", element, *listed_below_);
+Launcher::Launcher(Plan plan, std::vector<Slot> slots, Place place,
+                   std::optional<std::int64_t> mesh_elements, bool has_workspace, nb::object shapes)
+    : plan_(std::move(plan)),
+      slots_(std::move(slots)),
+      place_(std::move(place)),
+      mesh_elements_(mesh_elements),
+      shapes_(std::move(shapes)),
+      tables_(plan_),
+      outputs_(std::ranges::count(slots_, true, &Slot::is_output)),
+      has_workspace_(has_workspace),
+      has_list_(slots_.back().type == "int32") {
+  const auto list = std::ranges::find(slots_, "pointer", &Slot::type);
+  for (int n = 0; list != slots_.end() && n < max_listed_vectors; ++n) {
+    vector_slots_.push_back({.name = fmt::format("{}[{}]", list->name, n),
+                             .type = plan_.precision() == Precision::f64 ? "double" : "float",
+                             .values = 1,
+                             .elements = 1});
   }
 }
 
-void Call::launch(std::uintptr_t stream) const {
-  const nb::gil_scoped_release release;
-  check_list_of_elements();
-  std::array<void*, max_arrays> pointers{};
-  std::ranges::transform(arguments_, pointers.begin(), [](const Argument& argument) {
-    return const_cast<void*>(argument.number ? &*argument.number : argument.array.data);
-  });
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
-  void* const handle = reinterpret_cast<void*>(stream);
-  detail::check(semtune_apply(plan_.get(), elements_, pointers.data(), outputs_,
-                              pointers.data() + outputs_,
-                              static_cast<int>(arguments_.size()) - outputs_, handle));
+void Launcher::apply(nb::handle outputs, nb::handle inputs, std::optional<std::int64_t> elements,
+                     Stream stream) {
+  std::vector<nb::tuple> kept;
+  const Call call = check(outputs, inputs, elements, stream, kept);
+  launch(call, stream_for(call, stream));
 }
 
-Launcher::Launcher(Plan plan, std::vector<Slot> slots, Place place,
-                   std::optional<std::int64_t> mesh_elements)
-    : plan_(std::move(plan)),
-      slots_(std::move(slots)),
-      borrowers_(slots_.size()),
-      place_(std::move(place)),
-      mesh_elements_(mesh_elements),
-      outputs_(std::ranges::count(slots_, true, &Slot::is_output)),
-      has_list_(slots_.back().type == "int32") {}
-
-Call Launcher::bind(nb::handle outputs, nb::handle inputs,
-                    std::optional<std::int64_t> elements) const {
-  if (elements && (*elements < 0 || *elements > max_elements))
-    refuse("elements is {}, but must be from 0 to {}", *elements, max_elements);
-  Call call(plan_, outputs_);
-  call.arguments_.reserve(slots_.size());
-  take(outputs, true, call);
-  take(inputs, false, call);
-  check_sizes(call, elements);
+std::optional<Call> Launcher::bind(nb::handle outputs, nb::handle inputs,
+                                   std::optional<std::int64_t> elements) {
+  std::vector<nb::tuple> kept;
+  Call call = check(outputs, inputs, elements, {}, kept);
+  if (place_.is_gpu() && std::ranges::any_of(call.arguments_, &Call::Argument::is_list)) {
+    // This saves the copy later, when a capture may be under way.
+    tables_.table_for(addresses_of_vectors(call), true);
+  }
+  for (Call::Argument& argument : call.arguments_) {
+    if (!argument.number && argument.library == nullptr) return {};
+    argument.array.exported = {};
+  }
   return call;
 }
 
-void Launcher::take(nb::handle arrays, bool are_outputs, Call& call) const {
+bool Launcher::launch_if_unchanged(const Call& call, Stream stream) {
+  for (const Call::Argument& argument : call.arguments_) {
+    const bool is_same =
+        argument.number
+            ? bits_of(number_in(argument.given, *argument.slot)) == bits_of(*argument.number)
+            : is_unchanged(argument.given, *argument.library, *argument.slot, argument.array);
+    if (!is_same) return false;
+  }
+  launch(call, stream_for(call, stream));
+  return true;
+}
+
+void Launcher::synchronize(Stream stream) const {
+  const bool is_named = stream.value_or(no_ordering) != no_ordering;
+  if (!is_named && place_.is_gpu()) Library::finish_current_streams(place_.ordinal);
+  const nb::gil_scoped_release release;
+  plan_.synchronize(handle_of(is_named ? stream.value_or(0) : 0));
+}
+
+Call Launcher::check(nb::handle outputs, nb::handle inputs, std::optional<std::int64_t> elements,
+                     Stream stream, std::vector<nb::tuple>& kept) {
+  if (elements && (*elements < 0 || *elements > max_elements))
+    refuse("elements is {}, but must be from 0 to {}", *elements, max_elements);
+  Call call;
+  call.arguments_.reserve(slots_.size());
+  kept.reserve(3);
+  kept.push_back(take(outputs, true, call));
+  kept.push_back(take(inputs, false, call));
+  const auto list = std::ranges::find(call.arguments_, true, &Call::Argument::is_list);
+  if (list != call.arguments_.end()) kept.push_back(take_vectors(list->given, call));
+  borrow_arrays(call, stream);
+  check_sizes(call, elements);
+  check_shapes(call);
+  for (const Call::Argument& vector : std::span(call.arguments_).subspan(slots_.size())) {
+    for (const Call::Argument& output : std::span(call.arguments_).first(outputs_)) {
+      if (overlap(output.array, vector.array))
+        refuse("{} overlaps {}", output.slot->name, vector.slot->name);
+    }
+  }
+  return call;
+}
+
+nb::tuple Launcher::take(nb::handle arrays, bool are_outputs, Call& call) const {
   const char* role = are_outputs ? "outputs" : "inputs";
-  // A bare array would pass for a sequence of its rows.
-  if (!nb::isinstance<nb::list>(arrays) && !nb::isinstance<nb::tuple>(arrays))
+  if (!is_list_or_tuple(arrays))
     refuse("the {} are of type {}, but must be a list or a tuple", role,
            nb::inst_name(arrays).c_str());
-  const nb::tuple given(arrays);
+  nb::tuple given(arrays);
   const auto slots =
       are_outputs ? std::span(slots_).first(outputs_) : std::span(slots_).subspan(outputs_);
-  if (given.size() != slots.size()) {
+  const bool ends_in_workspace = are_outputs && has_workspace_ && given.size() == slots.size() + 1;
+  if (given.size() != slots.size() && !ends_in_workspace) {
     std::string names;
     for (const Slot& slot : slots) names += slot.name.substr(slot.name.rfind(' '));
     refuse("the number of {} is {}, but the plan takes {}:{}", role, given.size(), slots.size(),
            names);
   }
   for (std::size_t n = 0; n < slots.size(); ++n) {
-    Borrower& borrower = borrowers_[call.arguments_.size()];
-    call.arguments_.push_back(
-        slots[n].on_host ? Call::Argument{.number = number_in(given[n], slots[n])}
-                         : Call::Argument{.array = borrower.borrow(given[n], slots[n], place_)});
+    Call::Argument& argument = call.arguments_.emplace_back();
+    argument.given = given[n];
+    argument.slot = &slots[n];
+    if (slots[n].on_host) argument.number = number_in(argument.given, slots[n]);
+    argument.is_list = slots[n].type == "pointer" && is_list_or_tuple(argument.given);
+  }
+  return given;
+}
+
+// semtune_apply refuses a count that is out of range.
+int Launcher::listed_vectors(const Call& call) const {
+  const double count = call.arguments_[slots_.size() - 1].number.value_or(0);
+  return count >= 0 && count <= max_listed_vectors ? static_cast<int>(count) : 0;
+}
+
+nb::tuple Launcher::take_vectors(nb::handle vectors, Call& call) const {
+  nb::tuple given(vectors);
+  const std::size_t count = listed_vectors(call);
+  if (given.size() < count) {
+    refuse("{} is {}, but {} has {} arrays", slots_.back().name, count,
+           slots_[slots_.size() - 2].name, given.size());
+  }
+  for (std::size_t n = 0; n < count; ++n)
+    call.arguments_.push_back({.given = given[n], .slot = &vector_slots_[n]});
+  return given;
+}
+
+// The arrays of known libraries come first, since they decide the stream that the others are given.
+void Launcher::borrow_arrays(Call& call, Stream stream) const {
+  const auto take_array = [&](Call::Argument& argument, std::intptr_t ready_on) {
+    argument.array = borrow(argument.given, argument.library, *argument.slot, place_, ready_on);
+    if (argument.array.is_contiguous) return;
+    shapes_.attr("refuse_order")(argument.slot->name, argument.array.shape);
+  };
+  const auto is_array = [](const Call::Argument& one) { return !one.number && !one.is_list; };
+  for (Call::Argument& argument : call.arguments_) {
+    if (is_array(argument)) argument.library = Library::of(argument.given);
+    if (argument.library != nullptr) take_array(argument, no_ordering);
+  }
+  for (Call::Argument& argument : call.arguments_) {
+    if (is_array(argument) && argument.library == nullptr)
+      take_array(argument, stream == no_ordering ? no_ordering : stream_for(call, stream));
   }
 }
 
@@ -102,7 +200,7 @@ Launcher::Count Launcher::count_of(const Call& call, std::optional<std::int64_t>
   const auto last = slots_.end() - (has_list_ ? 1 : 0);
   const auto first = std::ranges::find(slots_.begin(), last, 1, &Slot::elements);
   if (first == last) refuse("no array gives the element count, so pass elements");
-  const std::int64_t size = call.size_of(first - slots_.begin());
+  const std::int64_t size = call.arguments_[first - slots_.begin()].array.size;
   if (size % first->values != 0)
     refuse("{} has {} values, which is no multiple of an element's {}", first->name, size,
            first->values);
@@ -110,31 +208,93 @@ Launcher::Count Launcher::count_of(const Call& call, std::optional<std::int64_t>
 }
 
 void Launcher::check_sizes(Call& call, std::optional<std::int64_t> elements) const {
-  const std::size_t arrays = slots_.size() - (has_list_ ? 1 : 0);
   const auto [held, source, is_prefix] = count_of(call, elements);
-  for (std::size_t n = 0; n < arrays; ++n) {
-    const Slot& slot = slots_[n];
-    if (slot.on_host) continue;
-    std::int64_t wanted = values_for(slot, held);
-    // semtune_apply refuses a count that is out of range.
-    const double count = call.arguments_.back().number.value_or(0);
-    if (slot.per_listed_vector)
-      wanted *= count >= 0 && count <= max_listed_vectors ? static_cast<int>(count) : 0;
-    const bool may_be_larger =
-        slot.is_workspace || slot.per_listed_vector || (is_prefix && slot.elements > 0);
-    if (may_be_larger ? call.size_of(n) >= wanted : call.size_of(n) == wanted) continue;
-    refuse("{} has {} values, but needs {}{}{}", slot.name, call.size_of(n),
-           may_be_larger ? "at least " : "", wanted,
+  for (const Call::Argument& argument :
+       std::span(call.arguments_).first(call.arguments_.size() - (has_list_ ? 1 : 0))) {
+    if (argument.number || argument.is_list) continue;
+    const Slot& slot = *argument.slot;
+    const std::int64_t size = argument.array.size;
+    const std::int64_t wanted =
+        values_for(slot, held) * (slot.per_listed_vector ? listed_vectors(call) : 1);
+    const bool may_be_larger = slot.per_listed_vector || (is_prefix && slot.elements > 0);
+    if (may_be_larger ? size >= wanted : size == wanted) continue;
+    refuse("{} has {} values, but needs {}{}{}", slot.name, size, may_be_larger ? "at least " : "",
+           wanted,
            slot.elements == 0 ? "" : fmt::format(", since {} gives a count of {}", source, held));
   }
 
-  call.elements_ = has_list_ ? elements.value_or(call.size_of(arrays)) : held;
-  if (!has_list_) return;
-  if (call.elements_ > std::min(held, call.size_of(arrays))) {
+  const std::int64_t listed = call.arguments_.back().array.size;
+  call.elements_ = has_list_ ? elements.value_or(listed) : held;
+  if (has_list_ && call.elements_ > std::min(held, listed)) {
     refuse("{} elements are to be run, but {} has {}, and the arrays hold {}", call.elements_,
-           slots_.back().name, call.size_of(arrays), held);
+           slots_.back().name, listed, held);
   }
-  if (place_.backend == "cpu") call.listed_below_ = held;
+}
+
+// The rules are in Python, which is asked only when the shapes are not those of the last call.
+void Launcher::check_shapes(const Call& call) {
+  const auto shape_of = [](const Call::Argument& one) -> const auto& { return one.array.shape; };
+  if (std::ranges::equal(call.arguments_, passed_shapes_, {}, shape_of)) return;
+  nb::dict named;
+  std::vector<std::vector<std::int64_t>> shapes;
+  for (const Call::Argument& argument : call.arguments_) {
+    shapes.push_back(shape_of(argument));
+    if (!shapes.back().empty()) named[argument.slot->name.c_str()] = shapes.back();
+  }
+  if (named.size() > 0) shapes_.attr("check")(named);
+  passed_shapes_ = std::move(shapes);
+}
+
+AddressTables::Addresses Launcher::addresses_of_vectors(const Call& call) const {
+  AddressTables::Addresses addresses;
+  for (const Call::Argument& vector : std::span(call.arguments_).subspan(slots_.size()))
+    addresses.push_back(vector.array.data);
+  return addresses;
+}
+
+std::intptr_t Launcher::stream_for(const Call& call, Stream stream) const {
+  if (!place_.is_gpu()) return 0;
+  if (stream && *stream != no_ordering) return *stream;
+  const Call::Argument* first = nullptr;
+  std::intptr_t current = 0;
+  for (const Call::Argument& argument : call.arguments_) {
+    if (argument.library == nullptr || (first != nullptr && argument.library == first->library))
+      continue;
+    const std::intptr_t own = argument.library->current_stream(place_.ordinal);
+    if (first == nullptr) {
+      first = &argument;
+      current = own;
+    } else if (own != current) {
+      refuse(
+          "the libraries of {} and {} have different current streams; make one stream current in "
+          "both",
+          first->slot->name, argument.slot->name);
+    }
+  }
+  return current;
+}
+
+void Launcher::launch(const Call& call, std::intptr_t stream) {
+  std::array<void*, max_arrays> pointers{};
+  std::array<std::size_t, max_arrays> bytes{};
+  const AddressTables::Addresses addresses = addresses_of_vectors(call);
+  AddressTables::Table table;
+  for (std::size_t n = 0; n < slots_.size(); ++n) {
+    const Call::Argument& argument = call.arguments_[n];
+    const void* pointer = argument.number ? &*argument.number : argument.array.data;
+    bytes[n] = argument.number ? sizeof(double) : argument.array.bytes();
+    if (argument.is_list) {
+      if (place_.is_gpu()) table = tables_.table_for(addresses, stream == 0);
+      pointer = static_cast<const void*>(table ? table->data() : addresses.data());
+      bytes[n] = addresses.size() * sizeof(void*);
+    }
+    pointers[n] = const_cast<void*>(pointer);
+  }
+  const nb::gil_scoped_release release;
+  detail::check(semtune_apply_sized(plan_.get(), call.elements_, pointers.data(), bytes.data(),
+                                    static_cast<int>(outputs_), pointers.data() + outputs_,
+                                    bytes.data() + outputs_,
+                                    static_cast<int>(slots_.size() - outputs_), handle_of(stream)));
 }
 
 }  // namespace semtune::python

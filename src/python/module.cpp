@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "python/exit_gate.hpp"
 #include "python/launcher.hpp"
 
 namespace semtune::python {
@@ -21,6 +22,8 @@ std::string string_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.siz
 void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) try {
   std::rethrow_exception(thrown);
 } catch (const Error& error) {
+  if (raise_if_shut_out()) return;
+  const Inside inside;
   const nb::object raised =
       nb::module_::import_("semtune.errors")
           .attr("error_of")(static_cast<int>(error.status()), nb::bytes(error.what()));
@@ -31,7 +34,7 @@ void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) try {
 // ended.
 int python_has_raised(void* /*user_data*/) {
   const nb::gil_scoped_acquire acquire;
-  return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0 ? 1 : 0;
+  return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0 || raise_if_shut_out() ? 1 : 0;
 }
 
 void call_reference(int lx, const double* derivative, const double* weights, double* const* outputs,
@@ -40,13 +43,10 @@ void call_reference(int lx, const double* derivative, const double* weights, dou
   const auto address = [](const void* pointer) {
     return reinterpret_cast<std::uintptr_t>(pointer);
   };
-  try {
-    nb::handle(static_cast<PyObject*>(function))(lx, address(derivative), address(weights),
-                                                 address(static_cast<const void*>(outputs)),
-                                                 address(static_cast<const void*>(inputs)));
-  } catch (nb::python_error& error) {
-    error.restore();
-  }
+  call_outside(static_cast<PyObject*>(function),
+               nb::make_tuple(lx, address(derivative), address(weights),
+                              address(static_cast<const void*>(outputs)),
+                              address(static_cast<const void*>(inputs))));
 }
 
 Plan tune_until_interrupted(int lx, Options options) try {
@@ -78,9 +78,10 @@ void define_numbering(nb::module_& module) {
   nb::class_<Numbering>(module, "Numbering")
       .def("__init__",
            [](Numbering* self, int lx, std::int64_t elements,
-              const HostArray<const std::int64_t>& ids) {
+              const HostArray<const std::int64_t>& ids, int zero) {
+             const Inside inside;
              const nb::gil_scoped_release release;
-             new (self) Numbering(lx, elements, vector_of(ids));
+             new (self) Numbering(lx, elements, vector_of(ids), static_cast<Zero>(zero));
            })
       .def("nodes", &Numbering::nodes)
       .def("write_nodes", [](const Numbering& numbering, const HostArray<std::int64_t>& nodes) {
@@ -116,39 +117,40 @@ void define_options(nb::module_& module) {
 }
 
 void define_plan(nb::module_& module) {
-  using Released = nb::call_guard<nb::gil_scoped_release>;
+  using Gated = nb::call_guard<Inside>;
   nb::class_<Plan>(module, "Plan")
       .def("json", &Plan::json)
       .def("workspace_bytes", &Plan::workspace_bytes)
-      .def(
-          "synchronize",
-          [](const Plan& plan, std::uintptr_t stream) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
-            plan.synchronize(reinterpret_cast<void*>(stream));
-          },
-          Released())
       .def("export", [](const Plan& plan) {
         const std::string bytes = plan.exported();
         return nb::bytes(bytes.data(), bytes.size());
       });
-  module.def("tune_or_load", tune_until_interrupted);
+  module.def("tune_or_load", tune_until_interrupted, Gated());
   module.def("import_plan", [](const nb::bytes& bytes, const Options& options) {
     const std::string exported = string_of(bytes);
+    const Inside inside;
     const nb::gil_scoped_release release;
     return import_plan(exported, options);
   });
 
   nb::class_<Slot>(module, "Slot")
-      .def(
-          nb::init<std::string, std::string, bool, std::int64_t, std::int64_t, bool, bool, bool>());
+      .def(nb::init<std::string, std::string, bool, std::int64_t, std::int64_t, bool, bool>());
   nb::class_<Place>(module, "Place").def(nb::init<std::string, int>());
-  nb::class_<Call>(module, "Call").def("launch", &Call::launch);
+  const nb::class_<Call> call(module, "Call");
+  const auto any = nb::arg().none();
   nb::class_<Launcher>(module, "Launcher")
-      .def(nb::init<Plan, std::vector<Slot>, Place, std::optional<std::int64_t>>())
-      .def("bind", &Launcher::bind, nb::arg().none(), nb::arg().none(), nb::arg().none());
+      .def(
+          nb::init<Plan, std::vector<Slot>, Place, std::optional<std::int64_t>, bool, nb::object>())
+      .def("apply", &Launcher::apply, any, any, any, any, Gated())
+      .def("bind", &Launcher::bind, any, any, any, Gated())
+      .def("launch_if_unchanged", &Launcher::launch_if_unchanged, nb::arg(), any, Gated())
+      .def("synchronize", &Launcher::synchronize, any, Gated());
 }
 
 void define_module(nb::module_& module) {
+  // What a daemon thread holds is never freed, which is no fault to tell the user of.
+  nb::set_leak_warnings(false);
+  install_exit_gate();
   nb::register_exception_translator(raise_in_python);
   module.def("version", version);
   module.def("basis", [](const std::string& name, int lx) {

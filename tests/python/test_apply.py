@@ -41,13 +41,15 @@ def test_the_arrays_give_the_element_count(plan, elements):
 def test_elements_takes_the_first_so_many(plan):
     du, *inputs = arrays(3)
     last = du[2].copy()
-    plan.apply([du], inputs, elements=2)
+    plan.apply([du], inputs, elements=2.0)
     np.testing.assert_allclose(du[:2], convected(*inputs)[:2], atol=1e-13)
     assert (du[2] == last).all()
     with pytest.raises(ValueError, match="the output du has 81 values, but needs at least 108"):
         plan.apply([du], inputs, elements=4)
     with pytest.raises(ValueError, match="elements is -1"):
         plan.apply([du], inputs, elements=-1)
+    with pytest.raises(ValueError, match="elements is 1.5, but must be a whole number"):
+        plan.apply([du], inputs, elements=1.5)
 
 
 def test_a_view_of_a_tensor_is_written_in_place(plan):
@@ -124,14 +126,16 @@ def test_a_bound_plan_keeps_its_arrays_and_sees_their_changes():
     assert (y == 7).all()
 
 
-def test_reductions_write_doubles_and_take_a_workspace():
+def test_reductions_write_doubles_and_leave_a_workspace_alone():
     dot = semtune.tune_or_load(0, operator="dot", precision="f32")
-    x = np.arange(100, dtype=np.float32)
-    result, workspace = np.zeros(1), np.zeros(dot.workspace_bytes + 8, np.uint8)
-    dot.apply([result, workspace], [x, x])
-    assert result[0] == 328350
-    with pytest.raises(ValueError, match="the output workspace has 8 values, but needs at least"):
-        dot.apply([result, workspace[:8]], [x, x])
+    x, workspace = np.arange(100, dtype=np.float32), np.full(3, 7.0)
+    for extra in ([], [workspace], [None]):
+        result = np.zeros(1)
+        dot.apply([result, *extra], [x, x])
+        assert result[0] == 328350
+    assert (workspace == 7).all()
+    with pytest.raises(ValueError, match="outputs is 3, but the plan takes 1: r"):
+        dot.apply([result, workspace, workspace], [x, x])
 
 
 def test_clusters_count_their_values():
@@ -152,6 +156,43 @@ def test_a_list_of_vectors_takes_its_count_as_a_number():
         plan.apply([y], [np.array([1.0, 10]), addresses, 2.5])
 
 
+def test_a_list_of_arrays_is_read_at_each_launch():
+    y, vectors, count = np.zeros(5), [*np.arange(15.0).reshape(3, 5)], np.array(2)
+    weights = np.array([1.0, 10, 100])
+    step = semtune.tune_or_load(0, operator="axpy_many").bind([y], [weights, vectors, count])
+    step()
+    assert (y == vectors[0] + 10 * vectors[1]).all()
+    y[:], vectors[1], count[...] = 0, torch.ones(5, dtype=torch.float64), 3
+    step()
+    assert (y == vectors[0] + 10 + 100 * vectors[2]).all()
+
+    sums = np.zeros(2)
+    semtune.tune_or_load(0, operator="dot_many").apply([sums], [y, np.ones(5), (y, vectors[0]), 2])
+    assert sums.tolist() == [y @ y, y @ vectors[0]]
+
+
+@pytest.mark.parametrize(
+    ("listed", "message"),
+    [
+        (lambda y, v: [v, y], r"the output y overlaps the input v\[1\]"),
+        (lambda y, v: [v, y.base[4:9]], r"the output y overlaps the input v\[1\]"),
+        (lambda y, v: [v[1:], v], r"the input v\[0\] has 4 values, but needs 5"),
+        (lambda y, v: [v, v.astype("f")], r"the input v\[1\] holds float32"),
+        (lambda y, v: [v, v[::-1]], r"the input v\[1\] is not C-contiguous"),
+        (lambda y, v: [v, v.ctypes.data], r"the input v\[1\] is of type int"),
+        (lambda y, v: [v], "the input count is 2, but the input v has 1 arrays"),
+        (lambda y, v: np.array([v, v]), "v holds float64, but the plan takes a list of arrays"),
+    ],
+)
+def test_a_bad_list_of_arrays_is_refused_by_its_name(listed, message):
+    y = np.zeros(10)[:5]
+    with pytest.raises(ValueError, match=message):
+        semtune.tune_or_load(0, operator="axpy_many").apply(
+            [y], [np.ones(2), listed(y, np.ones(5)), 2]
+        )
+    assert not y.any()
+
+
 def test_a_list_of_elements_stays_within_the_arrays():
     plan = semtune.tune_or_load(LX, operator="convect_scalar", element_list=True)
     du, *inputs = arrays(3)
@@ -162,7 +203,7 @@ def test_a_list_of_elements_stays_within_the_arrays():
     bound()
     np.testing.assert_allclose(du, expected, atol=1e-13)
     listed[0] = 3
-    with pytest.raises(ValueError, match="the list has element 3, but the arrays hold 3"):
+    with pytest.raises(ValueError, match=r"element.* 3\b"):
         bound()
 
 

@@ -1,5 +1,7 @@
 """Options, operators of one's own, and what happens around a tuning."""
 
+import datetime
+import math
 import os
 import pickle
 import signal
@@ -8,9 +10,11 @@ import time
 
 import numpy as np
 import pytest
+import torch
 
 import semtune
 from semtune import Terms
+from semtune.options import _text_of
 
 SCALING = "void pointwise(Node, Output& w, Field u, double k) { w.direct = k * u.r; }"
 
@@ -40,7 +44,14 @@ def test_a_plan_is_tuned_stored_and_exported(tmp_path):
     [
         ({"efort": "quick"}, "there is no option 'efort'"),
         ({"precision": "f16"}, "f16"),
-        ({"precision": np.float32}, "cannot be of type"),
+        ({"precision": np.float16}, "float16"),
+        ({"mode": 1}, "the option mode cannot be of type int"),
+        ({"lxd": 4.5}, "the option lxd is 4.5, but must be a whole number"),
+        ({"time_limit": math.nan}, "time_limit: 'nan'"),
+        ({"time_limit": [1]}, "the option time_limit cannot be of type list"),
+        ({"record": True}, "the option record has True, which names no folder"),
+        ({"basis": semtune.Basis(np.ones((1, 4)), np.ones(2))}, "must be square"),
+        ({"interpolation": np.eye(2) * 1j}, "must be real"),
         ({"strategy": "simd\0,width=3"}, "null character"),
         ({"strategy": "nonsense"}, "nonsense"),
         ({"numbering": [1, 2]}, "must be a semtune.Numbering"),
@@ -51,6 +62,41 @@ def test_a_plan_is_tuned_stored_and_exported(tmp_path):
 def test_a_bad_option_is_a_value_error(options, message):
     with pytest.raises(ValueError, match=message):
         semtune.tune_or_load(2, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text"),
+    [
+        ("noise_limit", 0.3, "0.3"),
+        ("noise_limit", False, "none"),
+        ("memory_limit", 1e9, "1000000000.0"),
+        ("memory_limit", np.inf, "none"),
+        ("elements", 1e3, "1000"),
+        ("elements", np.array(7), "7"),
+        ("lxd", 3 * 2 / 2, "3"),
+        ("precision", np.float32, "f32"),
+        ("precision", np.dtype("f8"), "f64"),
+        ("precision", torch.float32, "f32"),
+        ("precision", float, "f64"),
+        ("time_limit", math.inf, "none"),
+        ("time_limit", datetime.timedelta(days=1, minutes=5), "86700.0"),
+        ("time_limit", np.timedelta64(5, "m"), "300.0"),
+        ("reproducible", np.False_, "off"),
+        ("reproducible", 0, "off"),
+        ("cache_path", [], "none"),
+        ("cache_path", False, "none"),
+        ("record", False, "none"),
+    ],
+)
+def test_an_ordinary_value_is_taken_at_its_meaning(name, value, text):
+    assert _text_of(name, value) == text
+    semtune.tune_or_load(2.0, operator="mass", **{name: value})
+
+
+def test_false_names_no_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    semtune.tune_or_load(0, operator="scal", cache_dir=False, record=False)
+    assert not list(tmp_path.iterdir())
 
 
 def test_matrices_are_indexed_by_row_and_column():
@@ -94,7 +140,7 @@ def test_a_vector_kernel_has_a_range_and_a_reference():
         0, operator=op.range("x", 2, 3).tolerance(1e-12).reference(logarithm)
     )
     total = np.zeros(1)
-    plan.apply([total, np.zeros(plan.workspace_bytes, np.uint8)], [np.full(7, np.e)])
+    plan.apply([total], [np.full(7, np.e)])
     assert total[0] == pytest.approx(7)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semtune import _core
-from semtune._arguments import whole_text
+from semtune._arguments import whole_number, whole_text
 
 
 class Basis(NamedTuple):
@@ -22,5 +22,6 @@ class Basis(NamedTuple):
 
 def get_basis(name: str, lx: int) -> Basis:
     """Return the basis "gll" or "gauss" with lx nodes."""
+    lx = whole_number(lx, "lx")
     derivative, weights, nodes = map(np.array, _core.basis(whole_text(name, "the name"), lx))
     return Basis(derivative.reshape(lx, lx).T.copy(), weights, nodes)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import ctypes
 import enum
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semtune import _core
-from semtune._arguments import whole_text
+from semtune._arguments import whole_number, whole_text
 from semtune.basis import Basis
 
 Doubles = NDArray[np.float64]
@@ -60,17 +61,35 @@ class Operator:
         independent: bool = False,
         ill_conditioned: bool = False,
     ) -> None:
-        flags = 1 * independent + 2 * ill_conditioned + 4 * vector
-        self._core = _core.Operator(
-            whole_text(name, "the name"), whole_text(source, "the source"), flags
-        )
+        flags = int(1 * independent + 2 * ill_conditioned + 4 * vector)
+        self._start(whole_text(name, "the name"), whole_text(source, "the source"), flags)
         self._outputs = 0
         self._input_values: list[int | None] = []  # None stands for one value per point.
         self._reference: Reference | None = None
 
+    def _start(self, name: str, source: str, flags: int) -> None:
+        self._core = _core.Operator(name, source, flags)
+        self._origin = name, source, flags
+        self._declarations: list[tuple[Any, ...]] = []
+
+    def _declare(self, method: str, *arguments: Any) -> Operator:
+        """Note each call of the library, so that a copy can repeat it."""
+        getattr(self._core, method)(*arguments)
+        self._declarations.append((method, *arguments))
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_core"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _input_values=[*state["_input_values"]])
+        self._start(*self._origin)
+        for declaration in state["_declarations"]:
+            self._declare(*declaration)
+
     def output(self, name: str, terms: Terms) -> Operator:
         """Add an output."""
-        self._core.add_output(whole_text(name, "the name"), int(terms))
+        self._declare("add_output", whole_text(name, "the name"), int(terms))
         self._outputs += 1
         return self
 
@@ -108,13 +127,11 @@ class Operator:
 
     def range(self, name: str, least: float, most: float) -> Operator:
         """Verify the kernels on values of this input from `least` to `most`."""
-        self._core.set_range(whole_text(name, "the name"), least, most)
-        return self
+        return self._declare("set_range", whole_text(name, "the name"), float(least), float(most))
 
     def tolerance(self, relative: float) -> Operator:
         """Allow this error, as a fraction of an element's largest value."""
-        self._core.set_tolerance(relative)
-        return self
+        return self._declare("set_tolerance", float(relative))
 
     def reference(self, function: Reference) -> Operator:
         """Verify the kernels against function(basis, outputs, inputs), which fills the outputs.
@@ -126,8 +143,9 @@ class Operator:
         return self
 
     def _input(self, name: str, kind: _InputKind, values: int | None) -> Operator:
-        self._core.add_input(
-            whole_text(name, "the name"), int(kind), 1 if values is None else values
+        values = None if values is None else whole_number(values, "values")
+        self._declare(
+            "add_input", whole_text(name, "the name"), int(kind), 1 if values is None else values
         )
         self._input_values.append(values)
         return self

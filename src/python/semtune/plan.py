@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from semtune import _core
-from semtune.errors import BadArgumentError
+from semtune._arguments import whole_number
+from semtune._shapes import Shapes
+from semtune._streams import handle_of
 from semtune.options import NativeOptions, Options
 
 if TYPE_CHECKING:
@@ -20,18 +23,6 @@ class Array(Protocol):
     def __dlpack__(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
-def _stream_handle(stream: Any) -> int:
-    if stream is None:
-        return 0
-    # These are the attributes of PyTorch's streams and of CuPy's.
-    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-    if not isinstance(handle, int) or handle < 0:
-        raise BadArgumentError(
-            f"the stream is {stream!r}, but must be CuPy's, PyTorch's, or a handle as an integer"
-        )
-    return handle
-
-
 def _slots_of(info: dict[str, Any], role: str) -> list[_core.Slot]:
     return [
         _core.Slot(
@@ -40,44 +31,64 @@ def _slots_of(info: dict[str, Any], role: str) -> list[_core.Slot]:
             role == "output",
             extent["values"],
             extent["elements"],
-            "workspace" in extent,
             "on_host" in extent,
             "per_listed_vector" in extent,
         )
         for name, value_type, extent in zip(
             info[f"{role}s"], info[f"{role}_types"], info[f"{role}_extents"], strict=True
         )
+        if "workspace" not in extent
     ]
 
 
 class BoundPlan:
     """A plan with its arrays, which it keeps alive. `Plan.bind` makes one."""
 
-    def __init__(self, call: _core.Call) -> None:
-        self._launch = call.launch
+    def __init__(
+        self, launcher: _core.Launcher, outputs: object, inputs: object, elements: int | None
+    ) -> None:
+        self._launcher = launcher
+        # The call refers to the arrays, which only these tuples keep alive.
+        outputs, inputs = (
+            tuple(one) if isinstance(one, list) else one for one in (outputs, inputs)
+        )
+        self._arguments = outputs, inputs, elements
+        self._call = launcher.bind(*self._arguments)
 
     def __call__(self, stream: object = None) -> None:
-        """Launch the kernel on the stream, or on the default stream."""
-        self._launch(_stream_handle(stream))
+        """Launch the kernel on the arrays as they are now. `stream` is as for `Plan.apply`."""
+        handle = None if stream is None else handle_of(stream)
+        if self._call is not None:
+            if self._launcher.launch_if_unchanged(self._call, handle):
+                return
+            self._call = self._launcher.bind(*self._arguments)
+        self._launcher.apply(*self._arguments, handle)
 
 
 class Plan:
-    """A tuned kernel, loaded on its device. `tune_or_load` makes one."""
+    """A tuned kernel, loaded on its device. `tune_or_load` makes one, and it can be pickled."""
 
-    def __init__(self, core: _core.Plan) -> None:
+    def __init__(self, core: _core.Plan, options_of_problem: dict[str, Any]) -> None:
         self._core = core
+        self._options_of_problem = options_of_problem
         self._info = info = json.loads(core.json())
-        self._bind = _core.Launcher(
+        self._launcher = _core.Launcher(
             core,
             _slots_of(info, "output") + _slots_of(info, "input"),
             _core.Place(info["backend"], info["device_ordinal"]),
             info.get("mesh_elements"),
-        ).bind
+            "workspace" in info["output_extents"][-1],
+            Shapes(info),
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options: dict[str, Any] = self._options_of_problem | {"backend": self.backend}
+        return partial(import_plan, **options), (self.export(),)
 
     def apply(
         self,
         outputs: Sequence[Array],
-        inputs: Sequence[Array | float] = (),
+        inputs: Sequence[Array | float | Sequence[Array]] = (),
         *,
         elements: int | None = None,
         stream: object = None,
@@ -85,23 +96,29 @@ class Plan:
         """Launch the kernel on these arrays, with no copy. On a GPU it does not wait.
 
         The arrays' sizes give the element count, unless `elements` asks for just the first so many.
-        `stream` is CuPy's or PyTorch's, or a handle as an integer; without it, the default stream.
+        Without `stream`, it launches on the current stream of the arrays' library.
         """
-        self._bind(outputs, inputs, elements).launch(_stream_handle(stream))
+        self._launcher.apply(
+            outputs,
+            inputs,
+            None if elements is None else whole_number(elements, "elements"),
+            None if stream is None else handle_of(stream),
+        )
 
     def bind(
         self,
         outputs: Sequence[Array],
-        inputs: Sequence[Array | float] = (),
+        inputs: Sequence[Array | float | Sequence[Array]] = (),
         *,
         elements: int | None = None,
     ) -> BoundPlan:
-        """Check the arrays once, for a loop that launches on them many times."""
-        return BoundPlan(self._bind(outputs, inputs, elements))
+        """Check the arrays now, for a loop that launches on them many times."""
+        count = None if elements is None else whole_number(elements, "elements")
+        return BoundPlan(self._launcher, outputs, inputs, count)
 
     def synchronize(self, stream: object = None) -> None:
-        """Wait for the work on the stream."""
-        self._core.synchronize(_stream_handle(stream))
+        """Wait for the work on the stream, or for all that was launched without naming one."""
+        self._launcher.synchronize(None if stream is None else handle_of(stream))
 
     def export(self) -> bytes:
         """Return the plan with its binary, for `import_plan` in another process."""
@@ -124,7 +141,7 @@ class Plan:
 
     @property
     def outputs(self) -> list[str]:
-        """The names of the outputs, in the order of `apply`."""
+        """The names of the outputs, in the order of `apply`, which needs no workspace."""
         return list(self._info["outputs"])
 
     @property
@@ -134,7 +151,7 @@ class Plan:
 
     @property
     def workspace_bytes(self) -> int:
-        """The size of the last output of an operator with reductions: uint8, zeroed once."""
+        """The size of the workspace, which `apply` does not need and never touches."""
         return self._core.workspace_bytes()
 
     @property
@@ -152,10 +169,10 @@ def tune_or_load(lx: int, **options: Unpack[Options]) -> Plan:
     lx is 0 for a vector kernel. Other threads run meanwhile, and Ctrl-C stops it.
     """
     native = NativeOptions(options)
-    return Plan(_core.tune_or_load(lx, native.core))
+    return Plan(_core.tune_or_load(whole_number(lx, "lx"), native.core), native.of_problem)
 
 
 def import_plan(exported: bytes, **options: Unpack[Options]) -> Plan:
     """Load what `Plan.export` gave. The bytes are code, so take them only from a trusted source."""
     native = NativeOptions(options)
-    return Plan(_core.import_plan(bytes(exported), native.core))
+    return Plan(_core.import_plan(bytes(exported), native.core), native.of_problem)

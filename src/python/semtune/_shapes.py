@@ -1,0 +1,115 @@
+"""Which shapes an array may have. A kernel sees only its memory, in which i runs fastest."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from operator import mul
+from typing import Any, NamedTuple, NoReturn
+
+from semtune.errors import BadArgumentError
+
+Shape = Sequence[int]
+
+
+def _is_flat(shape: Shape) -> bool:
+    return sum(length != 1 for length in shape) <= 1 or 0 in shape
+
+
+def holds_points(shape: Shape, n: int) -> bool:
+    """Say whether these are the axes [element, k, j, i], or those with some joined or split."""
+    if _is_flat(shape) or list(shape[-3:]) == [n, n, n]:
+        return True
+    if len(shape) == 2:
+        return shape[1] == n**3 or (shape[1] in (n, n * n) and shape[0] != n**3)
+    return len(shape) == 3 and list(shape[1:]) in ([n, n], [n, n * n], [n * n, n], [shape[1], n**3])
+
+
+def refuse_points(name: str, shape: Shape, n: int, is_output: bool = False) -> NoReturn:
+    """Refuse an array of points for its shape or its order, with advice that keeps its meaning."""
+    as_it_is, reversed_ = holds_points(shape, n), holds_points(shape[::-1], n)
+    copy = "make it so from the start" if is_output else "pass a C-contiguous copy"
+    transpose = "pass its transpose, which must be C-contiguous"
+    if as_it_is and reversed_ and not _is_flat(shape):
+        raise BadArgumentError(
+            f"{name} is not C-contiguous. If its axes are [i, j, k, element], {transpose}; "
+            f"if they are [element, k, j, i], {copy}"
+        )
+    if as_it_is:
+        raise BadArgumentError(f"{name} is not C-contiguous; {copy}")
+    raise BadArgumentError(
+        f"{name} has the shape {tuple(shape)}, but its axes must be [element, k, j, i], with {n} "
+        f"points in each direction{f'; {transpose}' if reversed_ else ''}"
+    )
+
+
+class _Layout(NamedTuple):
+    is_output: bool
+    values: int  # in each element, or 0 if the array does not grow with them
+    points: int = 0  # in each direction, if the values are those of the points
+
+
+class Shapes:
+    """Holds the arrays of one plan to their shapes. They go by the names that messages give."""
+
+    def __init__(self, info: Mapping[str, Any]) -> None:
+        self._is_vector_kernel = not info["lx"]
+        self._vertices = "the input vertices" if info["operator"] == "ax_trilinear" else None
+        points_of = {n**3: n for n in (info["lx"], info.get("lxd")) if n}
+        self._layouts = {}
+        for role in ("output", "input"):
+            for name, extent in zip(info[f"{role}s"], info[f"{role}_extents"], strict=True):
+                values = extent["values"] if extent["elements"] == 1 else 0
+                self._layouts[f"the {role} {name}"] = _Layout(
+                    role == "output", values, points_of.get(values, 0)
+                )
+
+    def _layout_of(self, name: str) -> _Layout:
+        """Any other name is that of a vector in a list."""
+        return self._layouts.get(name, _Layout(is_output=False, values=1))
+
+    def refuse_order(self, name: str, shape: Shape) -> NoReturn:
+        """Refuse an array that is not C-contiguous."""
+        layout = self._layout_of(name)
+        if layout.points:
+            refuse_points(name, shape, layout.points, layout.is_output)
+        self.check({name: shape})
+        advice = "make it so from the start" if layout.is_output else "pass a C-contiguous copy"
+        if layout.values > 1 and layout.values in accumulate(shape, mul) and not _is_flat(shape):
+            advice += " if the element is its first axis, or else pass its transpose"
+        elif layout.values == 1 and not _is_flat(shape):
+            advice += (
+                " if the other arrays run through its last axis fastest, or else pass its transpose"
+            )
+        raise BadArgumentError(f"{name} is not C-contiguous; {advice}")
+
+    def check(self, shapes: Mapping[str, Shape]) -> None:
+        """Refuse shapes that would give a value to another point than its indices name."""
+        first_of_its_kind: dict[tuple[int, int], str] = {}
+        for name, shape in shapes.items():
+            layout = self._layout_of(name)
+            if _is_flat(shape) or layout.values == 0:
+                continue
+            if layout.points:
+                if not holds_points(shape, layout.points):
+                    refuse_points(name, shape, layout.points)
+            elif layout.values > 1:
+                self._check_per_element(name, shape, layout.values)
+            # A vector kernel knows no shape, but pairs its arrays' values in the order of memory.
+            first = first_of_its_kind.setdefault((len(shape), math.prod(shape)), name)
+            if self._is_vector_kernel and list(shape) != list(shapes[first]):
+                raise BadArgumentError(
+                    f"{name} has the shape {tuple(shape)}, but {first} has "
+                    f"{tuple(shapes[first])}; give both the same axes, in the same order"
+                )
+
+    def _check_per_element(self, name: str, shape: Shape, values: int) -> None:
+        if name == self._vertices and shape[-1] == 3:
+            raise BadArgumentError(
+                f"{name} has the shape {tuple(shape)}, but its axes must be "
+                "[element, coordinate, corner]"
+            )
+        if values not in accumulate(reversed(shape), mul):
+            raise BadArgumentError(
+                f"{name} has the shape {tuple(shape)}, but the element must be its first axis, "
+                f"ahead of each one's {values} values"
+            )
