@@ -178,8 +178,8 @@ contains
   subroutine refused(status, words)
     integer, intent(in) :: status
     character(*), intent(in) :: words
-    call expect(status == SEMTUNE_BAD_ARGUMENT .and. index(semtune_last_error(), words) > 0, &
-                'not refused with: ' // words // '; the last error is: ' // semtune_last_error())
+    call expect(status == SEMTUNE_BAD_ARGUMENT, 'a refusal with: ' // words)
+    call expect(index(semtune_last_error(), words) > 0, semtune_last_error())
   end subroutine refused
 
   subroutine ok(status)
