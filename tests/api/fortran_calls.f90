@@ -118,6 +118,7 @@ contains
     call has_nodes(16)
 
     call refused(semtune_numbering_create(2, 3, from_zero, numbering), 'id 0')
+    spaced(1, :) = pack(from_zero, .true.)
     call ok(semtune_numbering_create(2, 3, spaced(1, :), numbering, SEMTUNE_ZERO_IS_UNSHARED))
     call has_nodes(17)
     narrow = reshape([(mod(n, 16) + 1, n = 0, 31)], shape(narrow))
