@@ -28,6 +28,7 @@ TEST_CASE("The wrapper refuses an array that it knows to be too short") {
   const Array<double> x(axpy, 3, 1.0);
   const double built_in[3]{};  // NOLINT(modernize-avoid-c-arrays): the wrapper must see its size.
   check_refused(" x ", [&] { axpy.apply(4, {y}, {a, x}); });
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
   check_refused(" x ", [&] { axpy.apply(4, {y}, {a, built_in}); });
   check_refused(" y ", [&] { axpy.apply(5, {y}, {a, Array<double>(axpy, 5)}); });
   axpy.apply(3, {y}, {a, x});
