@@ -38,8 +38,8 @@ bool serve_part(const Work& work, const std::function<Touched()>& touched,
 
 }  // namespace
 
-void semtune_neko_start(bool is_hip, int real_bytes, const Callbacks* callbacks) {
-  nekos_backend = is_hip ? Backend::hip : Backend::cuda;
+void semtune_neko_start(int is_hip, int real_bytes, const Callbacks* callbacks) {
+  nekos_backend = is_hip != 0 ? Backend::hip : Backend::cuda;
   run_as({"user file"}, [&](Adapter& adapter) {
     if (real_bytes != core::real_bytes(library_precision)) {
       fail(SEMTUNE_BAD_ARGUMENT, "its reals have {} bytes, but it is linked with semtune-neko-{}",

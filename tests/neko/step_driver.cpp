@@ -178,7 +178,7 @@ void call_step(Precision precision) {
   for (const int count : {1, 2}) {
     ranks = count;
     const Callbacks services = callbacks();
-    semtune_neko_start(arrays.is_hip(), real_bytes(precision), &services);
+    semtune_neko_start(arrays.is_hip() ? 1 : 0, real_bytes(precision), &services);
     Coefficients c(arrays, 4, true);
     call_advection(arrays, c.mesh);
     call_residuals(arrays, c);

@@ -88,7 +88,7 @@ struct PressureTerms {
 // Those that return a flag return true if a check needs Neko's own result first. The module then
 // runs Neko's own type, and calls again.
 extern "C" {
-[[gnu::visibility("default")]] void semtune_neko_start(bool is_hip, int real_bytes,
+[[gnu::visibility("default")]] void semtune_neko_start(int is_hip, int real_bytes,
                                                        const Callbacks* callbacks);
 [[gnu::visibility("default")]] void semtune_neko_keep(const char* part, const char* reason);
 // `fine` has the metric terms on the Gauss points. With a scalar, only the first output is used.
