@@ -3,34 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "case_file/strict_json.hpp"
 #include "kinds/element/basis.hpp"
 #include "support/json.hpp"
 
 namespace semtune::core {
 namespace {
-
-std::size_t closing_quote(const std::string& text, std::size_t opening) {
-  std::size_t at = opening + 1;
-  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-  return at;
-}
-
-// Neko reads with JSON-Fortran, which lets /, ! and # start a comment, and lists end in a comma.
-// They become spaces, so that an error's line and column still hold.
-std::string strict_json(std::string text) {
-  auto comma = std::string::npos;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '/' || c == '!' || c == '#') {
-      for (; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) text[at] = ' ';
-    } else if (!trim({&c, 1}).empty()) {
-      if ((c == '}' || c == ']') && comma != std::string::npos) text[comma] = ' ';
-      comma = c == ',' ? at : std::string::npos;
-    }
-    if (c == '"') at = closing_quote(text, at);
-  }
-  return text;
-}
 
 // Refers to a value in the case file, with the path by which errors name it.
 class CaseValue {
@@ -55,10 +33,13 @@ class CaseValue {
     return exists() && json_->is_string() ? json_->get<std::string>() : "";
   }
 
+  // Neko takes any string but "true" for false, which the writer of "yes" does not mean.
   [[nodiscard]] bool is_on() const {
-    if (exists() && !json_->is_boolean())
+    if (!exists()) return false;
+    if (json_->is_number()) return json_->get<double>() > 0;
+    if (!json_->is_boolean() && text() != "true" && text() != "false")
       fail(SEMTUNE_BAD_ARGUMENT, "{} must be true or false", path_);
-    return exists() && *json_ == true;
+    return *json_ == true || text() == "true";
   }
 
   // Anything but a list counts as a list of one.
@@ -76,9 +57,15 @@ class CaseValue {
   std::string path_;
 };
 
+// Neko also takes a number in quotes.
+std::optional<std::int64_t> integer_in(const std::string& text) {
+  return parse_integer(text.substr(text.starts_with('+') ? 1 : 0));
+}
+
 int whole_number(const Json& value, const std::string& name, int least) {
   constexpr int most = 1000;
-  const double number = value.is_number() ? value.get<double>() : -1;
+  double number = value.is_number() ? value.get<double>() : -1;
+  if (value.is_string()) number = static_cast<double>(integer_in(value).value_or(-1));
   if (number < least || number > most || number != std::floor(number)) {
     fail(SEMTUNE_BAD_ARGUMENT, "{} is {:.40}, but must be a whole number from {} to {}", name,
          value.is_null() ? "missing" : json_text(value), least, most);
@@ -123,10 +110,11 @@ class CaseReader {
     }
   }
 
-  // A string names one of the case's constants. Neko keeps integers and reals apart, so one name
-  // may have both.
+  // A string that is no number names one of the case's constants. Neko keeps integers and reals
+  // apart, so one name may have both.
   [[nodiscard]] int number_or_constant(const CaseValue& value, int least) const {
-    if (value.text().empty()) return whole_number(value.json(), value.path(), least);
+    if (value.text().empty() || integer_in(value.text()))
+      return whole_number(value.json(), value.path(), least);
     Json found;
     for (const CaseValue& constant : case_["constants"].items()) {
       if (constant["name"].text() != value.text() || found.is_number_integer()) continue;
@@ -138,10 +126,18 @@ class CaseReader {
         least);
   }
 
+  // Neko looks at the list only if there is no single scalar.
+  [[nodiscard]] std::vector<CaseValue> scalars() const {
+    const CaseValue single = case_["scalar"];
+    if (!single.exists()) return case_["scalars"].items();
+    if (single["enabled"].exists() && !single["enabled"].is_on()) return {};
+    return {single};
+  }
+
   [[nodiscard]] std::vector<CaseValue> solvers() const {
     std::vector<CaseValue> all{case_["fluid.pressure_solver"], case_["fluid.velocity_solver"],
-                               case_["fluid.ale.solver"], case_["scalar.solver"]};
-    for (const CaseValue& scalar : case_["scalars"].items()) all.push_back(scalar["solver"]);
+                               case_["fluid.ale.solver"]};
+    for (const CaseValue& scalar : scalars()) all.push_back(scalar["solver"]);
     return all;
   }
 
@@ -193,7 +189,7 @@ class CaseReader {
       add({.op = op, .lx = lx_, .lxd = lxd}, key);
     if (oifs || !case_["fluid"].exists()) return;
     add({.op = "advect", .lx = lx_, .lxd = lxd}, key);
-    if (case_["scalar"].exists()) add({.op = "advect_scalar", .lx = lx_, .lxd = lxd}, key);
+    if (!scalars().empty()) add({.op = "advect_scalar", .lx = lx_, .lxd = lxd}, key);
   }
 
   // A case file does not say whether the user file calls the Fortran module, so this adds the
@@ -250,7 +246,7 @@ class CaseReader {
 std::vector<NekoKernel> problems_of_case(std::string_view text, const Log& log) {
   if (text.size() > max_case_bytes)
     fail(SEMTUNE_BAD_ARGUMENT, "it is longer than {} bytes", max_case_bytes);
-  const Json document = parse_json(strict_json(std::string(text)));
+  const Json document = parse_json(strict_json(text), RepeatedNames::first_counts);
   return CaseReader(document, log).read();
 }
 

@@ -34,8 +34,7 @@ Words listed(const Flags& flags, const std::string& option, const Words& all) {
 std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
   std::vector<NekoKernel> problems;
   try {
-    problems =
-        problems_of_case(open_to_read(flags.case_file).read(max_case_bytes), Log(settings.log));
+    problems = problems_of_case(read_text(flags.case_file, max_case_bytes), Log(settings.log));
   } catch (const Error& error) {
     fail(SEMTUNE_BAD_ARGUMENT, "--case {}: {}", flags.case_file, error.what());
   }

@@ -1,6 +1,7 @@
 #include "support/json.hpp"
 
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,8 @@ namespace {
 // after every object.
 class DocumentBuilder final : public nlohmann::json_sax<Json> {
  public:
+  explicit DocumentBuilder(RepeatedNames repeated) : repeated_(repeated) {}
+
   Json take_document() { return std::move(open_.front().values.front()); }
 
   bool null() override { return add(nullptr); }
@@ -39,7 +42,11 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
     object.reserve(names.size());
     std::set<std::string_view> seen;
     for (std::size_t n = 0; n < names.size(); ++n) {
-      if (seen.insert(names[n]).second) object.emplace_back(names[n], std::move(values[n]));
+      if (seen.insert(names[n]).second) {
+        object.emplace_back(names[n], std::move(values[n]));
+      } else if (repeated_ == RepeatedNames::refused) {
+        fail(SEMTUNE_BAD_ARGUMENT, "{}: it is given twice, so remove one", path_of(names[n]));
+      }
     }
     return add(std::move(object));
   }
@@ -76,14 +83,32 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
     return closed;
   }
 
+  // Gives the place of a member of the object that has just been closed, as in inputs[2].kind.
+  [[nodiscard]] std::string path_of(const std::string& member) const {
+    std::string path;
+    const auto add_name = [&](const std::string& name) {
+      path += (path.empty() ? "" : ".") + name.substr(0, 64);
+    };
+    for (const auto& [names, values] : std::span(open_).subspan(1)) {
+      if (names.empty()) {
+        path += fmt::format("[{}]", values.size());
+      } else {
+        add_name(names.back());
+      }
+    }
+    add_name(member);
+    return path;
+  }
+
+  RepeatedNames repeated_;
   // The first holds the document itself.
   std::vector<Container> open_ = std::vector<Container>(1);
 };
 
 }  // namespace
 
-Json parse_json(std::string_view text) {
-  DocumentBuilder builder;
+Json parse_json(std::string_view text, RepeatedNames repeated) {
+  DocumentBuilder builder(repeated);
   Json::sax_parse(text, &builder);
   return builder.take_document();
 }

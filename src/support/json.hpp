@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -10,9 +11,11 @@ using Json = nlohmann::ordered_json;
 
 constexpr int max_json_depth = 32;
 
-// Throws if the text is not JSON, or nests deeper than max_json_depth. Of two equal names in an
-// object the first counts, as it does in Neko.
-Json parse_json(std::string_view text);
+// JSON does not say which of two equal names in an object counts, and its readers differ.
+enum class RepeatedNames : std::uint8_t { refused, first_counts };
+
+// Throws if the text is not JSON, or nests deeper than max_json_depth.
+Json parse_json(std::string_view text, RepeatedNames repeated = RepeatedNames::refused);
 
 // Bytes that are not UTF-8, as a path or a compiler's message may have, are replaced.
 std::string json_text(const Json& value, int indent = -1);

@@ -1,5 +1,6 @@
 #include "case_file/neko_case.hpp"
 
+#include "case_file/strict_json.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {
@@ -92,6 +93,38 @@ TEST_CASE("A case file reads the same however it was saved") {
                "\"pressure_solver\": {\"preconditioner\": \"hsmg\", ! caf\xe9\n}},\n\"numerics\": "
                "{\"polynomial_order\": 7, # was 9\n\"dealias\": true}}}");
   CHECK(needs_in(text) == needs_with(R"({"fluid": {"velocity_solver": null}})"));
+}
+
+TEST_CASE("A case file has numbers and strings as JSON-Fortran reads them") {
+  const auto read = [](const std::string& text) {
+    return core::parse_json(core::strict_json(text));
+  };
+  CHECK(read("[7., .5, -.5, +7, 007, -0, 1d-3, 2.D+2, 1.e1, 1.5-1, 1 000, 3e0, true, false,]")
+            .dump() == "[7.0,0.5,-0.5,7,7,0,0.001,200.0,10.0,0.15,1000,3.0,true,false]");
+  CHECK(read("{\"a \": \"1.\tb\r\nc\", \"caf\xe9\": 1}\x1a").dump() == R"({"a":"1.bc","café":1})");
+  for (const std::string number : {".", "+", "1e", "1.2.3", "--1"})
+    check_fails(SEMTUNE_BAD_ARGUMENT, "line 3", [&] { read("[\"a\nb\",\n" + number + "]"); });
+  CHECK(needs_with(R"({"numerics": {"polynomial_order": "7", "dealias": 1, "oifs": "false"}})") ==
+        needs_in(sample()));
+  CHECK(needs_with(R"({"numerics": {"dealias": "true", "oifs": 0}})") == needs_in(sample()));
+}
+
+TEST_CASE("A case file has one scalar, or a list of them") {
+  const std::string scalar = R"({"solver": {"preconditioner": "phmg"}})";
+  const std::string single = needs_with(R"({"scalar": )" + scalar + "}");
+  CHECK_THAT(single, CONTAINS("advect_scalar/8>12"));
+  CHECK(needs_with(R"({"scalars": [{}, )" + scalar + "]}") == single);
+  CHECK(needs_with(R"({"scalars": []})") == needs_in(sample()));
+  CHECK(needs_with(R"({"scalar": {"enabled": false}, "scalars": [{}]})") == needs_in(sample()));
+}
+
+TEST_CASE("A case file may be UTF-16") {
+  const Sandbox box;
+  std::string text = "\xff\xfe";
+  for (const char c : sample()) text += {c, '\0'};
+  write_file(box.path("a.case"), text);
+  CHECK_THAT(run_semtune({"tune", "--mode", "load-only", "--case", box.path("a.case")}).errors,
+             CONTAINS("ax_helm f64 lx 8 is not stored"));
 }
 
 TEST_CASE("A bad case file names the field at fault") {
