@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "runtime/python_packages.hpp"
+
 namespace semtune::core {
 namespace {
 
@@ -37,6 +39,22 @@ std::optional<SharedLibrary> named_by(const std::string& variable) {
   } catch (const Error& error) {
     fail(error.status(), "{}: {}", variable, error.what());
   }
+}
+
+// The wheels of CUDA 11 and 12 have a folder for each library, and later ones have one for each
+// release. conda keeps it among the environment's own libraries.
+Names nvrtc_among_packages(const std::vector<std::filesystem::path>& folders, const Names& names) {
+  Names paths;
+  for (const std::filesystem::path& folder : folders) {
+    for (const std::string& name : names) {
+      const std::string major = split(name, '.').at(2);
+      paths.push_back(folder / "nvidia" / ("cu" + major) / "lib" / name);
+      paths.push_back(folder / "nvidia/cuda_nvrtc/lib" / name);
+      if (folder.filename() == "site-packages")
+        paths.push_back(folder.parent_path().parent_path() / name);
+    }
+  }
+  return paths;
 }
 
 }  // namespace
@@ -77,7 +95,8 @@ SharedLibrary find_hiprtc(const std::string& runtime) {
   fail(SEMTUNE_COMPILE_FAILED, "hipRTC was not found: set ROCM_PATH or SEMTUNE_HIPRTC_LIBRARY");
 }
 
-SharedLibrary find_nvrtc(int driver_version) {
+SharedLibrary find_nvrtc(int driver_version, int caller,
+                         const std::function<bool(const SharedLibrary&)>& suits) {
   if (const auto named = named_by("SEMTUNE_NVRTC_LIBRARY")) return *named;
   constexpr int newest_known = 13;
   Names names;
@@ -85,13 +104,27 @@ SharedLibrary find_nvrtc(int driver_version) {
     names.push_back(fmt::format("libnvrtc.so.{}", major));
   }
   names.emplace_back("libnvrtc.so.11.2");
-  const auto found = SharedLibrary::find(search_path(
-      names, {"CUDA_HOME", "CUDA_PATH"}, "lib64", {"/usr/local/cuda/lib64", SEMTUNE_CUDA_LIB_DIR}));
-  if (!found) {
-    fail(SEMTUNE_COMPILE_FAILED, "NVRTC ({}) was not found: set CUDA_HOME or SEMTUNE_NVRTC_LIBRARY",
-         join(names));
-  }
-  return *found;
+  std::optional<SharedLibrary> first;
+  const auto suitable_among = [&](const Names& paths) {
+    const std::optional<SharedLibrary> found = SharedLibrary::find(paths);
+    if (!first) first = found;
+    return found && (!suits || suits(*found)) ? found : std::nullopt;
+  };
+  std::error_code unknown;
+  const std::filesystem::path worker = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  auto found = suitable_among(search_path(names, {"CUDA_HOME", "CUDA_PATH"}, "lib64",
+                                          {"/usr/local/cuda/lib64", SEMTUNE_CUDA_LIB_DIR}));
+  if (!found)
+    found = suitable_among(nvrtc_among_packages(package_folders_in_use(worker, caller), names));
+  if (!found)
+    found = suitable_among(nvrtc_among_packages(package_folders_of_python(worker), names));
+  if (found) return *found;
+  if (first) return *first;
+  fail(
+      SEMTUNE_COMPILE_FAILED,
+      "NVRTC ({}) was not found: set CUDA_HOME or SEMTUNE_NVRTC_LIBRARY, or install NVIDIA's wheel "
+      "of it",
+      join(names));
 }
 
 }  // namespace semtune::core

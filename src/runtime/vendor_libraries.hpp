@@ -1,6 +1,7 @@
 // Where the vendors' libraries are looked for.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -18,7 +19,10 @@ std::optional<SharedLibrary> find_runtime(Backend backend);
 // The hipRTC of the same ROCm as `runtime`, which may be empty. Throws if there is none.
 SharedLibrary find_hiprtc(const std::string& runtime);
 
-// The newest NVRTC whose output this driver loads; any for version 0. Throws if there is none.
-SharedLibrary find_nvrtc(int driver_version);
+// An NVRTC whose output this driver loads; any for version 0. A toolkit's comes first. If there is
+// none that suits, NVIDIA's wheels are searched, among the Python packages of the process `caller`.
+// Returns one that does not suit sooner than none, and throws if there is none.
+SharedLibrary find_nvrtc(int driver_version, int caller = 0,
+                         const std::function<bool(const SharedLibrary&)>& suits = {});
 
 }  // namespace semtune::core

@@ -27,7 +27,7 @@ struct NvrtcCalls {
   SEMTUNE_BIND(archs, nvrtcGetSupportedArchs);
 };
 
-void check_target(const NvrtcCalls& rtc, const Target& target, const std::string& name) {
+std::vector<std::string> known_targets(const NvrtcCalls& rtc) {
   int count = 0;
   rtc.arch_count(&count);
   std::vector<int> numbers(count);
@@ -35,6 +35,11 @@ void check_target(const NvrtcCalls& rtc, const Target& target, const std::string
   std::vector<std::string> known;
   known.reserve(numbers.size());
   for (const int number : numbers) known.push_back(fmt::format("sm_{}", number));
+  return known;
+}
+
+void check_target(const NvrtcCalls& rtc, const Target& target, const std::string& name) {
+  const std::vector<std::string> known = known_targets(rtc);
   if (std::ranges::find(known, target.arch) == known.end()) {
     fail(SEMTUNE_BAD_ARGUMENT, "unknown target '{}': {} knows {}", target.arch, name, join(known));
   }
@@ -59,7 +64,11 @@ int figure_before(std::string_view log, std::string_view unit) {
 }  // namespace
 
 WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target) {
-  const NvrtcCalls rtc{find_nvrtc(request.runtime_version)};
+  // A distribution's toolkit is often older than the GPU.
+  const auto knows_target = [&](const SharedLibrary& library) {
+    return std::ranges::count(known_targets({library}), target.arch) > 0;
+  };
+  const NvrtcCalls rtc{find_nvrtc(request.runtime_version, request.caller, knows_target)};
   int major = 0;
   int minor = 0;
   rtc.version(&major, &minor);
