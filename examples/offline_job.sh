@@ -3,5 +3,7 @@
 # Tunes all that a program has recorded in the folder `requests`, and then checks that none is missing.
 set -e
 export SEMTUNE_CACHE_DIR=$HOME/semtune-cache
-srun --cpus-per-task="$SLURM_CPUS_PER_TASK" semtune tune --requests requests --time-limit 15m
-srun --ntasks=1 semtune tune --requests requests --mode load-only
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit=0 --wait=0 \
+  semtune tune --requests requests --time-limit 15m
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --ntasks=1 \
+  semtune tune --requests requests --mode load-only

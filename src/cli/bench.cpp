@@ -85,7 +85,7 @@ int run_bench(const Flags& flags) {
   Rows rows;
   const int status = for_each_task(tasks_of(flags), [&](const Task& task, Progress& progress) {
     const Request request(task.lx, task.settings);
-    Context context(task.settings, progress.log());
+    Context context = context_for(task, progress);
     const std::int64_t elements = elements_to_time(request, context.target(), points);
     for (const int count : request.problem.signature.list ? counts : std::vector{0}) {
       const Benchmark result =

@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "cache/files.hpp"
+#include "cli/launch.hpp"
+#include "device/select.hpp"
 #include "kinds/registry.hpp"
-#include "support/file.hpp"
 
 namespace semtune::cli {
 
@@ -28,6 +28,12 @@ int for_each_task(const std::vector<Task>& tasks,
   return status;
 }
 
+Context context_for(const Task& task, Progress& progress) {
+  if (const Launch launch = this_launch(); launch.size > 1)
+    select_gpu(task.settings.backend, launch.local_rank);
+  return {task.settings, progress.log()};
+}
+
 Json row_for(const Problem& problem, const Json& fields) {
   Json row{
       {"operator", problem.name}, {"precision", name_of(problem.precision)}, {"lx", problem.lx()}};
@@ -40,11 +46,6 @@ void report_error(std::string_view message) { std::cerr << "semtune: error: " <<
 
 void report_warning(std::string_view message) {
   std::cerr << "semtune: warning: " << message << '\n';
-}
-
-void write_output(const std::filesystem::path& file, std::string_view bytes) {
-  make_folders(std::filesystem::absolute(file).parent_path());
-  write_through(file, bytes);
 }
 
 }  // namespace semtune::cli

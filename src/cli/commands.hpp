@@ -3,10 +3,12 @@
 
 #include <functional>
 
+#include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/table.hpp"
 #include "cli/tasks.hpp"
 #include "kinds/problem.hpp"
+#include "tuner/context.hpp"
 
 namespace semtune::cli {
 
@@ -34,13 +36,13 @@ int run_info(const Flags& flags);
 int for_each_task(const std::vector<Task>& tasks,
                   const std::function<void(const Task&, Progress&)>& work, std::size_t first = 0);
 
+// Opens the device for a task. Tasks of srun or mpirun on one host each get a GPU of their own.
+core::Context context_for(const Task& task, Progress& progress);
+
 // A row that starts with `operator`, `precision` and `lx`.
 core::Json row_for(const core::Problem& problem, const core::Json& fields);
 
 void report_error(std::string_view message);
 void report_warning(std::string_view message);
-
-// Writes a file that the user has named. Makes its folder, and writes through a link or a pipe.
-void write_output(const std::filesystem::path& file, std::string_view bytes);
 
 }  // namespace semtune::cli

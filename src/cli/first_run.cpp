@@ -4,6 +4,7 @@
 
 #include "cache/entry_json.hpp"
 #include "cli/bench.hpp"
+#include "cli/report_file.hpp"
 #include "cli/supervisor.hpp"
 #include "first_run/anonymous.hpp"
 #include "first_run/culprits.hpp"
@@ -46,7 +47,7 @@ Json device_row(Context& context) {
           {"compute_units", device.compute_units},
           {"last_level_cache_bytes", device.last_level_cache_bytes},
           {"runtime_version", device.runtime_version},
-          {"compiler", anonymous(context.builder.compiler().name())}};
+          {"compiler", context.builder.compiler().name()}};
 }
 
 void verify_spread(const Request& request, Context& context, Progress& progress, Json& row) {
@@ -60,7 +61,7 @@ void verify_spread(const Request& request, Context& context, Progress& progress,
                               {"ok", verdict.ok()},
                               {"error", verdict.error},
                               {"output_hash", verdict.output_hash},
-                              {"fault", anonymous(verdict.fault)}});
+                              {"fault", verdict.fault}});
   }
   progress.finish(fmt::format("{} of {} kernels are right", right, verdicts.size()));
 }
@@ -75,7 +76,6 @@ void time_winner(std::optional<std::int64_t> points, const Request& request, Con
               {"tuning", entry["timing"]},
               {"kernels", entry["candidates"]}});
   for (Json& kernel : row["kernels"]) {
-    kernel["reason"] = anonymous(kernel["reason"]);
     if (kernel["reason"] != late_failure)
       kernel["ok"] = kernel["outcome"] != "wrong" && kernel["outcome"] != "failed";
     if (kernel["outcome"] == "spills") kernel.erase("ok");  // It has not run.
@@ -83,13 +83,24 @@ void time_winner(std::optional<std::int64_t> points, const Request& request, Con
   progress.finish(fmt::format("{:.3f} of the ceiling", row["fraction"].get<double>()));
 }
 
+// Only the fields with a message can hold text that is not semtune's own.
+void make_anonymous(Json& value, const std::filesystem::path& cache) {
+  if (!value.is_structured()) return;
+  for (const auto& [name, member] : value.items()) {
+    const bool is_message =
+        name == "compiler" || name == "failure" || name == "fault" || name == "reason";
+    if (is_message && member.is_string()) member = anonymous(member, cache);
+    make_anonymous(member, cache);
+  }
+}
+
 // Runs the two stages, each in a child process, and keeps the file up to date.
 class FirstRun {
  public:
   using Work = std::function<void(const Request&, Context&, Progress&, Json&)>;
 
-  FirstRun(std::filesystem::path file, double seconds)
-      : file_(std::move(file)), deadline_(seconds) {}
+  FirstRun(const ReportFile& file, std::filesystem::path cache, double seconds)
+      : file_(file), cache_(std::move(cache)), deadline_(seconds) {}
 
   // A problem has its row from the start, so that one which never ends shows in the file.
   void announce(const char* stage, const std::vector<Task>& tasks) {
@@ -131,7 +142,13 @@ class FirstRun {
     report_.update({{"passed", report_["culprits"].empty() && report_["unfinished"].empty()},
                     {"kernels", trials.size()},
                     {"seconds", deadline_.seconds_spent()}});
-    write_output(file_, json_text(report_, 1) + "\n");
+    file_.save(text_to_send());
+  }
+
+  [[nodiscard]] std::string text_to_send() const {
+    Json report = report_;
+    make_anonymous(report, cache_);
+    return json_text(report, 1) + "\n";
   }
 
   [[nodiscard]] const Json& report() const { return report_; }
@@ -147,7 +164,7 @@ class FirstRun {
     Json& row = rows.emplace_back(Json{{"failure", nullptr}});
     try {
       const Request request(task.lx, task.settings);
-      Context context(task.settings, progress.log());
+      Context context = context_for(task, progress);
       if (task.settings.backend == Backend::automatic && !context.target().is_gpu()) {
         fail(SEMTUNE_NO_DEVICE,
              "no GPU was found, and `semtune info` says why; give --backend cpu to try the CPU");
@@ -161,12 +178,13 @@ class FirstRun {
       }
       work(request, context, progress, row);
     } catch (const Error& error) {
-      row["failure"] = anonymous(error.what());
+      row["failure"] = error.what();
       throw;
     }
   }
 
-  std::filesystem::path file_;
+  const ReportFile& file_;
+  std::filesystem::path cache_;
   Deadline deadline_;
   Json report_{{"format", 1},           {"version", SEMTUNE_VERSION},
                {"passed", false},       {"culprits", nullptr},
@@ -175,7 +193,7 @@ class FirstRun {
                {"device", nullptr}};
 };
 
-void print_summary(const Json& report, const std::string& file) {
+void print_summary(const Json& report) {
   Rows timed;
   std::ranges::copy_if(report["timed"], std::back_inserter(timed),
                        [](const Json& row) { return row.contains("time_us"); });
@@ -193,9 +211,9 @@ void print_summary(const Json& report, const std::string& file) {
   }
   for (const auto& [failure, count] : failures)
     std::cout << fmt::format("Unfinished: {} of the problems: {}\n", count, failure);
-  std::cout << fmt::format("The first run {}, with {} kernels in {:.0f} s. Please send us {}.\n",
+  std::cout << fmt::format("The first run {}, with {} kernels in {:.0f} s. ",
                            report["passed"] == true ? "passed" : "failed",
-                           report["kernels"].get<int>(), report["seconds"].get<double>(), file);
+                           report["kernels"].get<int>(), report["seconds"].get<double>());
 }
 
 }  // namespace
@@ -206,18 +224,23 @@ int run_first_run(const Flags& flags) {
   if (to_verify.empty())
     fail(SEMTUNE_BAD_ARGUMENT, "the first run has none of those operators; use `semtune verify`");
   const auto points = points_to_time(flags);
-  const std::string file = flags.output.empty() ? "semtune-first-run.json" : flags.output;
-  const double seconds = common_settings(flags).time_limit;
+  const ReportFile file(flags.output.empty() ? "semtune-first-run.json" : flags.output);
+  const Settings settings = common_settings(flags);
+  const double seconds = settings.time_limit;
   const bool is_set = flags.options.contains("time_limit") || seconds != unlimited;
-  FirstRun first_run(file, is_set ? seconds : first_run_seconds);
+  FirstRun first_run(file, settings.cache_dir, is_set ? seconds : first_run_seconds);
   first_run.announce("verified", to_verify);
   first_run.announce("timed", to_time);
   first_run.save();  // A file that cannot be written is better known of now.
   first_run.run("verified", to_verify, verify_spread);
-  if (!first_run.report()["device"].is_null())
+  const Json& report = first_run.report();
+  if (!report["device"].is_null())
     first_run.run("timed", to_time, std::bind_front(time_winner, points));
-  print_summary(first_run.report(), file);
-  return first_run.report()["passed"] == true ? exit_done : exit_failed;
+  const std::string advice =
+      file.finish(first_run.text_to_send(), report["passed"] == true, !report["device"].is_null());
+  print_summary(report);
+  std::cout << advice << '\n';
+  return report["passed"] == true ? exit_done : exit_failed;
 }
 
 }  // namespace semtune::cli

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cache/entry_json.hpp"
+#include "cli/launch.hpp"
 #include "cli/supervisor.hpp"
 #include "tuner/tuner.hpp"
 
@@ -9,27 +10,15 @@ namespace {
 
 using namespace core;
 
-// Returns this process's part of the tasks, if srun or mpirun has started several. SLURM_NTASKS
-// will not do: it is also set for the batch script itself, which has nobody to share with.
-std::vector<Task> own_share(const std::vector<Task>& tasks, LogLevel level) {
-  for (const auto& [rank_variable, size_variable] :
-       {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-        std::pair("PMI_RANK", "PMI_SIZE"), std::pair("SLURM_PROCID", "SLURM_STEP_NUM_TASKS")}) {
-    const std::int64_t rank = parse_integer(environment(rank_variable)).value_or(-1);
-    const std::int64_t size = parse_integer(environment(size_variable)).value_or(0);
-    if (rank < 0 || rank >= size) continue;
-    std::vector<Task> share;
-    for (std::int64_t n = 0; n < std::ssize(tasks); ++n) {
-      if (n % size == rank) share.push_back(tasks[n]);
-    }
-    // A shell from `srun --pty` has these variables too, with nobody to do the other shares.
-    if (size > 1 && level != LogLevel::off) {
-      std::cerr << fmt::format("semtune: task {} of {}: {} of {} problems, by {} and {}\n", rank,
-                               size, share.size(), tasks.size(), rank_variable, size_variable);
-    }
-    return share;
+std::vector<Task> own_share(const std::vector<Task>& tasks, const Launch& launch, LogLevel level) {
+  std::vector<Task> share;
+  for (std::size_t n = launch.rank; n < tasks.size(); n += launch.size) share.push_back(tasks[n]);
+  // A shell from `srun --pty` has these variables too, with nobody to do the other shares.
+  if (launch.size > 1 && level != LogLevel::off) {
+    std::cerr << fmt::format("semtune: task {} of {}: {} of {} problems, by {}\n", launch.rank,
+                             launch.size, share.size(), tasks.size(), launch.variables);
   }
-  return tasks;
+  return share;
 }
 
 // Tunes or checks one problem after another, within one time limit.
@@ -42,7 +31,7 @@ class OfflineJob {
 
   void run(const Task& task, Progress& progress, const FaultTracker& faults, Rows& rows) const {
     const Request request(task.lx, task.settings);
-    Context context(task.settings, progress.log());
+    Context context = context_for(task, progress);
     context.deadline = deadline_;
     context.faults = faults;
     if (whole_case_ && request.settings.backend == Backend::automatic &&
@@ -127,8 +116,9 @@ class OfflineJob {
 int run_tune(const Flags& flags) {
   const Settings settings = common_settings(flags);
   // A check has to cover every problem, whichever task makes it.
-  const std::vector<Task> tasks =
-      settings.mode == Mode::load_only ? tasks_of(flags) : own_share(tasks_of(flags), settings.log);
+  const Launch launch = settings.mode == Mode::load_only ? Launch{} : this_launch();
+  const std::vector<Task> tasks = own_share(tasks_of(flags), launch, settings.log);
+  FellowTasks fellows(launch, settings.cache_dir);
   const OfflineJob job(flags, settings.time_limit);
   Rows rows;
   const int status = for_each_task_supervised(tasks, std::bind_front(&OfflineJob::run, &job), rows);
@@ -136,6 +126,8 @@ int run_tune(const Flags& flags) {
              {"operator", "precision", "lx", "lxd", "basis", "size_class", "arch", "source",
               "time_us", "noise", "strategy"},
              flags.json);
+  std::cout.flush();
+  fellows.finish(status != exit_done || !std::cout);
   return status;
 }
 

@@ -8,7 +8,7 @@ using namespace core;
 
 void verify_task(const Task& task, Progress& progress, const FaultTracker& faults, Rows& rows) {
   const Request request(task.lx, task.settings);
-  Context context(task.settings, progress.log());
+  Context context = context_for(task, progress);
   context.faults = faults;
   const std::vector<KernelVerdict> verdicts = verify_all(request, context);
   int wrong = 0;

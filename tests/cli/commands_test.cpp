@@ -60,6 +60,26 @@ TEST_CASE("Progress is plain lines in a log, and a bar on a terminal") {
              CONTAINS("[####################] 1/1"));
 }
 
+TEST_CASE("A file of results is replaced whole, or not at all") {
+  const Sandbox box;
+  rows_of({"tune", "--operator", "scal", "--mode", "no-tune"});
+  const fs::path file = box.path("out/page.html");
+  write_file(file, "older");
+  const fs::perms own = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
+  fs::permissions(file, own);
+  fs::create_symlink("out/page.html", box.path("link"));
+  const core::Finished failed = core::run_process(
+      {"prlimit", "--fsize=500", SEMTUNE_PROGRAM, "report", "--output", box.path("link")});
+  CHECK(failed.exit_status == 1);
+  CHECK_THAT(failed.errors, CONTAINS("File too large"));
+  CHECK(read_file(file) == "older");
+  CHECK(files_in(box.path("out"), ".tmp").empty());
+
+  CHECK(run_semtune({"report", "--output", box.path("link")}).exit_status == 0);
+  CHECK(read_file(file) == run_semtune({"report", "--output", "/dev/stdout"}).output);
+  CHECK(fs::status(file).permissions() == own);
+}
+
 TEST_CASE("Bad usage exits with 2 before any work, and a failure with 1") {
   const Sandbox box;
   const auto exits = [](int status, const Words& arguments, const std::string& words) {

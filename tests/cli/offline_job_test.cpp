@@ -1,6 +1,6 @@
 #include <set>
 
-#include "support/sandbox.hpp"
+#include "support/mpi.hpp"
 
 namespace semtune::test {
 
@@ -73,6 +73,42 @@ TEST_CASE("A task names its share, and a check covers every problem") {
   CHECK_THAT(check.errors,
              CONTAINS("axpy f64 is not stored") && CONTAINS("xpay f64 is not stored"));
 }
+
+TEST_CASE("Each task takes the GPU of its rank on its host") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const auto [rank, size, local_rank] = GENERATE(table<std::string, std::string, std::string>(
+      {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
+       {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
+       {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"}}));
+  box.set("SLURM_LOCALID", "0");
+  box.set(rank, "0");
+  box.set(size, "8");
+  box.set(local_rank, "5");
+  box.set("HIP_ON_CPU_DEVICES", "3");
+  const Json rows =
+      rows_of({"tune", "--operator", "scal", "--mode", "no-tune", "--backend", "auto"});
+  CHECK(rows.at(0)["device_ordinal"] == 2);
+}
+
+#if defined(MPIEXEC)
+TEST_CASE("A task that fails lets the others of mpirun finish") {
+  Sandbox box;
+  set_up_mpi(box);
+  write_file(box.path("requests/a.json"), R"({"operator": "mass", "lx": 2, "strategy": "kstep"})");
+  write_file(box.path("requests/b.json"), R"({"operator": "scal"})");
+  // The second task starts after the first has failed, and works for longer than mpirun would wait.
+  box.use_compiler_script("sleep 2");
+  const core::Finished job =
+      core::run_process({"timeout", "300", MPIEXEC, "-n", "2", "sh", "-c",
+                         R"(sleep "${OMPI_COMM_WORLD_RANK-0}"; exec "$0" "$@")", SEMTUNE_PROGRAM,
+                         "tune", "--mode", "no-tune", "--requests", box.path("requests")});
+  CHECK(job.exit_status == 1);
+  CHECK_THAT(job.errors, CONTAINS("only on a GPU"));
+  CHECK_THAT(job.output, CONTAINS("scal"));
+  CHECK(files_in(box.cache(), ".lock").empty());
+}
+#endif
 
 TEST_CASE("The offline job fails if it cannot store, unless it was told not to") {
   Sandbox box;

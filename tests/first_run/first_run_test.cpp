@@ -70,7 +70,9 @@ TEST_CASE("The first run verifies and times, and its file names nobody") {
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("SEMTUNE_STRATEGY", "stream,exact");
   box.set("SEMTUNE_MODE", "load-only");
+  write_file(box.path("a folder/report.json"), "an older file");
   const auto [finished, text, report] = first_run(box, {"--operator", "axpy"});
+  CHECK(files_in(box.path("a folder"), ".json").size() == 1);
   CHECK(finished.exit_status == 0);
   CHECK_THAT(finished.output, CONTAINS("The first run passed"));
   CHECK_THAT(finished.errors, CONTAINS("axpy f64: compiling"));
@@ -107,10 +109,38 @@ TEST_CASE("A first run that has no GPU, or no time, does not pass") {
 
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("HIP_ON_CPU_DEVICES", "0");
+  fs::remove_all(box.path("a folder"));
   const FirstRunResult without = first_run(box, {});
   CHECK(without.finished.exit_status == 1);
   CHECK_THAT(without.finished.output, CONTAINS("there is no hip device"));
   CHECK(without.report["passed"] == false);
+}
+
+TEST_CASE("Only a first run that passes replaces an older file") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const std::string older = R"({"passed": true})";
+  write_file(box.path("a folder/report.json"), older);
+  const FirstRunResult late = first_run(box, {"--operator", "axpy", "--time-limit", "1ms"});
+  CHECK(late.text == older);
+  CHECK_THAT(late.finished.output,
+             CONTAINS("send us " + box.path("a folder/report-2.json").string()));
+  CHECK_THAT(read_file(box.path("a folder/report-2.json")), CONTAINS("run again to go on"));
+
+  box.set("HIP_ON_CPU_DEVICES", "0");
+  const FirstRunResult without = first_run(box, {"--operator", "axpy"});
+  CHECK(without.text == older);
+  CHECK_THAT(without.finished.output, !CONTAINS("send us"));
+  CHECK(files_in(box.path("a folder"), ".json").size() == 2);
+}
+
+TEST_CASE("The file of a first run has no part of a library's path") {
+  SKIP_UNLESS(SEMTUNE_WITH_HIP != 0, "built without HIP");
+  Sandbox box;
+  box.set("SEMTUNE_HIP_LIBRARY", GENERATE("/a secret/secret: a secret", "a secret/libamdhip64.so",
+                                          "secret.so", "/run-10:30/secret's\nsecret"));
+  CHECK_THAT(first_run(box, {"--backend", "hip", "--operator", "axpy"}).text,
+             CONTAINS("No such file") && !CONTAINS("secret"));
 }
 
 TEST_CASE("The whole first run passes", "[gpu]") {
@@ -139,14 +169,20 @@ TEST_CASE("The culprit is the widest group of kernels that all failed") {
         Words{"kstep,eb=1,pad=1,exact on a"});
 }
 
-TEST_CASE("A message loses its paths, user and host, and nothing else") {
+TEST_CASE("A message loses its paths, user and host") {
   Sandbox box;
   box.set("USER", "al");
-  box.set("HOME", "/users/Al Smith");
-  CHECK(core::anonymous("al failed to open '/users/Al Smith/x' on " + core::host_name()) ==
+  CHECK(core::anonymous("al failed to open '/users/Al Smith/x.h' on " + core::host_name()) ==
         "<user> failed to open '<path>' on <host>");
-  CHECK(core::anonymous("element/shape.h:3: -I/scratch/p42/include, all 1 / 2 GB/s") ==
-        "element/shape.h:3: -I<path> all 1 / 2 GB/s");
+  CHECK(core::anonymous("element/shape.h:3: all 1 / 2 GB/s\n-I/scratch/p42/My Files\n") ==
+        "element/shape.h:3: all 1 / 2 GB/s\n-I<path>\n");
+  CHECK(core::anonymous("error: Project X/a: b/c d: Input/output error") ==
+        "error: <path>: Input/output error");
+  CHECK(core::anonymous("Project X/element/shape.h:3: here") == "<path>:3: here");
+  CHECK(core::anonymous("cannot create /a/b: c: denied", "/a/b: c/d") ==
+        "cannot create <path>: denied");
+  box.set("SEMTUNE_CXX", "/opt/p42-g++");
+  CHECK(core::anonymous("p42-g++ (GCC) 12.2") == "<path> (GCC) 12.2");
 }
 
 }  // namespace semtune::test
