@@ -35,7 +35,9 @@ if(TARGET semtune_neko_f64)
   endforeach()
 endif()
 if(SEMTUNE_MPI)
-  install_library(semtune_mpi semtune-mpi-targets "semtune for MPI jobs" REQUIRES semtune)
+  # Kept even if it comes ahead of libsemtune_fortran.a, whose module calls it.
+  install_library(semtune_mpi semtune-mpi-targets "semtune for MPI jobs" REQUIRES semtune
+                  LIBS -Wl,--push-state,--no-as-needed,-lsemtune_mpi,--pop-state)
   install(EXPORT semtune-mpi-targets NAMESPACE semtune:: DESTINATION ${config_dir})
 endif()
 install(EXPORT semtune-targets NAMESPACE semtune:: DESTINATION ${config_dir})

@@ -47,6 +47,16 @@ install_missing() {
     say "could not install ${missing[*]}; going on, in case they are here in another form"
 }
 
+# Spack and conda-forge choose a far newer spdlog and fmt than the distribution has, and Spack runs on a
+# far older Python. This installs those, and sets `as_with_spack` to the options that make CMake take them.
+install_as_with_spack() {
+  spack_like=$build/spack-like
+  [[ -d $spack_like ]] ||
+    micromamba create --yes --quiet --prefix "$spack_like" -c conda-forge spdlog 'fmt>=11' python=3.6
+  # shellcheck disable=SC2034  # the scripts use it
+  as_with_spack=(-Dspdlog_DIR="$spack_like/lib/cmake/spdlog" -Dfmt_DIR="$spack_like/lib/cmake/fmt")
+}
+
 # configure FOLDER [CMAKE OPTION]...
 configure() {
   local generator=()

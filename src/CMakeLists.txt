@@ -51,12 +51,14 @@ target_link_options(semtune PRIVATE ${exports} LINKER:-z,nodelete)
 set_target_properties(semtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 if(SEMTUNE_MPI)
-  add_library(semtune_mpi SHARED mpi/collective.cpp)
+  add_library(semtune_mpi SHARED mpi/collective.cpp mpi/other_mpi.cpp)
   add_library(semtune::mpi ALIAS semtune_mpi)
-  target_link_libraries(semtune_mpi PUBLIC semtune MPI::MPI_C)
+  target_link_libraries(semtune_mpi PUBLIC semtune MPI::MPI_C PRIVATE ${CMAKE_DL_LIBS})
   # The C library of MPI is all that it needs, so mpi.h must not bring in the C++ bindings.
   target_compile_definitions(semtune_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  target_link_options(semtune_mpi PRIVATE ${exports})
+  # The Fortran module that calls it is in a static library, which may come later on the link line.
+  target_link_options(semtune_mpi PRIVATE ${exports}
+                      INTERFACE LINKER:--push-state,--no-as-needed,$<TARGET_FILE:semtune::mpi>,--pop-state)
   set_target_properties(semtune_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME mpi)
 endif()
 

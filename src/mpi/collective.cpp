@@ -8,6 +8,8 @@
 #include <semtune/semtune_mpi.hpp>
 #include <thread>
 
+#include "other_mpi.hpp"
+
 namespace {
 
 using semtune::Error;
@@ -165,6 +167,8 @@ bool mpi_is_running() {
 
 semtune_status semtune_mpi_tune_or_load(MPI_Comm comm, int lx, const semtune_options* options,
                                         semtune_plan** plan) try {
+  if (const std::string mismatch = semtune::mpi::mismatch(); !mismatch.empty())
+    throw Error(SEMTUNE_RUNTIME_ERROR, mismatch);
   if (!mpi_is_running()) throw Error(SEMTUNE_BAD_ARGUMENT, "MPI is not initialised");
   if (comm == MPI_COMM_NULL) throw Error(SEMTUNE_BAD_ARGUMENT, "comm is MPI_COMM_NULL");
   int between_groups = 0;
@@ -182,6 +186,7 @@ semtune_status semtune_mpi_tune_or_load(MPI_Comm comm, int lx, const semtune_opt
 
 semtune_status semtune_mpi_tune_or_load_f(MPI_Fint comm, int lx, const semtune_options* options,
                                           semtune_plan** plan) {
-  return semtune_mpi_tune_or_load(mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, lx,
-                                  options, plan);
+  const bool can_convert = semtune::mpi::mismatch().empty() && mpi_is_running();
+  return semtune_mpi_tune_or_load(can_convert ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, lx, options,
+                                  plan);
 }

@@ -2,6 +2,7 @@
 
 #include <semtune/semtune.h>
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>  // fmt::join, from fmt 11 on
 
 #include <stdexcept>
 #include <string>

@@ -101,6 +101,25 @@ TEST_CASE("What fails on one MPI rank fails on all, and a cache of its own split
   check_one_decision(run_ranks(box, 2, {"mode=no-tune", "0:cache_dir=none"}), "default");
 }
 
+TEST_CASE("A program of another MPI gets an error that names both") {
+  Sandbox box;
+  const auto check_names_both = [](const std::string& message) {
+    CHECK_THAT(message, CONTAINS("Open MPI v") && CONTAINS("MPICH Version: "));
+  };
+  // Here the program's calls would go to the MPI that libsemtune_mpi needs.
+  const core::Finished stopped =
+      core::run_process({MPI_DRIVER, box.path("")}, {}, {{"LD_PRELOAD", OWN_MPI " " OTHER_MPI}});
+  CHECK(stopped.exit_status == 1);
+  check_names_both(stopped.errors);
+
+  set_up_mpi(box);
+  core::run_process({MPIEXEC, "-n", "1", "env", std::string("LD_PRELOAD=") + OTHER_MPI, MPI_DRIVER,
+                     box.path("")});
+  const Json outcome = core::parse_json(read_file(box.path("0.json")));
+  CHECK(outcome["status"] == SEMTUNE_RUNTIME_ERROR);
+  check_names_both(outcome["message"]);
+}
+
 TEST_CASE("Fortran ranks make one decision") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;

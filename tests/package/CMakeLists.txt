@@ -17,3 +17,9 @@ target_link_libraries(in_c PRIVATE semtune::semtune)
 target_link_libraries(in_cpp PRIVATE semtune::semtune semtune::mpi)
 target_link_libraries(in_fortran PRIVATE semtune::fortran)
 target_compile_features(in_cpp PRIVATE cxx_std_17)
+
+# In this order, a linker that drops unused libraries has not yet seen a use for the first.
+find_package(MPI REQUIRED COMPONENTS Fortran)
+add_executable(collective collective.f90)
+target_link_options(collective PRIVATE LINKER:--as-needed)
+target_link_libraries(collective PRIVATE semtune::mpi semtune::fortran MPI::MPI_Fortran)

@@ -30,7 +30,8 @@ class Semtune(CMakePackage):  # type: ignore[misc]
     depends_on("cuda@11.2:", when="+cuda")
     depends_on("mpi", when="+mpi")
 
-    def cmake_args(self) -> list[str]:
+    # Spack runs on Python from 3.6, and before 3.9 this type can only be named in quotes.
+    def cmake_args(self) -> "list[str]":
         return [
             self.define_from_variant("SEMTUNE_HIP", "rocm"),
             self.define_from_variant("SEMTUNE_CUDA", "cuda"),
