@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "cache/files.hpp"
+#include "cli/commands.hpp"
 #include "support/keywords.hpp"
 
 namespace semtune::cli {
@@ -99,8 +100,9 @@ bool FellowTasks::is_anyone_to_wait_for() const {
 }
 
 void FellowTasks::finish(bool wait_for_others) {
-  while (is_anyone_to_wait_for() && wait_for_others)
-    std::this_thread::sleep_for(std::chrono::milliseconds(250));
+  if (!is_anyone_to_wait_for() || !wait_for_others) return;
+  report_warning("this task has failed, and waits for the others to finish");
+  while (is_anyone_to_wait_for()) std::this_thread::sleep_for(std::chrono::milliseconds(250));
 }
 
 }  // namespace semtune::cli
