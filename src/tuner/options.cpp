@@ -20,16 +20,6 @@ Option keyword_option(std::string name, std::string variable, Enum Settings::* m
           }};
 }
 
-// A job script or a quoted value often leaves the tilde for us to expand.
-std::filesystem::path folder_named(std::string_view value) {
-  if (value.empty()) fail(SEMTUNE_BAD_ARGUMENT, "the folder's name is empty");
-  const std::string home = environment("HOME");
-  if (!home.empty() && (value == "~" || value.starts_with("~/"))) {
-    return home + std::string(value.substr(1));
-  }
-  return std::filesystem::absolute(value);
-}
-
 std::filesystem::path default_cache_dir() {
   // The XDG specification has a relative path ignored.
   const std::filesystem::path xdg = environment("XDG_CACHE_HOME");
@@ -39,7 +29,7 @@ std::filesystem::path default_cache_dir() {
 }
 
 void assign_elements(Settings& settings, std::string_view value) {
-  settings.elements = parse_integer(value);
+  settings.elements = parse_whole_number(value);
   if (settings.elements.value_or(-1) < 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a whole number from 0 up", value);
   }
@@ -47,9 +37,23 @@ void assign_elements(Settings& settings, std::string_view value) {
 
 void assign_cache_path(Settings& settings, std::string_view value) {
   settings.cache_path.clear();
-  if (keyword_of(value) == "none") return;
-  for (const std::string& folder : split(value, ':'))
-    settings.cache_path.push_back(folder_named(folder));
+  for (const std::string& name : split(value, ':')) {
+    if (auto folder = folder_named(name); !folder.empty())
+      settings.cache_path.push_back(std::move(folder));
+  }
+}
+
+// Gives a switch or a count, which programs print in many ways, as the option itself spells it.
+std::string in_usual_spelling(const Option& option, std::string_view value) {
+  const Words values = split(option.values, ',');
+  const auto takes = [&](const char* word) { return std::ranges::count(values, word) > 0; };
+  if (takes("off") && means_off(value)) return "off";
+  if (takes("on") && means_on(value)) return "on";
+  if (std::ranges::count(kind_options(), option.name, &Option::name) == 0)
+    return std::string(value);
+  if (takes("none") && means_off(value)) return "none";
+  const std::optional<std::int64_t> count = parse_whole_number(value);
+  return count ? std::to_string(*count) : std::string(value);
 }
 
 void assign(const Option& option, const std::string& origin, std::string_view value,
@@ -58,7 +62,7 @@ void assign(const Option& option, const std::string& origin, std::string_view va
     fail(SEMTUNE_BAD_ARGUMENT, "{}: the value is longer than {} bytes", origin, max_value_bytes);
   }
   try {
-    option.assign(settings, trim(value));
+    option.assign(settings, in_usual_spelling(option, trim(value)));
   } catch (const Error& error) {
     fail(error.status(), "{}: {}", origin, error.what());
   }
@@ -73,15 +77,17 @@ std::vector<Option> common_options() {
        assign_elements},
       keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),
       {"strategy", "SEMTUNE_STRATEGY", "a pin", "restricts the search, or fixes its result",
-       [](Settings& settings, std::string_view value) { settings.strategy = value; }},
+       [](Settings& settings, std::string_view value) {
+         settings.strategy = means_off(value) ? "" : value;
+       }},
       keyword_option("mode", "SEMTUNE_MODE", &Settings::mode, "when to tune"),
       keyword_option("effort", "SEMTUNE_EFFORT", &Settings::effort, "how many candidates to try"),
       keyword_option("reproducible", "SEMTUNE_REPRODUCIBLE", &Settings::reproducible,
                      "allows only strategies that give the same bits"),
       {"cache_dir", "SEMTUNE_CACHE_DIR", "a folder, none", "the writable cache",
        [](Settings& settings, std::string_view value) {
-         settings.cache_is_off = keyword_of(value) == "none";
-         settings.cache_dir = settings.cache_is_off ? "" : folder_named(value);
+         settings.cache_dir = folder_named(value);
+         settings.cache_is_off = settings.cache_dir.empty();
        }},
       {"cache_path", "SEMTUNE_CACHE_PATH", "folders with colons between",
        "read-only caches, searched after it", assign_cache_path},
@@ -101,13 +107,28 @@ std::vector<Option> common_options() {
        }},
       {"record", "SEMTUNE_RECORD", "none, a folder", "where to write each distinct request",
        [](Settings& settings, std::string_view value) {
-         settings.record_dir = keyword_of(value) == "none" ? "" : folder_named(value);
+         settings.record_dir = folder_named(value);
        }},
       keyword_option("log", "SEMTUNE_LOG", &Settings::log, "which messages to print"),
   };
 }
 
 }  // namespace
+
+std::filesystem::path folder_named(std::string_view value) {
+  if (value.empty()) fail(SEMTUNE_BAD_ARGUMENT, "the folder's name is empty");
+  if (means_off(value) || value == "/dev/null") return {};
+  if (means_on(value)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "'{0}' names no folder: give a path, or ./{0} for one of that name",
+         value);
+  }
+  // A job script or a quoted value often leaves the tilde for us to expand.
+  const std::string home = environment("HOME");
+  if (!home.empty() && (value == "~" || value.starts_with("~/"))) {
+    return home + std::string(value.substr(1));
+  }
+  return std::filesystem::absolute(value);
+}
 
 std::vector<Option> option_table() {
   std::vector<Option> table = common_options();
@@ -138,7 +159,7 @@ void Options::set(std::string_view name, std::string_view value) {
 void Options::set_checked(std::string_view name, std::string_view value) {
   const Option option = option_named(name);
   if (option.name == "operator") operator_named(value);
-  if (option.name == "strategy") parse_pins(value);
+  if (option.name == "strategy" && !means_off(value)) parse_pins(value);
   set(name, value);
 }
 

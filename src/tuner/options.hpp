@@ -10,6 +10,10 @@ std::vector<Option> option_table();
 // Throws if there is none of that name.
 Option option_named(std::string_view name);
 
+// The folder that a user has named, which is empty for a word such as `off`. Throws for a word such
+// as `on`, which says that one is wanted but not which.
+std::filesystem::path folder_named(std::string_view value);
+
 // Keeps the values that a caller has set.
 class Options {
  public:

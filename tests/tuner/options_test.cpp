@@ -47,6 +47,37 @@ TEST_CASE("The cache follows XDG, then the home folder") {
   CHECK(settings_of({{"cache_dir", "None"}}).cache_dir.empty());
 }
 
+TEST_CASE("Off is no folder, and on names none") {
+  Sandbox box;
+  for (const char* off : {"off", "OFF", "False", "0", "no", "null", "disabled", "/dev/null"}) {
+    box.set("SEMTUNE_RECORD", off);
+    const core::Settings settings = settings_of({{"cache_dir", off}, {"cache_path", off}});
+    CHECK(settings.record_dir.empty());
+    CHECK((settings.cache_dir.empty() && settings.cache_is_off));
+    CHECK(settings.cache_path.empty());
+  }
+  for (const char* option : {"record", "cache_dir", "cache_path"}) {
+    for (const char* on : {"on", "True", "1"})
+      check_fails(SEMTUNE_BAD_ARGUMENT, "names no folder", [&] { options_of({{option, on}}); });
+  }
+  CHECK(settings_of({{"record", "./off"}}).record_dir == fs::absolute("./off"));
+}
+
+TEST_CASE("Counts and switches read as programs print them") {
+  const Sandbox box;
+  const Named printed{{"elements", "1e9"},     {"lxd", "6.0"}, {"reproducible", "True"},
+                      {"element_list", "yes"}, {"log", "0"},   {"strategy", "none"}};
+  CHECK_NOTHROW(options_of(printed));
+  const core::Settings settings = settings_of(printed);
+  CHECK(settings.elements == 1000000000);
+  CHECK(settings.kind_options == Named{{"lxd", "6"}, {"element_list", "1"}});
+  CHECK(settings.reproducible == core::Switch::on);
+  CHECK(settings.log == core::LogLevel::off);
+  CHECK(settings.strategy.empty());
+  check_fails(SEMTUNE_BAD_ARGUMENT, "not a whole number",
+              [] { settings_of({{"elements", "1.5"}}); });
+}
+
 TEST_CASE("The size class is the nearest in log2") {
   const auto problem = core::make_problem(8, {});
   const auto on_gpu = [&](auto n) { return problem->workload.size_class(n, core::Backend::hip); };
