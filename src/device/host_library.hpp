@@ -2,11 +2,10 @@
 
 #include <string>
 
-#include "support/file.hpp"
-
 namespace semtune::core {
 
-// Owns a shared library that is loaded from bytes, with no file on disk.
+// Owns a shared library that is loaded from bytes, with no file on disk. It keeps no descriptor
+// open, and all that have the same bytes share one copy.
 class HostLibrary {
  public:
   explicit HostLibrary(const std::string& code);
@@ -18,7 +17,7 @@ class HostLibrary {
   [[nodiscard]] void* symbol(const char* name) const;
 
  private:
-  File file_;
+  const std::string* code_ = nullptr;  // in the table of loaded libraries
   void* handle_ = nullptr;
 };
 
