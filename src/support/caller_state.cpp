@@ -10,6 +10,9 @@ locale_t c_locale() {
   return locale;
 }
 
+// A child that was forked while another thread made it would wait for that thread for ever.
+[[gnu::constructor]] void make_c_locale_at_load() { c_locale(); }
+
 }  // namespace
 
 FloatingPointMode::FloatingPointMode(const std::fenv_t* mode) : changed_(mode != nullptr) {

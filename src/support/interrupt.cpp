@@ -6,6 +6,15 @@ namespace semtune::core {
 namespace {
 
 thread_local const std::function<bool()>* current_interrupt = nullptr;
+thread_local bool in_interrupt_function = false;
+
+// Marks this thread as being in the interrupt function.
+struct InInterruptFunction {
+  InInterruptFunction() { in_interrupt_function = true; }
+  InInterruptFunction(const InInterruptFunction&) = delete;
+  InInterruptFunction& operator=(const InInterruptFunction&) = delete;
+  ~InInterruptFunction() { in_interrupt_function = false; }
+};
 
 }  // namespace
 
@@ -16,8 +25,11 @@ InterruptScope::InterruptScope(std::function<bool()> should_stop)
 InterruptScope::~InterruptScope() { current_interrupt = outer_; }
 
 void stop_if_interrupted() {
-  if (current_interrupt != nullptr && *current_interrupt && (*current_interrupt)())
-    throw Interrupted();
+  if (current_interrupt == nullptr || !*current_interrupt || in_interrupt_function) return;
+  const InInterruptFunction inside;
+  if ((*current_interrupt)()) throw Interrupted();
 }
+
+bool is_in_interrupt_function() { return in_interrupt_function; }
 
 }  // namespace semtune::core

@@ -28,4 +28,7 @@ class InterruptScope {
 // Throws Interrupted if the caller wants that.
 void stop_if_interrupted();
 
+// Whether this thread is running the caller's interrupt function.
+bool is_in_interrupt_function();
+
 }  // namespace semtune::core

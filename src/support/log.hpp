@@ -36,4 +36,10 @@ class Log {
 
 void set_log_callback(semtune_log_callback callback, void* user_data);
 
+// Whether this thread is running the caller's log function.
+bool is_in_log_function();
+
+// Goes to standard error in any case, since by then the log function's data may be gone.
+void warn_at_exit(const std::string& message);
+
 }  // namespace semtune::core
