@@ -1,5 +1,6 @@
 #include "api/boundary.hpp"
 #include "request_file/request_file.hpp"
+#include "space/unused_pins.hpp"
 #include "support/never_destroyed.hpp"
 #include "tuner/callers_mesh.hpp"
 #include "tuner/tuner.hpp"
@@ -12,6 +13,7 @@ semtune_status semtune_tune_or_load(int lx, const semtune_options* options, semt
     const InterruptScope interrupt(options != nullptr ? options->should_stop : nullptr);
     const Request request(lx, options_of(options).resolve());
     record_request(request, Log(request.settings.log));
+    note_scopes_of_pins(request.settings, request.problem);
     require_numbering(request.problem);
     Context context(request.settings);
     *plan = new semtune_plan{tune_or_load(request, context)};

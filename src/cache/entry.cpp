@@ -65,24 +65,4 @@ bool is_entry_name(const std::string& file_name) {
          parts[5].ends_with(".json") && is_hash(parts[5].substr(0, parts[5].rfind('.')));
 }
 
-std::vector<std::string> differences(const Key& stored, const Key& wanted) {
-  Key comparable = wanted;
-  for (const Key& key : equivalent_keys(wanted)) {
-    if (key.target_id == stored.target_id) comparable = key;
-  }
-  const Json ours = flat_key_json(comparable);
-  const Json theirs = flat_key_json(stored);
-  Json all = theirs;
-  all.update(ours);
-  std::vector<std::string> fields;
-  for (const auto& item : all.items()) {
-    const Json found = theirs.value(item.key(), Json());
-    const Json due = ours.value(item.key(), Json());
-    if (found != due)
-      fields.push_back(
-          fmt::format("{} is {}, not {}", item.key(), json_text(found), json_text(due)));
-  }
-  return fields;
-}
-
 }  // namespace semtune::core

@@ -57,6 +57,9 @@ struct Entry {
   Schedule schedule;
   std::optional<Timing> timing;  // a pinned or default strategy has none
   std::vector<CandidateResult> candidates;
+  // Stands for the candidates of the exhaustive effort, if it was that. They take too long to list
+  // for every key, and matter only to a request for that effort.
+  std::string exhaustive_hash;
   std::string compiler;
   std::string written_by;
   // Circumstances cut the search or the verification short. A cache never keeps such an entry, but
@@ -91,9 +94,5 @@ std::string entry_path(const Key& key, std::optional<Effort> effort, int format 
 
 // Whether entry_path could have given a file this name.
 bool is_entry_name(const std::string& file_name);
-
-// "runtime_version is 60342134, not 50221153", for each field in which `stored` is not `wanted`.
-// The xnack mode is no difference.
-std::vector<std::string> differences(const Key& stored, const Key& wanted);
 
 }  // namespace semtune::core

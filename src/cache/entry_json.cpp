@@ -103,6 +103,7 @@ Json entry_json(const Entry& entry) {
     candidate.erase("time_us");
     candidate.erase("spread");
   }
+  if (!entry.exhaustive_hash.empty()) json["exhaustive_hash"] = entry.exhaustive_hash;
   if (entry.provisional) json["provisional"] = true;
   return json;
 }
@@ -120,6 +121,7 @@ Entry entry_of_json(Json json) {
           .timing = json.at("timing").is_null() ? std::nullopt
                                                 : std::optional(field<Timing>(json, "timing")),
           .candidates = field<std::vector<CandidateResult>>(json, "candidates"),
+          .exhaustive_hash = json.value("exhaustive_hash", ""),
           .compiler = field<std::string>(json, "compiler"),
           .written_by = field<std::string>(json, "written_by"),
           .provisional = json.value("provisional", false)};

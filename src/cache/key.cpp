@@ -14,6 +14,14 @@ Key key_of_device(const DeviceInfo& device) {
           .runtime_version = device.runtime_version};
 }
 
+Key with_search_of(const Key& other, Key key) {
+  key.size_class = other.size_class;
+  key.pin = other.pin;
+  key.reproducible = other.reproducible;
+  key.search_version = other.search_version;
+  return key;
+}
+
 std::vector<Key> equivalent_keys(const Key& key) {
   const auto feature = key.target_id.find(":xnack");
   const auto sign = key.target_id.find_first_of("+-", feature);

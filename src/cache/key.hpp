@@ -25,13 +25,16 @@ struct Key {
   std::string pin;
   bool reproducible = false;
   std::string kernels_hash;
-  int search_version = 0;
+  int search_version = 0;  // a hash of the candidates; 1 for a strategy that was not timed
 
   bool operator==(const Key&) const = default;
 };
 
 // A key in which only the device's fields are set.
 Key key_of_device(const DeviceInfo& device);
+
+// The key, but with the size class, the restriction and the candidates of `other`.
+Key with_search_of(const Key& other, Key key);
 
 // The key itself, and on an AMD chip with xnack the key of the other mode. HSA_XNACK sets that mode
 // for each process, and the same code runs in both.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cache/binary_file.hpp"
+#include "cache/differences.hpp"
 #include "cache/files.hpp"
 
 namespace semtune::core {
@@ -18,6 +19,10 @@ fs::path binary_path(const Target& target, const std::string& name) {
 
 fs::path binary_path(const Target& target, const Binary& binary) {
   return binary_path(target, binary_name(binary.source_hash, target.arch, binary.compiler));
+}
+
+fs::path fault_path(const Target& target, const std::string& name) {
+  return binary_path(target, name).replace_extension(".wrong");
 }
 
 bool has_newer_format(const fs::path& file) {
@@ -35,17 +40,6 @@ std::vector<fs::path> device_folders(const fs::path& root) {
     std::ranges::move(children(root / format_folder(format)), std::back_inserter(folders));
   }
   return folders;
-}
-
-// An entry of an earlier format always has other kernels, and its format says why.
-std::vector<std::string> differences_of(const Entry& stored, Key wanted) {
-  if (stored.format == current_format) return differences(stored.key, wanted);
-  wanted.kernels_hash = stored.key.kernels_hash;
-  wanted.search_version = stored.key.search_version;
-  std::vector<std::string> fields = differences(stored.key, wanted);
-  fields.push_back(fmt::format("the format is {}, whose kernels have changed since, so tune again",
-                               stored.format));
-  return fields;
 }
 
 }  // namespace
@@ -175,6 +169,24 @@ bool Store::note_crash(const Target& target, const std::string& name) const {
   return false;
 }
 
+void Store::save_fault(const Target& target, const std::string& name,
+                       const std::string& fault) const {
+  write(fault_path(target, name), fault);
+}
+
+std::optional<std::string> Store::find_fault(const Target& target, const std::string& name) const {
+  for (const fs::path& root : roots_) {
+    const fs::path file = root / fault_path(target, name);
+    if (std::error_code unknown; !fs::exists(file, unknown)) continue;
+    try {
+      return read_if_present(file, max_entry_bytes);
+    } catch (const Error&) {
+      return "it gave a wrong value";
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<StoredEntry> Store::list(const std::string& prefix) const {
   std::vector<StoredEntry> entries;
   for (const fs::path& root : roots_) {
@@ -188,20 +200,38 @@ std::vector<StoredEntry> Store::list(const std::string& prefix) const {
   return entries;
 }
 
+Listing Store::listing_for(const Key& key) const {
+  const auto read_entry = [&](const fs::path& file) -> std::optional<Entry> {
+    std::optional<StoredEntry> stored = read(file);
+    return stored ? std::optional(std::move(stored->entry)) : std::nullopt;
+  };
+  Listing all;
+  for (const fs::path& root : roots_) {
+    for (const fs::path& folder : device_folders(root))
+      std::ranges::move(list_folder(folder, name_prefix(key), read_entry), std::back_inserter(all));
+  }
+  return all;
+}
+
+std::vector<StoredEntry> Store::list_for_problem(const Key& key) const {
+  const auto is_for_problem = [&](const Key& other) {
+    return other.kernels_hash == key.kernels_hash && other.parameters == key.parameters &&
+           differences(other, with_search_of(other, key)).empty();
+  };
+  std::vector<StoredEntry> entries;
+  for (const auto& listed : listing_for(key)) {
+    if (listed->format != current_format || !is_for_problem(listed->key)) continue;
+    std::optional<StoredEntry> stored = read(listed->file);
+    if (stored && stored->entry.key == listed->key && !stored->entry.provisional)
+      entries.push_back(std::move(*stored));
+  }
+  return entries;
+}
+
 std::string Store::explain_miss(const Key& key, std::optional<Effort> effort) const {
   if (roots_.empty()) return "there is no cache";
-  const auto serving = efforts_serving(effort);
-  std::optional<std::vector<std::string>> nearest;
-  for (const auto& [entry, file] : list(name_prefix(key))) {
-    std::vector<std::string> fields = differences_of(entry, key);
-    const std::optional<Effort> spent = entry.effort();
-    if (effort && spent && std::ranges::count(serving, spent) == 0) {
-      fields.push_back(fmt::format("effort is {}, not {}", name_of(*spent), name_of(*effort)));
-    }
-    if (fields.empty()) fields.push_back(fmt::format("{} is unusable", file.string()));
-    if (!nearest || fields.size() < nearest->size()) nearest = fields;
-  }
-  if (nearest) return "in the nearest entry " + join(*nearest, "; ");
+  if (const Listing listing = listing_for(key); !listing.empty())
+    return "in the nearest entry " + join(differences_of_nearest(listing, key, effort), "; ");
   return fmt::format("{} has no entry for this operator, precision and lx",
                      join({roots_.begin(), roots_.end()}, " or "));
 }

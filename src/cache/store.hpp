@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cache/entry.hpp"
+#include "cache/listing.hpp"
 #include "model/settings.hpp"
 #include "support/log.hpp"
 
@@ -45,8 +45,17 @@ class Store {
   // Notes that the compiler crashed on the binary of that name. Returns whether it had before.
   [[nodiscard]] bool note_crash(const Target& target, const std::string& name) const;
 
+  // A fault is what a kernel's wrong value was. The name is a hash that stands for that kernel.
+  void save_fault(const Target& target, const std::string& name, const std::string& fault) const;
+  [[nodiscard]] std::optional<std::string> find_fault(const Target& target,
+                                                      const std::string& name) const;
+
   // Every entry, of any format, whose file's name starts so. Unlike the above, this lists folders.
   [[nodiscard]] std::vector<StoredEntry> list(const std::string& prefix = {}) const;
+
+  // The timed and untimed entries that have this key's device and problem, in any size class, under
+  // any restriction and from any search. This lists folders too, but reads only those entries anew.
+  [[nodiscard]] std::vector<StoredEntry> list_for_problem(const Key& key) const;
 
   // Says how the nearest entry differs from the one that is wanted.
   [[nodiscard]] std::string explain_miss(const Key& key, std::optional<Effort> effort) const;
@@ -56,6 +65,7 @@ class Store {
 
  private:
   [[nodiscard]] std::optional<StoredEntry> read(const std::filesystem::path& file) const;
+  [[nodiscard]] Listing listing_for(const Key& key) const;
   bool write(const std::filesystem::path& relative, std::string_view bytes) const;
   [[nodiscard]] bool holds(const std::filesystem::path& relative, std::string_view bytes) const;
 

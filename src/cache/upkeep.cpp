@@ -18,6 +18,8 @@ bool is_named_by_hash(const fs::path& file, std::string_view extension) {
 
 bool is_binary(const fs::path& file) { return is_named_by_hash(file, ".bin"); }
 
+bool is_fault(const fs::path& file) { return is_named_by_hash(file, ".wrong"); }
+
 bool is_temporary(const fs::path& file) {
   const std::string name = file.filename();
   return name.starts_with('.') && is_named_by_hash(name.substr(1), ".tmp");
@@ -42,7 +44,10 @@ Inspection inspect(const fs::path& root, const fs::path& relative, const StaleTe
   try {
     const std::string bytes = bytes_in(root / relative);
     so_far = Condition::damaged;
-    if (is_binary(relative)) {
+    if (is_fault(relative)) {
+      // Whatever it holds, it rules its kernel out.
+      if (!fs::exists(root / relative)) fail(SEMTUNE_BAD_ARGUMENT, "it is missing");
+    } else if (is_binary(relative)) {
       const std::string folder = relative.parent_path().parent_path().filename();
       parse_binary_named(bytes, folder.substr(0, folder.rfind('-')), relative.stem());
       so_far = Condition::unsafe;
@@ -82,6 +87,7 @@ void add_folder(const fs::path& root, const fs::path& folder, const StaleTest& i
                 std::vector<CacheFile>& files) {
   std::map<fs::path, CacheFile> binaries;
   for (const fs::path& file : children(folder / "bin")) {
+    if (is_fault(file)) files.push_back(inspect(root, file.lexically_relative(root)).file);
     if (is_binary(file))
       binaries[file.lexically_relative(root)] = inspect(root, file.lexically_relative(root)).file;
   }

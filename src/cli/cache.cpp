@@ -35,8 +35,11 @@ bool is_stale(const Entry& entry) {
   // There is no telling for a user's own operator, or for an unknown chip.
   if (key.parameters.tables.contains("declaration")) return false;
   try {
-    const Key current = Request(key.parameters.lx(), settings_behind(key))
-                            .key({.target = target_named(key.arch)}, 0);
+    Settings settings = settings_behind(key);
+    settings.strategy = key.pin;
+    settings.reproducible = key.reproducible ? Switch::on : Switch::off;
+    const Key current = Request(key.parameters.lx(), settings)
+                            .key({.target = target_named(key.arch)}, key.size_class);
     return current.kernels_hash != key.kernels_hash || current.search_version != key.search_version;
   } catch (const Error&) {
     return false;

@@ -64,8 +64,6 @@ class Problem {
   std::optional<CallersMesh> callers_mesh;
 
   std::string family_group;  // only the families of this group can run it
-  // A kind raises this when it has better candidates, which retires the stored winners.
-  int search_version = 1;
 
   bool is_users_own = false;
   ReferenceSource reference_source = ReferenceSource::library;

@@ -6,6 +6,7 @@
 #include "report/race_plot.hpp"
 #include "report/summary.hpp"
 #include "report/wording.hpp"
+#include "space/pin.hpp"
 
 namespace semtune::core {
 namespace {
@@ -80,8 +81,7 @@ std::string result_of(const Timing& timing) {
 std::string details_of(const Entry& entry, const std::string& table, bool open) {
   const Key& key = entry.key;
   const std::string result = entry.timing ? result_of(*entry.timing) : "not timed";
-  const std::string scope =
-      key.parameters.lx() > 0 ? fmt::format("{}/{}", key.op, key.parameters.lx()) : key.op;
+  const std::string scope = scope_of_problem(key.op, key.precision, key.parameters);
   return fmt::format(
       R"(<details{}><summary>{}{}: {}</summary><p>To repeat it: <code class="pin">SEMTUNE_STRATEGY='{}'</code></p>{}</details>)"
       "\n",

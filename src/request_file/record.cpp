@@ -31,14 +31,15 @@ Json request_json(const Request& request) {
   }
 
   // What was left at its default is left to the environment of the offline job. So is a back end
-  // that the program did not choose, since the short run may have had no GPU.
+  // that the program did not choose, since the short run may have had no GPU, and a quick effort
+  // that it did not choose, since that would not serve a run at the normal one.
   const auto add = [&](const std::string& name, const std::string& value, bool differs) {
     if (differs || settings.set_by_caller.contains(name)) json[name] = value;
   };
   const std::optional<Pin>& pin = request.restriction.pin;
   add("strategy", pin ? to_text(*pin) : "", pin.has_value());
   add("reproducible", name_of(settings.reproducible), request.restriction.reproducible);
-  add("effort", name_of(settings.effort), settings.effort != Effort::normal);
+  add("effort", name_of(settings.effort), settings.effort == Effort::exhaustive);
   add("backend", name_of(settings.backend), false);
   return json;
 }
@@ -53,14 +54,9 @@ void move_source_out_if_not_utf8(Json& op, const std::filesystem::path& folder) 
   op["source_file"] = name;
 }
 
-}  // namespace
-
-void record_request(const Request& request, const Log& log) try {
+void write_request(const Request& request, Json json) {
   const Settings& settings = request.settings;
-  if (settings.record_dir.empty()) return;
   const Problem& problem = request.problem;
-  Json json = request_json(request);
-  move_source_out_if_not_utf8(json["operator"], settings.record_dir);
   // Ranks differ in their element counts, but those of one size class ask for the same thing. A
   // GPU's classes include the CPU's.
   const std::filesystem::path file =
@@ -71,6 +67,25 @@ void record_request(const Request& request, const Log& log) try {
   if (std::error_code unknown; std::filesystem::exists(file, unknown)) return;
   if (settings.elements) json["elements"] = *settings.elements;
   write_whole(file, json_text(json, 2) + "\n");
+}
+
+}  // namespace
+
+void record_request(const Request& request, const Log& log) try {
+  const Settings& settings = request.settings;
+  if (settings.record_dir.empty()) return;
+  Json json = request_json(request);
+  move_source_out_if_not_utf8(json["operator"], settings.record_dir);
+  // The real run may have the short run's variables or not, and each way has an entry of its own.
+  std::vector<Json> variants{json};
+  for (const char* name : {"strategy", "reproducible"}) {
+    if (!json.contains(name) || settings.set_by_caller.contains(name)) continue;
+    for (Json variant : std::vector(variants)) {
+      variant.erase(name);
+      variants.push_back(std::move(variant));
+    }
+  }
+  for (const Json& variant : variants) write_request(request, variant);
 } catch (const std::runtime_error& error) {
   log.warn(fmt::format("{} is not recorded: {}", request.problem.title(), error.what()));
 }

@@ -39,6 +39,74 @@ Strategies proposals_of(const Family& family, const Problem& problem, const Targ
   return list;
 }
 
+// The family's defaults, and those with one knob at one of its lowest values. The families propose
+// what is fast, and for an operator with many fields all of that may be too large for the chip.
+Strategies last_resorts_of(const Family& family, const Restriction& restriction) {
+  Strategies list{make_strategy(family.name)};
+  for (const Knob& knob : family.knobs) {
+    list.push_back(make_strategy(family.name, {{knob.name, knob.least}}));
+    if (knob.most > knob.least && !knob.power_of_two)
+      list.push_back(make_strategy(family.name, {{knob.name, knob.least + 1}}));
+  }
+  for (Strategy& strategy : list) {
+    if (restriction.pin) strategy = restriction.pin->applied_to(strategy);
+  }
+  return list;
+}
+
+// Holds each family's strategies that can run.
+struct Runnable {
+  std::vector<Strategies> lists;
+  std::string refusal = "no family runs it there";  // of the last that cannot
+
+  void add_family(const Problem& problem, const Target& target, const Restriction& restriction,
+                  const Strategies& proposed) {
+    Strategies& list = lists.emplace_back();
+    for (const Strategy& strategy : proposed) {
+      try {
+        check(problem, target, restriction, strategy);
+        if (std::ranges::find(list, strategy) == list.end()) list.push_back(strategy);
+      } catch (const Error& error) {
+        refusal = error.what();
+      }
+    }
+  }
+};
+
+// Gives the lists before they are cut to the effort's number.
+Runnable runnable_strategies(const Problem& problem, const Target& target, Effort effort,
+                             const Restriction& restriction) {
+  const std::optional<Pin>& pin = restriction.pin;
+  std::vector<const Family*> wanted = families_for(problem, target);
+  if (pin && !pin->leaves_family_open()) wanted = {&family_named(pin->fixed.family)};
+  Runnable runnable;
+  for (const Family* family : wanted) {
+    runnable.add_family(problem, target, restriction,
+                        proposals_of(*family, problem, target, effort, restriction));
+  }
+  if (!(pin && pin->exact) && std::ranges::all_of(runnable.lists, &Strategies::empty)) {
+    Runnable others;
+    for (const Family* family : wanted)
+      others.add_family(problem, target, restriction, last_resorts_of(*family, restriction));
+    runnable.lists = std::move(others.lists);
+  }
+  if (effort != Effort::exhaustive) problem.drop_unlikely(target, runnable.lists);
+  return runnable;
+}
+
+std::string text_of_lists(const std::vector<Strategies>& lists) {
+  std::string text;
+  for (const Strategies& list : lists) {
+    for (const Strategy& strategy : list) {
+      text += strategy.family;
+      for (const auto& [knob, value] : strategy.knobs)
+        text.append(",").append(knob).append(std::to_string(value));
+      text += '\n';
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 void trim_to(std::size_t limit, std::vector<Strategies>& lists) {
@@ -93,27 +161,9 @@ Candidate make_candidate(const Problem& problem, const Target& target, const Str
 
 Strategies strategies_for(const Problem& problem, const Target& target, Effort effort,
                           const Restriction& restriction, std::size_t extra) {
-  std::vector<const Family*> wanted = families_for(problem, target);
-  if (restriction.pin && !restriction.pin->leaves_family_open()) {
-    wanted = {&family_named(restriction.pin->fixed.family)};
-  }
-  std::vector<Strategies> lists;
-  std::string refusal = "no family runs it there";
-  for (const Family* family : wanted) {
-    Strategies& list = lists.emplace_back();
-    for (const Strategy& strategy : proposals_of(*family, problem, target, effort, restriction)) {
-      try {
-        check(problem, target, restriction, strategy);
-        if (std::ranges::find(list, strategy) == list.end()) list.push_back(strategy);
-      } catch (const Error& error) {
-        refusal = error.what();
-      }
-    }
-  }
-  if (effort != Effort::exhaustive) {
-    problem.drop_unlikely(target, lists);
+  auto [lists, refusal] = runnable_strategies(problem, target, effort, restriction);
+  if (effort != Effort::exhaustive)
     trim_to((effort == Effort::quick ? quick_candidates : normal_candidates) + extra, lists);
-  }
 
   Strategies all;
   for (const Strategies& list : lists) all.insert(all.end(), list.begin(), list.end());
@@ -125,6 +175,38 @@ Strategies strategies_for(const Problem& problem, const Target& target, Effort e
     fail(SEMTUNE_BAD_ARGUMENT, "{} does not fit {}: {}", problem.title(), target.arch, refusal);
   }
   return all;
+}
+
+Strategy untimed_strategy(const Problem& problem, const Target& target,
+                          const Restriction& restriction) {
+  const std::optional<Pin>& pin = restriction.pin;
+  Strategy usual = problem.default_strategy(target);
+  if (pin) usual = pin->leaves_family_open() ? pin->applied_to(usual) : pin->completed();
+  try {
+    check(problem, target, restriction, usual);
+    return usual;
+  } catch (const Error&) {
+    return strategies_for(problem, target, Effort::quick, restriction).front();
+  }
+}
+
+// The strategies past the normal effort's number count too, since they take the places of repeats.
+std::string hash_of_usual_candidates(const Problem& problem, const Target& target,
+                                     const Restriction& restriction) {
+  std::vector<Strategies> lists =
+      runnable_strategies(problem, target, Effort::normal, restriction).lists;
+  std::string text = text_of_lists(lists);
+  for (const std::size_t limit : {normal_candidates, quick_candidates}) {
+    trim_to(limit, lists);
+    for (const Strategies& list : lists) text += fmt::format("{} ", list.size());
+  }
+  return hash_of(text);
+}
+
+std::string hash_of_all_candidates(const Problem& problem, const Target& target,
+                                   const Restriction& restriction) {
+  return hash_of(
+      text_of_lists(runnable_strategies(problem, target, Effort::exhaustive, restriction).lists));
 }
 
 }  // namespace semtune::core

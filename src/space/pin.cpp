@@ -35,16 +35,67 @@ void parse_knob(const Family& family, std::string_view text, Pin& pin) {
   }
 }
 
+bool means_absent(std::string_view value) { return value == "none" || value == "off"; }
+
+// The value is spelt as value_in gives it.
+std::pair<std::string, std::string> parse_condition(const std::string& text) {
+  const auto equals = text.find('=');
+  const std::string name =
+      equals == std::string::npos ? "precision" : keyword_of(text.substr(0, equals));
+  const std::string value = keyword_of(text.substr(equals + 1));
+  if (name == "precision") return {name, name_of(parse_keyword<Precision>(value))};
+  const auto option = std::ranges::find(kind_options(), name, &Option::name);
+  if (option == kind_options().end()) {
+    fail(SEMTUNE_BAD_PIN, "a scope cannot name '{}': it takes lx, the precision, {}", name,
+         join(names_of(kind_options())));
+  }
+  if (value == HashedTable::callers_own) return {name, value};
+  Settings settings;
+  option->assign(settings, value);
+  return {name, means_absent(value) ? "" : settings.kind_option(name, "")};
+}
+
+std::string value_in(const Parameters& parameters, const std::string& name) {
+  if (parameters.integers.contains(name)) return std::to_string(parameters.integers.at(name));
+  return parameters.tables.contains(name) ? parameters.tables.at(name).name : "";
+}
+
 void parse_scope(std::string_view text, Pin& pin) {
   const auto slash = text.find('/');
   pin.op = trim(text.substr(0, slash));
   if (!is_identifier(pin.op)) fail(SEMTUNE_BAD_PIN, "'{}' is not an operator's name", pin.op);
   if (slash == std::string_view::npos) return;
-  const std::int64_t lx = parse_integer(text.substr(slash + 1)).value_or(0);
-  if (lx < min_lx || lx > max_lx) {
-    fail(SEMTUNE_BAD_PIN, "the lx after '/' must be from {} to {}", min_lx, max_lx);
+  Words parts = split(text.substr(slash + 1), '/');
+  if (parts.empty() || parse_integer(parts.front())) {
+    const std::int64_t lx = parts.empty() ? 0 : parse_integer(parts.front()).value_or(0);
+    if (lx < min_lx || lx > max_lx) {
+      fail(SEMTUNE_BAD_PIN, "the lx after '/' must be from {} to {}", min_lx, max_lx);
+    }
+    pin.lx = static_cast<int>(lx);
+    parts.erase(parts.begin());
   }
-  pin.lx = static_cast<int>(lx);
+  for (const std::string& part : parts) {
+    if (parse_integer(part))
+      fail(SEMTUNE_BAD_PIN, "a number after lx needs its name, as in lxd={}", part);
+    const auto [name, value] = parse_condition(part);
+    if (!pin.conditions.emplace(name, value).second)
+      fail(SEMTUNE_BAD_PIN, "{} is given twice", name);
+  }
+}
+
+bool is_in_scope(const Problem& problem, const Pin& pin) {
+  if (pin.op.empty()) return family_named(pin.fixed.family).group == problem.family_group;
+  const auto holds = [&](const auto& condition) {
+    const auto& [name, value] = condition;
+    return value ==
+           (name == "precision" ? name_of(problem.precision) : value_in(problem.parameters, name));
+  };
+  return pin.op == problem.name && (pin.lx == 0 || pin.lx == problem.lx()) &&
+         std::ranges::all_of(pin.conditions, holds);
+}
+
+auto narrowness_of(const Pin& pin) {
+  return std::tuple(!pin.op.empty(), pin.lx != 0, pin.conditions.size());
 }
 
 Pin parse_clause(std::string_view text) {
@@ -69,7 +120,8 @@ Pin parse_clause(std::string_view text) {
 
 // An unscoped pin concerns the operators of its family's group.
 auto scope_of(const Pin& pin) {
-  return std::tuple(pin.op, pin.lx, pin.op.empty() ? family_named(pin.fixed.family).group : "");
+  return std::tuple(pin.op, pin.lx, pin.conditions,
+                    pin.op.empty() ? family_named(pin.fixed.family).group : "");
 }
 
 std::string spell(const Strategy& strategy, bool exact) {
@@ -122,14 +174,26 @@ std::vector<Pin> parse_pins(std::string_view text) {
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem) {
   std::optional<Pin> narrowest;
   for (const Pin& pin : pins) {
-    const bool same_group = family_named(pin.fixed.family).group == problem.family_group;
-    if (pin.op.empty() ? !same_group : pin.op != problem.name) continue;
-    if (pin.lx != 0 && pin.lx != problem.lx()) continue;
-    if (!narrowest || std::tie(pin.op, pin.lx) > std::tie(narrowest->op, narrowest->lx)) {
-      narrowest = pin;
-    }
+    if (!is_in_scope(problem, pin)) continue;
+    if (!narrowest || narrowness_of(pin) > narrowness_of(*narrowest)) narrowest = pin;
   }
   return narrowest;
+}
+
+std::string scope_of_problem(const std::string& op, const std::string& precision,
+                             const Parameters& parameters) {
+  Words parts{op};
+  if (parameters.lx() > 0) parts.push_back(std::to_string(parameters.lx()));
+  parts.push_back(precision);
+  for (const Option& option : kind_options()) {
+    const std::string usual = split(option.values, ',').front();
+    std::string value = value_in(parameters, option.name);
+    if (!value.empty() && usual == "off") value = "on";
+    // Only operators with an lx have parameters that they can do without.
+    if (value.empty() && parameters.lx() > 0 && means_absent(usual)) value = usual;
+    if (!value.empty()) parts.push_back(option.name + "=" + value);
+  }
+  return join(parts, "/");
 }
 
 std::string to_text(const Pin& pin) {

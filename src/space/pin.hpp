@@ -1,6 +1,7 @@
-// The text of strategies and pins: `ax_helm/8:pencil,eb=2; kstep,exact`.
+// The text of strategies and pins: `ax_helm/8/lxd=12:pencil,eb=2; kstep,exact`.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ namespace semtune::core {
 struct Pin {
   std::string op;  // empty for every operator
   int lx = 0;      // 0 for every lx
+  // The precision and the parameters that a problem must have. An empty one must be absent.
+  std::map<std::string, std::string> conditions;
   Strategy fixed;  // only the knobs that are named
   bool exact = false;
 
@@ -31,6 +34,10 @@ std::vector<Pin> parse_pins(std::string_view text);
 
 // Returns the narrowest pin that concerns the problem.
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem);
+
+// The scope that takes in one problem and no other: "ax_helm/8/f64/basis=gll/lxd=none/...".
+std::string scope_of_problem(const std::string& op, const std::string& precision,
+                             const Parameters& parameters);
 
 // Spells the pin in one standard way, without its scope.
 std::string to_text(const Pin& pin);

@@ -4,6 +4,7 @@
 
 #include "tuner/timing_setup.hpp"
 #include "tuner/tuner.hpp"
+#include "tuner/wrong_kernels.hpp"
 
 namespace semtune::core {
 
@@ -26,6 +27,7 @@ Benchmark bench(const Request& request, Context& context, TestSize size) {
 
   TimingSetup setup(request, context, size);
   if (const Verdict verdict = setup.arrays().check(plan.kernel()); !verdict.ok()) {
+    note_fault(request, context, plan.decision().binary, plan.entry().schedule, verdict.fault);
     fail(SEMTUNE_VERIFY_FAILED, "{} is wrong on {} elements: {}", plan.entry().strategy, elements,
          verdict.fault);
   }

@@ -1,5 +1,9 @@
 #include "tuner/callers_mesh.hpp"
 
+#include "support/host.hpp"
+#include "support/memory_limits.hpp"
+#include "tuner/short_memory.hpp"
+#include "tuner/wrong_kernels.hpp"
 #include "verify/device_arrays.hpp"
 
 namespace semtune::core {
@@ -20,17 +24,21 @@ Kernel load_on_callers_mesh(const Request& request, Context& context, const Deci
                 problem.workload, std::make_shared<PlanArrays>(device, binding.plan_arrays));
   const TestSize size{problem.callers_mesh.value_or(CallersMesh{}).elements};
   Verdict verdict;
-  try {
-    // The check may take two sets of arrays, and leaves the solver half of what is free.
-    if (std::cmp_greater(4 * array_set_bytes(binding.signature, size), device.free_bytes()))
-      fail(SEMTUNE_NO_MEMORY, "the device is too full");
-    verdict = DeviceArrays(device, binding.signature, data, size).check(kernel);
-  } catch (const Error& error) {
-    if (error.status() != SEMTUNE_NO_MEMORY) throw;
-    context.log.warn(fmt::format("{}: the device is too full to check {} on this numbering",
+  // The check may take two sets of arrays on the device and as much on the host, and leaves the
+  // solver half of what is free.
+  const double free = std::min({context.free_bytes(), static_cast<double>(available_host_bytes()),
+                                bytes_left_within_limits(0)});
+  const bool checked =
+      4 * static_cast<double>(array_set_bytes(binding.signature, size)) <= free &&
+      has_memory_for(
+          [&] { verdict = DeviceArrays(device, binding.signature, data, size).check(kernel); });
+  if (!checked) {
+    context.log.warn(fmt::format("{}: there is too little memory to check {} on this numbering",
                                  problem.title(), decision.entry.strategy));
   }
   if (!verdict.ok()) {
+    note_fault(request, context, decision.binary, decision.entry.schedule, verdict.fault);
+    confirm_faults(context);  // This check uses no reference of the caller's.
     fail(SEMTUNE_VERIFY_FAILED, "{}: {} is wrong on this numbering: {}", problem.title(),
          decision.entry.strategy, verdict.fault);
   }

@@ -9,8 +9,8 @@ namespace semtune::core {
 // job can do without one.
 void require_numbering(const Problem& problem);
 
-// Loads the kernel with the tables of the caller's numbering, and checks it there. If the device is
-// too full for the check, it warns. Throws SEMTUNE_VERIFY_FAILED if the kernel is wrong.
+// Loads the kernel with the tables of the caller's numbering, and checks it there. If there is too
+// little memory for the check, it warns. Throws SEMTUNE_VERIFY_FAILED if the kernel is wrong.
 Kernel load_on_callers_mesh(const Request& request, Context& context, const Decision& decision,
                             const TestData& data);
 

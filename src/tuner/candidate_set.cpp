@@ -5,6 +5,7 @@
 #include "cache/binary_file.hpp"
 #include "jit/failure.hpp"
 #include "tuner/shortlist.hpp"
+#include "tuner/wrong_kernels.hpp"
 
 namespace semtune::core {
 namespace {
@@ -17,7 +18,7 @@ CandidateSet::CandidateSet(const Request& request, Context& context, std::vector
     : request_(request), context_(context), built_(built.size()), results_(built.size()) {
   for (std::size_t n = 0; n < built.size(); ++n) {
     accept(n, std::move(built[n]));
-    if (built_[n].ok()) untried_.push_back(n);
+    if (built_[n].ok() && !was_wrong_before(n)) untried_.push_back(n);
   }
 }
 
@@ -34,7 +35,7 @@ std::vector<CandidateSet::Verified> CandidateSet::verify_more() {
   std::optional<Verifier> verifier;
   std::vector<Verified> passed;
   while (passed.empty()) {
-    while (untried_.empty()) build_one_that_was_late();
+    while (untried_.empty()) build_one_more();
     if (!verifier)
       verifier.emplace(*context_.device, request_.problem.signature, context_.test_data(request_));
     const std::vector<std::size_t> numbers = take_least_spilling();
@@ -45,7 +46,10 @@ std::vector<CandidateSet::Verified> CandidateSet::verify_more() {
         passed.push_back({numbers[done], std::move(*kernel)});
     }
     context_.log.progress("verifying", numbers.size(), numbers.size());
+    // Another candidate with the same code may have failed meanwhile.
+    std::erase_if(passed, [&](const Verified& one) { return was_wrong_before(one.number); });
   }
+  confirm_faults(context_);
   return passed;
 }
 
@@ -60,12 +64,39 @@ bool CandidateSet::repeats_one_of(const std::vector<Verified>& passed, std::size
   return true;
 }
 
-void CandidateSet::build_one_that_was_late() {
-  const auto late = std::ranges::find_if(built_, &BuildResult::late);
-  if (late == built_.end()) fail_for_all();
-  const std::size_t number = late - built_.begin();
-  accept(number, context_.builder.build({late->candidate}).front());
-  if (built_[number].ok()) untried_.push_back(number);
+bool CandidateSet::was_wrong_before(std::size_t number) {
+  const BuildResult& built = built_[number];
+  const auto fault = earlier_fault(request_, context_, built.binary, built.candidate.schedule);
+  if (fault) rule_out_as_wrong(number, *fault);
+  return fault.has_value();
+}
+
+// Whatever spoilt a stored binary may have been mended since. Returns whether there is now a binary
+// that is worth a try.
+bool CandidateSet::rebuild(std::size_t number) {
+  rebuilt_.insert(number);
+  BuildResult rebuilt = context_.builder.compile_afresh(built_[number].candidate);
+  if (!rebuilt.ok()) {
+    built_[number].may_work_later = rebuilt.may_work_later;
+    return false;
+  }
+  accept(number, std::move(rebuilt));
+  return !was_wrong_before(number);
+}
+
+void CandidateSet::build_one_more() {
+  if (const auto late = std::ranges::find_if(built_, &BuildResult::late); late != built_.end()) {
+    const std::size_t number = late - built_.begin();
+    accept(number, context_.builder.build({late->candidate}).front());
+    if (built_[number].ok() && !was_wrong_before(number)) untried_.push_back(number);
+    return;
+  }
+  for (std::size_t n = 0; n < built_.size(); ++n) {
+    if (results_[n].outcome != Outcome::wrong || built_[n].fresh || rebuilt_.contains(n)) continue;
+    if (!context_.builder.has_compiler()) break;
+    if (rebuild(n)) return untried_.push_back(n);
+  }
+  fail_for_all();
 }
 
 // A kernel that spills heavily would lose anyway, and the runtime reserves its scratch memory for
@@ -90,21 +121,13 @@ std::optional<Kernel> CandidateSet::verify(std::size_t number, Verifier& verifie
     return std::nullopt;
   }
   std::optional<Kernel> kernel = verify_binary(number, verifier);
-  if (kernel) return kernel;
-  if (built_[number].fresh || !context_.builder.has_compiler()) {
-    // One call to the runtime that fails may be chance.
-    return results_[number].outcome == Outcome::failed ? verify_binary(number, verifier)
-                                                       : std::nullopt;
+  if (!kernel && results_[number].outcome != Outcome::wrong) {
+    // One call to the runtime that fails may be chance, or may come of a spoilt binary.
+    const bool same_binary = built_[number].fresh || !context_.builder.has_compiler();
+    if (same_binary || rebuild(number)) kernel = verify_binary(number, verifier);
   }
-  // Whatever spoilt the stored binary may have been mended since.
-  BuildResult rebuilt = context_.builder.compile_afresh(built_[number].candidate);
-  if (!rebuilt.ok()) {
-    built_[number].may_work_later = rebuilt.may_work_later;
-    return std::nullopt;
-  }
-  accept(number, std::move(rebuilt));
-  kernel = verify_binary(number, verifier);
-  if (kernel) context_.store.save_binary(context_.target(), built_[number].binary);
+  if (kernel && rebuilt_.contains(number))
+    context_.store.save_binary(context_.target(), built_[number].binary);
   return kernel;
 }
 
@@ -131,6 +154,7 @@ bool CandidateSet::passes_on(DeviceArrays& arrays, const Verified& candidate) {
   bool passed = false;
   context_.faults.run(name_of_kernel(candidate.number),
                       [&] { passed = passes(candidate.number, arrays.check(candidate.kernel)); });
+  confirm_faults(context_);  // The reference has agreed with this kernel on fewer elements.
   return passed;
 }
 
@@ -141,13 +165,20 @@ void CandidateSet::run_once_if_supervised(DeviceArrays& arrays, const Verified& 
 
 bool CandidateSet::passes(std::size_t number, const Verdict& verdict) {
   if (verdict.ok()) return true;
-  rule_out(number, Outcome::wrong, verdict.fault);
+  const BuildResult& built = built_[number];
+  note_fault(request_, context_, built.binary, built.candidate.schedule, verdict.fault);
+  rule_out_as_wrong(number, verdict.fault);
+  return false;
+}
+
+void CandidateSet::rule_out_as_wrong(std::size_t number, const std::string& fault) {
+  found_wrong_value_ = true;
+  rule_out(number, Outcome::wrong, fault);
   // With a user's operator, the reference or the tolerance may be what is wrong, and a binary that
   // was stored earlier may be serving a program that has them right.
   if ((built_[number].fresh && built_[number].kept) || !request_.problem.is_users_own) {
     context_.store.discard_binary(context_.target(), built_[number].binary);
   }
-  return false;
 }
 
 void CandidateSet::record(std::size_t number, const RaceTiming& timing) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "measure/race.hpp"
@@ -30,6 +31,7 @@ class CandidateSet {
 
   // Verifies the candidates that have not been tried, and returns those that pass and differ. Those
   // that spill heavily, and those that time_limit left out, are tried only if no other passes.
+  // So is a new compile of a stored binary that was wrong, and only if it gives other code.
   // Throws NoKernelWorks if none is left.
   std::vector<Verified> verify_more();
 
@@ -37,6 +39,8 @@ class CandidateSet {
   bool passes_on(DeviceArrays& arrays, const Verified& candidate);
   // Lets a supervisor learn which kernel faults on them, which a race would not show.
   void run_once_if_supervised(DeviceArrays& arrays, const Verified& candidate);
+
+  [[nodiscard]] bool has_found_wrong_value() const { return found_wrong_value_; }
 
   void record(std::size_t number, const RaceTiming& timing);
 
@@ -48,11 +52,14 @@ class CandidateSet {
   [[nodiscard]] std::string name_of_kernel(std::size_t number) const;
   void accept(std::size_t number, BuildResult built);
   bool repeats_one_of(const std::vector<Verified>& passed, std::size_t number);
-  void build_one_that_was_late();
+  bool was_wrong_before(std::size_t number);
+  bool rebuild(std::size_t number);
+  void build_one_more();
   std::vector<std::size_t> take_least_spilling();
   std::optional<Kernel> verify(std::size_t number, Verifier& verifier);
   std::optional<Kernel> verify_binary(std::size_t number, Verifier& verifier);
   bool passes(std::size_t number, const Verdict& verdict);
+  void rule_out_as_wrong(std::size_t number, const std::string& fault);
   void rule_out(std::size_t number, Outcome outcome, const std::string& reason);
   [[noreturn]] void fail_for_all() const;
 
@@ -61,6 +68,8 @@ class CandidateSet {
   std::vector<BuildResult> built_;
   std::vector<CandidateResult> results_;
   std::vector<std::size_t> untried_;  // they have binaries
+  std::set<std::size_t> rebuilt_;
+  bool found_wrong_value_ = false;
 };
 
 }  // namespace semtune::core

@@ -1,5 +1,7 @@
 #include "tuner/context.hpp"
 
+#include "support/memory_limits.hpp"
+
 namespace semtune::core {
 
 Context::Context(const Settings& settings, Log messages, std::shared_ptr<const Device> on)
@@ -8,6 +10,12 @@ Context::Context(const Settings& settings, Log messages, std::shared_ptr<const D
       store(settings, log),
       builder(device->info(), store, log),
       deadline(settings.time_limit) {}
+
+double Context::free_bytes() const {
+  return std::min(
+      static_cast<double>(device->free_bytes()),
+      target().is_gpu() ? unlimited : bytes_left_within_limits(device_info().compute_units));
+}
 
 BuildTools Context::build_tools(const Problem& problem) {
   return {.device = *device, .compile = [this, &problem](const Source& source) {

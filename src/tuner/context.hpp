@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <set>
 
@@ -26,9 +27,14 @@ class Context {
   Deadline deadline;
   FaultTracker faults;
   std::set<std::string> unusable_entries;  // the hashes of stored entries that it has refused
+  // The faults of kernels that only the caller's reference has found wrong, by their names.
+  std::map<std::string, std::string> unconfirmed_faults;
 
   [[nodiscard]] const DeviceInfo& device_info() const { return device->info(); }
   [[nodiscard]] const Target& target() const { return device_info().target; }
+
+  // On the CPU, the limits of the job count too.
+  [[nodiscard]] double free_bytes() const;
 
   BuildTools build_tools(const Problem& problem);
 

@@ -12,6 +12,8 @@ struct Decision {
   Binary binary;
   std::filesystem::path file;  // empty if it is in no cache
   bool short_of_time = false;  // time_limit is a reason why the entry is provisional
+
+  [[nodiscard]] bool has_passed() const { return entry.code_hash == hash_of(binary.code); }
 };
 
 }  // namespace semtune::core

@@ -1,6 +1,7 @@
 #include "tuner/export.hpp"
 
 #include "cache/binary_file.hpp"
+#include "cache/differences.hpp"
 #include "tuner/callers_mesh.hpp"
 #include "tuner/stored.hpp"
 
@@ -46,9 +47,10 @@ Plan import_plan(std::string_view bytes, const Options& options) {
   Context context(settings);
   const CallStart start(context);
 
-  const Words unsuited = differences(entry.key, request.key_like(context.device_info(), entry.key));
+  const Words unsuited =
+      differences(entry.key, with_search_of(entry.key, request.key(context.device_info(), 0)));
   if (!unsuited.empty())
-    fail(SEMTUNE_BAD_ARGUMENT, "the plan does not suit: its {}", join(unsuited, "; "));
+    fail(SEMTUNE_BAD_ARGUMENT, "the plan does not suit: in its key {}", join(unsuited, "; "));
   const Candidate candidate = candidate_of(request.problem, context.target(), entry);
   if (decision.binary.source_hash != hash_of(candidate.source)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the plan's binary is not that of {}", entry.strategy);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <new>
 #include <set>
 #include <string>
 
@@ -23,6 +24,9 @@ struct FaultTracker {
       work();
     } catch (const Error& error) {
       if (error.status() == SEMTUNE_NO_MEMORY) note_running("");
+      throw;
+    } catch (const std::bad_alloc&) {
+      note_running("");
       throw;
     }
     note_running("");

@@ -1,15 +1,34 @@
 #include "tuner/request.hpp"
 
+#include "cache/entry.hpp"
+#include "kinds/numbering/mesh.hpp"
 #include "kinds/source.hpp"
+#include "support/never_destroyed.hpp"
+#include "support/process_lock.hpp"
 
 namespace semtune::core {
 namespace {
 
-// A numbering says how many elements to expect.
+// A numbering says how many elements to expect, even to an operator that does not read through it.
+// An operator with no lx counts single values.
 Settings with_elements_of(const Problem& problem, Settings settings) {
-  if (!settings.elements && problem.callers_mesh)
-    settings.elements = problem.callers_mesh->elements;
+  const Numbering* numbering = numbering_in(settings);
+  if (!settings.elements && numbering != nullptr)
+    settings.elements = problem.lx() > 0 ? numbering->elements() : numbering->points();
   return settings;
+}
+
+// Gives the candidates' hash as a number from 2 up. Listing them takes a good part of the time of a
+// load, so a process does it once for each problem.
+int number_of_candidates(const Request& request, const Target& target, const Key& problem_key) {
+  const std::string name = key_hash(problem_key);
+  const ProcessLock lock;
+  static auto& known = *never_destroyed<std::map<std::string, int>>();
+  if (!known.contains(name)) {
+    const std::string hash = hash_of_usual_candidates(request.problem, target, request.restriction);
+    known[name] = 2 + static_cast<int>(std::stoull(hash, nullptr, 16) % (1U << 30U));
+  }
+  return known.at(name);
 }
 
 }  // namespace
@@ -28,19 +47,12 @@ Key Request::key(const DeviceInfo& device, int size_class) const {
   key.op = problem.name;
   key.precision = name_of(problem.precision);
   key.parameters = problem.parameters;
-  key.size_class = size_class;
   key.pin = restriction.pin ? to_text(*restriction.pin) : "";
   key.reproducible = restriction.reproducible;
   key.kernels_hash = kernels_hash(problem, families_for(problem, device.target));
-  key.search_version = problem.search_version;
+  key.search_version = size_class == 0 ? 1 : number_of_candidates(*this, device.target, key);
+  key.size_class = size_class;
   return key;
-}
-
-Key Request::key_like(const DeviceInfo& device, const Key& other) const {
-  Key ours = key(device, other.size_class);
-  ours.pin = other.pin;
-  ours.reproducible = other.reproducible;
-  return ours;
 }
 
 Settings settings_behind(const Key& key) {

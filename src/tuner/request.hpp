@@ -29,9 +29,8 @@ class Request {
     return strategies_for(problem, target, settings.effort, restriction, extra);
   }
 
+  // With the size class 0, it is the key of no search, and does not depend on the candidates.
   [[nodiscard]] Key key(const DeviceInfo& device, int size_class) const;
-  // This request's key, but with the size class and the restriction of another key.
-  [[nodiscard]] Key key_like(const DeviceInfo& device, const Key& other) const;
 
  private:
   Request(std::shared_ptr<const Problem> made, Settings chosen);

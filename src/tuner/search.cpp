@@ -5,6 +5,7 @@
 
 #include "cache/advisory_lock.hpp"
 #include "support/host.hpp"
+#include "tuner/short_memory.hpp"
 #include "tuner/shortlist.hpp"
 #include "tuner/timing_setup.hpp"
 
@@ -113,6 +114,10 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
         candidates.decide(finalists[n].number, request.key(context.device_info(), size_class));
     timing.time_us = result.timings[n].time;
     decision.entry.timing = timing;
+    if (timing.effort == Effort::exhaustive) {
+      decision.entry.exhaustive_hash =
+          hash_of_all_candidates(request.problem, context.target(), request.restriction);
+    }
     judge_race(request, context, result, calibration.noise, decision);
     return decision;
   }
@@ -151,7 +156,7 @@ Decision search(const Request& request, Context& context, int size_class) {
 Decision verify_alone(const Request& request, Context& context, const BuildResult& built,
                       const Key& key, std::optional<int> size_class) {
   CandidateSet candidates(request, context, {built});
-  try {
+  const bool verified = has_memory_for([&] {
     // If the kernel fails, the next call of verify_more says why.
     for (bool passed = false; !passed;) {
       const Finalists finalists = candidates.verify_more();
@@ -160,16 +165,19 @@ Decision verify_alone(const Request& request, Context& context, const BuildResul
                           {request.problem.workload.elements_in_class(*size_class)});
       passed = candidates.passes_on(arrays, finalists.front());
     }
-  } catch (const Error& error) {
-    if (error.status() != SEMTUNE_NO_MEMORY) throw;
-    Decision unverified = candidates.decide(0, key);
-    context.log.warn(fmt::format("{}: the device is too full to verify {}, which runs unverified",
-                                 request.problem.title(), unverified.entry.strategy));
-    unverified.entry.code_hash.clear();
-    unverified.entry.provisional = true;
-    return unverified;
+  });
+  if (verified) return candidates.decide(0, key);
+  if (candidates.has_found_wrong_value()) {
+    fail(SEMTUNE_NO_MEMORY,
+         "{}: the kernel was wrong, and there is no memory to verify a new build",
+         request.problem.title());
   }
-  return candidates.decide(0, key);
+  Decision unverified = candidates.decide(0, key);
+  context.log.warn(fmt::format("{}: the device is too full to verify {}, which runs unverified",
+                               request.problem.title(), unverified.entry.strategy));
+  unverified.entry.code_hash.clear();
+  unverified.entry.provisional = true;
+  return unverified;
 }
 
 }  // namespace semtune::core

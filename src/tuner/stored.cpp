@@ -1,57 +1,29 @@
 #include "tuner/stored.hpp"
 
-#include <map>
-#include <mutex>
-
-#include "support/never_destroyed.hpp"
+#include "tuner/memory.hpp"
+#include "tuner/wrong_kernels.hpp"
 
 namespace semtune::core {
 namespace {
 
-// Remembers the decisions of this process. It holds bytes and not modules, so it belongs to no
-// device or context.
-class DecisionMemory {
- public:
-  std::optional<Decision> find(const std::string& name) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = decisions_.find(name);
-    return found != decisions_.end() ? std::optional(found->second) : std::nullopt;
-  }
-
-  void put(const std::string& name, const Decision& decision) {
-    const std::scoped_lock lock(mutex_);
-    decisions_[name] = decision;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::string, Decision> decisions_;
-};
-
-DecisionMemory& memory() {
-  static auto& instance = *never_destroyed<DecisionMemory>();
-  return instance;
+// The key stands only for the candidates of the lower efforts.
+bool had_other_candidates(const Request& request, const Context& context, const Entry& entry,
+                          std::optional<Effort> effort) {
+  return effort == Effort::exhaustive && entry.effort() == effort &&
+         entry.exhaustive_hash !=
+             hash_of_all_candidates(request.problem, context.target(), request.restriction);
 }
 
-// The name includes the caches, so that a call that names another folder fills that one too. The
-// effort is no part of it, so that a new tuning takes the place of whatever was known before.
-std::string memory_name(const Context& context, const Key& key) {
-  const auto& roots = context.store.roots();
-  return join({roots.begin(), roots.end()}, "\n") + "\n" + key_hash(key);
+bool was_wrong(const Request& request, const Context& context, const Decision& decision) {
+  return !decision.binary.code.empty() &&
+         earlier_fault(request, context, decision.binary, decision.entry.schedule);
 }
 
-std::optional<Decision> from_memory(const Context& context, const Key& key,
-                                    std::optional<Effort> effort) {
-  const std::optional<Decision> known = memory().find(memory_name(context, key));
-  const bool serves =
-      known && std::ranges::count(efforts_serving(effort), known->entry.effort()) > 0;
-  return serves ? known : std::nullopt;
-}
-
-std::optional<StoredEntry> usable_entry(const Context& context, const Key& key,
-                                        std::optional<Effort> effort) {
+std::optional<StoredEntry> usable_entry(const Request& request, const Context& context,
+                                        const Key& key, std::optional<Effort> effort) {
   std::optional<StoredEntry> stored = context.store.find(key, effort);
-  const bool refused = stored && !context.unusable_entries.empty() &&
+  if (!stored || had_other_candidates(request, context, stored->entry, effort)) return std::nullopt;
+  const bool refused = !context.unusable_entries.empty() &&
                        context.unusable_entries.contains(hash_of(entry_text(stored->entry)));
   return refused ? std::nullopt : stored;
 }
@@ -64,11 +36,9 @@ void ignore_entry(Context& context, const Decision& stored, const Error& error) 
 }
 
 // The binary is empty if no cache has it.
-std::optional<Decision> from_cache(const Request& request, Context& context, const Key& key,
-                                   std::optional<Effort> effort) {
-  std::optional<StoredEntry> stored = usable_entry(context, key, effort);
-  if (!stored) return std::nullopt;
-  Decision decision{.entry = std::move(stored->entry), .file = stored->file};
+std::optional<Decision> with_its_binary(const Request& request, Context& context,
+                                        StoredEntry stored) {
+  Decision decision{.entry = std::move(stored.entry), .file = std::move(stored.file)};
   const Entry& entry = decision.entry;
   try {
     const Candidate candidate = candidate_of(request.problem, context.target(), entry);
@@ -82,10 +52,6 @@ std::optional<Decision> from_cache(const Request& request, Context& context, con
   return decision;
 }
 
-bool has_passed(const Decision& decision) {
-  return decision.entry.code_hash == hash_of(decision.binary.code);
-}
-
 // Brings the caches into line with the code that has just passed.
 void store_verified(const Context& context, Decision& stored, const Decision& verified) {
   Entry& entry = stored.entry;
@@ -95,7 +61,7 @@ void store_verified(const Context& context, Decision& stored, const Decision& ve
   entry.binary = verified.entry.binary;
   entry.code_hash = verified.entry.code_hash;
   entry.compiler = verified.entry.compiler;
-  entry.provisional = verified.entry.provisional;
+  entry.provisional = entry.provisional || verified.entry.provisional;
   stored.binary = verified.binary;
   if (entry.provisional || (same_entry && same_code)) return;
   if (!same_entry) {
@@ -109,7 +75,7 @@ void store_verified(const Context& context, Decision& stored, const Decision& ve
 void verify_stored(const Request& request, Context& context, Decision& stored) {
   const Entry& entry = stored.entry;
   const bool missing = stored.binary.code.empty();
-  const bool changed = !has_passed(stored);
+  const bool changed = !stored.has_passed();
   if (changed && (missing || context.builder.has_compiler())) {
     request.problem.check_source(context.build_tools(request.problem));
   }
@@ -122,6 +88,27 @@ void verify_stored(const Request& request, Context& context, Decision& stored) {
   const auto size_class =
       changed && entry.timing ? std::optional(entry.key.size_class) : std::nullopt;
   store_verified(context, stored, verify_alone(request, context, built, entry.key, size_class));
+}
+
+// Verifies the decision unless it is known to be right, and gives nothing if it is not.
+std::optional<Decision> if_right(const Request& request, Context& context, Decision known) try {
+  // A function has no identity that could be stored, so any reference may be a new one.
+  const bool has_users_reference = request.problem.reference_source == ReferenceSource::caller;
+  if (has_users_reference || !known.has_passed() || was_wrong(request, context, known))
+    verify_stored(request, context, known);
+  return known;
+} catch (const NoKernelWorks& error) {
+  if (request.settings.mode == Mode::load_only || !context.builder.has_compiler()) throw;
+  ignore_entry(context, known, error);
+  return std::nullopt;
+}
+
+std::optional<Decision> load_stored(const Request& request, Context& context, const Key& key,
+                                    StoredEntry stored) {
+  std::optional<Decision> known = with_its_binary(request, context, std::move(stored));
+  if (known) known = if_right(request, context, std::move(*known));
+  if (known && known->has_passed()) remember_decision(request, context, key, *known, false);
+  return known;
 }
 
 }  // namespace
@@ -144,34 +131,42 @@ Candidate candidate_of(const Problem& problem, const Target& target, const Entry
 
 std::optional<Decision> find_decision(const Request& request, Context& context, const Key& key,
                                       std::optional<Effort> effort) {
-  std::optional<Decision> known = from_memory(context, key, effort);
-  const bool remembered = known.has_value();
-  if (!remembered) known = from_cache(request, context, key, effort);
-  if (!known) return std::nullopt;
-  // A function has no identity that could be stored, so any reference may be a new one.
-  const bool has_users_reference = request.problem.reference_source == ReferenceSource::caller;
-  if (has_users_reference || !(remembered || has_passed(*known))) {
-    try {
-      verify_stored(request, context, *known);
-    } catch (const NoKernelWorks& error) {
-      if (request.settings.mode == Mode::load_only || !context.builder.has_compiler()) throw;
-      ignore_entry(context, *known, error);
-      return std::nullopt;
-    }
-  }
-  if (!remembered && !known->entry.provisional) memory().put(memory_name(context, key), *known);
-  return known;
+  std::optional<Decision> known = recall_decision(request, context, key, effort);
+  if (known && !was_wrong(request, context, *known) &&
+      !had_other_candidates(request, context, known->entry, effort))
+    return if_right(request, context, std::move(*known));
+  std::optional<StoredEntry> stored = usable_entry(request, context, key, effort);
+  return stored ? load_stored(request, context, key, std::move(*stored)) : std::nullopt;
 }
 
-bool is_stored(const Context& context, const Key& key, std::optional<Effort> effort) {
-  return usable_entry(context, key, effort).has_value();
+std::optional<Decision> find_pinned_winner(const Request& request, Context& context,
+                                           const Key& key) {
+  for (StoredEntry& stored : context.store.list_for_problem(key)) {
+    if (!stored.entry.timing || stored.entry.strategy != key.pin) continue;
+    if (auto known = load_stored(request, context, key, std::move(stored))) return known;
+  }
+  return std::nullopt;
+}
+
+bool is_stored(const Request& request, const Context& context, const Key& key,
+               std::optional<Effort> effort) {
+  return usable_entry(request, context, key, effort).has_value();
+}
+
+std::string explain_miss(const Request& request, const Context& context, const Key& key,
+                         std::optional<Effort> effort) {
+  const std::optional<StoredEntry> stored = context.store.find(key, effort);
+  if (stored && had_other_candidates(request, context, stored->entry, effort))
+    return "the candidates of the exhaustive effort have changed since it was tuned";
+  return context.store.explain_miss(key, effort);
 }
 
 Decision store_decision(const Request& request, Context& context, Decision decision) {
   const Entry& entry = decision.entry;
-  if (entry.provisional) return decision;
-  decision.file = context.store.save(entry, decision.binary);
-  memory().put(memory_name(context, entry.key), decision);
+  if (!entry.provisional) decision.file = context.store.save(entry, decision.binary);
+  // A strategy that could not be verified is chosen again by the next call, which tries once more.
+  if (decision.has_passed())
+    remember_decision(request, context, entry.key, decision, entry.provisional);
   if (request.settings.mode != Mode::retune || decision.file.empty()) return decision;
   const std::optional<StoredEntry> first = context.store.find(entry.key, entry.effort());
   if (first && first->file != decision.file) {

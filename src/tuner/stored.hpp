@@ -13,10 +13,19 @@ namespace semtune::core {
 std::optional<Decision> find_decision(const Request& request, Context& context, const Key& key,
                                       std::optional<Effort> effort);
 
-// Whether a cache has an entry that `find_decision` has yet to refuse.
-bool is_stored(const Context& context, const Key& key, std::optional<Effort> effort);
+// The same for a stored winner that has the strategy in this key's pin, from any search.
+std::optional<Decision> find_pinned_winner(const Request& request, Context& context,
+                                           const Key& key);
 
-// Keeps the decision in memory and in the writable cache, unless it is provisional.
+// Whether a cache has an entry that `find_decision` has yet to refuse.
+bool is_stored(const Request& request, const Context& context, const Key& key,
+               std::optional<Effort> effort);
+
+// Says why `find_decision` has found nothing.
+std::string explain_miss(const Request& request, const Context& context, const Key& key,
+                         std::optional<Effort> effort);
+
+// Keeps the decision in memory, and unless it is provisional in the writable cache.
 Decision store_decision(const Request& request, Context& context, Decision decision);
 
 // The kernel that an entry names. Throws if a search could not have chosen it.

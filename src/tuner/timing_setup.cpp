@@ -7,8 +7,7 @@ namespace {
 
 // This leaves the solver at least half of what is free.
 std::int64_t copies_allowed(const Request& request, const Context& context, TestSize size) {
-  const double allowed = std::min(request.settings.memory_limit,
-                                  static_cast<double>(context.device->free_bytes()) / 2);
+  const double allowed = std::min(request.settings.memory_limit, context.free_bytes() / 2);
   return static_cast<std::int64_t>(allowed) / array_set_bytes(request.problem.signature, size);
 }
 

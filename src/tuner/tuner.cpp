@@ -1,13 +1,13 @@
 #include "tuner/tuner.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <thread>
 
 #include "cache/advisory_lock.hpp"
-#include "support/interrupt.hpp"
+#include "tuner/memory.hpp"
+#include "tuner/short_memory.hpp"
 #include "tuner/stored.hpp"
 #include "tuner/timing_setup.hpp"
+#include "tuner/turn.hpp"
 
 namespace semtune::core {
 namespace {
@@ -21,7 +21,7 @@ struct Choice {
 [[noreturn]] void fail_with_miss(const Request& request, Context& context, const Key& key,
                                  std::optional<Effort> effort) {
   fail(SEMTUNE_CACHE_MISS, "mode is load-only, and {} is not stored: {}", request.problem.title(),
-       context.store.explain_miss(key, effort));
+       explain_miss(request, context, key, effort));
 }
 
 std::optional<Decision> find_unless_retuning(const Request& request, Context& context,
@@ -30,20 +30,26 @@ std::optional<Decision> find_unless_retuning(const Request& request, Context& co
                                                : find_decision(request, context, key, effort);
 }
 
+// The caller's reference may ask for plans of its own, in any thread, so it runs before a lock is
+// taken. The context keeps its results.
+void run_callers_reference(const Request& request, Context& context) {
+  if (request.problem.reference_source != ReferenceSource::caller) return;
+  {
+    const Turn turn;
+    request.problem.check_source(context.build_tools(request.problem));
+  }
+  context.test_data(request);
+}
+
 // Of the threads and processes that want an entry at once, one makes it and the others find it.
 Choice make_once(const Request& request, Context& context, const Key& key,
                  std::optional<Effort> effort, Origin if_found,
                  const std::function<Choice()>& make) {
-  // One lock serves the whole process, since any other work would disturb a race.
-  static std::mutex one_at_a_time;
-  std::unique_lock lock(one_at_a_time, std::defer_lock);
-  while (!lock.try_lock()) {
-    stop_if_interrupted();
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
+  run_callers_reference(request, context);
+  const Turn turn;
   context.builder.compiler();  // with none, the call fails before it has made a folder
   const auto is_done = [&] {
-    return request.settings.mode != Mode::retune && is_stored(context, key, effort);
+    return request.settings.mode != Mode::retune && is_stored(request, context, key, effort);
   };
   std::optional<AdvisoryLock> entry_lock(std::in_place, request.settings.cache_dir,
                                          entry_path(key, effort), context.deadline, context.log,
@@ -55,15 +61,24 @@ Choice make_once(const Request& request, Context& context, const Key& key,
   return choice;
 }
 
+Origin origin_if_untimed(const Request& request) {
+  return request.restriction.pin ? Origin::pinned : Origin::default_strategy;
+}
+
 // The strategy is stored under a key of its own, so that it can never pass for a winner.
-Choice choose_untimed(const Request& request, Context& context, const Strategy& strategy,
-                      Origin origin) {
+Choice choose_untimed(const Request& request, Context& context, const Strategy& strategy) {
+  const Origin origin = origin_if_untimed(request);
   Key key = request.key(context.device_info(), 0);
   key.pin = to_text(strategy);
   key.reproducible = false;
   if (auto known = find_unless_retuning(request, context, key, std::nullopt))
     return {*known, origin};
-  if (request.settings.mode == Mode::load_only) fail_with_miss(request, context, key, std::nullopt);
+  const Mode mode = request.settings.mode;
+  // A call that can make an entry of its own does so, since a winner may be replaced.
+  if (mode == Mode::load_only || (mode != Mode::retune && !context.builder.has_compiler())) {
+    if (auto winner = find_pinned_winner(request, context, key)) return {*winner, origin};
+  }
+  if (mode == Mode::load_only) fail_with_miss(request, context, key, std::nullopt);
   return make_once(request, context, key, std::nullopt, origin, [&] {
     request.problem.check_source(context.build_tools(request.problem));
     const BuildResult built =
@@ -74,15 +89,8 @@ Choice choose_untimed(const Request& request, Context& context, const Strategy& 
 }
 
 Choice choose_default(const Request& request, Context& context) {
-  const Strategy usual = request.problem.default_strategy(context.target());
-  if (!request.restriction.pin)
-    return choose_untimed(request, context, usual, Origin::default_strategy);
-  Restriction exact = request.restriction;
-  if (exact.pin->leaves_family_open()) exact.pin->fixed = exact.pin->applied_to(usual);
-  exact.pin->exact = true;
-  const auto only =
-      strategies_for(request.problem, context.target(), request.settings.effort, exact);
-  return choose_untimed(request, context, only.front(), Origin::pinned);
+  return choose_untimed(request, context,
+                        untimed_strategy(request.problem, context.target(), request.restriction));
 }
 
 // The default strategy, or if that does not work, the first candidate that does.
@@ -92,9 +100,7 @@ Choice choose_first_that_works(const Request& request, Context& context) try {
   for (const Strategy& strategy :
        strategies_for(request.problem, context.target(), Effort::quick, request.restriction)) {
     try {
-      Choice choice =
-          choose_untimed(request, context, strategy,
-                         request.restriction.pin ? Origin::pinned : Origin::default_strategy);
+      Choice choice = choose_untimed(request, context, strategy);
       context.log.warn(fmt::format("{} runs in place of the default strategy: {}",
                                    choice.decision.entry.strategy, trim(error.what())));
       return choice;
@@ -110,8 +116,9 @@ std::optional<Choice> nearest_stored(const Request& request, Context& context, i
   std::ranges::sort(classes, {},
                     [&](int other) { return std::pair(std::abs(other - wanted), -other); });
   for (const int size_class : classes) {
-    if (auto known = find_decision(request, context, request.key(context.device_info(), size_class),
-                                   request.settings.effort)) {
+    const auto known = find_decision(
+        request, context, request.key(context.device_info(), size_class), request.settings.effort);
+    if (known && known->entry.key.size_class == size_class) {
       context.log.info(fmt::format("{}: using the entry for 2^{} points in place of 2^{}",
                                    request.problem.title(), size_class, wanted));
       return Choice{*known, Origin::cache};
@@ -122,15 +129,14 @@ std::optional<Choice> nearest_stored(const Request& request, Context& context, i
 
 // Returns nothing if there is not the memory for it.
 std::optional<Choice> tune_class(const Request& request, Context& context, int size_class) {
-  if (!fits_in_memory(request, context, size_class)) return std::nullopt;
-  try {
-    return make_once(request, context, request.key(context.device_info(), size_class),
-                     request.settings.effort, Origin::cache,
-                     [&] { return Choice{search(request, context, size_class), Origin::tuned}; });
-  } catch (const Error& error) {
-    if (error.status() != SEMTUNE_NO_MEMORY) throw;
-    return std::nullopt;
-  }
+  std::optional<Choice> choice;
+  const auto tune = [&] {
+    choice = make_once(request, context, request.key(context.device_info(), size_class),
+                       request.settings.effort, Origin::cache,
+                       [&] { return Choice{search(request, context, size_class), Origin::tuned}; });
+  };
+  return fits_in_memory(request, context, size_class) && has_memory_for(tune) ? choice
+                                                                              : std::nullopt;
 }
 
 Choice choose_fallback(const Request& request, Context& context, int wanted,
@@ -147,6 +153,10 @@ Choice choose_fallback(const Request& request, Context& context, int wanted,
       fmt::format("{}: too little {} to tune on 2^{} points, so it runs {}, {}",
                   request.problem.title(), lack, wanted, entry.strategy,
                   entry.timing ? fmt::format("tuned on 2^{}", entry.key.size_class) : "untimed"));
+  if (!retune && choice->decision.has_passed()) {
+    remember_decision(request, context, request.key(context.device_info(), wanted),
+                      choice->decision, true);
+  }
   return *choice;
 }
 
@@ -158,7 +168,7 @@ Choice choose(const Request& request, Context& context) {
   const int wanted = request.size_class(context.target());
   if (auto known = find_unless_retuning(
           request, context, request.key(context.device_info(), wanted), request.settings.effort))
-    return {*known, Origin::cache};
+    return {*known, known->entry.timing ? Origin::cache : origin_if_untimed(request)};
   static_cast<void>(
       request.strategies(context.target()));  // a pin that cannot run is the first thing to say
   if (mode == Mode::automatic || mode == Mode::retune) {
@@ -178,6 +188,7 @@ Choice choose(const Request& request, Context& context) {
 }  // namespace
 
 Plan tune_or_load(const Request& request, Context& context) {
+  const NestedCall nested;
   const CallStart start(context);
   auto [decision, origin] = choose(request, context);
   context.log.info(fmt::format("{} on {}: {} ({})", request.problem.title(),

@@ -5,6 +5,7 @@
 
 #include "tuner/shortlist.hpp"
 #include "tuner/stored.hpp"
+#include "tuner/wrong_kernels.hpp"
 #include "verify/verifier.hpp"
 
 namespace semtune::core {
@@ -19,13 +20,10 @@ struct KernelToCheck {
 std::vector<KernelToCheck> stored_winners(const Request& request, Context& context) {
   std::vector<KernelToCheck> winners;
   for (const auto& [entry, file] :
-       context.store.list(name_prefix(request.key(context.device_info(), 0)))) {
+       context.store.list_for_problem(request.key(context.device_info(), 0))) {
     const std::optional<Binary> binary =
         context.store.find_binary(context.target(), entry.binary, entry.code_hash);
-    if (entry.format != current_format ||
-        !differences(entry.key, request.key_like(context.device_info(), entry.key)).empty() ||
-        !binary)
-      continue;
+    if (!binary) continue;
     try {
       winners.push_back(
           {{.candidate = candidate_of(request.problem, context.target(), entry), .binary = *binary},
@@ -49,12 +47,18 @@ Verdict examine(const Request& request, Context& context, Verifier& verifier,
   context.faults.run(name, [&] {
     try {
       verdict = verifier.check(context.load(request, built.binary, built.candidate.schedule));
+      if (!verdict.ok())
+        note_fault(request, context, built.binary, built.candidate.schedule, verdict.fault);
     } catch (const Error& error) {
       // After a fault this throws, since every later kernel would fail with the context.
       verifier.synchronize();
       verdict = {.fault = error.what()};
     }
   });
+  if (verdict.ok()) {
+    verdict.fault =
+        earlier_fault(request, context, built.binary, built.candidate.schedule).value_or("");
+  }
   return verdict;
 }
 

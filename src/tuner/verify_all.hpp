@@ -16,7 +16,7 @@ struct KernelVerdict {
 
 // Runs every candidate, and every stored winner from its stored binary, against the reference.
 // Those that keep the common order of sums must also agree bit for bit. A binary that is wrong is
-// removed from the writable cache.
+// removed from the writable cache, and a kernel that was wrong in any check stays wrong.
 std::vector<KernelVerdict> verify_all(const Request& request, Context& context);
 
 // Does the same for just these strategies.

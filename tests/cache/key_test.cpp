@@ -30,6 +30,32 @@ TEST_CASE("Each kind of device and each toolkit has its own entry, wherever the 
   CHECK(path_with(&DeviceInfo::location, "0000:c6:00.0") == path);
 }
 
+TEST_CASE("A change to the candidates changes the key of a tuning, and of nothing else") {
+  Family& family = const_cast<Family&>(family_named("stream"));
+  const auto proposals = family.proposals;
+  // Each key has another runtime, since a process lists the candidates only once for one device.
+  int keys_made = 0;
+  const auto changes_key = [&](int size_class) {
+    const auto version = [&] {
+      return Request(0, {.op = "xpay"})
+          .key({.target = target_named("sm_86"), .runtime_version = ++keys_made}, size_class)
+          .search_version;
+    };
+    const int before = version();
+    family.proposals = [&](const Problem& problem, const Target& target, SearchScope scope) {
+      std::vector<Strategy> list = proposals(problem, target, scope);
+      list.push_back(make_strategy("stream", {{"block", 64}, {"bytes", 64}}));
+      return list;
+    };
+    const int after = version();
+    family.proposals = proposals;
+    CHECK(version() == before);
+    return after != before;
+  };
+  CHECK(changes_key(15));
+  CHECK_FALSE(changes_key(0));
+}
+
 TEST_CASE("Editing a kernel's file calls for a new tuning of just the problems that use it") {
   const auto files_that_matter = [](const std::string& op, int lx, const char* arch) {
     const auto problem = make_problem(lx, {.op = op});

@@ -16,6 +16,7 @@ TEST_CASE("The report shows the race, and a pin that repeats the winner") {
   CHECK_THAT(page, CONTAINS("<title>lx 2: ") && CONTAINS("prefetch=1") &&
                        (CONTAINS("behind the fastest") || CONTAINS("level with")));
   CHECK_THAT(page, !CONTAINS("src=") && !CONTAINS("href=") && !CONTAINS("<script"));
+  CHECK_THAT(page, CONTAINS("/lxd=none"));
   const auto start = page.find("STRATEGY='") + 10;
   box.set("SEMTUNE_STRATEGY", page.substr(start, page.find('\'', start) - start));
   CHECK(tuned["strategy"] == tune_or_load(2).strategy());

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "kinds/element/basis.hpp"
+#include "kinds/pointwise/declaration.hpp"
 #include "support/kernel_bench.hpp"
 
 namespace semtune::core {
@@ -165,6 +166,24 @@ TEST_CASE("Trimming leaves each family its first strategy, however low the limit
   std::vector<std::vector<Strategy>> lists{{}, {kstep, kstep}, {make_strategy("1d")}};
   trim_to(1, lists);
   CHECK(lists == decltype(lists){{}, {kstep}, {make_strategy("1d")}});
+}
+
+TEST_CASE("Where the default does not fit, the strategy that runs untimed is one that does") {
+  Declaration eleven{.name = "eleven"};
+  for (int n = 0; n < 11; ++n) {
+    eleven.outputs.push_back({.name = fmt::format("w{}", n), .flux = true});
+    eleven.inputs.push_back({.name = fmt::format("u{}", n), .kind = InputKind::field});
+  }
+  const auto problem = make_problem(16, {.objects = {{"operator", eleven}}});
+  const Target target = target_named(GENERATE("gfx90a", "gfx1030", "sm_75"));
+  REQUIRE_THROWS(schedule_of(*problem, target, problem->default_strategy(target)));
+  for (const char* pin : {"", "pencil", "any,address=index"}) {
+    const Restriction restriction{.pin = pin_for(parse_pins(pin), *problem)};
+    CHECK_NOTHROW(schedule_of(*problem, target, untimed_strategy(*problem, target, restriction)));
+  }
+  test::check_fails(SEMTUNE_BAD_PIN, "shared memory", [&] {
+    untimed_strategy(*problem, target, {.pin = parse_pins("kstep,exact").front()});
+  });
 }
 
 }  // namespace semtune::core

@@ -63,6 +63,30 @@ TEST_CASE("The narrowest pin wins") {
   CHECK(pin_at(6, "opgrad:1d") == "none");
 }
 
+TEST_CASE("The scope that the report prints takes in its own problem and no other") {
+  const test::Sandbox box;
+  std::vector<std::shared_ptr<const Problem>> problems;
+  for (const test::Named& options : std::vector<test::Named>{{},
+                                                             {{"lxd", "6"}},
+                                                             {{"lxd", "7"}},
+                                                             {{"lxd", "6"}, {"quadrature", "gll"}},
+                                                             {{"precision", "f32"}},
+                                                             {{"basis", "gauss"}},
+                                                             {{"element_list", "on"}}})
+    problems.push_back(make_problem(4, test::settings_of(options)));
+  for (const char* width : {"4", "8"}) {
+    problems.push_back(
+        make_problem(0, test::settings_of({{"operator", "cluster_sum"}, {"cluster", width}})));
+  }
+  for (const auto& own : problems) {
+    const std::string scope = scope_of_problem(own->name, name_of(own->precision), own->parameters);
+    INFO(scope);
+    for (const auto& other : problems)
+      CHECK(pin_for(parse_pins(scope + ":1d"), *other).has_value() == (other == own));
+  }
+  CHECK(pin_at(4, "ax_helm/4:kstep; ax_helm/4/lxd=none:1d; ax_helm/4/lxd=6:pencil") == "1d");
+}
+
 TEST_CASE("A malformed pin says what would be valid") {
   const auto refused = [](const char* text, const char* words) {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] { parse_pins(text); });
@@ -75,6 +99,8 @@ TEST_CASE("A malformed pin says what would be valid") {
   refused("kstep,barrier=1", "must be block or wave");
   refused("kstep,eb=1,eb=2", "eb is given twice");
   refused("ax_helm/25:kstep", "from 2 to 24");
+  refused("ax_helm/4/6:kstep", "as in lxd=6");
+  refused("ax_helm/4/lxq=6:kstep", "cannot name 'lxq'");
   refused("kstep;1d", "the same scope");
   refused(":kstep", "not an operator's name");
 }

@@ -16,9 +16,18 @@ TEST_CASE("Sizes and times read as users type them") {
     CHECK(core::parse_bytes(text) == 0x1p29);
   for (const char* text : {"90", "90s", "1.5 MIN", "1:30", "0:01:30", "90000ms"})
     CHECK(core::parse_seconds(text) == 90);
-  CHECK(core::parse_seconds("None") == core::unlimited);
   for (const char* text :
-       {"", "-1", "5x", "1,5G", "inf", "nan", "1e999", "1::2", ":30", "1:2:3:4"}) {
+       {"1-00:00:00", "1-0", "0-24:00", "0-23:59:60", "1d", "8.64e4", "8.64D+04"})
+    CHECK(core::parse_seconds(text) == 86400);
+  CHECK(core::parse_seconds("2-03:04") == ((2 * 24 + 3) * 60 + 4) * 60);
+  for (const char* text : {"None", "off", "inf", "+Infinity", "UNLIMITED", "INFINITE"}) {
+    CHECK(core::parse_seconds(text) == core::unlimited);
+    CHECK(core::parse_bytes(text) == core::unlimited);
+  }
+  CHECK(core::parse_fraction("0.3") == 0.3);
+  check_fails(SEMTUNE_BAD_ARGUMENT, "such as 20%", [] { core::parse_fraction("20"); });
+  for (const char* text :
+       {"", "-1", "5x", "1,5G", "-inf", "1-", "1-2-3", "nan", "1e999", "1::2", ":30", "1:2:3:4"}) {
     check_fails(SEMTUNE_BAD_ARGUMENT, "is not a size", [&] { core::parse_bytes(text); });
     check_fails(SEMTUNE_BAD_ARGUMENT, "is not a time", [&] { core::parse_seconds(text); });
   }
@@ -46,6 +55,9 @@ TEST_CASE("A full GPU shrinks the tuning, or takes the default, and never fails 
   CHECK_THAT(core::join(box.messages()), CONTAINS("runs unverified"));
   CHECK(files_in(box.cache(), ".json").empty());
   box.set("HIP_ON_CPU_MEMORY", "6000000");
+  CHECK(tune_axpy()["size_class"] == 17);
+  // The process keeps that choice, though there would now be room for a larger class.
+  box.set("HIP_ON_CPU_MEMORY", "");
   CHECK(tune_axpy()["size_class"] == 17);
 }
 

@@ -55,7 +55,10 @@ TEST_CASE("A compile that dies of circumstances makes the result provisional") {
   CHECK(files_in(box.cache(), ".json").empty());
 
   box.use_compiler_script("");
-  const Json again = json_of(tune_or_load(3, options()));
+  const Json kept = json_of(tune_or_load(3, options()));
+  CHECK(kept["source"] == "cache");
+  CHECK(kept["provisional"] == true);
+  const Json again = rows_of(command()).at(0);
   CHECK(again["compiled"] > 0);
   CHECK_FALSE(again.contains("provisional"));
 }
@@ -72,6 +75,9 @@ TEST_CASE("A race that is noisy, or short of time, is not stored") {
   const Plan noisy = tune_or_load(3, options().set("noise_limit", "0.00001%"));
   CHECK(json_of(noisy)["provisional"] == true);
   CHECK_THAT(core::join(box.messages()), CONTAINS("the timing noise is"));
+  const Plan kept = tune_or_load(3, options().set("noise_limit", "0.00001%"));
+  CHECK(json_of(kept)["source"] == "cache");
+  CHECK(kept.exported() == noisy.exported());
 
   // The binaries are there by now, so only the race lacks time. A slow machine may not reach it.
   const Json hurried = json_of(tune_or_load(3, options().set("time_limit", "100ms")));

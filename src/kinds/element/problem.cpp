@@ -60,7 +60,6 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
   // A size class counts nodes, unless there are so many more points that they would not fit.
   workload.points_per_element = std::max(cubed(lx()), element_points() / 4);
   family_group = form == ElementForm::fdm ? "fdm" : element_families;
-  search_version = 1;
   add_index_arrays(settings, settings.kind_options.contains("element_list"));
   if (has_element_list) parameters.integers["element_list"] = 1;
   operator_macros += macros_of(op);

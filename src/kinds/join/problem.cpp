@@ -24,7 +24,6 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const Settings& settings
   parameters.integers["lx"] = lx;
   workload.points_per_element = lx * lx * lx;
   family_group = op.exchanges() ? "exchange" : "groups";
-  search_version = 1;
   operator_macros = macro("POINT_INPUTS", "0U");
   parameter_macros = macro("TILE_ELEMENTS", tile_elements(lx)) +
                      macro("TILE_POINTS", tile_elements(lx) * workload.points_per_element);

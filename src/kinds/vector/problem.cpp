@@ -30,7 +30,6 @@ VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, in
   if (form == VectorForm::list_stream || form == VectorForm::list_reduce) add_list();
   workload.can_be_cut = form == VectorForm::stream || form == VectorForm::cluster;
   family_group = name_of(form);
-  search_version = 1;
   operator_macros +=
       macro("BYTEWISE", op.bytewise ? 1 : 0) + macro("CONTINUES_SUM", op.continues_sum ? 1 : 0);
 }

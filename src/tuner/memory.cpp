@@ -1,0 +1,69 @@
+#include "tuner/memory.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "support/never_destroyed.hpp"
+#include "support/process_lock.hpp"
+
+namespace semtune::core {
+namespace {
+
+// Holds the limits of a call.
+struct Limits {
+  double time, memory, noise;
+
+  [[nodiscard]] bool any_is_raised_by(const Settings& settings) const {
+    return settings.time_limit > time || settings.memory_limit > memory ||
+           settings.noise_limit > noise;
+  }
+};
+
+// Holds a decision, and says which calls it serves.
+struct Remembered {
+  Decision decision;
+  std::optional<Effort> effort;
+  std::optional<Limits> limits;  // only for a stopgap
+};
+
+// ProcessLock guards the result.
+std::map<std::string, Remembered>& remembered_decisions() {
+  static auto& instance = *never_destroyed<std::map<std::string, Remembered>>();
+  return instance;
+}
+
+// The name includes the caches, so that a call that names another folder fills that one too. The
+// effort is no part of it, so that a new tuning takes the place of whatever was known before.
+std::string memory_name(const Context& context, const Key& key) {
+  const auto& roots = context.store.roots();
+  return join({roots.begin(), roots.end()}, "\n") + "\n" + key_hash(key);
+}
+
+}  // namespace
+
+void remember_decision(const Request& request, const Context& context, const Key& key,
+                       const Decision& decision, bool is_stopgap) {
+  const Settings& settings = request.settings;
+  Remembered kept{.decision = decision};
+  if (key.size_class != 0) kept.effort = is_stopgap ? settings.effort : decision.entry.effort();
+  if (is_stopgap) kept.limits = {settings.time_limit, settings.memory_limit, settings.noise_limit};
+  const std::string name = memory_name(context, key);
+  const ProcessLock lock;
+  remembered_decisions()[name] = std::move(kept);
+}
+
+std::optional<Decision> recall_decision(const Request& request, const Context& context,
+                                        const Key& key, std::optional<Effort> effort) {
+  const std::string name = memory_name(context, key);
+  const ProcessLock lock;
+  const auto found = remembered_decisions().find(name);
+  if (found == remembered_decisions().end()) return std::nullopt;
+  const Remembered& known = found->second;
+  if (std::ranges::count(efforts_serving(effort), known.effort) == 0) return std::nullopt;
+  if (known.limits && (request.settings.mode == Mode::load_only ||
+                       known.limits->any_is_raised_by(request.settings)))
+    return std::nullopt;
+  return known.decision;
+}
+
+}  // namespace semtune::core
