@@ -1,8 +1,9 @@
 /* semtune: run-time tuned kernels for spectral-element solvers. The C interface.
  *
- * A call that fails returns a status other than SEMTUNE_SUCCESS, changes nothing, and leaves its
- * reason in semtune_last_error(). No call aborts, exits or lets an exception out. The
- * caller's locale and floating-point mode have no effect on a call, and are left as they were. */
+ * A call that fails returns a status other than SEMTUNE_SUCCESS, and leaves its reason in
+ * semtune_last_error(). It changes nothing, unless its kernel has found the fault. No call aborts,
+ * exits or lets an exception out. The caller's locale and floating-point mode have no effect on a
+ * call, and are left as they were. */
 #ifndef SEMTUNE_SEMTUNE_H
 #define SEMTUNE_SEMTUNE_H
 
@@ -70,7 +71,7 @@ SEMTUNE_API semtune_status semtune_options_set_basis(semtune_options* options, i
 SEMTUNE_API semtune_status semtune_options_set_interpolation(semtune_options* options, int lx,
                                                              int lxd, const double* matrix);
 
-/* Returns 0 to go on, and anything else to stop. It must not call semtune. */
+/* Returns 0 to go on, and anything else to stop. If it asks for a plan, it is refused. */
 typedef int (*semtune_interrupt)(void* user_data);
 
 /* semtune_tune_or_load asks this often, in the calling thread, and after each call of a reference.
@@ -158,7 +159,7 @@ SEMTUNE_API semtune_status semtune_operator_set_tolerance(semtune_operator* op, 
 
 /* Without one, kernels are checked against plain loops around the same function. With one, a stored
  * kernel is checked too, each time that it is loaded. It is called only within
- * semtune_tune_or_load, in the calling thread. */
+ * semtune_tune_or_load, in the calling thread, and may use other plans. */
 SEMTUNE_API semtune_status semtune_operator_set_reference(semtune_operator* op,
                                                           semtune_reference reference,
                                                           void* user_data);
@@ -311,7 +312,8 @@ typedef enum semtune_log_level {
 typedef void (*semtune_log_callback)(semtune_log_level level, const char* message, void* user_data);
 
 /* Takes the messages that the option `log` lets through, in place of standard error; NULL puts
- * them back. It is called from any thread, one call at a time, and must not call semtune. */
+ * them back. It is called from any thread, one call at a time. If it asks for a plan, it is
+ * refused. */
 SEMTUNE_API void semtune_set_log_callback(semtune_log_callback callback, void* user_data);
 
 #ifdef __cplusplus

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "cli/commands.hpp"
+#include "support/quantities.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -14,7 +15,7 @@ using namespace core;
 
 std::int64_t parse_points(const std::string& text) {
   constexpr std::int64_t most = std::int64_t{1} << 40U;
-  const std::int64_t points = parse_integer(text).value_or(0);
+  const std::int64_t points = parse_whole_number(text).value_or(0);
   if (points < 1 || points > most) {
     fail(SEMTUNE_BAD_ARGUMENT, "--points is '{}', but must be a whole number from 1 to {}", text,
          most);

@@ -47,13 +47,17 @@ std::string write_disassembly(const std::filesystem::path& folder, const Problem
   return file;
 }
 
+std::filesystem::path disassembly_folder(const Flags& flags) {
+  return flags.disassembly.empty() ? std::filesystem::path() : folder_named(flags.disassembly);
+}
+
 // The compiler checks the targets before any work, so that a misspelt one gives one message.
 std::vector<Target> targets_of(const Flags& flags) {
   std::vector<Target> targets;
   for (const std::string& name : split(flags.arch, ',')) {
     targets.push_back(target_named(name));
     const Compiler checked({.target = targets.back()});
-    if (!flags.disassembly.empty() && targets.back().backend != Backend::hip) {
+    if (!disassembly_folder(flags).empty() && targets.back().backend != Backend::hip) {
       fail(SEMTUNE_BAD_ARGUMENT, "--disassembly serves AMD targets only, not {}", name);
     }
   }
@@ -75,8 +79,8 @@ int run_compile(const Flags& flags) {
       for (const CompiledAhead& result : results) {
         if (!result.built.ok()) continue;
         rows.push_back(row_of(problem, target, result));
-        if (flags.disassembly.empty()) continue;
-        rows.back()["disassembly"] = write_disassembly(flags.disassembly, problem, target, result);
+        if (const auto folder = disassembly_folder(flags); !folder.empty())
+          rows.back()["disassembly"] = write_disassembly(folder, problem, target, result);
       }
       for (const CompiledAhead& result : results) require_binary(problem, result.built);
       progress.finish(fmt::format("{} built for {}", results.size(), target.arch));

@@ -1,22 +1,17 @@
 #include "device/fault_flag.hpp"
 
 #include <atomic>
-#include <mutex>
 #include <set>
 
 #include "support/never_destroyed.hpp"
+#include "support/process_lock.hpp"
 
 namespace semtune::core {
 namespace {
 
-// Lists the flags that exist.
-struct LiveFlags {
-  std::mutex mutex;
-  std::set<const FaultFlag*> all;
-};
-
-LiveFlags& live_flags() {
-  static auto& flags = *never_destroyed<LiveFlags>();
+// The caller holds the process's lock.
+std::set<const FaultFlag*>& live_flags() {
+  static auto& flags = *never_destroyed<std::set<const FaultFlag*>>();
   return flags;
 }
 
@@ -50,15 +45,15 @@ FaultFlag::FaultFlag(const Device& device, std::string op, Log log)
       op_(std::move(op)),
       log_(std::move(log)) {
   *word() = 0;
-  const std::scoped_lock lock(live_flags().mutex);
-  live_flags().all.insert(this);
+  const ProcessLock lock;
+  live_flags().insert(this);
 }
 
 FaultFlag::~FaultFlag() {
   try {
     {
-      const std::scoped_lock lock(live_flags().mutex);
-      live_flags().all.erase(this);
+      const ProcessLock lock;
+      live_flags().erase(this);
     }
     if (const std::string report = take_report(); !report.empty()) log_.warn(report);
   } catch (const std::exception&) {
@@ -80,8 +75,8 @@ void FaultFlag::throw_if_raised() const {
 }
 
 void FaultFlag::throw_if_any_is_raised() {
-  const std::scoped_lock lock(live_flags().mutex);
-  for (const FaultFlag* flag : live_flags().all) flag->throw_if_raised();
+  const ProcessLock lock;
+  for (const FaultFlag* flag : live_flags()) flag->throw_if_raised();
 }
 
 }  // namespace semtune::core

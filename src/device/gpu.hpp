@@ -16,6 +16,7 @@
 
 #include "device/device.hpp"
 #include "support/host.hpp"
+#include "support/runtime_visit.hpp"
 
 namespace semtune::core {
 
@@ -130,6 +131,7 @@ class GpuDevice final : public Device {
 
    private:
     [[nodiscard]] bool away() const { return home_ != device_.place_; }
+    RuntimeVisit in_runtime_;
     const GpuDevice& device_;
     Binding::Place home_;
   };

@@ -1,28 +1,18 @@
 #include "device/host_allocations.hpp"
 
-#include <pthread.h>
-
 #include <cstdint>
 #include <map>
-#include <mutex>
 
 #include "support/never_destroyed.hpp"
+#include "support/process_lock.hpp"
 
 namespace semtune::core {
 namespace {
-
-std::mutex allocations_mutex;
 
 // Maps the end of each allocation to its start.
 std::map<std::uintptr_t, std::uintptr_t>& allocations_by_end() {
   static auto& all = *never_destroyed<std::map<std::uintptr_t, std::uintptr_t>>();
   return all;
-}
-
-// The child of a fork must not inherit the lock from a thread that it does not have.
-[[gnu::constructor]] void hold_allocations_during_fork() {
-  const auto release = [] { allocations_mutex.unlock(); };
-  pthread_atfork([] { allocations_mutex.lock(); }, release, release);
 }
 
 // The caller holds the lock.
@@ -36,19 +26,19 @@ auto allocation_around(std::uintptr_t address) {
 
 void note_host_allocation(const void* memory, std::size_t bytes) {
   const auto start = reinterpret_cast<std::uintptr_t>(memory);
-  const std::scoped_lock lock(allocations_mutex);
+  const ProcessLock lock;
   if (bytes > 0) allocations_by_end()[start + bytes] = start;
 }
 
 void forget_host_allocation(const void* memory) {
-  const std::scoped_lock lock(allocations_mutex);
+  const ProcessLock lock;
   const auto found = allocation_around(reinterpret_cast<std::uintptr_t>(memory));
   if (found != allocations_by_end().end()) allocations_by_end().erase(found);
 }
 
 std::optional<std::size_t> host_bytes_from(const void* memory) {
   const auto address = reinterpret_cast<std::uintptr_t>(memory);
-  const std::scoped_lock lock(allocations_mutex);
+  const ProcessLock lock;
   const auto found = allocation_around(address);
   if (found == allocations_by_end().end()) return std::nullopt;
   return found->first - address;

@@ -1,5 +1,6 @@
 #include "device/bindings.hpp"
 #include "runtime/vendor_libraries.hpp"
+#include "support/runtime_visit.hpp"
 
 namespace semtune::core {
 namespace {
@@ -8,6 +9,7 @@ constexpr std::array gpu_backends{Backend::hip, Backend::cuda};
 
 std::unique_ptr<Device> open_gpu(Backend backend, const std::optional<SharedLibrary>& runtime) {
   if (!runtime) return nullptr;
+  const RuntimeVisit in_runtime;
 #if SEMTUNE_WITH_HIP
   if (backend == Backend::hip) return open_hip(*runtime);
 #endif

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "request_file/request_file.hpp"
+#include "space/unused_pins.hpp"
 #include "support/caller_state.hpp"
 #include "tuner/options.hpp"
 #include "tuner/tuner.hpp"
@@ -31,6 +32,7 @@ Plan Adapter::make_plan(const NekoRequest& request) const {
   const Request asked(request.lx, request.settings);
   Context context(request.settings, log(), device_);
   record_request(asked, context.log);
+  note_scopes_of_pins(asked.settings, asked.problem);
   return tune_or_load(asked, context);
 }
 

@@ -3,9 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <mutex>
-
 #include "support/error.hpp"
+#include "support/process_lock.hpp"
 
 namespace semtune::core {
 namespace {
@@ -13,8 +12,7 @@ namespace {
 // Threads share these libraries, and read what the first one's dlopen wrote. The loader's own lock
 // orders that, but ThreadSanitizer cannot see it, and would report a race to the user.
 void* load(const std::string& name, int flags) {
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
+  const ProcessLock lock;
   return dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
 }
 

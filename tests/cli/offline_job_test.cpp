@@ -143,8 +143,7 @@ TEST_CASE("verify prints every row, though a kernel faults the GPU") {
   NEEDS_STAND_IN(box, "gfx90a");
   const std::string fault = GENERATE(
       "__builtin_trap();", "if (thread_index() % 2) block_barrier(); else wave_barrier();");
-  box.set("HIP_ON_CPU_EDIT",
-          "families/1d.h|const unsigned first|" + fault + " const unsigned first");
+  box.set("HIP_ON_CPU_EDIT", "families/1d.h|const Offset first|" + fault + " const Offset first");
   const core::Finished finished =
       run_semtune({"verify", "--lx", "4", "--effort", "quick", "--json"});
   CHECK(finished.exit_status == 1);
@@ -161,8 +160,7 @@ TEST_CASE("The offline job outlives a candidate that faults the GPU") {
   const std::string fault =
       GENERATE("if (block_index() > 200) __builtin_trap();",
                "if (thread_index() % 2) block_barrier(); else wave_barrier();");
-  box.set("HIP_ON_CPU_EDIT",
-          "families/1d.h|const unsigned first|" + fault + " const unsigned first");
+  box.set("HIP_ON_CPU_EDIT", "families/1d.h|const Offset first|" + fault + " const Offset first");
   const Json rows = rows_of({"tune", "--lx", "4,3", "--elements", "1", "--effort", "quick"});
   REQUIRE(rows.size() == 2);
   for (const Json& row : rows) {

@@ -41,7 +41,7 @@ TEST_EVERYWHERE("A bad list of elements is refused, and writes nothing outside i
   refused(4, {0, -1}, "has -1, which lies outside");
   refused(unknown, {1, 5}, "has 5, which lies outside");
   refused(4, {2, 0, 2}, "has 2 more than once");
-  refused(2, {0, 1, 2}, "the array w holds only 2");
+  refused(unknown, {0, 1, 2, 3, 4, 5}, "the array w holds only 5");
   // What earlier lists have left behind is no repeat.
   for (const std::vector<std::int32_t>& list : {std::vector{0, 2, 4}, {4, 0, 2}, {2, 4}})
     apply_mass(plan, w, unknown, u, list);

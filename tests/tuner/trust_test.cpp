@@ -147,7 +147,7 @@ TEST_CASE("A kernel that spills heavily is dropped without being run") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("HIP_ON_CPU_EDIT",
-          "families/1d.h|const unsigned first|/* SPILL_HEAVILY */ __builtin_trap(); const unsigned "
+          "families/1d.h|const Offset first|/* SPILL_HEAVILY */ __builtin_trap(); const Offset "
           "first");
   const Json tuned = rows_of({"tune", "--lx", "4", "--elements", "1", "--effort", "quick"}).at(0);
   const Json candidates = stored_entry(tuned)["candidates"];

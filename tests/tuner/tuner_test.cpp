@@ -207,9 +207,8 @@ TEST_CASE("A candidate that is wrong, or does not compile, loses with its reason
 TEST_CASE("A winner that is wrong only at the timed size does not win") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
-  box.set(
-      "HIP_ON_CPU_EDIT",
-      "families/1d.h|const unsigned first|if (block_index() > 200) return; const unsigned first");
+  box.set("HIP_ON_CPU_EDIT",
+          "families/1d.h|const Offset first|if (block_index() > 200) return; const Offset first");
   check_fails(SEMTUNE_VERIFY_FAILED, "element 201",
               [] { tune_or_load(4, Options().strategy("1d").elements(100)); });
   CHECK(files_in(box.cache(), ".json").empty());
