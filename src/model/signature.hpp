@@ -61,9 +61,9 @@ struct Array {
   }
 
   [[nodiscard]] std::int64_t bytes_for(std::int64_t elements) const {
-    const std::int64_t groups =
-        extent.is_fixed() ? 1 : (elements + extent.elements - 1) / extent.elements;
-    return groups * extent.values * value_bytes();
+    // Each apply asks this of each array, and few need the division.
+    if (extent.elements > 1) elements = (elements + extent.elements - 1) / extent.elements;
+    return (extent.is_fixed() ? 1 : elements) * extent.values * value_bytes();
   }
 
   // Says whether a launch on some of the elements gets only their part of it.

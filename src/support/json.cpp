@@ -87,7 +87,7 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
   [[nodiscard]] std::string path_of(const std::string& member) const {
     std::string path;
     const auto add_name = [&](const std::string& name) {
-      path += (path.empty() ? "" : ".") + name.substr(0, 64);
+      path += fmt::format("{}{}", path.empty() ? "" : ".", name.substr(0, 64));
     };
     for (const auto& [names, values] : std::span(open_).subspan(1)) {
       if (names.empty()) {
