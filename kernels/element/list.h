@@ -20,9 +20,12 @@ using Offset = unsigned;
 
 // The first element takes the place of one that lies outside the arrays.
 SEMTUNE_INLINE Offset element_at([[maybe_unused]] const Arguments& arguments, unsigned position) {
-  if constexpr (SEMTUNE_ELEMENT_LIST == 0) return position;
+#if SEMTUNE_ELEMENT_LIST
   const auto element = static_cast<unsigned>(index_array(arguments, 0)[position]);
   return element < arguments.listable_elements ? element : 0;
+#else
+  return position;
+#endif
 }
 
 #if !defined(SEMTUNE_CPU)

@@ -60,17 +60,19 @@ struct Arguments {
   int compute_units;
   int blocks;  // of the first stage
   int stage;
-  int more_pieces;            // 1 if the call has further elements, which later launches take
-  int64 count_before;         // of the call's elements that earlier launches took
-  unsigned long long* fault;  // see platform/fault.h; it may be null
-  unsigned* list_places;      // see element/list.h; it may be null
-  unsigned list_place_count;
-  unsigned listable_elements;
+  int more_pieces;  // 1 if the call has further elements, which later launches take
   real* output[outputs];
 #if SEMTUNE_WORKSPACE
   void* workspace;
 #endif
   const real* input[at_least_one(inputs + SEMTUNE_INDEX_ARRAYS)];
+#if SEMTUNE_REPORTS_FAULTS
+  unsigned long long* fault;  // see platform/fault.h; it may be null
+  unsigned* list_places;      // see element/list.h; it may be null
+  unsigned list_place_count;
+  unsigned listable_elements;
+  int64 count_before;  // of the call's elements, which earlier launches have taken
+#endif
 };
 
 #include "platform/math.h"

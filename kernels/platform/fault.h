@@ -12,10 +12,12 @@ enum class Fault : unsigned char {
   vector_overlaps
 };
 
+#if SEMTUNE_REPORTS_FAULTS
 // It is one word, so that several threads cannot leave a mixture of their reports.
 SEMTUNE_INLINE void report_fault(const Arguments& arguments, Fault fault, unsigned value) {
   if (arguments.fault == nullptr) return;
   *static_cast<volatile uint64*>(arguments.fault) = static_cast<uint64>(fault) << 32U | value;
 }
+#endif
 
 }  // namespace kernel

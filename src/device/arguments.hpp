@@ -15,6 +15,7 @@ struct DeviceChecks {
   std::uint32_t* list_places = nullptr;
   std::uint32_t list_place_count = 0;
   std::uint32_t listable_elements = std::uint32_t{1} << 31U;  // the arrays hold at least so many
+  std::int64_t count_before = 0;  // of the call's elements, which earlier launches have taken
 };
 
 // This is a kernel's one argument. `Arguments` in kernels/platform/base.h is a prefix of it.
@@ -24,9 +25,9 @@ struct KernelArguments {
   std::int32_t blocks;
   std::int32_t stage;
   std::int32_t more_pieces;
-  std::int64_t count_before;
-  DeviceChecks checks;
-  std::array<void*, max_arrays> arrays;
+  // For a kernel that reports faults, the checks follow its last array. Others are spared them,
+  // since a longer argument takes longer to launch.
+  std::array<void*, max_arrays + sizeof(DeviceChecks) / sizeof(void*)> arrays;
 };
 
 }  // namespace semtune::core

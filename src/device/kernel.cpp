@@ -42,10 +42,10 @@ void Kernel::launch_piece(KernelArguments& arguments, void* stream) const {
 }
 
 void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
-                    const DeviceChecks& checks) const {
+                    DeviceChecks checks) const {
   // A reduction has a result to write even for no elements.
   if (elements == 0 && !signature_.has(Access::reduced)) return;
-  KernelArguments arguments{.compute_units = compute_units_, .checks = checks};
+  KernelArguments arguments{.compute_units = compute_units_};
   auto* next = std::ranges::copy(arrays, arguments.arrays.begin()).out;
   if (arrays.size() < signature_.arrays.size()) {
     for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
@@ -58,9 +58,12 @@ void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* 
     arguments.count = std::min(piece_elements_, elements);
     elements -= arguments.count;
     arguments.more_pieces = elements > 0 ? 1 : 0;
+    if (signature_.reports_faults)
+      std::memcpy(static_cast<void*>(&arguments.arrays[signature_.arrays.size()]), &checks,
+                  sizeof(checks));
     launch_piece(arguments, stream);
     if (elements == 0) return;
-    arguments.count_before += arguments.count;
+    checks.count_before += arguments.count;
     for (std::size_t n = 0; n < signature_.arrays.size(); ++n) {
       if (!signature_.arrays[n].is_cut_with_launch()) continue;
       arguments.arrays[n] =

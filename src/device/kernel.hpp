@@ -18,7 +18,7 @@ class Kernel {
   // `arrays` has the caller's outputs, and then the caller's inputs. Tables may follow, in the
   // place of the plan's.
   void launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
-              const DeviceChecks& checks = {}) const;
+              DeviceChecks checks = {}) const;
 
   [[nodiscard]] const Signature& signature() const { return signature_; }
 

@@ -112,7 +112,8 @@ std::string signature_macros(const Signature& signature) {
   return macro("OUTPUTS", outputs.size() - workspaces) + macro("WORKSPACE", workspaces) +
          macro("IN_PLACE_OUTPUTS", mask_of(outputs, is_in_place)) +
          macro("INPUTS", signature.arrays.size() - outputs.size() - index_arrays) +
-         macro("INDEX_ARRAYS", index_arrays);
+         macro("INDEX_ARRAYS", index_arrays) +
+         macro("REPORTS_FAULTS", signature.reports_faults ? 1 : 0);
 }
 
 // A user's macro may have the name of anything in the families' code, which follows it.

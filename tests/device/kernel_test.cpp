@@ -15,7 +15,7 @@ TEST_CASE("Work over 2 GiB is split into launches that join up") {
   test::KernelBench bench(2, {});
   // It claims a megabyte per element, and notes each launch's count and offset in its first array.
   const Source probe =
-      R"(struct A { long count; int units, blocks, stage; long checks[4]; long* log; char* array; };
+      R"(struct A { long count; int units, blocks, stage; long* log; char* array; };
       extern "C" __attribute__((visibility("default"))) void semtune_kernel(A* a, long begin, long) {
         if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (long)a->array >> 20; } })";
   const Device& device = *bench.context.device;
