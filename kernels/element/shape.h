@@ -126,7 +126,7 @@ struct Point {
 
 // Reports an inverted element, if the operator has 1/J among its outputs.
 struct Orientation {
-#if SEMTUNE_JACOBIAN_OUTPUT >= 0
+#if defined(SEMTUNE_JACOBIAN_OUTPUT)
   const Arguments& arguments;
   Offset element;
 

@@ -20,6 +20,12 @@ class Kernel {
   void launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
               DeviceChecks checks = {}) const;
 
+  // Takes the extents and the tables of one mesh. An element's share of each array stays as it was.
+  void rebind(Signature signature, std::shared_ptr<const PlanArrays> plan_arrays) {
+    signature_ = std::move(signature);
+    plan_arrays_ = std::move(plan_arrays);
+  }
+
   [[nodiscard]] const Signature& signature() const { return signature_; }
 
  private:

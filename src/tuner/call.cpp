@@ -76,7 +76,7 @@ void Call::check_arrays() const {
     const std::uintptr_t begin = address_of(pointers_[n]);
     end[n] = begin + bytes;
     if (bytes_[n] < bytes) {
-      fail(SEMTUNE_BAD_ARGUMENT, "the array {} has {} values, but needs {} for {} elements",
+      fail(SEMTUNE_BAD_ARGUMENT, "the array {} has {} values, but needs {} for a count of {}",
            array.name, bytes_[n] / array.value_bytes(), bytes / array.value_bytes(), elements_);
     }
     if (begin == 0) fail(SEMTUNE_BAD_ARGUMENT, "the array {} is null", array.name);

@@ -15,14 +15,14 @@ void require_numbering(const Problem& problem) {
   }
 }
 
-Kernel load_on_callers_mesh(const Request& request, Context& context, const Decision& decision,
-                            const TestData& data) {
+std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Context& context,
+                                  const Decision& decision, const CallersMesh& mesh) {
   const Problem& problem = request.problem;
   const Device& device = *context.device;
-  const Binding& binding = *data.binding();
-  Kernel kernel(device, decision.binary, decision.entry.schedule, binding.signature,
-                problem.workload, std::make_shared<PlanArrays>(device, binding.plan_arrays));
-  const TestSize size{problem.callers_mesh.value_or(CallersMesh{}).elements};
+  const std::unique_ptr<TestData> data = mesh.make_test_data();
+  const Binding& binding = *data->binding();
+  kernel.rebind(binding.signature, std::make_shared<PlanArrays>(device, binding.plan_arrays));
+  const TestSize size{mesh.elements};
   Verdict verdict;
   // The check may take two sets of arrays on the device and as much on the host, and leaves the
   // solver half of what is free.
@@ -31,7 +31,7 @@ Kernel load_on_callers_mesh(const Request& request, Context& context, const Deci
   const bool checked =
       4 * static_cast<double>(array_set_bytes(binding.signature, size)) <= free &&
       has_memory_for(
-          [&] { verdict = DeviceArrays(device, binding.signature, data, size).check(kernel); });
+          [&] { verdict = DeviceArrays(device, binding.signature, *data, size).check(kernel); });
   if (!checked) {
     context.log.warn(fmt::format("{}: there is too little memory to check {} on this numbering",
                                  problem.title(), decision.entry.strategy));
@@ -42,7 +42,7 @@ Kernel load_on_callers_mesh(const Request& request, Context& context, const Deci
     fail(SEMTUNE_VERIFY_FAILED, "{}: {} is wrong on this numbering: {}", problem.title(),
          decision.entry.strategy, verdict.fault);
   }
-  return kernel;
+  return binding.count;
 }
 
 }  // namespace semtune::core

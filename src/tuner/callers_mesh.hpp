@@ -9,9 +9,9 @@ namespace semtune::core {
 // job can do without one.
 void require_numbering(const Problem& problem);
 
-// Loads the kernel with the tables of the caller's numbering, and checks it there. If there is too
-// little memory for the check, it warns. Throws SEMTUNE_VERIFY_FAILED if the kernel is wrong.
-Kernel load_on_callers_mesh(const Request& request, Context& context, const Decision& decision,
-                            const TestData& data);
+// Gives the kernel the tables of the caller's numbering, and checks it there if memory allows.
+// Returns the count to launch it on.
+std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Context& context,
+                                  const Decision& decision, const CallersMesh& mesh);
 
 }  // namespace semtune::core

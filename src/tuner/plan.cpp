@@ -82,9 +82,16 @@ Json describe_arrays(const Signature& signature) {
 
 Plan::Plan(const Request& request, Context& context, Decision decision, Origin origin,
            const CallStart& start)
-    : Plan(request, context, std::move(decision),
-           request.problem.callers_mesh ? request.problem.callers_mesh->make_test_data().get()
-                                        : nullptr) {
+    : device_(context.device),
+      decision_(std::move(decision)),
+      kernel_(context.load(request, decision_.binary, decision_.entry.schedule)),
+      most_elements_(most_elements(kernel_.signature())) {
+  // The kernel is loaded by now, since the mesh's arrays may leave no room for the loader.
+  if (const std::optional<CallersMesh>& mesh = request.problem.callers_mesh) {
+    mesh_count_ = bind_to_callers_mesh(kernel_, request, context, decision_, *mesh);
+    most_elements_ = mesh->elements;
+    if (!mesh->takes_list) mesh_elements_ = mesh->elements;
+  }
   Json json =
       describe(kernel_.signature(), decision_, origin,
                context.builder.compiled() - start.compilations, start.clock.seconds_spent());
@@ -92,21 +99,6 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
   if (request.problem.callers_mesh) json["mesh_elements"] = request.problem.callers_mesh->elements;
   json_ = json_text(json);
   prepare_for_calls(context.log);
-}
-
-Plan::Plan(const Request& request, Context& context, Decision decision,
-           const TestData* on_callers_mesh)
-    : device_(context.device),
-      decision_(std::move(decision)),
-      kernel_(on_callers_mesh != nullptr
-                  ? load_on_callers_mesh(request, context, decision_, *on_callers_mesh)
-                  : context.load(request, decision_.binary, decision_.entry.schedule)),
-      most_elements_(most_elements(kernel_.signature())) {
-  const std::optional<CallersMesh>& mesh = request.problem.callers_mesh;
-  if (!mesh || on_callers_mesh == nullptr) return;
-  most_elements_ = mesh->elements;
-  mesh_count_ = on_callers_mesh->binding()->count;
-  if (!mesh->takes_list) mesh_elements_ = mesh->elements;
 }
 
 std::size_t Plan::workspace_bytes() const {

@@ -50,9 +50,6 @@ class Plan {
   [[nodiscard]] const std::string& json() const { return json_; }
 
  private:
-  Plan(const Request& request, Context& context, Decision decision,
-       const TestData* on_callers_mesh);
-
   void prepare_for_calls(const Log& log);
   void launch(Call& call, std::int64_t count, void* stream, const DeviceChecks& checks) const;
 

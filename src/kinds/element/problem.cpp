@@ -64,9 +64,10 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
   if (has_element_list) parameters.integers["element_list"] = 1;
   operator_macros += macros_of(op);
   parameter_macros = size_macros() + macro("ELEMENT_LIST", has_element_list ? 1 : 0);
-  if (gives_metrics) signature.reports_faults = true;
+  if (!gives_metrics) return;
+  signature.reports_faults = true;
   const auto jacinv = std::ranges::find(op.outputs, "jacinv", &DeclaredOutput::name);
-  operator_macros += macro("JACOBIAN_OUTPUT", gives_metrics ? jacinv - op.outputs.begin() : -1);
+  operator_macros += macro("JACOBIAN_OUTPUT", jacinv - op.outputs.begin());
 }
 
 std::vector<double> ElementProblem::compiled_derivative() const {
