@@ -124,25 +124,33 @@ struct Point {
   }
 };
 
-// Reports an inverted element, if the operator has 1/J among its outputs.
-struct Orientation {
+// Reports an inverted element. An operator that works out its geometry leaves a number with the
+// sign of the Jacobian in one output's direct term, which may be one that is not stored.
+class Orientation {
+ public:
 #if defined(SEMTUNE_JACOBIAN_OUTPUT)
-  const Arguments& arguments;
-  Offset element;
+  SEMTUNE_INLINE Orientation(const Arguments& arguments, Offset element)
+      : arguments_(arguments), element_(element) {}
 
-  SEMTUNE_INLINE Orientation(const Arguments& call, Offset of) : arguments(call), element(of) {}
-
-  SEMTUNE_INLINE void check(const Point& point) const {
-    // On a very large element 1/J is zero, but still has its sign.
-    const real inverse = point.output[SEMTUNE_JACOBIAN_OUTPUT].direct;
-    if (inverse <= 0 && copysign(real(1), inverse) < 0) {
-      report_fault(arguments, Fault::element_inverted,
-                   SEMTUNE_ELEMENT_LIST ? element : arguments.count_before + element);
-    }
+  // Only the signs are kept until then, since a store among the points would hold up their loads.
+  SEMTUNE_INLINE ~Orientation() {
+    if (signs_ >= 0) return;
+    report_fault(arguments_, Fault::element_inverted,
+                 SEMTUNE_ELEMENT_LIST ? element_ : arguments_.count_before + element_);
   }
+
+  SEMTUNE_INLINE void note(const Point& point) const {
+    signs_ |= with_bits_of<Bits>(point.output[SEMTUNE_JACOBIAN_OUTPUT].direct);
+  }
+
+ private:
+  using Bits = Choice<sizeof(real) == 8, int64, int>::Type;
+  const Arguments& arguments_;
+  Offset element_;
+  mutable Bits signs_ = 0;
 #else
-  SEMTUNE_INLINE Orientation(const Arguments& /*call*/, Offset /*of*/) {}
-  SEMTUNE_INLINE void check(const Point& /*point*/) const {}
+  SEMTUNE_INLINE Orientation(const Arguments& /*arguments*/, Offset /*element*/) {}
+  SEMTUNE_INLINE void note(const Point& /*point*/) const {}
 #endif
 };
 
@@ -160,7 +168,7 @@ class Evaluator : BoundInput<Input>... {
     for (Output& output : point.output) output = Output{};
     point.terms.clear();
     function_alone(node, coefficients, point);
-    orientation_.check(point);
+    orientation_.note(point);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
       if (adds_to_array(n)) point.output[n].direct += coefficients.before[n];

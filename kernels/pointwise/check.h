@@ -17,7 +17,7 @@
         "narro"                                                        \
         "w" #n);
 #define SEMTUNE_MARK_TABLE(n) \
-  if (Input == n) return is_last ? SEMTUNE_MARK("anywhere" #n) : SEMTUNE_MARK("beyond" #n);
+  if (Input == n) return is_outermost ? SEMTUNE_MARK("anywhere" #n) : SEMTUNE_MARK("beyond" #n);
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace kernel::check {
@@ -98,30 +98,32 @@ constexpr bool narrows() {
   return false;
 }
 
-// Gives the function a table that is followed by marks. An index that the compiler cannot work out
-// keeps them all, even the last, and then they say nothing.
+// Gives the function a table between marks. An index that the compiler cannot work out keeps them
+// all, even the outermost, and then they say nothing.
 template <int Input>
 class WatchedTable {
  public:
   SEMTUNE_INLINE explicit WatchedTable(const Arguments& arguments) {
-    for_each_index(Count<0, size + marks>{}, [&](auto index) {
-      constexpr int n = decltype(index)::value;
-      values_[n] = n < size ? arguments.input[Input][n] : mark(n == size + marks - 1);
+    for_each_index(Count<0, before + size + after>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value - before;
+      values_[before + n] = n >= 0 && n < size ? arguments.input[Input][n]
+                                               : mark(n == -before || n == size + after - 1);
     });
   }
 
-  [[nodiscard]] SEMTUNE_INLINE const real* argument() const { return values_; }
+  [[nodiscard]] SEMTUNE_INLINE const real* argument() const { return values_ + before; }
 
  private:
   static constexpr int size = values_of(Input);
-  static constexpr int marks = 33;
+  static constexpr int before = 5;
+  static constexpr int after = 65;
 
-  static SEMTUNE_INLINE real mark(bool is_last) {
+  static SEMTUNE_INLINE real mark(bool is_outermost) {
     SEMTUNE_EACH_INPUT(SEMTUNE_MARK_TABLE)
     return 0;
   }
 
-  real values_[size + marks];
+  real values_[before + size + after];
 };
 
 // Gives the function any other input, with a value that the compiler does not know.
@@ -139,9 +141,9 @@ class UnknownInput {
 };
 
 // A long table is not likely to be read with constant indices.
-template <int Input>
-using WatchedInput = typename Choice<is_table(Input) && values_of(Input) <= 64, WatchedTable<Input>,
-                                     UnknownInput<Input>>::Type;
+template <int Input, bool Watched = true>
+using WatchedInput = typename Choice<Watched && is_table(Input) && values_of(Input) <= 64,
+                                     WatchedTable<Input>, UnknownInput<Input>>::Type;
 
 // Keeps the compiler from dropping a result, and the marks in it.
 SEMTUNE_INLINE void keep(const Arguments& arguments, double value) {

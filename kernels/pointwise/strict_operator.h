@@ -11,7 +11,6 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Warray-bounds"
 #pragma GCC diagnostic error "-Wdiv-by-zero"
-#pragma GCC diagnostic error "-Wreturn-local-addr"
 #pragma GCC diagnostic error "-Wreturn-type"
 #pragma GCC diagnostic error "-Wsequence-point"
 #pragma GCC diagnostic error "-Wshift-count-negative"
@@ -19,11 +18,13 @@
 #pragma GCC diagnostic error "-Wuninitialized"
 #pragma GCC diagnostic error "-Wunused-value"
 #if defined(__clang__)
+#pragma GCC diagnostic error "-Wreturn-stack-address"
 // The optimiser can follow a value only through code that it has inlined.
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 #else
 #pragma GCC diagnostic error "-Waggressive-loop-optimizations"
 #pragma GCC diagnostic error "-Wmaybe-uninitialized"
+#pragma GCC diagnostic error "-Wreturn-local-addr"
 #endif
 #endif
 

@@ -14,6 +14,10 @@ void wait_for(const Device& device, void* stream) {
 void copy(const semtune_plan* plan, void* to, const void* from, size_t bytes, Direction direction) {
   const Device& device = device_of(plan);
   if (bytes == 0) return;
+  // A GPU's runtime checks this itself.
+  const void* const on_device = direction == Direction::to_device ? to : from;
+  if (!device.info().target.is_gpu() && device.bytes_from(on_device).value_or(bytes) < bytes)
+    fail(SEMTUNE_BAD_ARGUMENT, "a copy of {} bytes would pass the end of its allocation", bytes);
   device.copy(required(to, "the destination"), required(from, "the source"), bytes, direction,
               nullptr);
   wait_for(device, nullptr);

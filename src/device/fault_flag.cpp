@@ -28,7 +28,8 @@ std::string describe_fault(Fault fault, std::int32_t value) {
     case Fault::element_inverted:
       return fmt::format(
           "element {} is inverted: its Jacobian is negative at a point. Its r, s and t must be "
-          "right-handed, so reverse one of them if the mesh is mirrored",
+          "right-handed, so reverse one of them if the mesh is mirrored, and check that its points "
+          "or corners run with r fastest, then s, then t",
           value);
     case Fault::vector_overlaps:
       return fmt::format("vector {} of the list overlaps a part of the output", value);

@@ -16,7 +16,12 @@ constexpr std::int64_t max_elements = std::int64_t{1} << 44U;  // No size overfl
 constexpr int max_listed_vectors = 64;
 
 double number_in(nb::handle given, const Slot& slot) {
-  const double number = PyFloat_AsDouble(given.ptr());
+  // NumPy no longer takes an array of one value for a number, unless it has no axes.
+  const bool is_array = !PyFloat_Check(given.ptr()) && !PyLong_Check(given.ptr()) &&
+                        nb::hasattr(given, "item") &&
+                        nb::getattr(given, "size", nb::none()).equal(nb::int_(1));
+  const double number =
+      PyFloat_AsDouble((is_array ? given.attr("item")() : nb::borrow(given)).ptr());
   if (number == -1 && PyErr_Occurred() != nullptr) {
     PyErr_Clear();
     refuse("{} is of type {}, but must be a number", slot.name, nb::inst_name(given).c_str());

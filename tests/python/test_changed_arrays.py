@@ -142,3 +142,9 @@ def test_an_immutable_array_serves_only_as_an_input(axpy, make):
         axpy.apply([immutable], [np.array([2.0]), np.ones(2)])
     axpy.apply([y], [np.array([2.0]), immutable])
     assert (memory.tolist(), y.tolist()) == ([1, 1], [2, 2])
+
+
+def test_a_host_scalar_may_be_an_array_of_one_value():
+    y, count = np.zeros(2), np.array([2.0])
+    semtune.tune_or_load(0, operator="axpy_many").apply([y], [np.ones(2), [np.ones(2)] * 2, count])
+    assert y.tolist() == [2, 2]

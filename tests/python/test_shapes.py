@@ -20,7 +20,9 @@ def r_of(elements):
 
 
 @pytest.mark.parametrize(
-    "shape", [(-1,), (-1, 1), (4, 27), (4, 9, 3), (12, 3, 3), (36, 3), (2, 2, 27), (2, 2, 3, 3, 3)]
+    "shape",
+    [(-1,), (-1, 1), (4, 27), (4, 9, 3), (12, 3, 3), (36, 3), (2, 2, 27), (2, 2, 3, 3, 3)]
+    + [(2, 1, 2, 27), (2, 2, 9, 3), (4, 27, 1), (4, 3, 3, 3, 1)],
 )
 def test_axes_may_be_joined_or_split(shape):
     np.testing.assert_allclose(slope_along_r(r_of(4).reshape(shape)), 1)

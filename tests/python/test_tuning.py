@@ -172,3 +172,9 @@ def test_another_thread_runs_during_a_tuning_and_its_ctrl_c_stops_it(tmp_path):
     assert not any(tmp_path.rglob("*.json"))
     assert not any(tmp_path.rglob("*.lock"))
     assert semtune.tune_or_load(4, **options | {"mode": "no-tune"}).info["source"] == "default"
+
+
+def test_a_path_is_a_folder_whatever_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    semtune.tune_or_load(0, operator="scal", record=tmp_path.relative_to(tmp_path) / "off")
+    assert len(list((tmp_path / "off").iterdir())) == 1

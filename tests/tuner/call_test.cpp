@@ -82,6 +82,8 @@ TEST_CASE("An array that is too short is refused by its name") {
   };
   check_fails(SEMTUNE_BAD_ARGUMENT, "the array B has 8 values, but needs 27", [&] { apply(8); });
   CHECK_NOTHROW(apply(27));
+  CHECK(semtune_copy_to_host(plan.get(), w, Array<double>(plan, 2).data(), 24) ==
+        SEMTUNE_BAD_ARGUMENT);
 }
 
 TEST_EVERYWHERE("axpy_many may have its output in its list, but not a part of it", listed_output) {

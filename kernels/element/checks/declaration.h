@@ -58,23 +58,23 @@ struct WatchedPoint {
 };
 
 // An independent function is given the pair `First`.
-template <int First, int... Out, int... In, int... Coefficient>
+template <int First, bool Watched, int... Out, int... In, int... Coefficient>
 SEMTUNE_INLINE void call_function(const Arguments& arguments, const Node& node, Point& point,
                                   Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
                                   Indices<Coefficient...> /*coefficients*/) {
   op::pointwise(node, point.parameter<First + Out>()..., point.field[First + In]...,
-                WatchedInput<Coefficient>(arguments).argument()...);
+                WatchedInput<Coefficient, Watched>(arguments).argument()...);
 }
 
-template <int Calls>
-SEMTUNE_INLINE void evaluate_anywhere(const Arguments& arguments, Point& point) {
+// With `Watched`, the tables lie between marks.
+template <int Calls, bool Watched>
+SEMTUNE_INLINE void evaluate_at(const Arguments& arguments, Node node, Point& point) {
   const real slope = SEMTUNE_MARK("derivative");
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
     const Field field = *reinterpret_cast<const Field*>(arguments.input[n]);
     point.field[n] = {field.value, field.r + slope, field.s + slope, field.t + slope};
   }
-  Node node = node_at(arguments.compute_units, arguments.blocks, arguments.stage);
   const real place = SEMTUNE_MARK("place");
   node.w3 += place;
 #if defined(SEMTUNE_NODES)
@@ -84,8 +84,9 @@ SEMTUNE_INLINE void evaluate_anywhere(const Arguments& arguments, Point& point) 
 #endif
   point.terms.clear();
   for_each_index(Count<0, Calls>{}, [&](auto pair) {
-    call_function<decltype(pair)::value>(arguments, node, point, Count<0, output_parameters>{},
-                                         Count<0, field_parameters>{}, Count<fields, inputs>{});
+    call_function<decltype(pair)::value, Watched>(
+        arguments, node, point, Count<0, output_parameters>{}, Count<0, field_parameters>{},
+        Count<fields, inputs>{});
   });
 }
 
@@ -98,6 +99,18 @@ SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Point& point) {
     const Output& terms = point.output[Index<Array - reduction::number_of(Array)>::value];
     keep(arguments, terms.direct + terms.r + terms.s + terms.t);
     return terms.direct != 0 || terms.r != 0 || terms.s != 0 || terms.t != 0;
+  }
+}
+
+// At a point that it knows, the compiler can work out an index that follows from i, j and k.
+template <int Calls, int Corner>
+SEMTUNE_INLINE void watch_tables(const Arguments& arguments) {
+  if constexpr (bits_in(SEMTUNE_POINT_INPUTS | SEMTUNE_HOST_INPUTS | SEMTUNE_RESULT_INPUTS) <
+                inputs) {
+    Point point{};
+    evaluate_at<Calls, true>(arguments, node_at(Corner, Corner, Corner), point);
+    for_each_index(Count<0, outputs>{},
+                   [&](auto output) { is_set<decltype(output)::value>(arguments, point); });
   }
 }
 
@@ -118,8 +131,15 @@ template <bool Callable>
 SEMTUNE_INLINE void examine(const Arguments& arguments) {
   const char* volatile* const findings = findings_in(arguments);
   if constexpr (Callable) {
+    constexpr int calls = Callable && SEMTUNE_INDEPENDENT ? fields : 1;
+    watch_tables<calls, 0>(arguments);
+    watch_tables<calls, lx - 1>(arguments);
+    const auto any_index = [](unsigned unknown) { return static_cast<int>(unknown % lx); };
     WatchedPoint watched{};
-    evaluate_anywhere<Callable && SEMTUNE_INDEPENDENT ? fields : 1>(arguments, watched.point);
+    evaluate_at<calls, false>(arguments,
+                              node_at(any_index(arguments.compute_units),
+                                      any_index(arguments.blocks), any_index(arguments.stage)),
+                              watched.point);
     if (watched.unrelated != 0) SEMTUNE_REPORT("untraceable");
     SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)
     SEMTUNE_EACH_INPUT(SEMTUNE_CHECK_INPUT)

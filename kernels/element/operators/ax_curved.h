@@ -9,7 +9,7 @@ inline void pointwise(const Node& node, Output& w, Field u, Field x, Field y, Fi
                     times(size.down, along.t));
   const Metrics metrics{c.r.x, c.s.x, c.t.x, c.r.y, c.s.y, c.t.y, c.r.z, c.s.z, c.t.z};
   const Triple du = metrics.gradient(u);
-  // A mirrored element has the same operator.
-  const real scale = node.w3 * *h * (1 / fabs(c.jacobian)) * size.up;
+  w.direct = c.jacobian;  // It is not stored, and only shows an inverted element.
+  const real scale = node.w3 * *h * (1 / c.jacobian) * size.up;
   metrics.set_fluxes(w, scale * du.x, scale * du.y, scale * du.z);
 }

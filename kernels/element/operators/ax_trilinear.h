@@ -51,7 +51,7 @@ inline void pointwise(const Node& node, Output& w, Field u, const real* vertices
       fma(fma(inner(t3, quadratic), t, inner(t3, linear)), t, inner(t3, constant));
   const Metrics metrics{c1.x, c2.x, c3.x, c1.y, c2.y, c3.y, c1.z, c2.z, c3.z};
   const Triple du = metrics.gradient(u);
-  // A mirrored element has the same operator.
-  const real scale = node.w3 * (*h / 2 * size.up) * (1 / fabs(jacobian));
+  w.direct = jacobian;  // It is not stored, and only shows an inverted element.
+  const real scale = node.w3 * (*h / 2 * size.up) * (1 / jacobian);
   metrics.set_fluxes(w, scale * du.x, scale * du.y, scale * du.z);
 }

@@ -16,6 +16,7 @@ class JudgedSum {
     size_ += std::abs(term);
   }
   [[nodiscard]] bool is(double value) const { return std::abs(sum_ - value) <= 1e-4 * size_; }
+  [[nodiscard]] double value() const { return sum_; }
   [[nodiscard]] bool is_empty() const { return size_ == 0; }
 
  private:
@@ -75,9 +76,37 @@ void check_derivative(const Basis& basis) {
   }
 }
 
+Misfit misfit_within(const Basis& basis) {
+  const int lx = basis.lx();
+  Misfit misfit;
+  double slope = 0;  // of the nodes themselves, which is the same at each
+  for (int l = 0; l < std::ssize(basis.nodes); ++l) slope += basis.d(0, l) * basis.nodes[l];
+  for (int i = 0; i < std::ssize(basis.nodes); ++i) {
+    if (slope <= 0 || !sum_of(lx, [&](int l) { return basis.d(i, l); }).is(0) ||
+        !sum_of(lx, [&](int l) { return basis.d(i, l) * basis.nodes[l]; }).is(slope))
+      misfit.of_derivatives =
+          "the matrix of the basis that was set is not the derivative on its nodes";
+  }
+  if (sum_of(lx * lx, [&](int n) { return basis.derivative[n]; }).is_empty())
+    misfit.of_derivatives = "the matrix of the basis that was set is all zeros";
+
+  // The weights add up to the element's length, which is at least that between its outer nodes.
+  const JudgedSum weights = sum_of(lx, [&](int i) { return basis.weights[i]; });
+  double least = 0;
+  if (!basis.nodes.empty())
+    least = (std::ranges::max(basis.nodes) - std::ranges::min(basis.nodes)) / std::max(1.0, slope);
+  if (weights.is(0) || (weights.value() < least && !weights.is(least))) {
+    misfit.of_places = fmt::format(
+        "the weights of the basis that was set add up to {:.3g}, which is not its element's length",
+        weights.is(0) ? 0 : weights.value());
+  }
+  return misfit;
+}
+
 void check_interval(const Basis& basis) {
   const auto [least, most] = std::ranges::minmax(basis.nodes);
-  if (least >= 0 || most <= 0 || std::max(-least, most) > 1 + 1e-4) {
+  // No usual basis has its outer nodes further in than two Gauss points, at 0.577.
+  if (least > -0.55 || most < 0.55 || std::max(-least, most) > 1 + 1e-4) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "the nodes of the basis run from {} to {}, but the points of lxd are those of an element "
          "from -1 to 1",
@@ -87,7 +116,7 @@ void check_interval(const Basis& basis) {
 
 bool leads_to(const Interpolation& interpolation, const Basis& from, const Basis& points) {
   if (from.nodes.empty())
-    return interpolation.lxd < interpolation.lx || commutes(interpolation, from, points);
+    return interpolation.lxd >= interpolation.lx && commutes(interpolation, from, points);
   for (int q = 0; q < interpolation.lxd; ++q) {
     double constant = 0;
     double place = 0;

@@ -9,6 +9,10 @@ namespace semtune::core {
 // Throws if the matrix is the transpose of a derivative, or is that for the nodes in reverse.
 void check_derivative(const Basis& basis);
 
+// Says how the matrix or the weights disagree with the rest of the basis. The matrix may be scaled,
+// as for an element of another length. Without nodes it may be any but zero.
+Misfit misfit_within(const Basis& basis);
+
 // Throws if the nodes are not those of an element from -1 to 1, where all other points lie.
 void check_interval(const Basis& basis);
 

@@ -30,6 +30,7 @@ Operator element_operator_for(const ElementOperator& op) {
     if (flux_slots(op.declared) > 0 ||
         (!op.declared.own && op.declared.fields() > 0 && !op.declared.values_only))
       require_fit(op.declared, "derivatives", on.misfit.of_derivatives);
+    if (op.declared.uses_weights) require_fit(op.declared, "weights", on.misfit.of_places);
     return std::make_shared<const ElementProblem>(op, settings.precision, on, settings);
   };
   return {.name = op.declared.name,

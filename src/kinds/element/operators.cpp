@@ -22,6 +22,8 @@ struct TableRow {
   bool ill_conditioned = false;
   ElementForm form = ElementForm::pointwise;
   bool gives_metrics = false;
+  std::optional<int> jacobian_output;
+  bool uses_weights = false;
   Reference reference;
 };
 
@@ -38,19 +40,21 @@ std::vector<TableRow> operator_table() {
       {.name = "ax_helm_vector", .outputs = "au av aw", .flux = true, .fields = "u v w",
        .coefficients = "h1" + g, .independent = true, .reference = reference::ax_helm_vector},
       {.name = "ax_stress", .outputs = "au av aw", .flux = true, .fields = "u v w",
-       .coefficients = "h1" + m + "jacinv", .reference = reference::ax_stress},
+       .coefficients = "h1" + m + "jacinv", .uses_weights = true,
+       .reference = reference::ax_stress},
       {.name = "ax_trilinear", .outputs = "w", .flux = true, .fields = "u",
        .other_inputs = {{.name = "vertices", .kind = InputKind::per_element, .values = 24},
                         {.name = "h", .kind = InputKind::uniform}},
-       .needs_nodes = true, .reference = reference::ax_trilinear},
+       .needs_nodes = true, .jacobian_output = 0, .uses_weights = true,
+       .reference = reference::ax_trilinear},
       {.name = "opgrad", .outputs = "ux uy uz", .direct = true, .fields = "u", .coefficients = m,
-       .reference = reference::opgrad},
+       .uses_weights = true, .reference = reference::opgrad},
       {.name = "dudxyz", .outputs = "du", .direct = true, .fields = "u",
        .coefficients = "dr ds dt jacinv", .reference = reference::dudxyz},
       {.name = "conv1", .outputs = "du", .direct = true, .fields = "u",
        .coefficients = "vx vy vz" + m + "jacinv", .reference = reference::conv1},
       {.name = "cdtp", .outputs = "dtx", .flux = true, .coefficients = "x dr ds dt",
-       .reference = reference::cdtp},
+       .uses_weights = true, .reference = reference::cdtp},
       {.name = "convect_scalar", .outputs = "du", .direct = true, .fields = "u",
        .coefficients = "cr cs ct", .reference = reference::convect_scalar},
       {.name = "lambda2", .outputs = "l2", .direct = true, .fields = "u v w",
@@ -63,26 +67,27 @@ std::vector<TableRow> operator_table() {
        .values_only = true, .reference = reference::mass},
       {.name = "advect", .outputs = "fx fy fz", .direct = true, .in_place = true,
        .fields = "vx vy vz", .coefficients = m, .form = ElementForm::advection,
-       .reference = reference::advect},
+       .uses_weights = true, .reference = reference::advect},
       {.name = "advect_scalar", .outputs = "fs", .direct = true, .in_place = true,
        .fields = "s vx vy vz", .coefficients = m, .form = ElementForm::advection,
-       .reference = reference::advect},
+       .uses_weights = true, .reference = reference::advect},
       {.name = "fdm", .outputs = "e", .direct = true,
        .other_inputs = {{.name = "r", .range = either_sign},
                         {.name = "s", .kind = InputKind::per_element, .range = either_sign},
                         {.name = "d"}},
        .form = ElementForm::fdm, .reference = reference::fdm},
       {.name = "geometry", .outputs = m + "jacinv B" + g, .direct = true, .fields = "x y z",
-       .outputs_at_points = true, .gives_metrics = true, .reference = reference::geometry},
+       .outputs_at_points = true, .gives_metrics = true, .jacobian_output = 9, .uses_weights = true,
+       .reference = reference::geometry},
       {.name = "ax_diagonal", .outputs = "d", .flux = true, .direct = true, .coefficients = "h1" + g,
        .form = ElementForm::diagonal, .reference = reference::ax_diagonal},
       {.name = "ax_affine", .outputs = "w", .flux = true, .fields = "u",
        .other_inputs = {{.name = "g", .kind = InputKind::per_element, .values = 6},
                         {.name = "h", .kind = InputKind::uniform}},
-       .reference = reference::ax_affine},
+       .uses_weights = true, .reference = reference::ax_affine},
       {.name = "ax_curved", .outputs = "w", .flux = true, .fields = "u x y z",
        .other_inputs = {{.name = "h", .kind = InputKind::uniform}},
-       .reference = reference::ax_curved}};
+       .jacobian_output = 0, .uses_weights = true, .reference = reference::ax_curved}};
   // clang-format on
 }
 
@@ -92,6 +97,8 @@ ElementOperator operator_of(const TableRow& row) {
                  .needs_nodes = row.needs_nodes,
                  .values_only = row.values_only,
                  .outputs_at_points = row.outputs_at_points,
+                 .uses_weights = row.uses_weights,
+                 .jacobian_output = row.jacobian_output,
                  .ill_conditioned = row.ill_conditioned,
                  .source = fmt::format("#include \"element/operators/{}.h\"\n", row.name),
                  .reference = row.reference};

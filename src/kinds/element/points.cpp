@@ -53,7 +53,10 @@ ElementPoints::ElementPoints(int lx, const Settings& settings)
   const auto* own = settings.object<Interpolation>("interpolation");
   const int lxd =
       std::stoi(settings.kind_option("lxd", std::to_string(own != nullptr ? own->lxd : 0)));
-  if (lxd == 0) return;
+  if (lxd == 0) {
+    if (nodes.name == HashedTable::callers_own) misfit = misfit_within(nodes);
+    return;
+  }
   if (own != nullptr && (own->lx != lx || own->lxd != lxd)) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "lx is {} and lxd is {}, but the interpolation that was set goes from {} to {} points", lx,

@@ -64,10 +64,9 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
   if (has_element_list) parameters.integers["element_list"] = 1;
   operator_macros += macros_of(op);
   parameter_macros = size_macros() + macro("ELEMENT_LIST", has_element_list ? 1 : 0);
-  if (!gives_metrics) return;
+  if (!op.jacobian_output) return;
   signature.reports_faults = true;
-  const auto jacinv = std::ranges::find(op.outputs, "jacinv", &DeclaredOutput::name);
-  operator_macros += macro("JACOBIAN_OUTPUT", jacinv - op.outputs.begin());
+  operator_macros += macro("JACOBIAN_OUTPUT", *op.jacobian_output);
 }
 
 std::vector<double> ElementProblem::compiled_derivative() const {

@@ -83,6 +83,9 @@ struct Declaration {
   bool needs_nodes = false;
   bool values_only = false;        // the function uses no derivative of its fields
   bool outputs_at_points = false;  // with two sizes, they are not brought back to the nodes
+  bool uses_weights = false;       // of a built-in operator; the compiler finds it of a user's
+  // This output's direct term has the sign of the Jacobian, whether or not it is declared.
+  std::optional<int> jacobian_output;
   bool bytewise = false;
   // The function adds its term to the running sum itself, which lets it use fma.
   bool continues_sum = false;

@@ -5,10 +5,11 @@
 
 namespace semtune::core {
 
-void refuse_read_past_table(const Declaration& op, std::size_t input) {
+void refuse_read_outside_table(const Declaration& op, std::size_t input) {
   const DeclaredInput& table = op.inputs[input];
   fail(SEMTUNE_COMPILE_FAILED,
-       "{0}: pointwise reads past the end of {1}, whose declaration gives it {2} {3}, so that its "
+       "{0}: pointwise reads outside {1}, whose declaration gives it {2} {3}, so that its first is "
+       "{1}[0] and its "
        "last is {1}[{4}]",
        op.name, table.name, table.values, table.values == 1 ? "value" : "values", table.values - 1);
 }
@@ -34,7 +35,7 @@ void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
     const std::string number = std::to_string(n);
     if (found("narrow" + number))
       throw Error(SEMTUNE_COMPILE_FAILED, explain_narrowed_input(op, n));
-    if (found("beyond" + number) && !found("anywhere" + number)) refuse_read_past_table(op, n);
+    if (found("beyond" + number) && !found("anywhere" + number)) refuse_read_outside_table(op, n);
   }
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
     if (found("set" + std::to_string(n))) continue;

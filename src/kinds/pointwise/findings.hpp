@@ -12,6 +12,6 @@ Source declaration_check_source(const PointwiseProblem& problem, const Target& t
 // Throws, in the user's terms, what the compiled check has found.
 void require_no_findings(const PointwiseProblem& problem, const Binary& check);
 
-[[noreturn]] void refuse_read_past_table(const Declaration& op, std::size_t input);
+[[noreturn]] void refuse_read_outside_table(const Declaration& op, std::size_t input);
 
 }  // namespace semtune::core

@@ -12,23 +12,20 @@ Source plain_source(const PointwiseProblem& problem, const Target& target);
 // operator that has none of its own, and must not outlive the problem or the device.
 class PlainKernel {
  public:
+  using Arrays = std::vector<std::string>;
+
   PlainKernel(const PointwiseProblem& problem, const BuildTools& tools);
 
   // `arrays` has the bytes of each array of the signature, with the same sizes in every call. The
   // outputs' are replaced by the results. The first call throws if it finds a slip in the function.
-  void run(std::int64_t count, std::vector<std::string>& arrays);
+  void run(std::int64_t count, Arrays& arrays);
+
+  // Gives only the outputs. Each table lies between ones, but this input's lies between NaNs.
+  Arrays results_of(std::int64_t count, Arrays arrays, std::optional<std::size_t> spoilt = {});
 
  private:
-  using Arrays = std::vector<std::string>;
-
-  // Each table is followed by ones, but for this input's, which is followed by NaNs.
-  Arrays results_of(std::int64_t count, Arrays arrays, std::optional<std::size_t> spoilt = {});
-  void refuse_reads_past_tables(std::int64_t count, const Arrays& arrays, const Arrays& results);
-  void refuse_scaled_zeros(std::int64_t count, const Arrays& arrays, const Arrays& results);
-
-  const Declaration& op_;
+  const PointwiseProblem& problem_;
   const Device& device_;
-  const Signature& signature_;
   std::unique_ptr<Module> module_;
   std::unique_ptr<Queue> queue_;
   std::vector<Allocation> memory_;

@@ -17,11 +17,14 @@ def _is_flat(shape: Shape) -> bool:
 
 def holds_points(shape: Shape, n: int) -> bool:
     """Say whether these are the axes [element, k, j, i], or those with some joined or split."""
-    if _is_flat(shape) or list(shape[-3:]) == [n, n, n]:
+    # A last axis of length 1 means nothing, unless it may be the elements of a Fortran array.
+    if len(shape) > 1 and shape[-1] == 1 and math.prod(shape) != n**3:
+        return holds_points(shape[:-1], n)
+    if _is_flat(shape) or list(shape[-3:]) == [n, n, n] or shape[-1] == n**3:
         return True
     if len(shape) == 2:
-        return shape[1] == n**3 or (shape[1] in (n, n * n) and shape[0] != n**3)
-    return len(shape) == 3 and list(shape[1:]) in ([n, n], [n, n * n], [n * n, n], [shape[1], n**3])
+        return shape[1] in (n, n * n) and shape[0] != n**3
+    return list(shape[-2:]) in ([n, n * n], [n * n, n]) or list(shape[1:]) == [n, n]
 
 
 def refuse_points(name: str, shape: Shape, n: int, is_output: bool = False) -> NoReturn:
@@ -36,6 +39,8 @@ def refuse_points(name: str, shape: Shape, n: int, is_output: bool = False) -> N
         )
     if as_it_is:
         raise BadArgumentError(f"{name} is not C-contiguous; {copy}")
+    if len(shape) == 2 and shape[1] in (n, n * n):
+        transpose += ", if its axes are [point, element], or else pass it flat"
     raise BadArgumentError(
         f"{name} has the shape {tuple(shape)}, but its axes must be [element, k, j, i], with {n} "
         f"points in each direction{f'; {transpose}' if reversed_ else ''}"

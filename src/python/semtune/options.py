@@ -85,7 +85,9 @@ def _folders_text(name: str, value: Any) -> str:
             raise BadArgumentError(f"the option {name} has {folder!r}, which names no folder")
         if name == "cache_path" and ":" in os.fsdecode(folder):
             raise BadArgumentError("a folder of cache_path cannot have a colon in its name")
-    return ":".join(map(os.fsdecode, folders)) if folders else "none"
+    # pathlib drops the ./ that tells a folder named off from the word.
+    paths = [os.path.abspath(one) if isinstance(one, os.PathLike) else one for one in folders]
+    return ":".join(map(os.fsdecode, paths)) if paths else "none"
 
 
 def _text_of(name: str, value: Any) -> str:

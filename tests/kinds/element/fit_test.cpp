@@ -45,6 +45,21 @@ TEST_CASE("A derivative matrix that is the wrong way round is refused") {
   check_fails(SEMTUNE_BAD_ARGUMENT, "opposite order", [&] { Options().basis(wrong); });
 }
 
+TEST_CASE("A basis whose parts disagree is refused for an operator that uses those parts") {
+  const Sandbox box;
+  const auto [derivative, weights, nodes] = basis_data(Basis::gll, 3);
+  const auto refused = [](const std::string& op, const BasisData& basis, const std::string& words) {
+    check_fails(SEMTUNE_BAD_ARGUMENT, words,
+                [&] { tune_or_load(3, Options().op(op).basis(basis)); });
+  };
+  refused("ax_helm", {derivative, weights, {-1, 0.5, 1}}, "not the derivative on its nodes");
+  refused("dudxyz", {std::vector(9, 0.0), weights, {}}, "all zeros");
+  refused("opgrad", {derivative, nodes, {}}, "add up to 0");
+  const BasisData halved{derivative, {1. / 6, 2. / 3, 1. / 6}, nodes};
+  refused("cdtp", halved, "add up to 1");
+  CHECK_THAT(total_with(summing("u.r").basis(halved)), WithinRel(27, 1e-13));
+}
+
 TEST_CASE("An own interpolation gets the derivative and weights of its points, or is refused") {
   const Sandbox box;
   BasisData basis = basis_data(Basis::gll, 3);

@@ -71,7 +71,8 @@ TAGGED_TEST_EVERYWHERE("A list reaches elements anywhere in an array", far_in_li
     const Plan plan = tune_or_load(4, in_f32().op("mass").element_list(true).strategy(pin));
     const HugeArray u(plan, first + 64);
     const HugeArray w(plan, first + 64);
-    SKIP_ON_THIS_HARDWARE_UNLESS(u.data() != nullptr && w.data() != nullptr, "there is no room");
+    const bool fits = u.data() != nullptr && w.data() != nullptr;
+    SKIP_ON_THIS_HARDWARE_UNLESS(fits, "there is no room");
     u.set(64, std::vector(64, 2.0F));
     u.set(first, std::vector(64, 3.0F));
     w.set(64, {0});

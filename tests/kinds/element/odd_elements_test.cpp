@@ -44,21 +44,22 @@ TEST_CASE("In f32, a result that fits is right at any size of element") {
     CHECK(is_near(at_speed(speed), speed * speed * at_speed(1)));
 }
 
-TEST_EVERYWHERE("geometry reports an inverted element", inverted_element) {
+TEST_EVERYWHERE("An operator that works out its geometry reports an inverted element", inverted) {
   const Element e = Element::curved(3);
-  const Plan geometry = in_single("geometry");
-  for (const double size : {1.0, 1e20}) {
+  const auto refused = [&](const Plan& plan, const core::Geometry& given) {
     check_fails(SEMTUNE_BAD_ARGUMENT, "element 0 is inverted",
-                [&] { static_cast<void>(e.run(geometry, stretched(e, -size, size))); });
-  }
+                [&] { static_cast<void>(e.run(plan, given)); });
+  };
+  const Plan geometry = in_single("geometry");
+  for (const double size : {1.0, 1e20}) refused(geometry, stretched(e, -size, size));
   CHECK(e.run(geometry, stretched(e, 1, 1))[10].min() > 0);
-}
+  refused(in_single("ax_curved"), stretched(e, -1, 1));
 
-TEST_CASE("The operators that work out their geometry are the same on a mirrored element") {
-  const Sandbox box;
-  const Element e = Element::curved(3);
-  const Plan plan = in_single(GENERATE("ax_curved", "ax_trilinear"));
-  CHECK(is_near(e.run(plan, stretched(e, -1, 1))[0], e.run(plan, stretched(e, 1, 1))[0]));
+  // These corners go round each face, as those of a mesh file do.
+  core::Geometry tangled = stretched(e, 1, 1);
+  for (std::size_t n = 2; n < 24; n += 4)
+    std::swap(tangled["vertices"][n], tangled["vertices"][n + 1]);
+  refused(in_single("ax_trilinear"), tangled);
 }
 
 }  // namespace semtune::test

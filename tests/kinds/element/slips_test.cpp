@@ -14,7 +14,7 @@ void check_function(const std::string& arch, bool is_vector, const std::string& 
   const std::string source = fmt::format(
       "inline real at(const real* values, int n) {{ return values[n]; }}\n"
       "inline void pointwise({} double& s, {}) {{\n{} {}\n}}",
-      is_vector ? "real& y," : "const Node&, Output& w,", parameters,
+      is_vector ? "real& y," : "const Node& node, Output& w,", parameters,
       is_vector ? "" : "real& y = w.direct;", body);
   core::OwnOperator op("mine", source, is_vector ? SEMTUNE_VECTOR : 0);
   op.add_output(is_vector ? "y" : "w", SEMTUNE_DIRECT);
@@ -42,10 +42,16 @@ void check_slips_on(const std::string& arch) {
     CHECK_NOTHROW(check_function(arch, is_vector, "const real& x, const real* c, real a",
                                  "if (x > 9) y = c[1] + at(c, int(a)); if (a < 0) s = c[0];"));
     refused("the parameter for x", "float x, const real* c, double a", "y = s = x * a * *c;");
-    refused("past the end of c", declared, "y = s = x > 2 ? at(c, 2) : c[0] * a;");
+    refused("reads outside c", declared, "y = s = x > 2 ? at(c, 2) : c[0] * a;");
     refused(is_vector ? "the output s alone" : "the output w at zero", declared,
             is_vector ? "y = x * a * *c;" : "s = x * a * *c;");
-    if (!is_vector) continue;
+    if (!is_vector) {
+      refused("reads outside c", declared, "y = s = x > 2 ? c[node.i - 1] : a;");
+      CHECK_NOTHROW(check_function(arch, false, declared,
+                                   "for (int n = 0; n <= node.i && n < 8; ++n) y += c[n] * x; "
+                                   "s = node.j < 1 ? c[node.j + 1] : a;"));
+      continue;
+    }
     refused("the parameter for a", "real x, const real* c, const int& a", "y = s = x * a * *c;");
     refused(arch.starts_with("sm_") ? "mine(3)" : "mine:3", declared, "real t; y = s = t + x;");
     refused(arch.starts_with("sm_") ? "mine(3)" : "mine:3", declared,
@@ -95,7 +101,10 @@ TEST_CASE("Running a function finds a scaled zero, and an index that only the da
   };
   check_fails(SEMTUNE_VERIFY_FAILED, "declare it with SEMTUNE_IN_PLACE",
               [&] { untimed_with(scaling("y *= a;"), 0); });
-  CHECK_NOTHROW(untimed_with(scaling("if (a > 100) y += a;"), 0));
+  check_fails(SEMTUNE_VERIFY_FAILED, "1/2 is the integer 0",
+              [&] { untimed_with(scaling("y = 1 / 2 * a;"), 0); });
+  CHECK_NOTHROW(untimed_with(scaling("if (a > 1e9) y += a;"), 0));
+  CHECK_NOTHROW(untimed_with(scaling("if (a > 10) y = a; y *= a;"), 0));
 
   const auto on_element = [](const std::string& body) {
     return Operator("mine", "inline void pointwise(const Node& node, Output& w, const real* c) { " +
@@ -103,10 +112,10 @@ TEST_CASE("Running a function finds a scaled zero, and an index that only the da
         .output("w", Terms::direct | Terms::in_place)
         .per_element("c", 2);
   };
-  check_fails(SEMTUNE_VERIFY_FAILED, "the output w is zero",
+  check_fails(SEMTUNE_VERIFY_FAILED, "the output w is 0",
               [&] { untimed_with(on_element("w.direct *= c[1];"), 2); });
-  check_fails(SEMTUNE_COMPILE_FAILED, "past the end of c",
-              [&] { untimed_with(on_element("w.direct = c[node.i + 1];"), 2); });
+  check_fails(SEMTUNE_COMPILE_FAILED, "reads outside c",
+              [&] { untimed_with(on_element("w.direct = c[node.i - node.j];"), 2); });
 }
 
 }  // namespace semtune::test
