@@ -17,15 +17,14 @@ std::vector<double> reals_in(std::string_view bytes, Precision precision) {
   return values;
 }
 
-// Gives the inputs that have no range values of many sizes, and whole ones, which may choose a
-// branch. None is so large that it leaves a table's margin if it is used as an index.
-Arrays widened(const PointwiseProblem& problem, Arrays arrays, Random& random) {
-  constexpr std::array sizes{0.0, 1e-6, 0.1, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 40.0, 2000.0};
+// Gives the inputs that have no range values of these sizes, with either sign.
+Arrays widened(const PointwiseProblem& problem, Arrays arrays, std::span<const double> sizes,
+               Random& random) {
   const auto widen = [&](std::size_t n) {
     const Precision precision = precision_of(problem.signature.arrays[n]);
     std::vector<double> values(arrays[n].size() / real_bytes(precision));
     for (double& value : values) {
-      value = sizes[static_cast<std::size_t>(random.between(0, sizes.size()))];
+      value = sizes[static_cast<std::size_t>(random.between(0, static_cast<double>(sizes.size())))];
       if (random.between(0, 3) < 1) value = -value;
     }
     arrays[n] = bytes_of(values, precision);
@@ -42,7 +41,7 @@ Arrays widened(const PointwiseProblem& problem, Arrays arrays, Random& random) {
 
 // An output may stay at its start only because no data reaches the branch that sets it. So it is
 // refused only if there is also a sign that the function works on that start, or on a zero: another
-// start is changed, or the zero takes the sign of a factor.
+// start is changed, the zero takes the sign of a factor, or a NaN comes through.
 bool is_never_set(const PointwiseProblem& problem, PlainKernel& kernel, std::int64_t count,
                   const Arrays& arrays, const Arrays& results, std::size_t n) {
   const Precision precision = precision_of(problem.signature.arrays[n]);
@@ -53,12 +52,19 @@ bool is_never_set(const PointwiseProblem& problem, PlainKernel& kernel, std::int
   };
   if (!has_only(arrays[n], start, start) || !has_only(results[n], start, start)) return false;
 
+  // Whole values may choose a branch. None leaves a table's margin if it is used as an index.
+  constexpr std::array sizes{0.0, 1e-6, 0.1, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 40.0, 2000.0};
   bool takes_a_sign = false;
   Random random(7);
   for (int turn = 0; turn < 64; ++turn) {
-    const std::string result = kernel.results_of(count, widened(problem, arrays, random))[n];
+    const std::string result = kernel.results_of(count, widened(problem, arrays, sizes, random))[n];
     if (!has_only(result, start, start)) return false;
     takes_a_sign = takes_a_sign || result != arrays[n];
+  }
+  // As an index, a NaN might lead anywhere.
+  if (std::ranges::none_of(problem.op.inputs, &DeclaredInput::is_table)) {
+    const Arrays unknown = widened(problem, arrays, std::array{std::nan("")}, random);
+    if (!has_only(kernel.results_of(count, unknown)[n], start, start)) return true;
   }
   constexpr double other_start = 1.5;
   Arrays started = arrays;

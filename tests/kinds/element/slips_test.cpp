@@ -102,7 +102,7 @@ TEST_CASE("Running a function finds a scaled zero, and an index that only the da
   check_fails(SEMTUNE_VERIFY_FAILED, "declare it with SEMTUNE_IN_PLACE",
               [&] { untimed_with(scaling("y *= a;"), 0); });
   check_fails(SEMTUNE_VERIFY_FAILED, "1/2 is the integer 0",
-              [&] { untimed_with(scaling("y = 1 / 2 * a;"), 0); });
+              [&] { untimed_with(scaling("y = 1 / 2 * a * a;"), 0); });
   CHECK_NOTHROW(untimed_with(scaling("if (a > 1e9) y += a;"), 0));
   CHECK_NOTHROW(untimed_with(scaling("if (a > 10) y = a; y *= a;"), 0));
 
