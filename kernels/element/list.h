@@ -45,8 +45,8 @@ SEMTUNE_INLINE void check_list([[maybe_unused]] const Arguments& arguments) {
       report_fault(arguments, Fault::element_out_of_range, element);
       continue;
     }
-    const unsigned other =
-        atomic_exchange(arguments.list_places[element % arguments.list_place_count], position);
+    const unsigned other = atomic_exchange(
+        in_global_memory(arguments.list_places)[element % arguments.list_place_count], position);
     if (other != position && other < end && list[other] == list[position])
       report_fault(arguments, Fault::element_repeated, element);
   }

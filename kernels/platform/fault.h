@@ -1,7 +1,7 @@
 // Tells the host of bad values that only a kernel can see. src/device/fault_flag.cpp has the words.
 #pragma once
 
-#include "platform/bits.h"
+#include "platform/memory.h"
 
 namespace kernel {
 
@@ -16,7 +16,7 @@ enum class Fault : unsigned char {
 // It is one word, so that several threads cannot leave a mixture of their reports.
 SEMTUNE_INLINE void report_fault(const Arguments& arguments, Fault fault, unsigned value) {
   if (arguments.fault == nullptr) return;
-  *static_cast<volatile uint64*>(arguments.fault) = static_cast<uint64>(fault) << 32U | value;
+  *in_global_memory(arguments.fault) = static_cast<uint64>(fault) << 32U | value;
 }
 #endif
 
