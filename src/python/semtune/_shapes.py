@@ -20,7 +20,11 @@ def holds_points(shape: Shape, n: int) -> bool:
     # A last axis of length 1 means nothing, unless it may be the elements of a Fortran array.
     if len(shape) > 1 and shape[-1] == 1 and math.prod(shape) != n**3:
         return holds_points(shape[:-1], n)
-    if _is_flat(shape) or list(shape[-3:]) == [n, n, n] or shape[-1] == n**3:
+    if _is_flat(shape) or list(shape[-3:]) == [n, n, n]:
+        return True
+    if list(shape[:3]) == [n, n, n]:  # A Fortran array may have any number of elements.
+        return False
+    if shape[-1] == n**3:
         return True
     if len(shape) == 2:
         return shape[1] in (n, n * n) and shape[0] != n**3
