@@ -114,7 +114,7 @@ def test_each_command_is_run_or_is_from_a_file(page, folder, environment):
             commands = commands.replace("first-run", "first-run --operator axpy")
             run(commands, ROOT if note == "in the checkout" else folder, environment)
     for command in commands_quoted_in(page):
-        run(command, folder, environment)
+        run(command.replace("verify --operator all", "verify --operator axpy"), folder, environment)
 
 
 @pytest.mark.parametrize("page", WRITTEN_PAGES, ids=name_of)

@@ -74,7 +74,8 @@ TEST_CASE("The CPU's kernels are clean under the sanitizers") {
   check_families(3, {{"operator", "ax_helm_mass"}}, {"simd", "simd,evenodd=1,prefetch=1"});
   check_families(5, {{"operator", "ax_trilinear"}, {"precision", "f32"}}, {"simd"});
   check_families(2, {{"operator", "lambda2"}}, {"simd"});
-  check_families(5, {{"operator", "advect_scalar"}, {"lxd", "3"}}, {"simd"});
+  check_families(3, {{"operator", "advect_scalar"}, {"lxd", "5"}}, {"simd"});
+  check_families(5, {{"operator", "mass"}, {"lxd", "3"}}, {"simd"});
   check_vector_families();
 }
 
