@@ -59,6 +59,14 @@ SEMTUNE_API semtune_status semtune_options_assign(semtune_options* options,
 SEMTUNE_API semtune_status semtune_options_set(semtune_options* options, const char* name,
                                                const char* value);
 
+/* Writes the value that an option has, from what was set, the environment or the default, as text
+ * that semtune_options_set takes back. A keyword has the spelling of docs/options.md, and any other
+ * option that is off or unset is "none". An operator or basis of your own has no text, and is
+ * refused. `size` is the room at `value`, which includes the final zero; `length` gets the length
+ * without it. `options`, `value` and `length` may each be NULL. */
+SEMTUNE_API semtune_status semtune_options_get(const semtune_options* options, const char* name,
+                                               char* value, size_t size, size_t* length);
+
 /* The caller's own basis, copied from host memory. derivative[i + lx*l] is the derivative of
  * polynomial l at node i, and the transpose of that is refused. `nodes` may be NULL, unless the
  * operator needs them. */
@@ -84,6 +92,11 @@ SEMTUNE_API semtune_status semtune_options_set_interrupt(semtune_options* option
 /* Writes the basis "gll" or "gauss" to those of the three host arrays that are not NULL. */
 SEMTUNE_API semtune_status semtune_get_basis(const char* name, int lx, double* derivative,
                                              double* weights, double* nodes);
+
+/* Writes the matrix from the lx nodes of one basis to the lxd nodes of another, to host memory.
+ * Each is "gll" or "gauss". matrix[q + lxd*l] is polynomial l at point q. `matrix` may be NULL. */
+SEMTUNE_API semtune_status semtune_get_interpolation(const char* from, int lx, const char* to,
+                                                     int lxd, double* matrix);
 
 /* Your own element operators and vector kernels. docs/own-operators.md describes the source. */
 
@@ -299,6 +312,57 @@ SEMTUNE_API semtune_status semtune_copy_to_host(const semtune_plan* plan, void* 
                                                 const void* device, size_t bytes);
 SEMTUNE_API semtune_status semtune_synchronize(const semtune_plan* plan, void* stream);
 
+/* Devices. They serve a program that needs memory before it has a plan, or work on a stream. Its
+ * memory is the same as a plan's, and outlives the handle. */
+
+/* Stands for one GPU, or for the CPU. */
+typedef struct semtune_device semtune_device;
+
+/* Says where memory lies. */
+typedef enum semtune_place {
+  SEMTUNE_ON_DEVICE = 0,
+  SEMTUNE_ON_HOST = 1 /* it is pinned, and kernels may write it */
+} semtune_place;
+
+/* Says which way a copy goes. */
+typedef enum semtune_direction {
+  SEMTUNE_TO_DEVICE = 0,
+  SEMTUNE_TO_HOST = 1,
+  SEMTUNE_WITHIN_DEVICE = 2
+} semtune_direction;
+
+/* Opens the current device of the option `backend`. `options` may be NULL. */
+SEMTUNE_API semtune_status semtune_device_open(const semtune_options* options,
+                                               semtune_device** device);
+SEMTUNE_API void semtune_device_destroy(semtune_device* device);
+
+/* hip, cuda or cpu. The string lives as long as the handle, and is NULL if that is. */
+SEMTUNE_API const char* semtune_device_backend(const semtune_device* device);
+
+/* The threads of a wave, or on the CPU the 32-bit lanes of a vector. 0 if `device` is NULL. */
+SEMTUNE_API int semtune_device_wave_size(const semtune_device* device);
+
+/* `place` is a semtune_place. A size of 0 gives NULL. semtune_device_free takes memory of either
+ * place, or NULL. */
+SEMTUNE_API semtune_status semtune_device_allocate(const semtune_device* device, size_t bytes,
+                                                   int place, void** memory);
+SEMTUNE_API semtune_status semtune_device_free(const semtune_device* device, void* memory);
+
+/* These two are queued on `stream`, and are done once it is synchronised. `direction` is a
+ * semtune_direction, the two ranges of a copy may not overlap, and `byte` is from 0 to 255. */
+SEMTUNE_API semtune_status semtune_device_copy(const semtune_device* device, void* to,
+                                               const void* from, size_t bytes, int direction,
+                                               void* stream);
+SEMTUNE_API semtune_status semtune_device_fill(const semtune_device* device, void* memory, int byte,
+                                               size_t bytes, void* stream);
+
+/* Waits for a stream. Like semtune_synchronize, it fails if a kernel has reported a bad value. */
+SEMTUNE_API semtune_status semtune_device_synchronize(const semtune_device* device, void* stream);
+
+/* A number that tells the allocation around `memory` from an earlier one at the same address. It is
+ * 0 if the runtime does not know the address, on the CPU, and if `device` is NULL. */
+SEMTUNE_API uint64_t semtune_device_allocation_id(const semtune_device* device, const void* memory);
+
 /* Messages */
 
 /* Says how important a message is. */
@@ -315,6 +379,13 @@ typedef void (*semtune_log_callback)(semtune_log_level level, const char* messag
  * them back. It is called from any thread, one call at a time. If it asks for a plan, it is
  * refused. */
 SEMTUNE_API void semtune_set_log_callback(semtune_log_callback callback, void* user_data);
+
+/* Sends a message as semtune's own go: if the option `log` lets it through, to the callback, and
+ * each warning once. It is for libraries that are built on this one. `level` is a
+ * semtune_log_level, and `options` may be NULL. It may be called as the process exits, and then
+ * writes to standard error, since the callback's data may be gone. */
+SEMTUNE_API semtune_status semtune_log(const semtune_options* options, int level,
+                                       const char* message);
 
 #ifdef __cplusplus
 }

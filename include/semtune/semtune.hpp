@@ -37,6 +37,15 @@ enum class Mode : std::uint8_t { automatic, load_only, retune, no_tune };
 enum class Effort : std::uint8_t { normal, quick, exhaustive };
 enum class LogLevel : std::uint8_t { warn, off, info, debug };
 
+// Memory on the host is pinned, and kernels may write it.
+enum class Place : std::uint8_t { device = SEMTUNE_ON_DEVICE, host = SEMTUNE_ON_HOST };
+
+enum class Direction : std::uint8_t {
+  to_device = SEMTUNE_TO_DEVICE,
+  to_host = SEMTUNE_TO_HOST,
+  within_device = SEMTUNE_WITHIN_DEVICE
+};
+
 // Says whether id 0 is a node like any other, or marks each point that is a node of its own.
 enum class Zero : std::uint8_t {
   unstated = SEMTUNE_ZERO_UNSTATED,
@@ -57,6 +66,11 @@ const char* keyword(Enum value, std::initializer_list<const char*> keywords) {
 }
 
 inline const char* keyword(Basis value) { return keyword(value, {"gll", "gauss"}); }
+
+inline Backend backend_named(std::string_view name) {
+  if (name == "cpu") return Backend::cpu;
+  return name == "hip" ? Backend::hip : Backend::cuda;
+}
 
 // The order is that of the words in name_of. Nothing is known of what a void* points to.
 enum class Type : std::uint8_t {
@@ -117,6 +131,19 @@ inline BasisData basis_data(Basis basis, int lx) {
   detail::check(semtune_get_basis(detail::keyword(basis), lx, data.derivative.data(),
                                   data.weights.data(), data.nodes.data()));
   return data;
+}
+
+// The matrix from the nodes of one basis to those of another. [q + lxd*l] is polynomial l at point
+// q.
+inline std::vector<double> interpolation_matrix(Basis from, int lx, Basis to, int lxd) {
+  const auto write_to = [&](double* matrix) {
+    detail::check(
+        semtune_get_interpolation(detail::keyword(from), lx, detail::keyword(to), lxd, matrix));
+  };
+  write_to(nullptr);  // The sizes are checked before they are used.
+  std::vector<double> matrix(static_cast<std::size_t>(lx) * static_cast<std::size_t>(lxd));
+  write_to(matrix.data());
+  return matrix;
 }
 
 enum class Terms : std::uint8_t {
@@ -249,6 +276,16 @@ class Options {
     return *this;
   }
 
+  // The value that the option has, from what was set, the environment or the default.
+  [[nodiscard]] std::string value(const std::string& name) const {
+    std::size_t length = 0;
+    detail::check(semtune_options_get(get(), name.c_str(), nullptr, 0, &length));
+    std::string text(length + 1, '\0');
+    detail::check(semtune_options_get(get(), name.c_str(), text.data(), text.size(), &length));
+    text.resize(length);
+    return text;
+  }
+
   Options& op(const std::string& name) { return set("operator", name); }
   Options& op(const Operator& own) {
     detail::check(semtune_options_set_operator(get(), own.get()));
@@ -328,6 +365,61 @@ class Options {
                                                                        semtune_options_destroy};
 };
 
+// Sends a message as semtune's own go. One at the level `off` goes nowhere.
+inline void log(const Options& options, LogLevel level, const std::string& message) {
+  if (level == LogLevel::off) return;
+  semtune_log_level number = SEMTUNE_LOG_WARN;
+  if (level == LogLevel::info) number = SEMTUNE_LOG_INFO;
+  if (level == LogLevel::debug) number = SEMTUNE_LOG_DEBUG;
+  detail::check(semtune_log(options.get(), number, message.c_str()));
+}
+
+// Gives access to the memory and the streams of a back end's current device. Copies share it.
+class Device {
+ public:
+  explicit Device(const Options& options = {}) {
+    semtune_device* opened = nullptr;
+    detail::check(semtune_device_open(options.get(), &opened));
+    handle_.reset(opened, semtune_device_destroy);
+    backend_ = detail::backend_named(semtune_device_backend(opened));
+  }
+
+  [[nodiscard]] Backend backend() const { return backend_; }
+  [[nodiscard]] int wave_size() const { return semtune_device_wave_size(get()); }
+
+  // The memory frees itself, and keeps the device alive until then.
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes,
+                                               Place place = Place::device) const {
+    void* memory = nullptr;
+    detail::check(semtune_device_allocate(get(), bytes, static_cast<int>(place), &memory));
+    return {memory, [device = handle_](void* owned) { semtune_device_free(device.get(), owned); }};
+  }
+
+  // These two are done once the stream is synchronised.
+  void copy(void* to, const void* from, std::size_t bytes, Direction direction,
+            void* stream = nullptr) const {
+    detail::check(semtune_device_copy(get(), to, from, bytes, static_cast<int>(direction), stream));
+  }
+  void fill(void* memory, std::uint8_t byte, std::size_t bytes, void* stream = nullptr) const {
+    detail::check(semtune_device_fill(get(), memory, byte, bytes, stream));
+  }
+
+  void synchronize(void* stream = nullptr) const {
+    detail::check(semtune_device_synchronize(get(), stream));
+  }
+
+  // It tells an allocation from an earlier one at its address, and is 0 if that is not known.
+  [[nodiscard]] std::uint64_t allocation_id(const void* memory) const {
+    return semtune_device_allocation_id(get(), memory);
+  }
+
+  [[nodiscard]] const semtune_device* get() const noexcept { return handle_.get(); }
+
+ private:
+  std::shared_ptr<semtune_device> handle_;
+  Backend backend_ = Backend::automatic;
+};
+
 template <class T>
 class Array;
 
@@ -369,7 +461,7 @@ class Plan {
   explicit Plan(semtune_plan* handle)
       : handle_(handle, semtune_plan_destroy),
         single_(text(semtune_plan_precision(handle)) == "f32"),
-        backend_(backend_named(backend())),
+        backend_(detail::backend_named(backend())),
         output_types_(types_by(semtune_plan_output_type)),
         input_types_(types_by(semtune_plan_input_type)) {}
 
@@ -405,11 +497,6 @@ class Plan {
   static constexpr std::size_t max_arrays = 32;
 
   static std::string text(const char* value) { return value != nullptr ? value : ""; }
-
-  static Backend backend_named(const std::string& name) {
-    if (name == "cpu") return Backend::cpu;
-    return name == "hip" ? Backend::hip : Backend::cuda;
-  }
 
   using Types = std::array<detail::Type, max_arrays>;
 

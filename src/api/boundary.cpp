@@ -72,3 +72,13 @@ const char* semtune_version() { return SEMTUNE_VERSION; }
 void semtune_set_log_callback(semtune_log_callback callback, void* user_data) {
   semtune::core::guarded([&] { semtune::core::set_log_callback(callback, user_data); });
 }
+
+semtune_status semtune_log(const semtune_options* options, int level, const char* message) {
+  using namespace semtune::core;
+  return guarded([&] {
+    if (level < SEMTUNE_LOG_WARN || level > SEMTUNE_LOG_DEBUG)
+      fail(SEMTUNE_BAD_ARGUMENT, "level is {}, which is no semtune_log_level", level);
+    const Log log(options_of(options).resolve_only(option_named("log")).log);
+    log.relay(static_cast<semtune_log_level>(level), required(message, "message"));
+  });
+}

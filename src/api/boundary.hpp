@@ -39,8 +39,7 @@ semtune_status status_of(const Call& call) noexcept {
   }
 }
 
-// Every call but semtune_apply, which computes nothing itself and has to be quick, goes through
-// this.
+// Every call goes through this, but for those that only hand work to a stream and have to be quick.
 template <class Call>
 semtune_status guarded(const Call& call) noexcept {
   const NeutralState neutral;

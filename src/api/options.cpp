@@ -26,6 +26,21 @@ semtune_status semtune_options_set(semtune_options* options, const char* name, c
   });
 }
 
+semtune_status semtune_options_get(const semtune_options* options, const char* name, char* value,
+                                   size_t size, size_t* length) {
+  return guarded([&] {
+    const std::string text = options_of(options).text_of(required(name, "name"));
+    if (value != nullptr) {
+      if (size <= text.size()) {
+        fail(SEMTUNE_BAD_ARGUMENT, "the value of {} needs {} bytes, but there is room for {}", name,
+             text.size() + 1, size);
+      }
+      std::copy_n(text.c_str(), text.size() + 1, value);
+    }
+    if (length != nullptr) *length = text.size();
+  });
+}
+
 semtune_status semtune_options_set_basis(semtune_options* options, int lx, const double* derivative,
                                          const double* weights, const double* nodes) {
   return guarded([&] {
@@ -61,5 +76,19 @@ semtune_status semtune_get_basis(const char* name, int lx, double* derivative, d
     if (derivative != nullptr) std::ranges::copy(basis.derivative, derivative);
     if (weights != nullptr) std::ranges::copy(basis.weights, weights);
     if (nodes != nullptr) std::ranges::copy(basis.nodes, nodes);
+  });
+}
+
+semtune_status semtune_get_interpolation(const char* from, int lx, const char* to, int lxd,
+                                         double* matrix) {
+  return guarded([&] {
+    const auto from_kind = parse_keyword<BasisKind>(required(from, "from"));
+    const auto to_kind = parse_keyword<BasisKind>(required(to, "to"));
+    check_lx(lx);
+    check_lx(lxd, "lxd");
+    if (matrix == nullptr) return;
+    const Interpolation interpolation =
+        make_interpolation(make_basis(from_kind, lx).nodes, make_basis(to_kind, lxd).nodes);
+    std::ranges::copy(interpolation.matrix, matrix);
   });
 }

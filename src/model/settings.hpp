@@ -62,6 +62,8 @@ struct Option {
   std::string meaning;
   // Throws if the value is not valid.
   std::function<void(Settings&, std::string_view)> assign;
+  // Gives a text that `assign` takes back. It is empty where the option is unset.
+  std::function<std::string(const Settings&)> text;
 };
 
 }  // namespace semtune::core

@@ -4,6 +4,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <atomic>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -36,6 +38,7 @@ Destination& destination() {
 
 std::mutex one_message_at_a_time;
 thread_local bool in_log_function = false;
+std::atomic<bool> log_function_may_be_gone = false;
 
 // Keeps other threads out of the log function, unless this thread is in it and does so already.
 std::unique_lock<std::mutex> lock_log_function() {
@@ -57,9 +60,13 @@ struct InLogFunction {
   ~InLogFunction() { in_log_function = false; }
 };
 
+spdlog::level::level_enum console_level(semtune_log_level level) {
+  if (level == SEMTUNE_LOG_WARN) return spdlog::level::warn;
+  return level == SEMTUNE_LOG_INFO ? spdlog::level::info : spdlog::level::debug;
+}
+
 // A message that the log function itself causes goes to the console.
-void write(semtune_log_level level, spdlog::level::level_enum console_level,
-           const std::string& message) {
+void write(semtune_log_level level, const std::string& message, bool to_console) {
   const auto turn = lock_log_function();
   semtune_log_callback callback = nullptr;
   void* user_data = nullptr;
@@ -67,8 +74,8 @@ void write(semtune_log_level level, spdlog::level::level_enum console_level,
     const ProcessLock lock;
     Destination& to = destination();
     if (level == SEMTUNE_LOG_WARN && !to.warned.insert(message).second) return;
-    if (to.callback == nullptr || in_log_function)
-      return to.console.log(console_level, spdlog::string_view_t(message));
+    if (to.callback == nullptr || in_log_function || to_console)
+      return to.console.log(console_level(level), spdlog::string_view_t(message));
     callback = to.callback;
     user_data = to.user_data;
   }
@@ -78,16 +85,25 @@ void write(semtune_log_level level, spdlog::level::level_enum console_level,
 
 }  // namespace
 
+bool Log::lets_through(semtune_log_level level) const {
+  if (level == SEMTUNE_LOG_WARN) return level_ != LogLevel::off;
+  return level_ >= (level == SEMTUNE_LOG_INFO ? LogLevel::info : LogLevel::debug);
+}
+
 void Log::warn(const std::string& message) const {
-  if (level_ != LogLevel::off) write(SEMTUNE_LOG_WARN, spdlog::level::warn, message);
+  if (lets_through(SEMTUNE_LOG_WARN)) write(SEMTUNE_LOG_WARN, message, false);
 }
 
 void Log::info(const std::string& message) const {
-  if (level_ >= LogLevel::info) write(SEMTUNE_LOG_INFO, spdlog::level::info, message);
+  if (lets_through(SEMTUNE_LOG_INFO)) write(SEMTUNE_LOG_INFO, message, false);
 }
 
 void Log::debug(const std::string& message) const {
-  if (level_ == LogLevel::debug) write(SEMTUNE_LOG_DEBUG, spdlog::level::debug, message);
+  if (lets_through(SEMTUNE_LOG_DEBUG)) write(SEMTUNE_LOG_DEBUG, message, false);
+}
+
+void Log::relay(semtune_log_level level, const std::string& message) const {
+  if (lets_through(level)) write(level, message, log_function_may_be_gone);
 }
 
 void Log::progress(std::string_view stage, std::size_t done, std::size_t total) const {
@@ -99,6 +115,9 @@ void Log::progress(std::string_view stage, std::size_t done, std::size_t total) 
 }
 
 void set_log_callback(semtune_log_callback callback, void* user_data) {
+  // Exit handlers run in reverse, so this one runs before whatever exists now is destroyed.
+  if (callback != nullptr && std::atexit([] { log_function_may_be_gone = true; }) != 0)
+    log_function_may_be_gone = true;
   const auto turn = lock_log_function();
   const ProcessLock lock;
   destination().callback = callback;

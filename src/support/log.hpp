@@ -27,9 +27,14 @@ class Log {
   void warn(const std::string& message) const;
   void info(const std::string& message) const;
   void debug(const std::string& message) const;
+  // Passes on a message of another library, whose destructors may send one after the log function's
+  // data are gone. It then goes to standard error.
+  void relay(semtune_log_level level, const std::string& message) const;
   void progress(std::string_view stage, std::size_t done, std::size_t total) const;
 
  private:
+  [[nodiscard]] bool lets_through(semtune_log_level level) const;
+
   LogLevel level_;
   ProgressSink progress_;
 };

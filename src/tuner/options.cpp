@@ -14,10 +14,30 @@ constexpr std::size_t max_value_bytes = 16384;
 template <class Enum>
 Option keyword_option(std::string name, std::string variable, Enum Settings::* member,
                       std::string meaning) {
-  return {std::move(name), std::move(variable), join(words(Enum{})), std::move(meaning),
+  return {std::move(name),
+          std::move(variable),
+          join(words(Enum{})),
+          std::move(meaning),
           [member](Settings& settings, std::string_view value) {
             settings.*member = parse_keyword<Enum>(value);
-          }};
+          },
+          [member](const Settings& settings) { return name_of(settings.*member); }};
+}
+
+// A bare number is in bytes or seconds.
+std::string limit_text(double limit) { return limit == unlimited ? "" : fmt::format("{}", limit); }
+
+std::string noise_limit_text(const Settings& settings) {
+  return settings.noise_limit == unlimited ? ""
+                                           : fmt::format("{:.15g}%", 100 * settings.noise_limit);
+}
+
+std::string elements_text(const Settings& settings) {
+  return settings.elements ? std::to_string(*settings.elements) : "";
+}
+
+std::string cache_path_text(const Settings& settings) {
+  return join({settings.cache_path.begin(), settings.cache_path.end()}, ":");
 }
 
 std::filesystem::path default_cache_dir() {
@@ -29,6 +49,7 @@ std::filesystem::path default_cache_dir() {
 }
 
 void assign_elements(Settings& settings, std::string_view value) {
+  if (keyword_of(value) == "none") return settings.elements.reset();
   settings.elements = parse_whole_number(value);
   if (settings.elements.value_or(-1) < 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a whole number from 0 up", value);
@@ -71,15 +92,17 @@ void assign(const Option& option, const std::string& origin, std::string_view va
 std::vector<Option> common_options() {
   return {
       {"operator", "", "ax_helm, ...", "the operator to run",
-       [](Settings& settings, std::string_view value) { settings.op = keyword_of(value); }},
+       [](Settings& settings, std::string_view value) { settings.op = keyword_of(value); },
+       [](const Settings& settings) { return settings.op; }},
       keyword_option("precision", "", &Settings::precision, "the arrays' number type"),
       {"elements", "", "a count", "the expected element count, which selects the size class",
-       assign_elements},
+       assign_elements, elements_text},
       keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),
       {"strategy", "SEMTUNE_STRATEGY", "a pin", "restricts the search, or fixes its result",
        [](Settings& settings, std::string_view value) {
          settings.strategy = means_off(value) ? "" : value;
-       }},
+       },
+       [](const Settings& settings) { return settings.strategy; }},
       keyword_option("mode", "SEMTUNE_MODE", &Settings::mode, "when to tune"),
       keyword_option("effort", "SEMTUNE_EFFORT", &Settings::effort, "how many candidates to try"),
       keyword_option("reproducible", "SEMTUNE_REPRODUCIBLE", &Settings::reproducible,
@@ -88,27 +111,32 @@ std::vector<Option> common_options() {
        [](Settings& settings, std::string_view value) {
          settings.cache_dir = folder_named(value);
          settings.cache_is_off = settings.cache_dir.empty();
-       }},
+       },
+       [](const Settings& settings) { return settings.cache_dir.string(); }},
       {"cache_path", "SEMTUNE_CACHE_PATH", "folders with colons between",
-       "read-only caches, searched after it", assign_cache_path},
+       "read-only caches, searched after it", assign_cache_path, cache_path_text},
       {"memory_limit", "SEMTUNE_MEMORY_LIMIT", "none, 512M, ...",
        "the most device memory that timing may take",
        [](Settings& settings, std::string_view value) {
          settings.memory_limit = parse_bytes(value);
-       }},
+       },
+       [](const Settings& settings) { return limit_text(settings.memory_limit); }},
       {"time_limit", "SEMTUNE_TIME_LIMIT", "none, 30s, ...", "the time that tuning may take",
        [](Settings& settings, std::string_view value) {
          settings.time_limit = parse_seconds(value);
-       }},
+       },
+       [](const Settings& settings) { return limit_text(settings.time_limit); }},
       {"noise_limit", "SEMTUNE_NOISE_LIMIT", "20%, none, ...",
        "the most timing noise with which a result is stored",
        [](Settings& settings, std::string_view value) {
          settings.noise_limit = parse_fraction(value);
-       }},
+       },
+       noise_limit_text},
       {"record", "SEMTUNE_RECORD", "none, a folder", "where to write each distinct request",
        [](Settings& settings, std::string_view value) {
          settings.record_dir = folder_named(value);
-       }},
+       },
+       [](const Settings& settings) { return settings.record_dir.string(); }},
       keyword_option("log", "SEMTUNE_LOG", &Settings::log, "which messages to print"),
   };
 }
@@ -163,18 +191,34 @@ void Options::set_checked(std::string_view name, std::string_view value) {
   set(name, value);
 }
 
+void Options::fill_in(const Option& option, Settings& settings) const {
+  if (const auto set = values_.find(option.name); set != values_.end()) {
+    assign(option, option.name, set->second, settings);
+    settings.set_by_caller.insert(option.name);
+  } else if (const std::string value = environment(option.variable); !value.empty()) {
+    assign(option, option.variable, value, settings);
+  }
+}
+
 Settings Options::resolve(Settings settings) const {
   settings.cache_dir = default_cache_dir();
   settings.objects = objects_;
-  for (const Option& option : option_table()) {
-    if (const auto set = values_.find(option.name); set != values_.end()) {
-      assign(option, option.name, set->second, settings);
-      settings.set_by_caller.insert(option.name);
-    } else if (const std::string value = environment(option.variable); !value.empty()) {
-      assign(option, option.variable, value, settings);
-    }
-  }
+  for (const Option& option : option_table()) fill_in(option, settings);
   return settings;
+}
+
+Settings Options::resolve_only(const Option& option) const {
+  Settings settings{.objects = objects_, .cache_dir = default_cache_dir()};
+  fill_in(option, settings);
+  return settings;
+}
+
+std::string Options::text_of(std::string_view name) const {
+  const Option option = option_named(name);
+  if (objects_.contains(option.name))
+    fail(SEMTUNE_BAD_ARGUMENT, "the {} is the caller's own, so no text stands for it", option.name);
+  const std::string text = option.text(resolve_only(option));
+  return text.empty() ? "none" : text;
 }
 
 }  // namespace semtune::core

@@ -26,8 +26,14 @@ class Options {
 
   // Fills the rest in from the environment, and then from `settings`.
   [[nodiscard]] Settings resolve(Settings settings = {}) const;
+  // The same for one option, so that a bad variable of another does not get in its way.
+  [[nodiscard]] Settings resolve_only(const Option& option) const;
+  // The value that the option has, in a form that `set` takes.
+  [[nodiscard]] std::string text_of(std::string_view name) const;
 
  private:
+  void fill_in(const Option& option, Settings& settings) const;
+
   std::map<std::string, std::string> values_;
   std::map<std::string, std::any> objects_;
 };

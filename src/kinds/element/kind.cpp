@@ -6,16 +6,22 @@
 namespace semtune::core {
 namespace {
 
-// A key has the number 1 for it.
+// The cache key stores element_list=on as 1.
 Option element_list_option() {
   return {.name = "element_list",
           .values = join(words(Switch{})),
           .meaning = "an element operator takes the numbers of its elements as its last input",
-          .assign = [](Settings& settings, std::string_view value) {
-            settings.kind_options.erase("element_list");
-            if (value == "1" || (value != "0" && parse_keyword<Switch>(value) == Switch::on))
-              settings.kind_options["element_list"] = "1";
-          }};
+          .assign =
+              [](Settings& settings, std::string_view value) {
+                settings.kind_options.erase("element_list");
+                if (value == "1" || (value != "0" && parse_keyword<Switch>(value) == Switch::on))
+                  settings.kind_options["element_list"] = "1";
+              },
+          .text =
+              [](const Settings& settings) {
+                return name_of(settings.kind_options.contains("element_list") ? Switch::on
+                                                                              : Switch::off);
+              }};
 }
 
 Operator element_operator_for(const ElementOperator& op) {

@@ -29,9 +29,17 @@ Option basis_kind_option(const std::string& name, const std::string& values,
   return {.name = name,
           .values = values,
           .meaning = meaning,
-          .assign = [name](Settings& settings, std::string_view value) {
-            settings.kind_options[name] = name_of(parse_keyword<BasisKind>(value));
-          }};
+          .assign =
+              [name](Settings& settings, std::string_view value) {
+                settings.kind_options[name] = name_of(parse_keyword<BasisKind>(value));
+              },
+          .text = [name, first = split(values, ',').front()](
+                      const Settings& settings) { return settings.kind_option(name, first); }};
+}
+
+std::string lxd_text(const Settings& settings) {
+  const auto* own = settings.object<Interpolation>("interpolation");
+  return settings.kind_option("lxd", own != nullptr ? std::to_string(own->lxd) : "");
 }
 
 void assign_lxd(Settings& settings, std::string_view value) {
@@ -106,7 +114,8 @@ std::vector<Option> point_options() {
           {.name = "lxd",
            .values = "none, 2 to 24",
            .meaning = "the points per direction at which an element operator is evaluated",
-           .assign = assign_lxd},
+           .assign = assign_lxd,
+           .text = lxd_text},
           basis_kind_option("quadrature", "gauss, gll", "which points those are")};
 }
 

@@ -5,24 +5,28 @@
 namespace semtune::core {
 namespace {
 
+std::string cluster_text(const Settings& settings) { return settings.kind_option("cluster", "16"); }
+
 Option cluster_option() {
   return {.name = "cluster",
           .values = "16, 2, 4, 8, 32, 64",
           .meaning = "the values in a cluster",
-          .assign = [](Settings& settings, std::string_view value) {
-            const std::int64_t width = parse_integer(value).value_or(0);
-            if (width < 2 || 64 % width != 0) {
-              fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not one of 2, 4, 8, 16, 32, 64", value);
-            }
-            settings.kind_options["cluster"] = std::to_string(width);
-          }};
+          .assign =
+              [](Settings& settings, std::string_view value) {
+                const std::int64_t width = parse_integer(value).value_or(0);
+                if (width < 2 || 64 % width != 0) {
+                  fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not one of 2, 4, 8, 16, 32, 64", value);
+                }
+                settings.kind_options["cluster"] = std::to_string(width);
+              },
+          .text = cluster_text};
 }
 
 Operator operator_for(const VectorOperator& op) {
   const auto make_problem = [op](int lx, const Settings& settings) {
     if (op.declared.is_numbered()) return std::make_shared<const VectorProblem>(op, lx, settings);
     return std::make_shared<const VectorProblem>(op, settings.precision,
-                                                 std::stoi(settings.kind_option("cluster", "16")));
+                                                 std::stoi(cluster_text(settings)));
   };
   return {.name = op.declared.name,
           .takes_lx = op.declared.is_numbered(),
