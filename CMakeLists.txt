@@ -28,6 +28,7 @@ include(cmake/Layout.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Unity.cmake)
 add_subdirectory(src)
+add_subdirectory(adapters)
 include(cmake/Install.cmake)
 
 if(SEMTUNE_TESTS)

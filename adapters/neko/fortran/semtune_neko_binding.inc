@@ -1,0 +1,117 @@
+! Declares what the adapter's step/fortran.hpp describes.
+module semtune_neko_binding
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  ! A function that serves a part says with one of these what is left to do.
+  integer(c_int), parameter :: nothing = 0, nekos_own_and_ask_again = 1, nekos_own = 2
+
+  type, bind(c) :: c_callbacks
+    type(c_funptr) :: expect = c_null_funptr, send = c_null_funptr, receive = c_null_funptr
+    type(c_funptr) :: mask, surface_flow
+    type(c_funptr) :: sum_over_ranks = c_null_funptr, largest_over_ranks = c_null_funptr
+    integer(c_int) :: mpi_takes_device_memory
+  end type
+
+  type, bind(c) :: c_gathering
+    type(c_ptr) :: buffer, nodes, points, lengths, offsets
+    integer(c_int) :: listed, groups, first_face_point, array_points
+  end type
+
+  type, bind(c) :: c_gather_scatter
+    type(c_ptr) :: nekos
+    type(c_gathering) :: own, shared
+  end type
+
+  type, bind(c) :: c_space
+    type(c_gather_scatter) :: gather_scatter
+    type(c_ptr) :: mult, h1, h2, mass, inverse_mass, g(6), metrics(9)
+    real(c_double) :: volume
+    integer(c_int) :: lx, elements
+  end type
+
+  type, bind(c) :: c_solver
+    type(c_space) :: space
+    type(c_ptr) :: inverse_diagonal
+    real(c_double) :: tolerance
+    integer(c_int) :: most_iterations
+  end type
+
+  type, bind(c) :: c_system
+    type(c_ptr) :: x, f, conditions
+    real(c_double) :: first_residual = 0, last_residual = 0
+    integer(c_int) :: iterations = 0
+  end type
+
+  type, bind(c) :: c_level
+    type(c_space) :: space
+    type(c_ptr) :: conditions
+    type(c_gather_scatter) :: extended_gather_scatter
+    type(c_ptr) :: eigenvectors, inverse_eigenvalues, weight
+  end type
+
+  type, bind(c) :: c_multigrid
+    type(c_level) :: fine, middle
+    type(c_solver) :: coarse
+    type(c_ptr) :: coarse_conditions
+  end type
+
+  type, bind(c) :: c_pressure_terms
+    type(c_ptr) :: p, velocity(3), extrapolated_velocity(3), force(3)
+    type(c_ptr) :: symmetry_surface, velocity_surface
+    real(c_double) :: mu, rho, time_factor
+  end type
+
+  ! No logical is passed, since Intel's and NVIDIA's .true. has all its bits set, and is then no
+  ! bool to C++.
+  interface
+    subroutine semtune_neko_expect_start() bind(c)
+    end subroutine
+
+    integer(c_int) function semtune_neko_start(is_hip, real_bytes, callbacks) bind(c)
+      import
+      integer(c_int), value :: is_hip, real_bytes
+      type(c_callbacks), intent(in) :: callbacks
+    end function
+
+    subroutine semtune_neko_keep(part, reason) bind(c)
+      import
+      character(kind=c_char), intent(in) :: part(*), reason(*)
+    end subroutine
+
+    integer(c_int) function semtune_neko_advect(lx, fine, outputs, velocity, scalar) bind(c)
+      import
+      integer(c_int), value :: lx
+      type(c_space), intent(in) :: fine
+      type(c_ptr), intent(in) :: outputs(3), velocity(3)
+      type(c_ptr), value :: scalar
+    end function
+
+    integer(c_int) function semtune_neko_pressure_residual(space, residual, terms) bind(c)
+      import
+      type(c_space), intent(in) :: space
+      type(c_ptr), value :: residual
+      type(c_pressure_terms), intent(in) :: terms
+    end function
+
+    integer(c_int) function semtune_neko_velocity_residual(space, residual, velocity, p, force) bind(c)
+      import
+      type(c_space), intent(in) :: space
+      type(c_ptr), intent(in) :: residual(3), velocity(3), force(3)
+      type(c_ptr), value :: p
+    end function
+
+    integer(c_int) function semtune_neko_solve(solver, count, systems) bind(c)
+      import
+      type(c_solver), intent(in) :: solver
+      integer(c_int), value :: count
+      type(c_system), intent(inout) :: systems(*)
+    end function
+
+    integer(c_int) function semtune_neko_precondition(multigrid, z, r) bind(c)
+      import
+      type(c_multigrid), intent(in) :: multigrid
+      type(c_ptr), value :: z, r
+    end function
+  end interface
+end module

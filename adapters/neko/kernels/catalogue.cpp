@@ -1,0 +1,148 @@
+#include "neko/kernels/catalogue.hpp"
+
+namespace semtune::neko {
+namespace {
+
+// Copies the nodes into an element with one more layer. That layer gets zeros, or else the values
+// from two layers in.
+template <bool fills_layer>
+void set_extension(const Kernel& kernel, Options& options) {
+  const int lx = kernel.lx;
+  const int lxd = lx + 2;
+  std::vector<double> matrix(std::size_t{1} * lx * lxd);
+  for (int l = 0; l < lx; ++l) matrix[l + 1 + lxd * l] = 1;
+  if (fills_layer) matrix[lxd] = matrix[lxd - 1 + lxd * (lx - 2)] = 1;
+  options.interpolation(lx, lxd, matrix);
+}
+
+void set_transposed_prolongation(const Kernel& kernel, Options& options) {
+  const int fine = kernel.lx;
+  const int coarse = kernel.lxd;
+  const std::vector<double> up = interpolation_matrix(Basis::gll, coarse, Basis::gll, fine);
+  std::vector<double> down;
+  for (int l = 0; l < fine; ++l) {
+    for (int q = 0; q < coarse; ++q) down.push_back(up[l + fine * q]);
+  }
+  options.interpolation(fine, coarse, down);
+}
+
+// The signs give it the symmetry of a derivative, which the fastest kernels need.
+void set_fetch_from_two_layers_in(const Kernel& kernel, Options& options) {
+  const std::size_t lx = kernel.lx;
+  BasisData basis{.derivative = std::vector<double>(lx * lx),
+                  .weights = std::vector<double>(lx, 1)};
+  basis.derivative[2 * lx] = -1;
+  basis.derivative[lx - 1 + lx * (lx - 3)] = 1;
+  options.basis(basis);
+}
+
+constexpr Operation element_entry(std::string_view name) {
+  return {.name = name, .is_element_entry = true};
+}
+
+constexpr Operation own_vector(std::string_view name, Declaration own) {
+  own.flags = SEMTUNE_VECTOR;
+  return {.name = name, .is_vector = true, .own = own};
+}
+
+constexpr Terms added = Terms::direct | Terms::in_place;
+
+}  // namespace
+
+// The ranges keep values from becoming subnormal or infinite while a kernel is timed in place.
+// clang-format off
+namespace kernels {
+
+const Operation ax_helm = element_entry("ax_helm");
+const Operation ax_helm_vector = element_entry("ax_helm_vector");
+const Operation ax_stress = element_entry("ax_stress");
+const Operation opgrad = element_entry("opgrad");
+const Operation dudxyz = element_entry("dudxyz");
+const Operation conv1 = element_entry("conv1");
+const Operation cdtp = element_entry("cdtp");
+const Operation lambda2 = element_entry("lambda2");
+const Operation convect_scalar = element_entry("convect_scalar");
+
+const Operation gather_scatter{"gather_scatter"};
+const Operation gather_scatter_min{"gather_scatter_min"};
+const Operation gather_scatter_max{"gather_scatter_max"};
+const Operation gather_scatter_vector{"gather_scatter_vector"};
+const Operation pack{"pack"};
+const Operation pack_min{"pack_min"};
+const Operation pack_max{"pack_max"};
+const Operation unpack_copy{"unpack_copy"};
+
+const Operation interpolate{"interpolate"};
+const Operation interpolate_transposed{"interpolate_transposed"};
+const Operation fdm{"fdm"};
+const Operation face_from_inside{"face_from_inside"};
+const Operation face_from_other{"face_from_other"};
+const Operation face_to_inside{"face_to_inside"};
+const Operation add_layer{.name = "interpolate", .set_matrices = set_extension<false>};
+const Operation strip_layer{.name = "interpolate_transposed", .set_matrices = set_extension<false>};
+
+const Operation dot3{.name = "dot3", .is_vector = true};
+const Operation dot_many{.name = "dot_many", .is_vector = true};
+const Operation axpy_many{.name = "axpy_many", .is_vector = true};
+
+const Operation advect{"advect"};
+const Operation advect_scalar{"advect_scalar"};
+
+const Operation curl{.name = "neko_curl", .own = {
+    .files = "metrics.h curl.h", .outputs = "cx cy cz", .fields = "u v w",
+    .per_point = "M inverse_mass"}};
+const Operation acceleration{.name = "neko_acceleration", .own = {
+    .files = "metrics.h acceleration.h", .outputs = "ax ay az", .fields = "cx cy cz",
+    .per_point = "M inverse_mass fx fy fz", .host_scalars = "mu inverse_rho"}};
+const Operation pressure_residual{.name = "neko_pressure_residual", .own = {
+    .files = "pressure_residual.h", .outputs = "residual", .terms = Terms::flux, .fields = "p",
+    .per_point = "ax ay az M G", .host_scalars = "inverse_rho"}};
+const Operation subtract_surface = own_vector("neko_subtract_surface", {
+    .files = "subtract_surface.h", .outputs = "residual", .terms = Terms::in_place,
+    .per_point = "x y z", .host_scalars = "factor"});
+const Operation helmholtz_vector{.name = "neko_helmholtz_vector", .own = {
+    .files = "helmholtz_vector.h", .flags = SEMTUNE_INDEPENDENT, .outputs = "au av aw",
+    .terms = Terms::flux_and_direct, .fields = "u v w", .per_point = "h1 G h2 B"}};
+const Operation velocity_residual{.name = "neko_velocity_residual", .own = {
+    .files = "metrics.h velocity_residual.h", .outputs = "rx ry rz", .fields = "p",
+    .per_point = "M fx fy fz au av aw"}};
+
+const Operation ax_helm_mass{"ax_helm_mass"};
+const Operation cg_start = own_vector("neko_cg_start", {
+    .files = "cg_start.h", .outputs = "p", .sums = "rr rz", .per_point = "f inverse_diagonal mult"});
+const Operation cg_direction = own_vector("neko_cg_direction", {
+    .files = "cg_direction.h", .outputs = "p", .terms = Terms::in_place,
+    .per_point = "r inverse_diagonal", .results = "rz rz_before",
+    .ranged = "rz", .least = 0.125, .most = 0.25});
+const Operation cg_first_update = own_vector("neko_cg_first_update", {
+    .files = "cg_first_update.h", .outputs = "x r", .sums = "rr rz",
+    .per_point = "f p w inverse_diagonal mult", .results = "rz_before pw"});
+// With this range the test data is never done, which would hide the arithmetic.
+const Operation cg_update = own_vector("neko_cg_update", {
+    .files = "cg_update.h", .outputs = "x r", .terms = Terms::in_place, .sums = "rr rz",
+    .per_point = "p w inverse_diagonal mult", .results = "rz_before pw rr_before",
+    .host_scalars = "small_enough", .ranged = "small_enough", .least = 0.125, .most = 0.25});
+
+const Operation extend{.name = "interpolate", .set_matrices = set_extension<true>};
+const Operation overlap{.name = "neko_overlap", .own = {
+    .files = "layers.h overlap.h", .outputs = "extended", .fields = "u"},
+    .set_matrices = set_fetch_from_two_layers_in};
+const Operation fold_own{.name = "neko_fold_own", .own = {
+    .files = "layers.h fold_own.h", .outputs = "e", .per_point = "extended"},
+    .set_matrices = set_extension<true>};
+const Operation fold_faces{.name = "neko_fold_faces", .own = {
+    .files = "layers.h fold_faces.h", .outputs = "e", .terms = added, .per_point = "extended"},
+    .set_matrices = set_extension<true>};
+const Operation multiply = own_vector("neko_multiply", {
+    .files = "multiply.h", .outputs = "x", .terms = Terms::in_place, .per_point = "factor",
+    .ranged = "factor", .least = 1 - 0x1p-12, .most = 1 + 0x1p-12});
+const Operation restrict_residual{.name = "neko_restrict", .own = {
+    .files = "restrict.h", .outputs = "coarse", .per_point = "fine mult"}};
+const Operation prolong{.name = "neko_prolong", .own = {
+    .files = "prolong.h", .outputs = "fine", .terms = added, .per_point = "coarse"},
+    .set_matrices = set_transposed_prolongation};
+
+}  // namespace kernels
+// clang-format on
+
+}  // namespace semtune::neko

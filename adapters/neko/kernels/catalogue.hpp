@@ -1,0 +1,94 @@
+// The kernels that serve Neko. The adapter and the offline job both describe them through this
+// file, so that the one finds what the other has stored.
+#pragma once
+
+#include <semtune/semtune.hpp>
+#include <string_view>
+
+namespace semtune::neko {
+
+constexpr int min_lx = 2;
+constexpr int max_lx = 24;
+
+struct Operation;
+
+// Names an operation at one size.
+struct Kernel {
+  const Operation* op;
+  int lx = 0;  // of the elements, also for a vector kernel; 1 if it runs on single values
+  Basis basis = Basis::gll;
+  int lxd = 0;
+  Basis quadrature = Basis::gauss;
+
+  auto operator<=>(const Kernel&) const = default;
+};
+
+// Declares an operator whose source is in source/. Lists have spaces between their names, and M
+// and G stand for the arrays of docs/operators.md.
+struct Declaration {
+  std::string_view files;
+  int flags = 0;
+  std::string_view outputs;
+  Terms terms = Terms::direct;
+  std::string_view sums;
+  std::string_view fields;
+  std::string_view per_point;
+  std::string_view results;
+  std::string_view host_scalars;
+  // One input may be verified and timed in a range of its own.
+  std::string_view ranged;
+  double least = 0;
+  double most = 0;
+};
+
+// Describes one row of the catalogue.
+struct Operation {
+  std::string_view name;  // of semtune's operator
+  bool is_vector = false;
+  // A pin that names no operator concerns only Neko's element entries, since a family that suits
+  // those may not run the others.
+  bool is_element_entry = false;
+  Declaration own;  // it has no files if the operator is built in
+  void (*set_matrices)(const Kernel&, Options&) = nullptr;
+};
+
+namespace kernels {
+
+// These serve the element entries.
+extern const Operation ax_helm, ax_helm_vector, ax_stress, opgrad, dudxyz, conv1, cdtp, lambda2,
+    convect_scalar;
+// These serve gather-scatter within a rank. The module joins three fields at once, on one rank.
+extern const Operation gather_scatter, gather_scatter_min, gather_scatter_max,
+    gather_scatter_vector;
+// These serve the nodes that ranks share.
+extern const Operation pack, pack_min, pack_max, unpack_copy;
+// These serve tnsr3d, with the smaller size as lx.
+extern const Operation interpolate, interpolate_transposed;
+// These serve the entries of the Schwarz smoother. The last two have lxd = lx + 2.
+extern const Operation fdm, face_from_inside, face_from_other, face_to_inside, add_layer,
+    strip_layer;
+// These serve the inner products. The last two also serve the projection, with device MPI.
+extern const Operation dot3, dot_many, axpy_many;
+
+// The rest serve the module.
+extern const Operation advect, advect_scalar;
+extern const Operation curl, acceleration, pressure_residual, subtract_surface, helmholtz_vector,
+    velocity_residual;
+extern const Operation ax_helm_mass, cg_start, cg_direction, cg_first_update, cg_update;
+extern const Operation extend, overlap, fold_own, fold_faces, multiply, restrict_residual, prolong;
+
+}  // namespace kernels
+
+// Holds the arguments of tune_or_load.
+struct Request {
+  int lx;
+  Options options;
+};
+
+// What `apply` takes for each element.
+int count_per_element(const Kernel& kernel);
+
+// The option `elements` counts elements here, also for a vector kernel.
+Request request_for(const Kernel& kernel, Options options);
+
+}  // namespace semtune::neko

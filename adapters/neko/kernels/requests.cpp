@@ -1,0 +1,88 @@
+// Turns a row of the catalogue into the arguments of tune_or_load.
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "neko/kernels/catalogue.hpp"
+#include "neko/kernels/source_files.hpp"
+
+namespace semtune::neko {
+namespace {
+
+std::vector<std::string> parts_of(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (const auto part : std::views::split(text, separator)) {
+    if (!part.empty()) parts.emplace_back(part.begin(), part.end());
+  }
+  return parts;
+}
+
+std::vector<std::string> names_in(std::string_view list) {
+  std::string all;
+  for (std::string name : parts_of(list, ' ')) {
+    if (name == "G") name = "g11 g22 g33 g12 g13 g23";
+    if (name == "M") name = "drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz";
+    all += name + ' ';
+  }
+  return parts_of(all, ' ');
+}
+
+// A request file holds one source, so the files are put together here, and include nothing.
+std::string source_of(const Kernel& kernel) {
+  std::string source;
+  for (const std::string& file : parts_of(kernel.op->own.files, ' ')) {
+    // This file cannot know the size by itself.
+    if (file == "layers.h")
+      source += fmt::format("constexpr int last = {};\n", std::max(kernel.lx, kernel.lxd) - 1);
+    source += source_file(file);
+  }
+  return source;
+}
+
+Operator declared(const Kernel& kernel) {
+  const Declaration& own = kernel.op->own;
+  Operator op(std::string(kernel.op->name), source_of(kernel), own.flags);
+  for (const std::string& name : names_in(own.outputs)) op.output(name, own.terms);
+  for (const std::string& name : names_in(own.sums)) op.output(name, Terms::sum);
+  for (const std::string& name : names_in(own.fields)) op.field(name);
+  for (const std::string& name : names_in(own.per_point)) op.per_point(name);
+  for (const std::string& name : names_in(own.results)) op.result(name);
+  for (const std::string& name : names_in(own.host_scalars)) op.host_scalar(name);
+  if (!own.ranged.empty()) op.range(std::string(own.ranged), own.least, own.most);
+  return op;
+}
+
+std::string pins_that_name_an_operator(const std::string& pins) {
+  std::string kept;
+  for (const std::string& pin : parts_of(pins, ';')) {
+    if (pin.find(':') != std::string::npos) kept += (kept.empty() ? "" : ";") + pin;
+  }
+  return kept.empty() ? "none" : kept;
+}
+
+}  // namespace
+
+int count_per_element(const Kernel& kernel) {
+  return kernel.op->is_vector ? kernel.lx * kernel.lx * kernel.lx : 1;
+}
+
+Request request_for(const Kernel& kernel, Options options) {
+  const Operation& op = *kernel.op;
+  // A recorded request then has the option, and the job's environment does not bring a pin back.
+  if (const std::string pins = options.value("strategy"); !op.is_element_entry && pins != "none")
+    options.strategy(pins_that_name_an_operator(pins));
+  if (op.own.files.empty()) {
+    options.op(std::string(op.name));
+  } else {
+    options.op(declared(kernel));
+  }
+  options.basis(kernel.basis);
+  if (kernel.lxd != 0) options.lxd(kernel.lxd).quadrature(kernel.quadrature);
+  if (op.set_matrices != nullptr) op.set_matrices(kernel, options);
+  if (const std::string elements = options.value("elements"); elements != "none")
+    options.elements(std::stoll(elements) * count_per_element(kernel));
+  return {op.is_vector ? 0 : kernel.lx, std::move(options)};
+}
+
+}  // namespace semtune::neko

@@ -1,0 +1,122 @@
+// What the Fortran module passes. fortran/semtune_neko_binding.inc declares the same types and
+// functions, and is installed with this library, so the two need agree only with each other.
+#pragma once
+
+#include <array>
+
+#include "neko/gather/joining.hpp"
+
+namespace semtune::neko {
+
+template <class Pointer>
+using Three = std::array<Pointer, 3>;
+
+// Points to the parts of a step that stay Neko's. They run on its main stream.
+struct Callbacks {
+  // These take the buffer of a gs_t through Neko's exchange. They are null if there is one rank.
+  void (*expect)(void* gather_scatter);
+  void (*send)(void* gather_scatter);
+  void (*receive)(void* gather_scatter);
+  // Sets the values that a list of boundary conditions prescribes, which are zeros here. A list
+  // with no points on this rank is passed as null, and this is not called for it.
+  void (*mask)(void* conditions, void* array);
+  // Writes each component's flow through a surface, at the points of that surface alone.
+  void (*surface_flow)(void* surface, const Three<void*>* flow, const Three<const void*>* velocity);
+  // These work in place, and are null if there is one rank.
+  void (*sum_over_ranks)(double* values, int count);
+  void (*largest_over_ranks)(double* values, int count);
+  int mpi_takes_device_memory;
+};
+
+// Describes a gs_t.
+struct GatherScatter {
+  void* nekos;
+  Gathering own;
+  Gathering shared;
+};
+
+// Describes one of Neko's spaces, with the arrays of its coef_t.
+struct Space {
+  GatherScatter gather_scatter;
+  const void* mult;  // one over the number of a node's copies
+  const void* h1;
+  const void* h2;  // null if the operator has no mass term
+  const void* mass;
+  const void* inverse_mass;
+  std::array<const void*, 6> g;
+  std::array<const void*, 9> metrics;
+  double volume;
+  int lx;
+  int elements;
+};
+
+// Describes conjugate gradients with the Jacobi preconditioner, for the Helmholtz operator.
+struct Solver {
+  Space space;
+  const void* inverse_diagonal;
+  double tolerance;
+  int most_iterations;
+};
+
+// Holds one right-hand side, and gets the outcome of its solve.
+struct System {
+  void* x;
+  const void* f;
+  void* conditions;
+  double first_residual;
+  double last_residual;
+  int iterations;  // as in Neko, it is one more than the limit if the solve has not converged
+};
+
+// Describes a level of the multigrid that has a Schwarz smoother.
+struct Level {
+  Space space;
+  void* conditions;
+  GatherScatter extended_gather_scatter;  // for elements with one more layer
+  const void* eigenvectors;
+  const void* inverse_eigenvalues;
+  const void* weight;
+};
+
+// Describes Neko's hsmg.
+struct Multigrid {
+  Level fine;
+  Level middle;
+  Solver coarse;
+  void* coarse_conditions;
+};
+
+// Holds the arguments of the pressure's residual. A surface with no points is null.
+struct PressureTerms {
+  const void* p;
+  Three<const void*> velocity;
+  Three<const void*> extrapolated_velocity;
+  Three<const void*> force;
+  void* symmetry_surface;
+  void* velocity_surface;
+  double mu;
+  double rho;
+  double time_factor;  // the first coefficient of the time scheme, over the step
+};
+
+// Those that serve a part return a Next, which tells the module whether to run Neko's own type.
+extern "C" {
+#pragma GCC visibility push(default)
+// Notes that the user file has asked for the module, so that a start which never comes is reported.
+void semtune_neko_expect_start();
+// Returns 0, with a warning, if the module cannot serve this Neko.
+int semtune_neko_start(int is_hip, int real_bytes, const Callbacks* callbacks);
+void semtune_neko_keep(const char* part, const char* reason);
+// `fine` has the metric terms on the Gauss points. With a scalar, only the first output is used.
+int semtune_neko_advect(int lx, const Space* fine, const Three<void*>* outputs,
+                        const Three<const void*>* velocity, const void* scalar);
+int semtune_neko_pressure_residual(const Space* space, void* residual, const PressureTerms* terms);
+int semtune_neko_velocity_residual(const Space* space, const Three<void*>* residual,
+                                   const Three<const void*>* velocity, const void* p,
+                                   const Three<const void*>* force);
+int semtune_neko_solve(const Solver* solver, int count, System* systems);
+int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r);
+#pragma GCC visibility pop
+}
+
+}  // namespace semtune::neko

@@ -1,0 +1,142 @@
+// The functions that the Fortran module calls.
+#include <optional>
+
+#include "neko/precision.hpp"
+#include "neko/step/conjugate_gradients.hpp"
+#include "neko/step/multigrid.hpp"
+#include "neko/step/residuals.hpp"
+#include "neko/this_library.hpp"
+
+namespace semtune::neko {
+namespace {
+
+Backend nekos_backend = Backend::automatic;
+bool start_is_awaited = false;
+
+// A later start replaces the step, and so frees its work arrays.
+std::optional<Step>& the_step() {
+  static auto& step = never_destroyed<std::optional<Step>>();
+  return step;
+}
+
+void run_as(const Work& work, const std::function<void(Adapter&)>& body) {
+  run({nekos_backend, library_precision, &glb_cmd_queue, work}, body);
+}
+
+// Every rank makes each of these calls, so all come to one verdict on it.
+int serve_part(const Work& work, const std::function<Touched()>& touched,
+               const std::function<void(Step&)>& ours) {
+  Next next = Next::nothing;
+  run_as(work, [&](Adapter& adapter) {
+    std::optional<Step>& step = the_step();
+    if (!step) fail(SEMTUNE_BAD_ARGUMENT, "semtune_neko_start has not been called");
+    Service service{work, step->stream(), touched, [&] { ours(*step); }};
+    if (const auto largest = step->neko().largest_over_ranks) {
+      service.largest_over_ranks = [largest](std::span<double> values) {
+        largest(values.data(), static_cast<int>(values.size()));
+      };
+    }
+    set_neko_runs_alone(false);
+    next = adapter.ledger().serve(service);
+    set_neko_runs_alone(next == Next::solvers_own_and_ask_again);
+  });
+  return static_cast<int>(next);
+}
+
+[[gnu::destructor]] void warn_if_never_started() {
+  if (!start_is_awaited) return;
+  semtune_log(nullptr, SEMTUNE_LOG_WARN,
+              "semtune_take_over was called, but the module never started. If this run took a time "
+              "step, user%initialize was set after that call: make it the last line of user_setup");
+}
+
+}  // namespace
+
+void semtune_neko_expect_start() { start_is_awaited = true; }
+
+int semtune_neko_start(int is_hip, int real_bytes, const Callbacks* callbacks) {
+  start_is_awaited = false;
+  nekos_backend = is_hip != 0 ? Backend::hip : Backend::cuda;
+  if (known_entries(nekos_backend) != KnownEntries::all) {
+    semtune_neko_keep("the time step", "the module knows only Neko 1.0, and this is another");
+    return 0;
+  }
+  run_as({"user file"}, [&](Adapter& adapter) {
+    require_precision(adapter, real_bytes);
+    the_step().emplace(adapter, nekos_backend, *callbacks, &glb_cmd_queue);
+  });
+  return 1;
+}
+
+void semtune_neko_keep(const char* part, const char* reason) {
+  run_as({"user file"}, [&](Adapter& adapter) {
+    adapter.warn(fmt::format("{} stays Neko's own, since {}", part, reason));
+  });
+}
+
+int semtune_neko_advect(int lx, const Space* fine, const Three<void*>* outputs,
+                        const Three<const void*>* velocity, const void* scalar) {
+  const bool is_scalar = scalar != nullptr;
+  const Outputs written(outputs->begin(), outputs->begin() + (is_scalar ? 1 : 3));
+  const Inputs fields = is_scalar ? inputs_from(scalar, *velocity) : inputs_from(*velocity);
+  const std::int64_t points = points_in(fine->elements, lx);
+  return serve_part(
+      {is_scalar ? "scalar advection" : "advection", lx, fine->lx},
+      [&] { return Touched{regions(written, points), regions(fields, points)}; },
+      [&](Step& step) {
+        step.apply({.op = is_scalar ? &kernels::advect_scalar : &kernels::advect,
+                    .lx = lx,
+                    .lxd = fine->lx},
+                   *fine, written, inputs_from(fields, fine->metrics));
+      });
+}
+
+int semtune_neko_pressure_residual(const Space* space, void* residual, const PressureTerms* terms) {
+  const std::int64_t points = points_of(*space);
+  return serve_part(
+      {"pressure residual", space->lx},
+      [&] {
+        return Touched{
+            regions({residual}, points),
+            regions(inputs_from(terms->p, terms->extrapolated_velocity, terms->force), points)};
+      },
+      [&](Step& step) { pressure_residual(step, *space, residual, *terms); });
+}
+
+int semtune_neko_velocity_residual(const Space* space, const Three<void*>* residual,
+                                   const Three<const void*>* velocity, const void* p,
+                                   const Three<const void*>* force) {
+  const std::int64_t points = points_of(*space);
+  return serve_part(
+      {"velocity residual", space->lx},
+      [&] {
+        return Touched{regions(*residual, points),
+                       regions(inputs_from(*velocity, p, *force), points)};
+      },
+      [&](Step& step) { velocity_residual(step, *space, *residual, *velocity, p, *force); });
+}
+
+int semtune_neko_solve(const Solver* solver, int count, System* systems) {
+  const std::span all(systems, count);
+  const auto touched = [&] {
+    Touched arrays{.equal_values_stay_equal = true};
+    for (const System& system : all) {
+      arrays.outputs.push_back({system.x, points_of(solver->space)});
+      arrays.fields.push_back({system.f, points_of(solver->space)});
+    }
+    return arrays;
+  };
+  return serve_part({count == 1 ? "cg for one field" : "cg for the velocity", solver->space.lx},
+                    touched,
+                    [&](Step& step) { solve(step, *solver, all, Watch::every_iteration); });
+}
+
+int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r) {
+  const Space& space = multigrid->fine.space;
+  return serve_part(
+      {"hsmg", space.lx},
+      [&] { return Touched{regions({z}, points_of(space)), regions({r}, points_of(space)), true}; },
+      [&](Step& step) { precondition(step, *multigrid, z, r); });
+}
+
+}  // namespace semtune::neko

@@ -1,0 +1,79 @@
+// What the parts of a time step work with.
+#pragma once
+
+#include "common/device_buffer.hpp"
+#include "neko/step/fortran.hpp"
+
+namespace semtune::neko {
+
+inline std::int64_t points_of(const Space& space) { return points_in(space.elements, space.lx); }
+
+// Launches kernels on Neko's main stream, and owns the work arrays. One thread uses it at a time.
+class Step {
+ public:
+  // Conjugate gradients takes three for each system, and the multigrid the last six.
+  static constexpr int work_arrays = 9;
+  static constexpr std::size_t scalar_bytes = 1024;
+
+  Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* const* stream);
+
+  [[nodiscard]] const Device& device() const { return adapter_->device(); }
+  [[nodiscard]] Precision precision() const { return adapter_->precision(); }
+  [[nodiscard]] const Callbacks& neko() const { return callbacks_; }
+  [[nodiscard]] void* stream() const { return *stream_; }
+
+  void apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
+             const Inputs& inputs) const {
+    adapter_->apply(kernel, space.elements, outputs, inputs, stream());
+  }
+  void apply(const Operation& op, const Space& space, const Outputs& outputs,
+             const Inputs& inputs) const {
+    apply({&op, space.lx}, space, outputs, inputs);
+  }
+
+  // Adds up the copies of each node, over all ranks. Unlike Neko's own gather-scatter, it waits for
+  // the device only where MPI needs that.
+  void join(const Space& space, const Outputs& arrays) const;
+
+  void mask(void* conditions, void* array) const {
+    if (conditions != nullptr) callbacks_.mask(conditions, array);
+  }
+  void clear(const Space& space, void* array) const {
+    device().fill(array, 0, bytes_of(space), stream());
+  }
+  void copy(const Space& space, void* to, const void* from) const {
+    device().copy(to, from, bytes_of(space), Direction::within_device, stream());
+  }
+
+  // The array keeps its values only while no larger one of that number is asked for.
+  void* work_array(int number, std::int64_t values) {
+    return buffers_.at(number).with_room_for(values * real_bytes(precision()), stream());
+  }
+
+  // Each has `scalar_bytes`.
+  [[nodiscard]] void* scalars_on_device() const { return scalars_on_device_.get(); }
+  [[nodiscard]] void* scalars_on_host() const { return scalars_on_host_.get(); }
+
+  [[nodiscard]] bool sums_pass_through_host() const {
+    return callbacks_.sum_over_ranks != nullptr && callbacks_.mpi_takes_device_memory == 0;
+  }
+
+  // Replaces doubles on the device by their sums over the ranks. If those pass through the host,
+  // `on_host` has them too.
+  void sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) const;
+
+ private:
+  [[nodiscard]] std::size_t bytes_of(const Space& space) const {
+    return points_of(space) * real_bytes(precision());
+  }
+
+  Adapter* adapter_;
+  Backend backend_;
+  Callbacks callbacks_;
+  void* const* stream_;
+  std::vector<DeviceBuffer> buffers_;
+  std::shared_ptr<void> scalars_on_device_;
+  std::shared_ptr<void> scalars_on_host_;
+};
+
+}  // namespace semtune::neko
