@@ -21,6 +21,7 @@ endif()
 add_executable(semtune_tests ${sources})
 target_include_directories(semtune_tests PRIVATE .)
 target_link_libraries(semtune_tests PRIVATE semtune semtune_core Catch2::Catch2 ${CMAKE_DL_LIBS})
+target_link_libraries(semtune_tests PRIVATE semtune_neko_case)
 target_compile_definitions(
   semtune_tests
   PRIVATE CATCH_MAJOR=${Catch2_VERSION_MAJOR} SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -104,12 +105,12 @@ if(SEMTUNE_FORTRAN AND SEMTUNE_MPI)
 endif()
 
 add_executable(kernel_units lint/kernel_units.cpp)
-target_link_libraries(kernel_units PRIVATE semtune_core)
+target_link_libraries(kernel_units PRIVATE semtune_api semtune_neko_case)
 
 # It needs Clang.
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/target.cpp fuzz/parsers.cpp)
 target_include_directories(fuzz_parsers PRIVATE .)
-target_link_libraries(fuzz_parsers PRIVATE semtune_core)
+target_link_libraries(fuzz_parsers PRIVATE semtune_api semtune_neko_case)
 target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
 
 if(SEMTUNE_HIP)
