@@ -22,9 +22,8 @@ set(f32_entries ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1
                 convect_scalar gather_kernel scatter_kernel tnsr3d fdm_do_fast schwarz_toext3d
                 schwarz_toreg3d schwarz_extrude glsc3_many project_on project_ortho)
 set(f64_entries ${f32_entries} glsc3)
-set(per_precision entries/entries.cpp step/module_entries.cpp)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp entries/*.cpp
-     gather/*.cpp step/*.cpp)
+file(GLOB per_precision entries/entries.cpp step/module_entries.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp entries/*.cpp gather/*.cpp step/*.cpp)
 list(REMOVE_ITEM sources ${per_precision})
 add_library(semtune_neko_common OBJECT ${sources})
 semtune_unite_by_folder(semtune_neko_common "^$")
