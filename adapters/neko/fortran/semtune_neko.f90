@@ -31,7 +31,15 @@ module semtune_neko
   use semtune_neko_services, only: keep, library_starts
   implicit none
   private
-  public :: semtune_neko_add_hook, semtune_neko_register_types
+  public :: semtune_take_over, semtune_neko_add_hook, semtune_neko_register_types
+
+  ! A user file may also take the routine from here.
+  interface
+    subroutine semtune_take_over(user)
+      import :: user_t
+      type(user_t), intent(inout) :: user
+    end subroutine
+  end interface
 
   integer, parameter :: most_points = 24
   logical, parameter :: runs_on_gpu = NEKO_BCKND_HIP + NEKO_BCKND_CUDA > 0
