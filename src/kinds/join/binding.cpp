@@ -1,10 +1,36 @@
 #include "kinds/join/binding.hpp"
 
 #include <unordered_map>
+#include <utility>
 
 #include "kinds/numbering/tables.hpp"
 
 namespace semtune::core {
+namespace {
+
+// Each point of a shared node gets a thread, which reads the node's first place in the buffer. The
+// points are in ascending order, so that neighbouring threads write to neighbouring addresses.
+Binding bind_copy(const Signature& signature, const Numbering& numbering,
+                  const std::vector<std::int32_t>& shared_nodes) {
+  std::map<std::int32_t, std::int32_t> place_by_point;
+  for (std::int32_t place = 0; place < std::ssize(shared_nodes); ++place) {
+    for (const std::int32_t point : numbering.points_of(shared_nodes[place]))
+      place_by_point.try_emplace(point, place);
+  }
+  std::vector<std::int32_t> points;
+  std::vector<std::int32_t> places;
+  for (const auto& [point, place] : place_by_point) {
+    points.push_back(point);
+    places.push_back(place);
+  }
+  const auto place_of = [&](std::int64_t n) {
+    return std::span(std::as_const(places)).subspan(n, 1);
+  };
+  return with_tables(signature, {sum_table(std::ssize(points), place_of), raw_bytes_of(points)},
+                     std::ssize(points));
+}
+
+}  // namespace
 
 std::vector<std::int32_t> nodes_with_ids(const Numbering& numbering, const SharedIds& ids) {
   if (ids.empty()) return {};
@@ -36,6 +62,7 @@ Binding bind_join(const JoinOperator& op, Signature signature, const Numbering& 
         {sum_table(length, [&](std::int64_t n) { return numbering.points_of(shared_nodes[n]); })},
         length);
   }
+  if (op.action == JoinAction::copy) return bind_copy(signature, numbering, shared_nodes);
 
   // A node that several ranks share has several places in the buffer, and one thread takes them
   // all.

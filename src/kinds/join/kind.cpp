@@ -18,6 +18,8 @@ Kind join_kind() {
     if (step == JoinStep::local)
       operators.push_back({.name = "gather_scatter_vector", .fields = {"u", "v", "w"}});
   }
+  operators.push_back(
+      {.name = "unpack_copy", .action = JoinAction::copy, .step = JoinStep::unpack});
   Kind kind{.families = {groups_family(), exchange_family()}};
   for (const JoinOperator& op : operators) {
     const auto make_problem = [op](int lx, const Settings& settings) {

@@ -12,6 +12,7 @@ namespace {
 std::string file_that_combines(JoinAction action) {
   if (action == JoinAction::min) return "vector/operators/cluster_min.h";
   if (action == JoinAction::max) return "vector/operators/cluster_max.h";
+  if (action == JoinAction::copy) return "join/operators/replace.h";
   return action == JoinAction::sum ? "vector/operators/cluster_sum.h" : "join/operators/product.h";
 }
 

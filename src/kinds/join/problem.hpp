@@ -4,8 +4,8 @@
 
 namespace semtune::core {
 
-// Says how a node's values are combined.
-enum class JoinAction : std::uint8_t { sum, min, max, product };
+// Says how a node's values are combined. With `copy`, one from the buffer replaces them all.
+enum class JoinAction : std::uint8_t { sum, min, max, product, copy };
 
 // Says whether they are this rank's, go to other ranks, or come from them.
 enum class JoinStep : std::uint8_t { local, pack, unpack };

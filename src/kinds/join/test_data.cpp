@@ -11,7 +11,19 @@ namespace {
 double combined(JoinAction action, double a, double b) {
   if (action == JoinAction::min) return std::min(a, b);
   if (action == JoinAction::max) return std::max(a, b);
+  if (action == JoinAction::copy) return a;  // A node's first place in the buffer counts.
   return action == JoinAction::product ? a * b : a + b;
+}
+
+// A copy goes to every point of a node, and anything else only to the first. A node that is not
+// shared has a NaN.
+void unpack_into(std::vector<double>& u, JoinAction action, std::vector<double> of_node,
+                 const std::vector<std::int32_t>& node_of) {
+  for (std::size_t q = 0; q < u.size(); ++q) {
+    double& value = of_node[node_of[q]];
+    if (std::isnan(value)) continue;
+    u[q] = action == JoinAction::copy ? value : combined(action, u[q], std::exchange(value, NAN));
+  }
 }
 
 // Holds random fields on one mesh, and the very bits that plain loops make of them. Those use only
@@ -33,11 +45,8 @@ class JoinData final : public TestData {
       if (op.step == JoinStep::unpack) {
         const std::vector<double> buffer = random_values(shared.size());
         contents_.push_back(bytes_of(buffer, precision_));
-        std::vector<double> sums = totals(op.action, buffer, shared_nodes, numbering.nodes());
-        for (std::size_t q = 0; q < u.size(); ++q) {
-          if (const double sum = std::exchange(sums[node_of[q]], NAN); !std::isnan(sum))
-            u[q] = combined(op.action, u[q], sum);
-        }
+        unpack_into(u, op.action, totals(op.action, buffer, shared_nodes, numbering.nodes()),
+                    node_of);
       } else {
         const std::vector<double> of_node = totals(op.action, u, node_of, numbering.nodes());
         u.clear();

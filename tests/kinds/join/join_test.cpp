@@ -109,6 +109,24 @@ TEST_EVERYWHERE("Packing and unpacking join two halves of a mesh as if it were w
   }
 }
 
+TEST_EVERYWHERE("A copy from the buffer reaches every point of the shared nodes, and no other",
+                unpack_copy) {
+  // The node 7 has three points and two places, 9 has one point, and 5 is not shared.
+  Ids ids(2 * mesh_points, 0);
+  ids[2] = ids[27] = ids[53] = 7;
+  ids[8] = 9;
+  ids[0] = ids[29] = 5;
+  const Numbering numbering(mesh_lx, 2, ids, Zero::unshared);
+  const Plan plan = plan_on(numbering, "unpack_copy", Options().shared_nodes({9, 7, 7}));
+  std::vector<double> due(ids.size());
+  std::iota(due.begin(), due.end(), 1);
+  Array<double> u(plan, due);
+  plan.apply(2, {u}, {Array<double>(plan, {-1.0, -2.0, -3.0})});
+  due[8] = -1;
+  due[2] = due[27] = due[53] = -2;
+  CHECK(u.to_host() == due);
+}
+
 TEST_EVERYWHERE("The offline job needs no mesh, and its entry serves any numbering of the size",
                 offline) {
   box.set("SEMTUNE_STRATEGY", "groups,block=64,tiles=4");

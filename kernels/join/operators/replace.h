@@ -1,0 +1,1 @@
+inline real combine(real /*old*/, real value) { return value; }
