@@ -20,7 +20,7 @@ add_custom_command(
 
 # Everything behind the two front ends. The library exports none of it.
 sources_in(core support model runtime jit device measure cache kinds kinds/* kinds/*/families space
-           verify tuner request_file case_file first_run report)
+           verify tuner request_file first_run report)
 add_library(semtune_core STATIC ${core} kernel_files.cpp)
 target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -40,10 +40,14 @@ target_precompile_headers(semtune_core PRIVATE <algorithm> <filesystem> <functio
                           <nlohmann/json.hpp> <spdlog/fmt/fmt.h>)
 semtune_unite_by_folder(semtune_core kernel_files)
 
+# The program links these too, since the adapter that reads its case files calls them.
 sources_in(api api)
-add_library(semtune SHARED ${api})
+add_library(semtune_api OBJECT ${api})
+target_link_libraries(semtune_api PUBLIC semtune_core)
+
+add_library(semtune SHARED)
 add_library(semtune::semtune ALIAS semtune)
-target_link_libraries(semtune PRIVATE semtune_core)
+target_link_libraries(semtune PRIVATE semtune_api)
 target_include_directories(semtune INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set(exports LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
@@ -60,38 +64,6 @@ if(SEMTUNE_MPI)
   target_link_options(semtune_mpi PRIVATE ${exports}
                       INTERFACE LINKER:--push-state,--no-as-needed,$<TARGET_FILE:semtune::mpi>,--pop-state)
   set_target_properties(semtune_mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME mpi)
-endif()
-
-if(SEMTUNE_HIP OR SEMTUNE_CUDA)
-  set(neko_f32_entries ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1 cdtp lambda2
-                       convect_scalar gather_kernel scatter_kernel tnsr3d fdm_do_fast schwarz_toext3d
-                       schwarz_toreg3d schwarz_extrude glsc3_many)
-  set(neko_f64_entries ${neko_f32_entries} glsc3)
-  set(neko_per_precision neko/entries.cpp neko/module_entries.cpp)
-  sources_in(neko neko neko/step)
-  list(REMOVE_ITEM neko ${neko_per_precision})
-  add_library(semtune_neko_common OBJECT ${neko})
-  semtune_unite_by_folder(semtune_neko_common "^$")
-  target_link_libraries(semtune_neko_common PUBLIC semtune_core)
-  foreach(precision f64 f32)
-    # The adapter calls Neko's own kernels by name, so they have to be linked in and exported.
-    set(neko_flags -Wl,--export-dynamic)
-    foreach(entry ${neko_${precision}_entries})
-      foreach(function hip_${entry} cuda_${entry})
-        list(APPEND neko_flags "-Wl,--wrap=${function},--undefined=${function}")
-      endforeach()
-    endforeach()
-    set(adapter semtune_neko_${precision})
-    add_library(${adapter} SHARED ${neko_per_precision})
-    add_library(semtune::neko_${precision} ALIAS ${adapter})
-    target_compile_definitions(${adapter} PRIVATE NEKO_PRECISION=${precision})
-    target_link_libraries(${adapter} PRIVATE semtune_neko_common)
-    target_link_options(${adapter} INTERFACE ${neko_flags}
-                        PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/neko/exports.map)
-    set_target_properties(${adapter} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
-                                                EXPORT_NAME neko_${precision})
-    add_dependencies(${adapter} semtune_worker)
-  endforeach()
 endif()
 
 if(SEMTUNE_FORTRAN)
@@ -114,7 +86,8 @@ set_target_properties(semtune_worker PROPERTIES OUTPUT_NAME semtune-worker
 
 sources_in(cli cli)
 add_executable(semtune_cli ${cli})
-target_link_libraries(semtune_cli PRIVATE semtune_core CLI11::CLI11)
+target_link_libraries(semtune_cli PRIVATE semtune_api semtune_neko_case CLI11::CLI11)
+set_source_files_properties(cli/neko_case.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(semtune_cli PROPERTIES OUTPUT_NAME semtune)
 
 add_dependencies(semtune semtune_worker)

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "cache/store.hpp"
-#include "case_file/neko_case.hpp"
+#include "cli/neko_case.hpp"
 #include "request_file/request_file.hpp"
 #include "space/pin.hpp"
-#include "support/file.hpp"
 
 namespace semtune::cli {
 namespace {
@@ -31,22 +30,11 @@ Words listed(const Flags& flags, const std::string& option, const Words& all) {
   return list;
 }
 
-std::vector<Task> tasks_of_case(const Flags& flags, Settings settings) {
-  std::vector<NekoKernel> problems;
-  try {
-    problems = problems_of_case(read_text(flags.case_file, max_case_bytes), Log(settings.log));
-  } catch (const Error& error) {
-    fail(SEMTUNE_BAD_ARGUMENT, "--case {}: {}", flags.case_file, error.what());
-  }
-  std::vector<Task> tasks;
-  for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
-    settings.precision = parse_keyword<Precision>(precision);
-    for (const NekoKernel& problem : problems) {
-      const NekoRequest request = request_for(problem, settings);
-      tasks.push_back({request.lx, request.settings});
-    }
-  }
-  return tasks;
+std::vector<Task> tasks_of_case(const Flags& flags) {
+  std::vector<Precision> precisions;
+  for (const std::string& precision : listed(flags, "precision", words(Precision{})))
+    precisions.push_back(parse_keyword<Precision>(precision));
+  return tasks_of_neko_case(flags, precisions);
 }
 
 // A flag beats what a file says.
@@ -117,7 +105,7 @@ std::vector<Task> tasks_of(const Flags& flags) {
   Settings settings = common_settings(flags);
   if (!flags.requests.empty()) return tasks_of_requests(flags);
   check_scopes(flags, settings);
-  if (!flags.case_file.empty()) return tasks_of_case(flags, settings);
+  if (!flags.case_file.empty()) return tasks_of_case(flags);
   const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
   std::vector<Task> tasks;
   for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {

@@ -15,8 +15,6 @@ namespace {
 // after every object.
 class DocumentBuilder final : public nlohmann::json_sax<Json> {
  public:
-  explicit DocumentBuilder(RepeatedNames repeated) : repeated_(repeated) {}
-
   Json take_document() { return std::move(open_.front().values.front()); }
 
   bool null() override { return add(nullptr); }
@@ -42,11 +40,9 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
     object.reserve(names.size());
     std::set<std::string_view> seen;
     for (std::size_t n = 0; n < names.size(); ++n) {
-      if (seen.insert(names[n]).second) {
-        object.emplace_back(names[n], std::move(values[n]));
-      } else if (repeated_ == RepeatedNames::refused) {
+      if (!seen.insert(names[n]).second)
         fail(SEMTUNE_BAD_ARGUMENT, "{}: it is given twice, so remove one", path_of(names[n]));
-      }
+      object.emplace_back(names[n], std::move(values[n]));
     }
     return add(std::move(object));
   }
@@ -100,15 +96,14 @@ class DocumentBuilder final : public nlohmann::json_sax<Json> {
     return path;
   }
 
-  RepeatedNames repeated_;
   // The first holds the document itself.
   std::vector<Container> open_ = std::vector<Container>(1);
 };
 
 }  // namespace
 
-Json parse_json(std::string_view text, RepeatedNames repeated) {
-  DocumentBuilder builder(repeated);
+Json parse_json(std::string_view text) {
+  DocumentBuilder builder;
   Json::sax_parse(text, &builder);
   return builder.take_document();
 }

@@ -1,6 +1,6 @@
-#include "case_file/neko_case.hpp"
+#include "neko/case_file/neko_case.hpp"
 
-#include "case_file/strict_json.hpp"
+#include "neko/case_file/case_value.hpp"
 #include "support/sandbox.hpp"
 
 namespace semtune::test {
@@ -10,11 +10,11 @@ std::string sample() { return read_file(SOURCE_DIR "/tests/case_file/sample.case
 
 std::string needs_in(const std::string& text) {
   Words needs;
-  for (const auto& [op, lx, basis, lxd, quadrature] : core::problems_of_case(text, core::Log())) {
-    needs.push_back(fmt::format("{}/{}{}{}", op, lx, basis == core::BasisKind::gauss ? "g" : "",
+  for (const auto& [op, lx, basis, lxd, quadrature] : neko::kernels_of_case(text, {})) {
+    needs.push_back(fmt::format("{}/{}{}{}", op->name, lx, basis == Basis::gauss ? "g" : "",
                                 lxd == 0 ? "" : fmt::format(">{}", lxd)));
   }
-  return core::join(needs, " ");
+  return core::join(needs, " ") + " ";
 }
 
 std::string needs_with(const std::string& patch) {
@@ -49,12 +49,44 @@ TEST_CASE("A case file gives the operators, the multigrid levels and the dealias
       CONTAINS("convect_scalar/10g opgrad/10g ") && CONTAINS("lambda2/8") && !CONTAINS("advect/"));
 }
 
+TEST_CASE("A case file gives the gather-scatters of every size, on one rank or several") {
+  CHECK_THAT(needs_in(sample()),
+             CONTAINS(" gather_scatter_min/8 gather_scatter_max/8 pack_min/8 pack_max/8 ") &&
+                 CONTAINS(" gather_scatter_vector/8 ") && CONTAINS(" dot_many/8 axpy_many/8 "));
+  for (const int lx : {2, 4, 6, 8, 10}) {
+    CHECK_THAT(needs_in(sample()),
+               CONTAINS(fmt::format(" gather_scatter/{0} pack/{0} unpack_copy/{0} ", lx)));
+  }
+  const std::string plain = R"({"fluid": {"pressure_solver": null}, "scalars": [{}, )";
+  CHECK_THAT(needs_with(plain + "{}]}"), !CONTAINS("/10 "));
+  CHECK_THAT(needs_with(plain + R"({"source_terms": [{"type": "gradient_jump_penalty"}]}]})"),
+             CONTAINS(" gather_scatter/10 pack/10 "));
+}
+
+TEST_CASE("A case file gives each level of a multigrid what its cycle runs there") {
+  const auto needs_of = [](const std::string& preconditioner) {
+    return needs_with(R"({"fluid": {"pressure_solver": {"preconditioner": )" + preconditioner +
+                      "}}}");
+  };
+  CHECK_THAT(needs_of(R"({"type": "phmg", "pcoarsening_schedule": [4, 2]})"),
+             CONTAINS(" gather_scatter/5 ") && CONTAINS(" gather_scatter/3 ") &&
+                 CONTAINS(" interpolate/5>8 interpolate_transposed/5>8 ") &&
+                 CONTAINS(" interpolate/3>5 ") && !CONTAINS("fdm"));
+  CHECK_THAT(needs_of(R"({"type": "phmg", "smoother_cheby_acc": "schwarz"})"),
+             CONTAINS(" fdm/10 ") && CONTAINS(" fdm/6 ") && CONTAINS(" interpolate/4>6 ") &&
+                 !CONTAINS("fdm/4 ") && !CONTAINS("neko_overlap"));
+  CHECK_THAT(needs_of(R"({"type": "hsmg"})"), CONTAINS(" neko_cg_update/2 "));
+  CHECK_THAT(
+      needs_of(R"({"type": "hsmg", "coarse_grid": {"solver": "tamg"}})"),
+      CONTAINS(" neko_overlap/6 ") && CONTAINS(" dot3/2 ") && !CONTAINS("neko_cg_update/2 "));
+}
+
 TEST_CASE("A case file gives what Neko would use") {
   const Sandbox box;
   CHECK_THAT(needs_in(R"({"case": {"numerics": {"polynomial_order": 3, "polynomial_order": 5}}})"),
              CONTAINS("ax_helm/4 "));
   CHECK_THAT(needs_with(R"({"fluid": {"scheme": "compressible"}})"),
-             CONTAINS("ax_helm_vector/8 ax_stress/8"));
+             CONTAINS("ax_helm_vector/8 ax_stress/8") && !CONTAINS("neko_curl"));
   CHECK_THAT(
       needs_with(
           R"({"fluid": {"pressure_solver": null, "velocity_solver": {"preconditioner": "hsmg"}}})"),
@@ -73,9 +105,9 @@ TEST_CASE("A case file gives what Neko would use") {
 // size.
 TEST_CASE("A case file near the size limit is read", "[unsanitized]") {
   std::string text = R"({"case": {"numerics": {"polynomial_order": 3}, "probes": [)";
-  while (text.size() < core::max_case_bytes / 2) text += "{},";
+  while (text.size() < neko::max_case_bytes / 2) text += "{},";
   text += R"(0], "names": {)";
-  while (text.size() < core::max_case_bytes - 100) text += fmt::format(R"("{}":0,)", text.size());
+  while (text.size() < neko::max_case_bytes - 100) text += fmt::format(R"("{}":0,)", text.size());
   const Sandbox box;
   write_file(box.path("large.case"), text + "}}}");
   const core::Finished finished =
@@ -96,9 +128,7 @@ TEST_CASE("A case file reads the same however it was saved") {
 }
 
 TEST_CASE("A case file has numbers and strings as JSON-Fortran reads them") {
-  const auto read = [](const std::string& text) {
-    return core::parse_json(core::strict_json(text));
-  };
+  const auto read = neko::parse_case;
   CHECK(read("[7., .5, -.5, +7, 007, -0, 1d-3, 2.D+2, 1.e1, 1.5-1, 1 000, 3e0, true, false,]")
             .dump() == "[7.0,0.5,-0.5,7,7,0,0.001,200.0,10.0,0.15,1000,3.0,true,false]");
   CHECK(read("{\"a \": \"1.\tb\r\nc\", \"caf\xe9\": 1}\x1a").dump() == R"({"a":"1.bc","café":1})");

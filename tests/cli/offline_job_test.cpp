@@ -23,10 +23,10 @@ TEST_CASE("A case is compiled ahead, shared out and resumed, and load-only lists
   };
   CHECK_FALSE(rows_of({"compile", "--arch", "gfx90a", "--case", box.path("a b.case")}).empty());
   box.set("SLURM_STEP_NUM_TASKS", "3");
-  for (const char* task : {"0", "2"}) {
+  for (const auto& [task, due] : {std::pair("0", 4), {"2", 3}}) {
     box.set("SLURM_PROCID", task);
     const core::Finished share = job("10", "auto");
-    CHECK(count(share, "tuned") == 3);
+    CHECK(count(share, "tuned") == due);
     for (const Json& row : core::parse_json(share.output)) CHECK(row["compiled"] == 0);
   }
   // As in the batch script itself.
@@ -34,9 +34,9 @@ TEST_CASE("A case is compiled ahead, shared out and resumed, and load-only lists
   box.set("SLURM_NTASKS", "3");
   const core::Finished partial = job("10", "load-only");
   CHECK(partial.exit_status == 1);
-  CHECK(count(partial, "missing") == 3);
+  CHECK(count(partial, "missing") == 4);
   CHECK_THAT(partial.errors, CONTAINS("ax_helm_vector f64 lx 4 is not stored"));
-  CHECK(count(job("10", "auto"), "tuned") == 3);
+  CHECK(count(job("10", "auto"), "tuned") == 4);
   const core::Finished whole = job("10", "load-only");
   INFO(whole.errors);
   CHECK(whole.exit_status == 0);

@@ -1,7 +1,10 @@
 #include "fuzz/parsers.hpp"
 
+#include <set>
+
+#include "api/boundary.hpp"
 #include "cache/binary_file.hpp"
-#include "case_file/neko_case.hpp"
+#include "neko/case_file/neko_case.hpp"
 #include "request_file/request_file.hpp"
 #include "space/candidates.hpp"
 #include "support/quantities.hpp"
@@ -20,7 +23,9 @@ void expect(bool holds, const char* property) {
 template <class Parse>
 auto attempt(const Parse& parse) -> std::optional<decltype(parse())> try {
   return parse();
-} catch (const Error&) {
+} catch (const core::Error&) {
+  return std::nullopt;
+} catch (const semtune::Error&) {
   return std::nullopt;
 }
 
@@ -65,11 +70,17 @@ bool accepts_plan(std::string_view bytes) {
 }
 
 bool accepts_case(std::string_view bytes) {
-  const auto needs = attempt([&] { return problems_of_case(bytes); });
-  for (const NekoKernel& need : needs.value_or(std::vector<NekoKernel>{})) {
-    const NekoRequest request = request_for(need, {});
-    expect(attempt([&] { return make_problem(request.lx, request.settings); }).has_value(),
-           "a case needs real problems");
+  const auto quiet = semtune::Options().log(semtune::LogLevel::off);
+  const auto needs = attempt([&] { return neko::kernels_of_case(bytes, quiet); });
+  // Most inputs ask for the same kernels again.
+  static std::set<neko::Kernel> tried;
+  for (const neko::Kernel& need : needs.value_or(std::vector<neko::Kernel>{})) {
+    if (!tried.insert(need).second) continue;
+    const auto problem = attempt([&] {
+      const neko::Request request = neko::request_for(need, quiet);
+      return make_problem(request.lx, options_of(request.options.get()).resolve());
+    });
+    expect(problem.has_value(), "a case needs real problems");
   }
   return needs.has_value();
 }

@@ -3,11 +3,13 @@
 // operators with reductions, and the case file those for Neko.
 #include <iostream>
 
+#include "api/boundary.hpp"
 #include "cache/files.hpp"
-#include "case_file/neko_case.hpp"
 #include "kinds/element/problem.hpp"
 #include "kinds/pointwise/findings.hpp"
 #include "kinds/pointwise/plain_kernel.hpp"
+#include "neko/case_file/neko_case.hpp"
+#include "neko/kernels/source_files.hpp"
 #include "request_file/request_file.hpp"
 #include "space/candidates.hpp"
 #include "support/file.hpp"
@@ -15,10 +17,11 @@
 namespace {
 
 using namespace semtune::core;
+namespace neko = semtune::neko;
 
 // The source's first #line names its main file.
-void write_unit(const std::filesystem::path& parent, const Problem& problem, const Target& target,
-                const Source& source) {
+std::filesystem::path write_unit(const std::filesystem::path& parent, const Problem& problem,
+                                 const Target& target, const Source& source) {
   const std::size_t code = source.find("#line");
   const std::filesystem::path file = split(source.substr(code), '"').at(1);
   const auto folder =
@@ -27,6 +30,23 @@ void write_unit(const std::filesystem::path& parent, const Problem& problem, con
   write_whole(folder / "unit.cpp",
               fmt::format("{}{}#include \"{}\"\n", source.substr(0, code),
                           target.is_gpu() ? "#include \"device.hpp\"\n" : "", file.string()));
+  return folder;
+}
+
+// The adapter pastes its files into an operator's source. Findings are shown only in the files
+// themselves, so this includes them instead.
+void write_neko_unit(const std::filesystem::path& parent, const neko::Kernel& kernel,
+                     const Target& target) {
+  const neko::Request request = neko::request_for(kernel, {});
+  const auto problem = make_problem(request.lx, options_of(request.options.get()).resolve());
+  const Candidate candidate = make_candidate(*problem, target, problem->default_strategy(target));
+  std::string text = "#pragma once\n" + problem->own_files.at("operator.h");
+  for (const std::string& file : split(kernel.op->own.files, ' ')) {
+    const std::string_view pasted = neko::source_file(file);
+    text.replace(text.find(pasted), pasted.size(),
+                 fmt::format("#include \"neko/kernels/source/{}\"\n", file));
+  }
+  write_whole(write_unit(parent, *problem, target, candidate.source) / "operator.h", text);
 }
 
 }  // namespace
@@ -54,12 +74,10 @@ int main(int argc, char** argv) try {
           problem.ceilings(target).front().candidate.source}) {
       write_unit(parent, problem, target, source);
     }
-    for (const NekoKernel& kernel :
-         problems_of_case(open_to_read(Words(argv, argv + argc).at(3)).read(max_case_bytes))) {
-      if (target.is_gpu() || !kernel.op.starts_with("neko_")) continue;
-      const NekoRequest request = request_for(kernel, {});
-      const auto own = make_problem(request.lx, request.settings);
-      write_candidate(*own, own->default_strategy(target));
+    const std::string case_text = read_text(Words(argv, argv + argc).at(3), neko::max_case_bytes);
+    for (const neko::Kernel& kernel : neko::kernels_of_case(case_text, {})) {
+      if (!target.is_gpu() && !kernel.op->own.files.empty())
+        write_neko_unit(parent, kernel, target);
     }
     for (const RequestFile& request : read_requests(Words(argv, argv + argc).at(2))) {
       const auto own = make_problem(request.lx, request.options.resolve());

@@ -1,11 +1,11 @@
-#include "case_file/strict_json.hpp"
+#include "neko/case_file/strict_json.hpp"
 
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <optional>
 
-namespace semtune::core {
+namespace semtune::neko {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
@@ -105,4 +105,4 @@ std::string strict_json(std::string_view text) {
   return json;
 }
 
-}  // namespace semtune::core
+}  // namespace semtune::neko
