@@ -6,6 +6,7 @@ module semtune
   implicit none
   private
   public :: semtune_version, semtune_last_error, semtune_set_last_error, semtune_set_log_callback
+  public :: semtune_log, semtune_get_interpolation, semtune_options_get
   public :: semtune_get_basis, semtune_options_create, semtune_options_destroy, &
             semtune_options_assign, semtune_options_set, semtune_options_set_basis, &
             semtune_options_set_interpolation, semtune_options_set_operator, &
@@ -22,6 +23,10 @@ module semtune
             semtune_plan_export, semtune_plan_import, semtune_describe_request, semtune_apply_sized
   public :: semtune_allocate, semtune_free, semtune_copy_to_device, semtune_copy_to_host, &
             semtune_synchronize
+  public :: semtune_device_open, semtune_device_destroy, semtune_device_backend, &
+            semtune_device_wave_size, semtune_device_allocate, semtune_device_free, &
+            semtune_device_copy, semtune_device_fill, semtune_device_synchronize, &
+            semtune_device_allocation_id
   public :: semtune_reference, semtune_log_callback, semtune_interrupt
 
   integer, parameter, public :: SEMTUNE_SUCCESS = 0, SEMTUNE_BAD_ARGUMENT = 1, &
@@ -38,6 +43,9 @@ module semtune
   integer, parameter, public :: SEMTUNE_LOG_WARN = 1, SEMTUNE_LOG_INFO = 2, SEMTUNE_LOG_DEBUG = 3
   integer, parameter, public :: SEMTUNE_ZERO_UNSTATED = 0, SEMTUNE_ZERO_IS_NODE = 1, &
     SEMTUNE_ZERO_IS_UNSHARED = 2
+  integer, parameter, public :: SEMTUNE_ON_DEVICE = 0, SEMTUNE_ON_HOST = 1
+  integer, parameter, public :: SEMTUNE_TO_DEVICE = 0, SEMTUNE_TO_HOST = 1, &
+    SEMTUNE_WITHIN_DEVICE = 2
   integer(c_size_t), parameter, public :: SEMTUNE_UNKNOWN_SIZE = -1
 
   type, public :: semtune_options
@@ -47,6 +55,10 @@ module semtune
   type, public :: semtune_plan
     type(c_ptr) :: handle = c_null_ptr
   end type semtune_plan
+
+  type, public :: semtune_device
+    type(c_ptr) :: handle = c_null_ptr
+  end type semtune_device
 
   type, public :: semtune_operator
     type(c_ptr) :: handle = c_null_ptr
@@ -96,6 +108,10 @@ module semtune
   end interface semtune_options_set_basis
 
   ! matrix(q, l) is polynomial l at point q.
+  interface semtune_get_interpolation
+    module procedure get_interpolation_rank_1, get_interpolation_rank_2
+  end interface semtune_get_interpolation
+
   interface semtune_options_set_interpolation
     module procedure set_interpolation_rank_1, set_interpolation_rank_2
   end interface semtune_options_set_interpolation
@@ -392,6 +408,81 @@ module semtune
       type(c_funptr), value :: callback
       type(c_ptr), value :: user_data
     end subroutine c_set_log_callback
+    integer(c_int) function c_log(options, level, message) bind(c, name='semtune_log')
+      import
+      type(c_ptr), value :: options
+      integer(c_int), value :: level
+      character(kind=c_char), intent(in) :: message(*)
+    end function c_log
+    integer(c_int) function c_options_get(options, name, value, room, length) &
+        bind(c, name='semtune_options_get')
+      import
+      type(c_ptr), value :: options
+      character(kind=c_char), intent(in) :: name(*)
+      character(kind=c_char), intent(inout) :: value(*)
+      integer(c_size_t), value :: room
+      integer(c_size_t), intent(inout) :: length
+    end function c_options_get
+    integer(c_int) function c_get_interpolation(from, lx, to, lxd, matrix) &
+        bind(c, name='semtune_get_interpolation')
+      import
+      character(kind=c_char), intent(in) :: from(*), to(*)
+      integer(c_int), value :: lx, lxd
+      real(c_double), intent(inout) :: matrix(*)
+    end function c_get_interpolation
+    integer(c_int) function c_device_open(options, device) bind(c, name='semtune_device_open')
+      import
+      type(c_ptr), value :: options
+      type(c_ptr), intent(inout) :: device
+    end function c_device_open
+    subroutine c_device_destroy(device) bind(c, name='semtune_device_destroy')
+      import
+      type(c_ptr), value :: device
+    end subroutine c_device_destroy
+    pure type(c_ptr) function c_device_backend(device) bind(c, name='semtune_device_backend')
+      import
+      type(c_ptr), value :: device
+    end function c_device_backend
+    integer(c_int) function c_device_wave_size(device) bind(c, name='semtune_device_wave_size')
+      import
+      type(c_ptr), value :: device
+    end function c_device_wave_size
+    integer(c_int) function c_device_allocate(device, bytes, place, memory) &
+        bind(c, name='semtune_device_allocate')
+      import
+      type(c_ptr), value :: device
+      integer(c_size_t), value :: bytes
+      integer(c_int), value :: place
+      type(c_ptr), intent(inout) :: memory
+    end function c_device_allocate
+    integer(c_int) function c_device_free(device, memory) bind(c, name='semtune_device_free')
+      import
+      type(c_ptr), value :: device, memory
+    end function c_device_free
+    integer(c_int) function c_device_copy(device, to, from, bytes, direction, stream) &
+        bind(c, name='semtune_device_copy')
+      import
+      type(c_ptr), value :: device, to, from, stream
+      integer(c_size_t), value :: bytes
+      integer(c_int), value :: direction
+    end function c_device_copy
+    integer(c_int) function c_device_fill(device, memory, byte, bytes, stream) &
+        bind(c, name='semtune_device_fill')
+      import
+      type(c_ptr), value :: device, memory, stream
+      integer(c_int), value :: byte
+      integer(c_size_t), value :: bytes
+    end function c_device_fill
+    integer(c_int) function c_device_synchronize(device, stream) &
+        bind(c, name='semtune_device_synchronize')
+      import
+      type(c_ptr), value :: device, stream
+    end function c_device_synchronize
+    integer(c_int64_t) function c_device_allocation_id(device, memory) &
+        bind(c, name='semtune_device_allocation_id')
+      import
+      type(c_ptr), value :: device, memory
+    end function c_device_allocation_id
   end interface
 
 contains
@@ -505,6 +596,13 @@ contains
     call c_set_log_callback(address, or_null(user_data))
   end subroutine semtune_set_log_callback
 
+  integer function semtune_log(level, message, options) result(status)
+    integer, intent(in) :: level
+    character(*), intent(in) :: message
+    type(semtune_options), intent(in), optional :: options
+    status = c_log(handle_of(options), int(level, c_int), trim(message) // c_null_char)
+  end function semtune_log
+
   integer function get_basis_rank_1(name, lx, d, weights, nodes) result(status)
     character(*), intent(in) :: name
     integer, intent(in) :: lx
@@ -522,6 +620,26 @@ contains
     if (status /= SEMTUNE_SUCCESS) return
     status = c_get_basis(trim(name) // c_null_char, int(lx, c_int), d, weights, nodes)
   end function get_basis_rank_2
+
+  integer function get_interpolation_rank_1(from, lx, to, lxd, matrix) result(status)
+    character(*), intent(in) :: from, to
+    integer, intent(in) :: lx, lxd
+    real(c_double), intent(inout) :: matrix(:)
+    status = check_shape('matrix', shape(matrix), [lxd, lx])
+    if (status /= SEMTUNE_SUCCESS) return
+    status = c_get_interpolation(trim(from) // c_null_char, int(lx, c_int), &
+                                 trim(to) // c_null_char, int(lxd, c_int), matrix)
+  end function get_interpolation_rank_1
+
+  integer function get_interpolation_rank_2(from, lx, to, lxd, matrix) result(status)
+    character(*), intent(in) :: from, to
+    integer, intent(in) :: lx, lxd
+    real(c_double), intent(inout) :: matrix(:, :)
+    status = check_shape('matrix', shape(matrix), [lxd, lx])
+    if (status /= SEMTUNE_SUCCESS) return
+    status = c_get_interpolation(trim(from) // c_null_char, int(lx, c_int), &
+                                 trim(to) // c_null_char, int(lxd, c_int), matrix)
+  end function get_interpolation_rank_2
 
   integer function semtune_options_create(options) result(status)
     type(semtune_options), intent(inout) :: options
@@ -545,6 +663,20 @@ contains
     character(*), intent(in) :: name, value
     status = c_options_set(options%handle, trim(name) // c_null_char, trim(value) // c_null_char)
   end function semtune_options_set
+
+  ! The value is filled up with blanks. One that does not fit is refused.
+  integer function semtune_options_get(options, name, value) result(status)
+    type(semtune_options), intent(in) :: options
+    character(*), intent(in) :: name
+    character(*), intent(inout) :: value
+    character(len(value) + 1) :: text
+    integer(c_size_t) :: length
+    text = ''
+    length = 0
+    status = c_options_get(options%handle, trim(name) // c_null_char, text, &
+                           len(text, kind=c_size_t), length)
+    if (status == SEMTUNE_SUCCESS) value = text(:length)
+  end function semtune_options_get
 
   integer function set_basis(options, lx, shape_of_d, d, weights, nodes) result(status)
     type(semtune_options), intent(inout) :: options
@@ -990,5 +1122,72 @@ contains
     type(c_ptr), intent(in), optional :: stream
     status = c_synchronize(plan%handle, or_null(stream))
   end function semtune_synchronize
+
+  integer function semtune_device_open(device, options) result(status)
+    type(semtune_device), intent(inout) :: device
+    type(semtune_options), intent(in), optional :: options
+    status = c_device_open(handle_of(options), device%handle)
+  end function semtune_device_open
+
+  subroutine semtune_device_destroy(device)
+    type(semtune_device), intent(inout) :: device
+    call c_device_destroy(device%handle)
+    device%handle = c_null_ptr
+  end subroutine semtune_device_destroy
+
+  function semtune_device_backend(device) result(text)
+    type(semtune_device), intent(in) :: device
+    character(length_of(c_device_backend(device%handle))) :: text
+    call copy_from_c(c_device_backend(device%handle), text)
+  end function semtune_device_backend
+
+  integer function semtune_device_wave_size(device) result(threads)
+    type(semtune_device), intent(in) :: device
+    threads = c_device_wave_size(device%handle)
+  end function semtune_device_wave_size
+
+  integer function semtune_device_allocate(device, bytes, place, memory) result(status)
+    type(semtune_device), intent(in) :: device
+    integer(c_size_t), intent(in) :: bytes
+    integer, intent(in) :: place
+    type(c_ptr), intent(inout) :: memory
+    status = c_device_allocate(device%handle, bytes, int(place, c_int), memory)
+  end function semtune_device_allocate
+
+  integer function semtune_device_free(device, memory) result(status)
+    type(semtune_device), intent(in) :: device
+    type(c_ptr), intent(in) :: memory
+    status = c_device_free(device%handle, memory)
+  end function semtune_device_free
+
+  integer function semtune_device_copy(device, to, from, bytes, direction, stream) result(status)
+    type(semtune_device), intent(in) :: device
+    type(c_ptr), intent(in) :: to, from
+    integer(c_size_t), intent(in) :: bytes
+    integer, intent(in) :: direction
+    type(c_ptr), intent(in), optional :: stream
+    status = c_device_copy(device%handle, to, from, bytes, int(direction, c_int), or_null(stream))
+  end function semtune_device_copy
+
+  integer function semtune_device_fill(device, memory, byte, bytes, stream) result(status)
+    type(semtune_device), intent(in) :: device
+    type(c_ptr), intent(in) :: memory
+    integer, intent(in) :: byte
+    integer(c_size_t), intent(in) :: bytes
+    type(c_ptr), intent(in), optional :: stream
+    status = c_device_fill(device%handle, memory, int(byte, c_int), bytes, or_null(stream))
+  end function semtune_device_fill
+
+  integer function semtune_device_synchronize(device, stream) result(status)
+    type(semtune_device), intent(in) :: device
+    type(c_ptr), intent(in), optional :: stream
+    status = c_device_synchronize(device%handle, or_null(stream))
+  end function semtune_device_synchronize
+
+  integer(c_int64_t) function semtune_device_allocation_id(device, memory) result(id)
+    type(semtune_device), intent(in) :: device
+    type(c_ptr), intent(in) :: memory
+    id = c_device_allocation_id(device%handle, memory)
+  end function semtune_device_allocation_id
 
 end module semtune

@@ -161,6 +161,12 @@ void define_module(nb::module_& module) {
         semtune_get_basis(name.c_str(), lx, parts[0].data(), parts[1].data(), parts[2].data()));
     return parts;
   });
+  module.def("interpolation", [](const std::string& from, int lx, const std::string& to, int lxd) {
+    detail::check(semtune_get_interpolation(from.c_str(), lx, to.c_str(), lxd, nullptr));
+    std::vector<double> matrix(static_cast<std::size_t>(lx) * lxd);
+    detail::check(semtune_get_interpolation(from.c_str(), lx, to.c_str(), lxd, matrix.data()));
+    return matrix;
+  });
   define_operator(module);
   define_numbering(module);
   define_options(module);

@@ -80,6 +80,120 @@ TEST_CASE("Null handles are harmless") {
   CHECK(semtune_plan_backend(nullptr) == nullptr);
   CHECK(semtune_plan_workspace_bytes(nullptr) == 0);
   refused(semtune_synchronize(nullptr, nullptr), "plan is null");
+  semtune_device_destroy(nullptr);
+  CHECK(semtune_device_backend(nullptr) == nullptr);
+  CHECK(semtune_device_wave_size(nullptr) == 0);
+  CHECK(semtune_device_allocation_id(nullptr, nullptr) == 0);
+  refused(semtune_device_synchronize(nullptr, nullptr), "device is null");
+}
+
+TEST_CASE("An option's value comes from the caller, the environment or the default") {
+  Sandbox box;
+  box.set("SEMTUNE_MODE", " Load-Only");
+  box.set("SEMTUNE_LOG", "info");
+  box.set("SEMTUNE_EFFORT", "heroic");
+  const Options options = options_of({{"log", "no"}, {"elements", "1e3"}, {"element_list", "yes"}});
+  for (const auto& [name, value] : Named{{"mode", "load-only"},
+                                         {"log", "off"},
+                                         {"elements", "1000"},
+                                         {"element_list", "on"},
+                                         {"precision", "f64"},
+                                         {"quadrature", "gauss"},
+                                         {"strategy", "none"},
+                                         {"lxd", "none"},
+                                         {"memory_limit", "25165824"}})
+    CHECK(options.value(name) == value);
+
+  std::array<char, 9> room{};
+  const auto get = [&](const Options& from, const char* name) {
+    return semtune_options_get(from.get(), name, room.data(), room.size(), nullptr);
+  };
+  refused(get(options, "mode"), "needs 10 bytes, but there is room for 9");
+  refused(get(options, "effort"), "SEMTUNE_EFFORT: 'heroic'");
+  refused(get(options, "speed"), "unknown option 'speed'");
+  refused(get(options, nullptr), "name is null");
+  refused(get(Options().basis(basis_data(Basis::gll, 2)), "basis"), "the caller's own");
+  CHECK(room.front() == '\0');
+}
+
+TEST_CASE("Every option takes its own value back") {
+  Sandbox box;
+  box.set("SEMTUNE_NOISE_LIMIT", "");
+  const Named unusual{{"elements", "7"},      {"strategy", "kstep,eb=2"},
+                      {"cache_dir", "none"},  {"cache_path", "/a:/b"},
+                      {"time_limit", "0.25"}, {"noise_limit", "107%"},
+                      {"record", "/c"},       {"lxd", "5"},
+                      {"cluster", "4"},       {"basis", "gauss"}};
+  for (const auto& [name, value] : unusual) CHECK(options_of(unusual).value(name) == value);
+  Options reset = options_of(unusual);
+  for (const core::Option& option : core::option_table()) {
+    const std::string usual = Options().value(option.name);
+    CHECK(reset.set(option.name, usual).value(option.name) == usual);
+  }
+}
+
+TEST_CASE("Another library's messages go the way of semtune's own") {
+  const Sandbox box;
+  for (const char* level : {"off", "warn", "info"}) {
+    for (const LogLevel sent : {LogLevel::warn, LogLevel::warn, LogLevel::info, LogLevel::debug}) {
+      log(options_of({{"log", level}}), sent,
+          fmt::format("{} at {}", sent == LogLevel::warn ? "a warning" : "news", level));
+    }
+  }
+  CHECK(box.messages() == Words{"a warning at warn", "a warning at info", "news at info"});
+  refused(semtune_log(nullptr, 0, "text"), "level is 0");
+  refused(semtune_log(nullptr, SEMTUNE_LOG_WARN, nullptr), "message is null");
+}
+
+TEST_CASE("An interpolation takes a polynomial from one basis to another") {
+  const std::vector<double> matrix = interpolation_matrix(Basis::gll, 3, Basis::gauss, 2);
+  REQUIRE(matrix.size() == 6);
+  // The nodes -1, 0 and 1 give x + x*x the values 0, 0 and 2.
+  CHECK(std::abs(2 * matrix[4] - (1.0 / 3 - std::sqrt(1.0 / 3))) < 1e-15);
+  CHECK(std::abs(2 * matrix[5] - (1.0 / 3 + std::sqrt(1.0 / 3))) < 1e-15);
+  refused(semtune_get_interpolation("gll", 3, "gll", 25, nullptr), "lxd is 25");
+  refused(semtune_get_interpolation("even", 3, "gll", 2, nullptr), "not one of gll, gauss");
+  refused(semtune_get_interpolation("gll", 3, nullptr, 2, nullptr), "to is null");
+}
+
+TEST_EVERYWHERE("A device fills and copies memory that outlives its handle", device_memory) {
+  const std::shared_ptr<void> pinned = Device().allocate(4, Place::host);
+  const Device device;
+  const std::shared_ptr<void> memory = device.allocate(8);
+  auto* const bytes = static_cast<char*>(memory.get());
+  device.fill(bytes, 'a', 4);
+  device.copy(bytes + 1, "bc", 2, Direction::to_device);
+  device.copy(bytes + 4, bytes, 4, Direction::within_device);
+  device.copy(pinned.get(), bytes + 4, 4, Direction::to_host);
+  device.synchronize();
+  CHECK(std::string_view(static_cast<char*>(pinned.get()), 4) == "abca");
+  CHECK(device.allocate(0, Place::host) == nullptr);
+  if (device.backend() == Backend::cpu) return;
+  CHECK(device.wave_size() % 32 == 0);
+  CHECK(device.allocation_id(bytes) != 0);
+  CHECK(device.allocation_id(bytes) != device.allocation_id(device.allocate(8).get()));
+}
+
+TEST_CASE("Bad arguments to a device say why") {
+  const Sandbox box;
+  const Device device;
+  const std::shared_ptr<void> memory = device.allocate(8);
+  auto* const bytes = static_cast<char*>(memory.get());
+  void* none = nullptr;
+  refused(semtune_device_open(nullptr, nullptr), "device is null");
+  refused(semtune_device_allocate(device.get(), 8, 2, &none), "place is 2");
+  refused(semtune_device_allocate(device.get(), 8, SEMTUNE_ON_HOST, nullptr), "memory is null");
+  CHECK(semtune_device_allocate(device.get(), SIZE_MAX, SEMTUNE_ON_HOST, &none) ==
+        SEMTUNE_NO_MEMORY);
+  const auto copy = [&](void* to, std::size_t count, int direction) {
+    return semtune_device_copy(device.get(), to, bytes, count, direction, nullptr);
+  };
+  refused(copy(bytes + 4, 4, 3), "direction is 3");
+  refused(copy(nullptr, 4, SEMTUNE_TO_HOST), "the destination is null");
+  refused(copy(bytes + 3, 4, SEMTUNE_WITHIN_DEVICE), "overlap");
+  refused(copy(bytes + 5, 4, SEMTUNE_WITHIN_DEVICE), "a copy of 4 bytes would pass the end");
+  refused(semtune_device_fill(device.get(), bytes, 256, 1, nullptr), "byte is 256");
+  refused(semtune_device_fill(device.get(), bytes, 0, 9, nullptr), "a fill of 9 bytes");
 }
 
 TEST_CASE("The wrapper refuses arrays of the other precision") {

@@ -13,7 +13,18 @@ static void ask_for_plans(void) {
   }
 }
 
+static void print_message(semtune_log_level level, const char* message, void* stream) {
+  (void)level;
+  fprintf((FILE*)stream, "%s\n", message);
+}
+
+__attribute__((destructor)) static void say_goodbye(void) {
+  semtune_log(NULL, SEMTUNE_LOG_WARN, "goodbye");
+}
+
 int main(void) {
   if (atexit(ask_for_plans) != 0) return 1;
+  semtune_set_log_callback(print_message, stdout);
+  semtune_log(NULL, SEMTUNE_LOG_WARN, "hello");
   ask_for_plans();
 }

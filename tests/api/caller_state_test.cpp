@@ -85,9 +85,11 @@ TEST_CASE("The library works in an exit handler") {
       core::run_process({fs::path(SEMTUNE_PROGRAM).replace_filename("call_at_exit")});
   CHECK(finished.exit_status == 0);
   const Words lines = core::split(finished.output, '\n');
-  REQUIRE(lines.size() == 4);
-  CHECK_THAT(lines[0], CONTAINS("from 2 to 24"));
-  CHECK(lines == Words{lines[0], "a plan", lines[0], "a plan"});
+  REQUIRE(lines.size() == 5);
+  CHECK_THAT(lines[1], CONTAINS("from 2 to 24"));
+  CHECK(lines == Words{"hello", lines[1], "a plan", lines[1], "a plan"});
+  // By then the log function's data may be gone.
+  CHECK_THAT(finished.errors, CONTAINS("semtune: warning: goodbye"));
 }
 
 TEST_CASE("A signal that the caller handles does not end the compilers") {

@@ -99,6 +99,8 @@ program fortran_calls
   call check_ids()
   call check_matrices()
   call check_sizes()
+  call check_values_and_log()
+  call check_device()
 
 contains
 
@@ -150,6 +152,11 @@ contains
     call ok(semtune_get_basis('gll', 3, flat, weights, points))
     call expect(maxval(abs(padded(:3, :3) - d)) + maxval(abs(flat - pack(d, .true.))) <= 0, 'd')
 
+    call ok(semtune_get_interpolation('gll', 2, 'gll', 3, padded(:3, :2)))
+    call expect(all(nint(2 * padded(:3, :2)) == reshape([2, 1, 0, 0, 1, 2], [3, 2])), 'a line')
+    call refused(semtune_get_interpolation('gll', 2, 'gauss', 3, flat(:5)), 'the shape (5)')
+    padded(:3, :3) = d
+
     call ok(semtune_options_create(options))
     call ok(semtune_options_set_basis(options, 3, padded(:3, :3), weights))
     call refused(semtune_options_set_basis(options, 3, padded, weights), 'd has the shape (4, 4)')
@@ -175,6 +182,42 @@ contains
     call semtune_plan_destroy(plan)
     call semtune_options_destroy(options)
   end subroutine check_sizes
+
+  subroutine check_values_and_log()
+    character(5) :: value
+    call ok(semtune_options_create(options))
+    call ok(semtune_options_set(options, 'log', 'DEBUG'))
+    call ok(semtune_options_get(options, 'log', value))
+    call expect(value == 'debug', 'a value that fills its variable')
+    call refused(semtune_options_get(options, 'operator', value), 'needs 8 bytes')
+    call ok(semtune_options_get(options, 'precision', value))
+    call expect(value == 'f64', 'a shorter value')
+    call semtune_set_log_callback(note_level, c_loc(level))
+    call ok(semtune_log(SEMTUNE_LOG_DEBUG, 'mine', options))
+    call semtune_set_log_callback()
+    call expect(level == SEMTUNE_LOG_DEBUG, 'a message')
+    call semtune_options_destroy(options)
+  end subroutine check_values_and_log
+
+  subroutine check_device()
+    type(semtune_device) :: device
+    type(c_ptr) :: memory
+    integer(c_int32_t), target :: word
+    word = 0
+    memory = c_null_ptr
+    call ok(semtune_device_open(device))
+    call expect(semtune_device_backend(device) == 'cpu', 'the back end')
+    call expect(semtune_device_wave_size(device) > 0, 'the wave')
+    call ok(semtune_device_allocate(device, c_sizeof(word), SEMTUNE_ON_HOST, memory))
+    call ok(semtune_device_fill(device, memory, 1, c_sizeof(word)))
+    call ok(semtune_device_copy(device, c_loc(word), memory, c_sizeof(word), SEMTUNE_TO_HOST))
+    call ok(semtune_device_synchronize(device))
+    call expect(word == 16843009, 'four bytes of 1')
+    call expect(semtune_device_allocation_id(device, memory) == 0, 'no id on the CPU')
+    call ok(semtune_device_free(device, memory))
+    call semtune_device_destroy(device)
+    call refused(semtune_device_synchronize(device), 'device is null')
+  end subroutine check_device
 
   subroutine refused(status, words)
     integer, intent(in) :: status

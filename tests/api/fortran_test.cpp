@@ -36,9 +36,13 @@ TEST_CASE("Every function and constant of the C interface is in the Fortran modu
 // Intel's or NVIDIA's compiler is no bool to C++. Neither shows in a run of one thread with
 // gfortran.
 TEST_CASE("The Fortran modules return no deferred length, and pass no logical to C") {
-  for (const std::string name : {"semtune", "semtune_mpi", "semtune_neko"}) {
-    INFO(name);
-    const std::string module = read_file(SOURCE_DIR "/include/semtune/" + name + ".f90");
+  std::vector<fs::path> files = files_in(SOURCE_DIR "/include", ".f90");
+  for (const char* extension : {".f90", ".F90"})
+    std::ranges::copy(files_in(SOURCE_DIR "/adapters", extension), std::back_inserter(files));
+  CHECK(files.size() > 2);
+  for (const fs::path& file : files) {
+    INFO(file);
+    const std::string module = read_file(file);
     CHECK(matches_in(module, R"((character\((len=)?:\)))").empty());
     CHECK(matches_in(module, R"((logical\(c_bool\)(?! function)))").empty());
   }

@@ -111,6 +111,14 @@ def test_matrices_are_indexed_by_row_and_column():
     np.testing.assert_allclose(w, 3 * u @ derivative.T)
 
 
+def test_an_interpolation_takes_a_polynomial_to_the_other_nodes():
+    nodes, points = semtune.get_basis("gll", 3).nodes, semtune.get_basis("gauss", 4).nodes
+    matrix = semtune.get_interpolation("gll", 3, "gauss", 4)
+    np.testing.assert_allclose(matrix @ (nodes + nodes**2), points + points**2)
+    with pytest.raises(semtune.BadArgumentError, match="lxd is -1"):
+        semtune.get_interpolation("gll", 3, "gauss", -1)
+
+
 def test_a_reference_in_python_judges_the_kernel():
     def right(basis, outputs, inputs):
         outputs[0][...] = inputs[1][0] * inputs[0] @ basis.derivative.T

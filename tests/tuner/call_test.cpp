@@ -64,6 +64,8 @@ TEST_CASE("A GPU's report reaches the next call, a copy by another plan, or else
     check_fails(SEMTUNE_BAD_ARGUMENT, "more than once", [&] { static_cast<void>(w.to_host()); });
     CHECK_NOTHROW(w.to_host());
     apply();
+    check_fails(SEMTUNE_BAD_ARGUMENT, "more than once", [] { Device().synchronize(); });
+    apply();
   }
   REQUIRE(box.messages().size() == 1);
   CHECK_THAT(box.messages().front(), CONTAINS("more than once"));

@@ -1,7 +1,7 @@
 """Run-time tuned kernels for spectral-element solvers."""
 
 from semtune import _core
-from semtune.basis import Basis, get_basis
+from semtune.basis import Basis, get_basis, get_interpolation
 from semtune.errors import BadArgumentError, Error, Status
 from semtune.numbering import Numbering
 from semtune.operators import Operator, Terms
@@ -21,6 +21,7 @@ __all__ = [
     "Status",
     "Terms",
     "get_basis",
+    "get_interpolation",
     "import_plan",
     "tune_or_load",
 ]

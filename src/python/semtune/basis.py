@@ -25,3 +25,15 @@ def get_basis(name: str, lx: int) -> Basis:
     lx = whole_number(lx, "lx")
     derivative, weights, nodes = map(np.array, _core.basis(whole_text(name, "the name"), lx))
     return Basis(derivative.reshape(lx, lx).T.copy(), weights, nodes)
+
+
+def get_interpolation(from_basis: str, lx: int, to_basis: str, lxd: int) -> NDArray[np.float64]:
+    """Return the matrix from the lx nodes of one basis to the lxd nodes of another.
+
+    Each is "gll" or "gauss". matrix[q, l] is polynomial l at point q.
+    """
+    lx, lxd = whole_number(lx, "lx"), whole_number(lxd, "lxd")
+    columns = _core.interpolation(
+        whole_text(from_basis, "from_basis"), lx, whole_text(to_basis, "to_basis"), lxd
+    )
+    return np.array(columns).reshape(lx, lxd).T.copy()
