@@ -184,6 +184,8 @@ class CaseReader {
         is_hybrid || solver["preconditioner.smoother_cheby_acc"].keyword() == "schwarz";
     const std::vector<int> levels = coarser_levels(solver);
     if (levels.empty()) return;
+    const bool module_serves = is_hybrid && lx_ > levels.front() &&
+                               solver["preconditioner.coarse_grid.solver"].keyword() != "tamg";
     int fine = lx_;
     for (const int coarse : levels) {
       add_gather_scatter(coarse, solver.path());
@@ -192,7 +194,7 @@ class CaseReader {
         add_each({&kernels::interpolate, &kernels::interpolate_transposed},
                  {.lx = coarse, .lxd = fine, .quadrature = Basis::gll}, solver.path());
       }
-      if (is_hybrid) add_level_of_module(fine, coarse);
+      if (module_serves) add_level_of_module(fine, coarse);
       fine = coarse;
     }
     // Every coarse solver takes inner products. phmg sets a smoother up there too, and never runs
@@ -200,8 +202,7 @@ class CaseReader {
     const int coarsest = levels.back();
     add({&kernels::dot3, coarsest}, solver.path());
     if (has_schwarz && !is_hybrid) add_gather_scatter(coarsest + 2, smoother);
-    if (is_hybrid && solver["preconditioner.coarse_grid.solver"].keyword() != "tamg")
-      add_conjugate_gradients(coarsest);
+    if (module_serves) add_conjugate_gradients(coarsest);
   }
 
   void add_conjugate_gradients(int lx) {
@@ -223,7 +224,6 @@ class CaseReader {
     add_each({&kernels::extend, &kernels::fold_own, &kernels::fold_faces},
              {.lx = fine, .lxd = fine + 2}, smoother);
     add({&kernels::multiply, fine});
-    if (fine <= coarse) return;
     add({.op = &kernels::restrict_residual, .lx = coarse, .lxd = fine, .quadrature = Basis::gll});
     add({.op = &kernels::prolong, .lx = fine, .lxd = coarse});
   }
