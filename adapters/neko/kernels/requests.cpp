@@ -10,6 +10,9 @@
 namespace semtune::neko {
 namespace {
 
+// A larger count selects the same size class, and its values could overflow.
+constexpr long long enough_elements = 1LL << 40U;
+
 std::vector<std::string> parts_of(std::string_view text, char separator) {
   std::vector<std::string> parts;
   for (const auto part : std::views::split(text, separator)) {
@@ -81,7 +84,7 @@ Request request_for(const Kernel& kernel, Options options) {
   if (kernel.lxd != 0) options.lxd(kernel.lxd).quadrature(kernel.quadrature);
   if (op.set_matrices != nullptr) op.set_matrices(kernel, options);
   if (const std::string elements = options.value("elements"); elements != "none")
-    options.elements(std::stoll(elements) * count_per_element(kernel));
+    options.elements(std::min(std::stoll(elements), enough_elements) * count_per_element(kernel));
   return {op.is_vector ? 0 : kernel.lx, std::move(options)};
 }
 
