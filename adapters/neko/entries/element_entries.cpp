@@ -15,8 +15,8 @@ Request with_nekos_pin(const Adapter& adapter, const Request& request) {
   // Of the pins that fit a problem the narrowest counts, and of equals the first.
   const std::string users = request.options.value("strategy");
   Request pinned = request;
-  pinned.options.strategy(users == "none" ? pin : users + ";" + pin);
   try {
+    pinned.options.strategy(users == "none" ? pin : users + ";" + pin);
     tune_or_load(request.lx,
                  Options(pinned.options).mode(Mode::load_only).record("none").log(LogLevel::off));
   } catch (const Error& error) {
