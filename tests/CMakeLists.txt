@@ -6,8 +6,8 @@ set(SEMTUNE_TEST_KERNELS ${PROJECT_BINARY_DIR}/test-kernels
 set(SEMTUNE_TEST_TAGS "" CACHE STRING "Narrows the ordinary tests by their tags, such as [threads]")
 set(compile_once ${CMAKE_CURRENT_SOURCE_DIR}/support/compile-once)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp kinds/*/*_test.cpp kinds/toy/toy_kind.cpp
-     fuzz/parsers.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp adapters/*/*_test.cpp
+     kinds/*/*_test.cpp kinds/toy/toy_kind.cpp fuzz/parsers.cpp)
 # A build for ThreadSanitizer needs only the files with tests of threads, and none of the programs.
 string(COMPARE EQUAL "${SEMTUNE_TEST_TAGS}" "[threads]" only_threads)
 if(only_threads)
@@ -64,30 +64,7 @@ if(SEMTUNE_MPI)
 endif()
 
 if(TARGET semtune::neko_f64 AND NOT only_threads)
-  add_library(neko_caller OBJECT neko/driver.cpp neko/entries_driver.cpp neko/mock_entries.cpp
-                                 neko/plain_loops.cpp neko/plain_step.cpp neko/step_driver.cpp)
-  target_compile_options(neko_caller PRIVATE -O0)
-  # --wrap acts only on calls from another object.
-  set_source_files_properties(neko/mock_entries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  target_include_directories(neko_caller PRIVATE .)
-  target_link_libraries(neko_caller PUBLIC semtune_core)
-  add_executable(neko_driver_f64)
-  target_link_libraries(neko_driver_f64 PRIVATE neko_caller semtune::neko_f64)
-  # This one is linked as a Neko that is configured with --enable-shared.
-  add_library(shared_neko SHARED)
-  target_link_libraries(shared_neko PRIVATE neko_caller semtune::neko_f32)
-  add_executable(neko_driver_f32 neko/main.cpp)
-  target_sources(neko_driver_f64 PRIVATE neko/main.cpp)
-  target_link_libraries(neko_driver_f32 PRIVATE shared_neko)
-  add_dependencies(semtune_tests neko_driver_f64 neko_driver_f32)
-  foreach(marker hip_masked_red_copy cuda_masked_red_copy device_mpi_allreduce)
-    add_library(${marker} MODULE neko/marker.c)
-    target_compile_definitions(${marker} PRIVATE MARKER=${marker})
-    # It is preloaded, and so also gets into the compiler, which has no sanitizer's runtime.
-    target_compile_options(${marker} PRIVATE -fno-sanitize=all)
-    target_link_options(${marker} PRIVATE -fno-sanitize=all)
-    add_dependencies(semtune_tests ${marker})
-  endforeach()
+  add_subdirectory(adapters/neko)
 endif()
 
 target_compile_definitions(semtune_tests PRIVATE SEMTUNE_WITH_FORTRAN=$<BOOL:${SEMTUNE_FORTRAN}>)

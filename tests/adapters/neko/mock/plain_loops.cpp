@@ -1,4 +1,4 @@
-#include "neko/plain_loops.hpp"
+#include "adapters/neko/mock/plain_loops.hpp"
 
 #include "kinds/element/basis.hpp"
 
@@ -79,6 +79,18 @@ void extrude(int lx, Values& a, int layer, double keep, const Values& b, int fro
       a[face(layer)] = Values(keep * Values(a[face(layer)]) + take * Values(b[face(from)]));
     }
   }
+}
+
+double combined(int op, double a, double b) {
+  if (op == sum) return a + b;
+  if (op == product) return a * b;
+  return op == minimum ? std::min(a, b) : std::max(a, b);
+}
+
+Values products(const Values& w, const std::vector<Values>& vectors) {
+  Values sums(vectors.size());
+  for (std::size_t k = 0; k < vectors.size(); ++k) sums[k] = (w * vectors[k]).sum();
+  return sums;
 }
 
 }  // namespace mock_neko

@@ -1,40 +1,28 @@
 // The parts of Neko's time step, one unfused operation after another as Neko takes them.
 #pragma once
 
-#include "neko/mock_arrays.hpp"
-#include "neko/plain_loops.hpp"
+#include "adapters/neko/mock/mesh.hpp"
 
 namespace mock_neko {
 
-// Numbers a box of 2 x 2 x 1 elements, which is periodic along x and y.
-struct Mesh {
-  static constexpr int elements = 4;
-
-  explicit Mesh(int points);
-  [[nodiscard]] Values joined(const Values& u) const;
-
-  int lx;
-  std::size_t size;
-  std::vector<int> ids;
-  Values off_floor;    // it is 0 on the lowest plane, and else 1
-  Values off_ceiling;  // likewise for the highest
-};
-
 // Holds random coefficients, which obey only the identities that hold on every mesh.
 struct Coefficients {
-  Coefficients(Arrays& arrays, int lx, bool with_mass);
+  explicit Coefficients(int lx, BasisKind kind = BasisKind::gll);
 
   [[nodiscard]] Values helmholtz(const Values& u) const;
+  [[nodiscard]] Values inverse_diagonal() const;
   [[nodiscard]] Triple weak_gradient(const Values& u) const;
   [[nodiscard]] Triple mean_curl(const Triple& u) const;
 
   Mesh mesh;
   Basis basis;
-  bool has_mass;
-  Values mult, h1, h2, jacobian, mass, inverse_mass, inverse_diagonal;
+  Values mult, h1, h2, jacobian, mass, inverse_mass;
   std::vector<Values> g, metrics;
-  double volume;
+  double volume;  // of all ranks
 };
+
+// `fine` has the metric terms on the Gauss points.
+Values plain_advection(const Coefficients& fine, int lx, const Triple& velocity, const Values& u);
 
 struct PlainSolution {
   Values x;
@@ -47,7 +35,7 @@ PlainSolution plain_cg(const Coefficients& c, const Values& f, const Values& mas
 
 // Holds a level with a Schwarz smoother. Its boundary condition is on the floor.
 struct Smoother {
-  Smoother(Arrays& arrays, int lx);
+  explicit Smoother(int lx);
   [[nodiscard]] Values smoothed(const Values& r) const;
 
   Coefficients c;

@@ -1,6 +1,4 @@
-#include "neko/plain_step.hpp"
-
-#include <map>
+#include "adapters/neko/step/plain_step.hpp"
 
 #include "kinds/element/basis.hpp"
 
@@ -18,55 +16,33 @@ Values moved(const Values& matrix, int to, const Values& u) {
 
 }  // namespace
 
-Mesh::Mesh(int points)
-    : lx(points), size(elements * cubed(lx)), off_floor(1, size), off_ceiling(1, size) {
-  const int period = 2 * (lx - 1);
-  for (int q = 0; q < static_cast<int>(size); ++q) {
-    const int k = q / (lx * lx) % lx;
-    const int e = q / (lx * lx * lx);
-    const int x = (q % lx + e % 2 * (lx - 1)) % period;
-    const int y = (q / lx % lx + e / 2 * (lx - 1)) % period;
-    ids.push_back(x + period * (y + period * k));
-    if (k == 0) off_floor[q] = 0;
-    if (k == lx - 1) off_ceiling[q] = 0;
-  }
-}
-
-Values Mesh::joined(const Values& u) const {
-  std::map<int, double> sums;
-  for (std::size_t q = 0; q < size; ++q) sums[ids[q]] += u[q];
-  Values result(size);
-  for (std::size_t q = 0; q < size; ++q) result[q] = sums[ids[q]];
-  return result;
-}
-
-Coefficients::Coefficients(Arrays& arrays, int lx, bool with_mass)
-    : mesh(lx), basis(make_basis(BasisKind::gll, lx)), has_mass(with_mass) {
+Coefficients::Coefficients(int lx, BasisKind kind)
+    : mesh(lx), basis(make_basis(kind, lx)), h2(mesh.size) {
   const auto random = [&](double least, double most) {
-    return arrays.random(mesh.size, least, most);
+    return arrays().random(mesh.size, least, most);
   };
   Values w3(mesh.size);
   for (int e = 0; e < Mesh::elements; ++e)
     w3[std::slice(e * cubed(lx), cubed(lx), 1)] = volume_weights(basis);
   mult = 1.0 / mesh.joined(Values(1, mesh.size));
   h1 = random(0.5, 1.5);
-  h2 = random(50, 100);
   jacobian = random(0.5, 1.5);
   mass = jacobian * w3;
   inverse_mass = 1.0 / mesh.joined(mass);
   for (int n = 0; n < 6; ++n) g.emplace_back(w3 * (n < 3 ? random(1, 1.5) : random(-0.2, 0.2)));
   for (int n = 0; n < 9; ++n) metrics.push_back(random(-1, 1));
-  volume = mass.sum();
+  volume = state.ranks * mass.sum();
+}
+
+Values Coefficients::inverse_diagonal() const {
   const Values diagonal =
       on_elements(reference::ax_diagonal, basis, Mesh::elements, {mass}, followed_by({h1}, g))[0];
-  inverse_diagonal = 1.0 / mesh.joined(has_mass ? Values(diagonal + h2 * mass) : diagonal);
+  return 1.0 / mesh.joined(diagonal + h2 * mass);
 }
 
 Values Coefficients::helmholtz(const Values& u) const {
-  Values w =
-      on_elements(reference::ax_helm, basis, Mesh::elements, {u}, followed_by({u, h1}, g))[0];
-  if (has_mass) w += h2 * mass * u;
-  return w;
+  return on_elements(reference::ax_helm, basis, Mesh::elements, {u}, followed_by({u, h1}, g))[0] +
+         h2 * mass * u;
 }
 
 Triple Coefficients::weak_gradient(const Values& u) const {
@@ -92,9 +68,21 @@ Triple Coefficients::mean_curl(const Triple& u) const {
   return curl;
 }
 
+Values plain_advection(const Coefficients& fine, int lx, const Triple& velocity, const Values& u) {
+  const int lxd = fine.mesh.lx;
+  const Values up = interpolation(lx, BasisKind::gauss, lxd);
+  const auto raised = [&](const Values& values) { return moved(up, lxd, values); };
+  return moved(transposed(up, lxd), lx,
+               inner({raised(velocity[0]), raised(velocity[1]), raised(velocity[2])},
+                     fine.weak_gradient(raised(u))));
+}
+
 PlainSolution plain_cg(const Coefficients& c, const Values& f, const Values& mask, double tolerance,
                        int most_iterations) {
-  const auto inner = [&](const Values& a, const Values& b) { return (a * c.mult * b).sum(); };
+  const auto inner = [&](const Values& a, const Values& b) {
+    return state.ranks * (a * c.mult * b).sum();
+  };
+  const Values inverse_diagonal = c.inverse_diagonal();
   Values r = f;
   Values p(f.size());
   const double first = std::sqrt(inner(r, r) / c.volume);
@@ -102,7 +90,7 @@ PlainSolution plain_cg(const Coefficients& c, const Values& f, const Values& mas
   if (first == 0) return solution;
   double rz = 1;
   for (solution.iterations = 1; solution.iterations <= most_iterations; ++solution.iterations) {
-    const Values z = c.inverse_diagonal * r;
+    const Values z = inverse_diagonal * r;
     const double rz_before = std::exchange(rz, inner(r, z));
     p = z + rz / rz_before * p;
     const Values w = mask * c.mesh.joined(c.helmholtz(p));
@@ -115,12 +103,12 @@ PlainSolution plain_cg(const Coefficients& c, const Values& f, const Values& mas
   return solution;
 }
 
-Smoother::Smoother(Arrays& arrays, int lx)
-    : c(arrays, lx, false),
+Smoother::Smoother(int lx)
+    : c(lx),
       larger(lx + 2),
-      s(arrays.random(larger.size / larger.lx * 6, -0.5, 0.5)),
-      d(arrays.random(larger.size)),
-      weight(arrays.random(c.mesh.size)) {}
+      s(arrays().random(larger.size / larger.lx * 6, -0.5, 0.5)),
+      d(arrays().random(larger.size)),
+      weight(arrays().random(c.mesh.size)) {}
 
 Values Smoother::smoothed(const Values& r) const {
   const int n = larger.lx;
@@ -141,15 +129,16 @@ Values plain_hsmg(const Smoother& fine, const Smoother& middle, const Coefficien
   const Mesh& top = fine.c.mesh;
   const Mesh& mid = middle.c.mesh;
   const Mesh& low = coarse.mesh;
+  const Values masked = top.off_floor * r;
   const Values to_top = interpolation(mid.lx, BasisKind::gll, top.lx);
   const Values to_mid = interpolation(low.lx, BasisKind::gll, mid.lx);
   const Values mid_r =
-      mid.off_floor * mid.joined(moved(transposed(to_top, top.lx), mid.lx, r * fine.c.mult));
+      mid.off_floor * mid.joined(moved(transposed(to_top, top.lx), mid.lx, masked * fine.c.mult));
   const Values low_r =
       low.off_floor * low.joined(moved(transposed(to_mid, mid.lx), low.lx, mid_r * middle.c.mult));
   const Values low_e = plain_cg(coarse, low_r, low.off_floor, tolerance, most_iterations).x;
   const Values mid_e = middle.smoothed(mid_r) + moved(to_mid, mid.lx, low_e);
-  return fine.c.mult * top.joined(fine.smoothed(top.off_floor * r) + moved(to_top, top.lx, mid_e));
+  return fine.c.mult * top.joined(fine.smoothed(masked) + moved(to_top, top.lx, mid_e));
 }
 
 Values plain_pressure_residual(const Coefficients& c, const Values& p, const Triple& u,
@@ -157,7 +146,7 @@ Values plain_pressure_residual(const Coefficients& c, const Values& p, const Tri
                                const Values& inflow, double mu, double rho, double time_factor) {
   const Triple curl = c.mean_curl(c.mean_curl(extrapolated));
   Coefficients laplacian = c;
-  laplacian.has_mass = false;
+  laplacian.h2 = 0;
   laplacian.h1 = 1 / rho;
   Values residual = -laplacian.helmholtz(p);
   for (std::size_t n = 0; n < 3; ++n) {

@@ -32,4 +32,11 @@ Values stripped(int lx, const Values& u);
 // Inside each of the six faces, a[layer] becomes keep * a[layer] + take * b[from].
 void extrude(int lx, Values& a, int layer, double keep, const Values& b, int from, double take);
 
+// These are Neko's numbers for the operations of gather-scatter.
+constexpr int sum = 1, product = 2, minimum = 3, maximum = 4;
+double combined(int op, double a, double b);
+
+// The inner product of w with each vector.
+Values products(const Values& w, const std::vector<Values>& vectors);
+
 }  // namespace mock_neko

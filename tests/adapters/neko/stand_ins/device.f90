@@ -1,0 +1,78 @@
+! The mock's own copies all wait, so its events and waits only note that they were asked for.
+module device
+  use mock
+  use num_types, only: rp
+  implicit none
+  private
+  public :: device_map, device_get_ptr, device_memcpy, device_event_record, device_sync
+
+  integer, public, parameter :: HOST_TO_DEVICE = 1, DEVICE_TO_HOST = 2
+  type(c_ptr), public, bind(c) :: glb_cmd_queue
+  type(c_ptr), public :: latest_event = c_null_ptr
+  logical, public :: kernels_read_exchange = .false.
+
+  integer :: mapped = 0
+  type(c_ptr) :: on_host(100), on_device(100)
+
+contains
+
+  subroutine device_map(x, x_d, n)
+    real(rp), intent(inout), target :: x(*)
+    type(c_ptr), intent(inout) :: x_d
+    integer, intent(in) :: n
+    x_d = mock_random(n)
+    mapped = mapped + 1
+    on_host(mapped) = c_loc(x)
+    on_device(mapped) = x_d
+  end subroutine
+
+  type(c_ptr) function device_get_ptr(x)
+    real(rp), intent(in), target :: x(*)
+    integer :: n
+    do n = 1, mapped
+      device_get_ptr = on_device(n)
+      if (c_associated(on_host(n), c_loc(x))) return
+    end do
+    error stop 'this array is not mapped'
+  end function
+
+  subroutine device_memcpy(x, x_d, n, dir, sync)
+    real(rp), intent(inout) :: x(*)
+    type(c_ptr), intent(inout) :: x_d
+    integer, intent(in) :: n, dir
+    logical :: sync
+    if (dir == HOST_TO_DEVICE) then
+      call put(x_d, real(x(:n), dp))
+    else
+      x(:n) = real(values_at(x_d, n), rp)
+      values_copied_to_host = values_copied_to_host + n
+    end if
+  end subroutine
+
+  subroutine device_event_record(event, stream)
+    type(c_ptr), intent(in) :: event, stream
+    if (c_associated(stream, glb_cmd_queue)) latest_event = event
+  end subroutine
+
+  subroutine device_sync(stream)
+    type(c_ptr), intent(in) :: stream
+    if (c_associated(stream, glb_cmd_queue)) kernels_read_exchange = .false.
+  end subroutine
+end module
+
+module device_math
+  use mock
+  use num_types, only: rp
+  implicit none
+  private
+  public :: device_cfill
+
+contains
+
+  subroutine device_cfill(a_d, c, n)
+    type(c_ptr) :: a_d
+    real(rp), intent(in) :: c
+    integer :: n
+    call put(a_d, spread(real(c, dp), 1, n))
+  end subroutine
+end module

@@ -1,3 +1,0 @@
-int call_adapter(int argc, char** argv);
-
-int main(int argc, char** argv) { return call_adapter(argc, argv); }
