@@ -62,7 +62,7 @@ contains
 
   subroutine init(this, coef)
     class(hsmg_t), target, intent(inout) :: this
-    type(coef_t), target, intent(in) :: coef
+    type(coef_t), target, intent(inout) :: coef
     call init_coef(this%c_crs, 2)
     call init_coef(this%c_mg, 3)
     this%Xh_mg = this%c_mg%Xh
@@ -75,7 +75,7 @@ contains
   end subroutine
 
   type(multigrid_t) function grid_on(coef) result(grid)
-    type(coef_t), target, intent(in) :: coef
+    type(coef_t), target, intent(inout) :: coef
     grid%coef => coef
     grid%gs_h => coef%gs_h
     allocate (grid%bclst)
