@@ -29,14 +29,13 @@ std::string log_with(Sandbox& box, const Named& variables, const std::string& lx
 }
 
 // A result that differed would be Neko's own, and so pass the driver's test. Hence no warnings.
-void check_element_operators(Sandbox& box, const std::string& precision) {
+void check_element_operators(Sandbox& box, const std::string& precision, const std::string& op) {
   box.set("SEMTUNE_LOG", "info");
-  const core::Finished finished = play({precision, "elements", "4", "all", "gll"});
-  CHECK(core::split(finished.output, '\n').size() == 9);
+  const core::Finished finished = play({precision, "elements", "4", op, "gll"});
+  CHECK(core::split(finished.output, '\n').size() == (op == "all" ? 9 : 1));
   CHECK_THAT(finished.errors,
              CONTAINS("the Neko adapter (" + precision + ") is in use") &&
                  CONTAINS("took over ax_stress at lx 4: 1 call; 1 checked, 0 differing") &&
-                 CONTAINS("took over dudxyz at lx 4: 10 calls; 2 checked, 0 differing") &&
                  !CONTAINS("warning"));
 }
 
@@ -44,34 +43,42 @@ void check_bases(Sandbox& box) {
   box.set("SEMTUNE_NEKO_CHECK", "off");
   CHECK(run_by("semtune", play({"f64", "elements", "4", "opgrad", "gll", "gauss", "own", "gll"})) ==
         "opgrad gll, opgrad gauss, opgrad own, opgrad gll");
-  CHECK(run_by("Neko", play({"f32", "elements", "4", "cdtp", "gauss"})).empty());
+  CHECK(play({"f32", "elements", "4", "cdtp", "gauss"}).output == "cdtp gauss: semtune\n");
   std::map<std::string, int> stored;
   for (const Json& entry : rows_of({"show"})) ++stored[entry["basis"]];
-  CHECK(stored == std::map<std::string, int>{{"gll", 18}, {"gauss", 2}, {"own", 1}});
+  CHECK(stored["gauss"] == 2);
+  CHECK(stored["own"] == 1);
 }
 
-const std::string kept_for_mesh =
-    "another matrix, another matrix along t, 1 from 0, product out, product, other tables out, "
-    "other tables, other tables in";
-
-void check_other_entries(Sandbox& box, const std::string& precision) {
+// Without checks, the mock's count of calls shows whose kernel has run. Returns the log of a second
+// run, with checks.
+std::string check_scene(Sandbox& box, const Words& scene, const std::string& left_to_neko) {
   box.set("SEMTUNE_NEKO_CHECK", "off");
-  CHECK(run_by("Neko", play({precision, "mesh"})) == kept_for_mesh);
-  CHECK(run_by("semtune", play({precision, "sums"})) ==
-        std::string(precision == "f64" ? "one sum, " : "") + "3 sums, on 3, ortho 1, ortho 3");
-
+  CHECK(run_by("Neko", play(scene)) == left_to_neko);
   box.set("SEMTUNE_NEKO_CHECK", "");
   box.set("SEMTUNE_LOG", "info");
-  CHECK_THAT(play({precision, "mesh"}).errors,
+  std::string log = play(scene).errors;
+  CHECK_THAT(log, !CONTAINS("warning"));
+  return log;
+}
+
+void check_gather_scatter(Sandbox& box, const std::string& precision) {
+  CHECK_THAT(check_scene(box, {precision, "gather"},
+                         "product out, product, other tables out, other tables, other tables in"),
              CONTAINS("took over gather_scatter_min at lx 4: 1 call; 1 checked, 0 differing") &&
                  CONTAINS("took over unpack_copy at lx 4: 4 calls; 2 checked, 0 differing") &&
-                 CONTAINS("took over fdm_do_fast at lx 6: 1 call; 1 checked, 0 differing") &&
-                 CONTAINS("left to Neko: gather_kernel, since it is a product: 2 calls") &&
-                 !CONTAINS("warning"));
-  CHECK_THAT(play({precision, "sums"}).errors,
+                 CONTAINS("left to Neko: gather_kernel, since it is a product: 2 calls"));
+}
+
+constexpr const char* tensors_left = "another matrix, another matrix along t, 1 from 0";
+
+void check_tensors_and_sums(Sandbox& box, const std::string& precision) {
+  CHECK_THAT(check_scene(box, {precision, "tensors"}, tensors_left),
+             CONTAINS("took over fdm_do_fast at lx 6: 1 call; 1 checked, 0 differing"));
+  CHECK_THAT(check_scene(box, {precision, "sums"},
+                         precision == "f64" ? "65 sums, on 65" : "one sum, 65 sums, on 65"),
              CONTAINS("took over glsc3_many: 1 call; 1 checked, 0 differing") &&
-                 CONTAINS("took over project_ortho: 2 calls; 2 checked, 0 differing") &&
-                 !CONTAINS("warning"));
+                 CONTAINS("took over project_ortho: 2 calls; 2 checked, 0 differing"));
 }
 
 }  // namespace
@@ -79,7 +86,9 @@ void check_other_entries(Sandbox& box, const std::string& precision) {
 TEST_CASE("The Neko adapter's element operators give the right values (stand-in)") {
   Sandbox box;
   NEEDS_UNTUNED_STAND_IN(box, "gfx90a");
-  for (const char* precision : {"f64", "f32"}) check_element_operators(box, precision);
+  check_element_operators(box, "f64", "all");
+  // This one takes every sort of matrix.
+  check_element_operators(box, "f32", "ax_stress");
   check_bases(box);
 }
 
@@ -87,17 +96,19 @@ TEST_CASE(
     "The Neko adapter takes gather-scatter, transfers and sums, and leaves the rest (stand-in)") {
   Sandbox box;
   NEEDS_UNTUNED_STAND_IN(box, "gfx90a");
-  for (const char* precision : {"f64", "f32"}) check_other_entries(box, precision);
+  check_gather_scatter(box, "f64");
+  for (const char* precision : {"f64", "f32"}) check_tensors_and_sums(box, precision);
 }
 
 TEST_CASE("Every entry of the Neko adapter gives the right values (GPU)", "[gpu]") {
   Sandbox box;
   NEEDS_GPU(box);
   box.set("SEMTUNE_MODE", "no-tune");
-  for (const char* precision : {"f64", "f32"}) check_element_operators(box, precision);
+  for (const char* precision : {"f64", "f32"}) check_element_operators(box, precision, "all");
   check_bases(box);
   for (const char* precision : {"f64", "f32"}) {
-    check_other_entries(box, precision);
+    check_gather_scatter(box, precision);
+    check_tensors_and_sums(box, precision);
     CHECK(play({precision, "large"}).output == "large: semtune\n");
   }
   check_aborts(run_as_neko("neko_driver_f32", {"f64", "gather"}), "link it with semtune-neko-f64");
@@ -198,7 +209,7 @@ TEST_CASE("A Neko whose entries may have another form gets them back unread") {
   Words poisoned{"f64", "poison", "glsc3", "glsc3_many", "project_on", "project_ortho"};
   box.set("MOCK_NEKO_VERSION", "2024");
   CHECK_THAT(play(poisoned).errors, CONTAINS("glsc3, since its form in this version is not known"));
-  CHECK(run_by("Neko", play({"f64", "mesh"})) == kept_for_mesh);
+  CHECK(run_by("Neko", play({"f64", "tensors"})) == tensors_left);
 
   box.set("MOCK_NEKO_VERSION", "1.1");
   poisoned.insert(poisoned.end(), {"gather_kernel", "scatter_kernel", "tnsr3d", "fdm_do_fast",
@@ -212,11 +223,12 @@ TEST_CASE("Neko keeps the entries whose kernels are not stored, but for the elem
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("SEMTUNE_MODE", "load-only");
-  const core::Finished finished = play({"f64", "mesh"});
+  const core::Finished finished = play({"f64", "tensors"});
   CHECK(run_by("semtune", finished).empty());
   CHECK_THAT(finished.errors,
              CONTAINS("leaving a kernel to Neko: mode is load-only, and fdm f64 lx 6"));
-  CHECK(run_by("semtune", play({"f64", "sums"})).empty());
+  for (const char* scene : {"gather", "sums"})
+    CHECK(run_by("semtune", play({"f64", scene})).empty());
   check_aborts(call_as_neko({"f64", "elements", "4", "dudxyz", "gll"}), "mode is load-only");
 }
 

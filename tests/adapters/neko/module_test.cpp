@@ -46,13 +46,15 @@ core::Finished check_all_is_served(const Words& words, const std::string& progra
   CHECK(said(finished, 0, "by Neko") == every_part);
   CHECK(said(finished, 3, "by Neko").empty());
   CHECK_THAT(finished.output + finished.errors, !CONTAINS("warn"));
-  if (std::ranges::count(words, "two-ranks") > 0)
-    CHECK(said(finished, 3, "sums beyond two for each iteration") == "1");
   return finished;
 }
 
-const std::array<Words, 2> on_two_ranks{Words{"two-ranks"},
-                                        Words{"two-ranks", "device-exchange", "device-sums"}};
+// The exchange and the sums go through the host, and then stay on the device.
+void check_two_ranks(const std::string& program = in_f64) {
+  for (const Words& words : {Words{"two-ranks"}, {"two-ranks", "device-exchange", "device-sums"}})
+    CHECK(said(check_all_is_served(words, program), 3, "sums beyond two for each iteration") ==
+          "1");
+}
 
 void check_one_rank(Sandbox& box) {
   box.set("SEMTUNE_LOG", "info");
@@ -139,10 +141,10 @@ TEST_CASE("Neko's module agrees with Neko's own sequence, on what the offline jo
   box.set("SEMTUNE_STRATEGY", "1d");
   box.set("SEMTUNE_RECORD", box.path("requests"));
   check_one_rank(box);
-  for (const Words& words : on_two_ranks) check_all_is_served(words);
+  check_two_ranks();
   check_what_stays_nekos(box);
   check_what_differs_goes_back();
-  for (const char* scene : {"mesh", "sums"}) succeeded(call_as_neko({"f64", scene}));
+  for (const char* scene : {"tensors", "gather", "sums"}) succeeded(call_as_neko({"f64", scene}));
   box.set("SEMTUNE_RECORD", "");
   check_job_covers_what_was_recorded(box);
 }
@@ -165,7 +167,7 @@ TEST_CASE("Neko's module agrees with Neko's own sequence (GPU)", "[gpu]") {
         fmt::format("neko_module_{}_{}", is_hip ? "hip" : "cuda", precision);
     SKIP_UNLESS(is_built(program), "built without Fortran");
     check_all_is_served({}, program);
-    for (const Words& words : on_two_ranks) check_all_is_served(words, program);
+    check_two_ranks(program);
   }
 }
 

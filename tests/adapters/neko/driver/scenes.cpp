@@ -16,12 +16,8 @@ void report(const std::string& name) {
 
 int run_scene(int argc, char** argv) try {
   using namespace mock_neko;
-  const auto call_meshes_entries = [](const Words& none) {
-    call_tensor_entries(none);
-    call_gather_scatter(none);
-  };
   const std::map<std::string, void (*)(const Words&)> scenes{
-      {"elements", call_element_operators}, {"mesh", call_meshes_entries},
+      {"elements", call_element_operators}, {"tensors", call_tensor_entries},
       {"gather", call_gather_scatter},      {"sums", call_sums},
       {"large", call_beyond_nekos_sizes},   {"overwrite", overwrite_matrix},
       {"checks", call_for_checks},          {"poison", call_with_poison}};
