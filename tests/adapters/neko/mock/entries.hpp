@@ -3,15 +3,14 @@
 
 #include "adapters/neko/mock/arrays.hpp"
 
-#define MOCK_ELEMENT_ENTRIES(X) \
-  X(ax_helm)                    \
-  X(ax_helm_vector)             \
-  X(ax_helm_stress_vector) X(opgrad) X(dudxyz) X(conv1) X(cdtp) X(lambda2) X(convect_scalar)
-#define MOCK_OTHER_ENTRIES(X)                                                                \
-  X(gather_kernel)                                                                           \
-  X(scatter_kernel)                                                                          \
-  X(tnsr3d) X(fdm_do_fast) X(schwarz_toext3d) X(schwarz_toreg3d) X(schwarz_extrude) X(glsc3) \
-      X(glsc3_many) X(project_on) X(project_ortho)
+// clang-format off
+#define MOCK_ELEMENT_ENTRIES(X)                                                      \
+  X(ax_helm) X(ax_helm_vector) X(ax_helm_stress_vector) X(opgrad) X(dudxyz) X(conv1) \
+  X(cdtp) X(lambda2) X(convect_scalar)
+#define MOCK_OTHER_ENTRIES(X)                                                    \
+  X(gather_kernel) X(scatter_kernel) X(tnsr3d) X(fdm_do_fast) X(schwarz_toext3d) \
+  X(schwarz_toreg3d) X(schwarz_extrude) X(glsc3) X(glsc3_many) X(project_on) X(project_ortho)
+// clang-format on
 
 // Every argument is a pointer, and those that an entry does not take do no harm. Nor does the
 // result, which only glsc3 has.
