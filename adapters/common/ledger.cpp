@@ -10,6 +10,7 @@ namespace {
 
 constexpr int checks_by_default = 2;
 constexpr int checks_if_on = 10;
+constexpr std::int64_t elements_by_default = 1024;
 
 // A run often starts from zeros, which show nothing. So more calls may be checked, up to a limit.
 constexpr std::int64_t tries_per_check = 4;
@@ -57,6 +58,10 @@ bool Ledger::needs_check(const Calls& calls) const {
 }
 
 bool Ledger::will_check(const Work& work) { return needs_check(calls_of(work)); }
+
+std::int64_t Ledger::elements_to_compare(std::int64_t elements) const {
+  return asked_checks_ ? elements : std::min(elements, elements_by_default);
+}
 
 Next Ledger::serve(const Service& service) {
   Calls& calls = calls_of(service.work);

@@ -57,6 +57,10 @@ class Ledger {
   // Whether the next call of this work will be compared.
   [[nodiscard]] bool will_check(const Work& work);
 
+  // Work that treats each element apart, and overwrites no input, may compare only its first
+  // elements. That keeps a large run's start short, unless the variable asks for checks.
+  [[nodiscard]] std::int64_t elements_to_compare(std::int64_t elements) const;
+
   // Prints a line for each piece of work, at the level `info` or if the variable asks for checks.
   void report();
 

@@ -85,9 +85,10 @@ void take_element_operator(Adapter& adapter, const Call& call, const Operation& 
 
   static auto& plans = never_destroyed<ElementPlans>();
   const Plan& plan = plans.plan_for(adapter, call, op, arguments);
-  const std::int64_t points = points_in(arguments.elements, lx);
   void* stream = *call.main_stream;
   const auto touched = [&] {
+    const std::int64_t points =
+        points_in(adapter.ledger().elements_to_compare(arguments.elements), lx);
     return Touched{regions(arguments.outputs, points), regions(arguments.fields, points)};
   };
   const auto launch = [&] {

@@ -94,8 +94,9 @@ void take_tnsr3d(Adapter& adapter, const Call& call, void* v, const void* u,
                           ? interpolations.kernel_for(adapter, call, matrices)
                           : std::nullopt;
   if (kernel) {
-    take(adapter, call, *kernel, elements, {v, points_in(elements, to)},
-         {u, points_in(elements, from)}, {u}, *call.main_stream);
+    const std::int64_t compared = adapter.ledger().elements_to_compare(elements);
+    take(adapter, call, *kernel, elements, {v, points_in(compared, to)},
+         {u, points_in(compared, from)}, {u}, *call.main_stream);
   } else {
     leave_to_neko(adapter, call, "its matrices are no interpolation between two spaces");
   }
