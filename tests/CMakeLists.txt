@@ -20,7 +20,7 @@ if(only_threads)
 endif()
 add_executable(semtune_tests ${sources})
 target_include_directories(semtune_tests PRIVATE .)
-target_link_libraries(semtune_tests PRIVATE semtune semtune_core Catch2::Catch2 ${CMAKE_DL_LIBS})
+target_link_libraries(semtune_tests PRIVATE semtune semtune_core semtune_adapter_common Catch2::Catch2 ${CMAKE_DL_LIBS})
 target_link_libraries(semtune_tests PRIVATE semtune_neko_case)
 target_compile_definitions(
   semtune_tests

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cfenv>
+#include <limits>
 #include <semtune/semtune.hpp>
 #include <valarray>
 
@@ -11,6 +12,10 @@ using Values = std::valarray<double>;
 
 constexpr std::size_t real_bytes(Precision precision) {
   return precision == Precision::f64 ? sizeof(double) : sizeof(float);
+}
+constexpr double epsilon(Precision precision) {
+  return precision == Precision::f64 ? std::numeric_limits<double>::epsilon()
+                                     : std::numeric_limits<float>::epsilon();
 }
 constexpr const char* name_of(Precision precision) {
   return precision == Precision::f64 ? "f64" : "f32";

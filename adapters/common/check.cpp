@@ -1,7 +1,6 @@
 #include "common/check.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -92,27 +91,36 @@ bool Check::needs_solvers_result() {
     for (std::size_t n = 0; n < solvers_result_.size(); ++n) {
       const double moved =
           largest_difference(access_.read(touched_.outputs[n]), solvers_result_[n]);
-      if (std::isfinite(moved)) caused_ = std::max(caused_, moved);
+      caused_.push_back(std::isfinite(moved) ? moved : 0);
     }
     restore();
   }
   return runs_++ < 2;
 }
 
+// Each output has a scale of its own, since one component of a flow may be far the smallest.
 Difference Check::compare(const LargestOverRanks& largest_over_ranks) const {
   const double part = disturbance(access_.precision());
-  // The results cannot be known more closely than the fields' change allows.
-  std::array<double, 3> measures{0, caused_ / part,
-                                 std::ranges::all_of(fields_before_, is_finite) ? 0.0 : 1.0};
-  auto& [found, scale, had_bad_inputs] = measures;
+  const bool is_sound = std::ranges::all_of(fields_before_, is_finite) &&
+                        std::ranges::all_of(solvers_result_, is_finite);
+  // A difference and a scale follow for each output.
+  std::vector<double> measures{is_sound ? 0.0 : 1.0};
   for (std::size_t n = 0; n < solvers_result_.size(); ++n) {
     const Values ours = access_.read(touched_.outputs[n]);
-    found = std::max(found, largest_difference(ours, solvers_result_[n]));
-    scale = std::max({scale, largest_finite(ours), largest_finite(solvers_result_[n])});
+    measures.push_back(largest_difference(ours, solvers_result_[n]));
+    // The results cannot be known more closely than the fields' change allows.
+    measures.push_back(
+        std::max({caused_[n] / part, largest_finite(ours), largest_finite(solvers_result_[n])}));
   }
   if (largest_over_ranks) largest_over_ranks(measures);
-  if (had_bad_inputs != 0 || (found == 0 && scale == 0)) return {.shows_nothing = true};
-  return {.found = found / scale, .is_too_large = found > part * scale};
+  Difference difference{.shows_nothing = true};
+  for (std::size_t n = 1; n < measures.size() && measures[0] == 0; n += 2) {
+    if (measures[n] == 0 && measures[n + 1] == 0) continue;
+    difference.shows_nothing = false;
+    difference.found = std::max(difference.found, measures[n] / measures[n + 1]);
+  }
+  difference.is_too_large = difference.found > std::max(part, touched_.accuracy);
+  return difference;
 }
 
 }  // namespace semtune::adapter

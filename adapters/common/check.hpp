@@ -24,6 +24,9 @@ struct Touched {
       fields;  // what the results depend on, and all else that the solver overwrites
   // An iterative solve does not converge unless the copies of a node keep one value.
   bool equal_values_stay_equal = false;
+  // An ill-conditioned formula loses digits that no change of its fields shows. Two right results
+  // may then differ by this part.
+  double accuracy = 0;
 };
 
 // Replaces each value by the largest that any rank has.
@@ -33,7 +36,7 @@ using LargestOverRanks = std::function<void(std::span<double>)>;
 struct Difference {
   double found = 0;
   bool is_too_large = false;
-  bool shows_nothing = false;  // the results are all zero, or the inputs were not finite
+  bool shows_nothing = false;  // the results are all zero, or the solver's values are not finite
 };
 
 // Keeps copies of a call's arrays, so that each run starts from the same values.
@@ -68,7 +71,7 @@ class Check {
   Contents fields_before_;
   int runs_ = 0;
   Contents solvers_result_;
-  double caused_ = 0;  // the most that the disturbance has changed a result
+  std::vector<double> caused_;  // the most that the disturbance has changed each output
 };
 
 }  // namespace semtune::adapter

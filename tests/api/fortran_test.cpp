@@ -37,7 +37,7 @@ TEST_CASE("Every function and constant of the C interface is in the Fortran modu
 // gfortran.
 TEST_CASE("The Fortran modules return no deferred length, and pass no logical to C") {
   std::vector<fs::path> files = files_in(SOURCE_DIR "/include", ".f90");
-  for (const char* extension : {".f90", ".F90"})
+  for (const char* extension : {".f90", ".inc"})
     std::ranges::copy(files_in(SOURCE_DIR "/adapters", extension), std::back_inserter(files));
   CHECK(files.size() > 2);
   for (const fs::path& file : files) {

@@ -1,5 +1,6 @@
 #include "neko/entries/element_entries.hpp"
 
+#include <cmath>
 #include <set>
 #include <tuple>
 
@@ -11,9 +12,9 @@ namespace {
 // The pin is tried with nothing recorded or tuned, so that one which cannot run leaves no trace.
 Request with_nekos_pin(const Adapter& adapter, const Request& request) {
   const std::string pin = pin_from_variables(adapter.device(), request.lx);
-  if (pin.empty()) return request;
-  // Of the pins that fit a problem the narrowest counts, and of equals the first.
+  // A pin of the user's that names this operator is narrower, and so counts first.
   const std::string users = request.options.value("strategy");
+  if (pin.empty() || has_pin_for_any_operator(users)) return request;
   Request pinned = request;
   try {
     pinned.options.strategy(users == "none" ? pin : users + ";" + pin);
@@ -89,7 +90,11 @@ void take_element_operator(Adapter& adapter, const Call& call, const Operation& 
   const auto touched = [&] {
     const std::int64_t points =
         points_in(adapter.ledger().elements_to_compare(arguments.elements), lx);
-    return Touched{regions(arguments.outputs, points), regions(arguments.fields, points)};
+    // Near a double root each of the two lambda2 has only half the digits of the precision.
+    return Touched{
+        .outputs = regions(arguments.outputs, points),
+        .fields = regions(arguments.fields, points),
+        .accuracy = &op == &kernels::lambda2 ? 2 * std::sqrt(epsilon(call.precision)) : 0};
   };
   const auto launch = [&] {
     apply(plan, arguments.elements, arguments.outputs,

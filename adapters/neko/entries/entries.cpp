@@ -1,5 +1,6 @@
 // Neko's own entry points, under the names that the linker's --wrap sends their calls to.
 #include "neko/entries/element_entries.hpp"
+#include "neko/entries/host_copies.hpp"
 #include "neko/entries/sum_entries.hpp"
 #include "neko/entries/tensor_entries.hpp"
 #include "neko/gather/joining.hpp"
@@ -173,5 +174,24 @@ SUM_ENTRY(project_ortho,
   }
 GLSC3_FOR(hip)
 GLSC3_FOR(cuda)
+
+// This is the runtime's function and not Neko's, so it has one form in every version.
+#define COPY_FOR(backend)                                                                        \
+  extern "C" [[gnu::visibility("default")]] int __wrap_##backend##MemcpyAsync(                   \
+      Out to, In from, std::size_t bytes, int kind, Stream stream) {                             \
+    static auto* const runtimes =                                                                \
+        nekos_function<decltype(__wrap_##backend##MemcpyAsync)>(#backend "MemcpyAsync");         \
+    const Copy copy{to, from, bytes, kind, stream};                                              \
+    if (!copy.is_large_and_to_host()) return runtimes(to, from, bytes, kind, stream);            \
+    int status = 0;                                                                              \
+    const Call call{                                                                             \
+        Backend::backend, library_precision, &glb_cmd_queue, {"a large copy to the host"}, [&] { \
+          status = runtimes(to, from, bytes, kind, stream);                                      \
+        }};                                                                                      \
+    run(call, [&](Adapter& adapter) { take_copy(adapter, call, copy); });                        \
+    return status;                                                                               \
+  }
+COPY_FOR(hip)
+COPY_FOR(cuda)
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
 // readability-identifier-naming)

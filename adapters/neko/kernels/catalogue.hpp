@@ -85,6 +85,9 @@ struct Request {
   Options options;
 };
 
+// Whether a value of the option `strategy` has a pin that names no operator.
+bool has_pin_for_any_operator(const std::string& pins);
+
 // What `apply` takes for each element.
 int count_per_element(const Kernel& kernel);
 

@@ -66,6 +66,13 @@ std::string pins_that_name_an_operator(const std::string& pins) {
 
 }  // namespace
 
+bool has_pin_for_any_operator(const std::string& pins) {
+  return pins != "none" && std::ranges::any_of(parts_of(pins, ';'), [](const std::string& pin) {
+           return pin.find(':') == std::string::npos &&
+                  pin.find_first_not_of(" \t") != std::string::npos;
+         });
+}
+
 int count_per_element(const Kernel& kernel) {
   return kernel.op->is_vector ? kernel.lx * kernel.lx * kernel.lx : 1;
 }

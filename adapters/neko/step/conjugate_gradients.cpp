@@ -1,7 +1,6 @@
 #include "neko/step/conjugate_gradients.hpp"
 
 #include <cmath>
-#include <limits>
 
 namespace semtune::neko {
 namespace {
@@ -25,11 +24,6 @@ struct Scalars {
 };
 
 static_assert(sizeof(Scalars) <= Step::scalar_bytes);
-
-double epsilon(Precision precision) {
-  return precision == Precision::f64 ? std::numeric_limits<double>::epsilon()
-                                     : std::numeric_limits<float>::epsilon();
-}
 
 // Holds the vectors of a system that has not converged yet.
 struct Unsolved {

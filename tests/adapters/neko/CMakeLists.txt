@@ -22,8 +22,8 @@ endfunction()
 mock_part(neko_mock mock/arrays.cpp mock/calls.cpp mock/mesh.cpp mock/plain_loops.cpp)
 target_compile_definitions(neko_mock PRIVATE VERSIONS_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 mock_part(neko_own_entries mock/entries.cpp)
-mock_part(neko_scenes driver/element_scenes.cpp driver/guard_scenes.cpp driver/mesh_scenes.cpp
-          driver/scenes.cpp driver/sum_scenes.cpp)
+mock_part(neko_scenes driver/copy_scenes.cpp driver/element_scenes.cpp driver/guard_scenes.cpp
+          driver/mesh_scenes.cpp driver/scenes.cpp driver/sum_scenes.cpp)
 
 add_executable(neko_driver_f64 driver/main.cpp)
 target_link_libraries(neko_driver_f64 PRIVATE neko_scenes neko_mock neko_own_entries semtune::neko_f64)

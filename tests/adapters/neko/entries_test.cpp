@@ -81,7 +81,16 @@ void check_tensors_and_sums(Sandbox& box, const std::string& precision) {
                  CONTAINS("took over project_ortho: 2 calls; 2 checked, 0 differing"));
 }
 
+// Which way wins from the fifth copy on depends on the machine.
+void check_copies() { CHECK(run_by("semtune", play({"f64", "copies"})) == "large 3, large 4"); }
+
 }  // namespace
+
+TEST_CASE("The Neko adapter tries threads for a large copy to the host that repeats") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  check_copies();
+}
 
 TEST_CASE("The Neko adapter's element operators give the right values (stand-in)") {
   Sandbox box;
@@ -111,6 +120,7 @@ TEST_CASE("Every entry of the Neko adapter gives the right values (GPU)", "[gpu]
     check_tensors_and_sums(box, precision);
     CHECK(play({precision, "large"}).output == "large: semtune\n");
   }
+  check_copies();
   check_aborts(run_as_neko("neko_driver_f32", {"f64", "gather"}), "link it with semtune-neko-f64");
 }
 
@@ -143,7 +153,7 @@ TEST_CASE("The adapter honours Neko's variables, and SEMTUNE_STRATEGY beats them
   CHECK_THAT(log_with(box, {{"NEKO_AUTOTUNE", "MFMA"}}, "2"),
              CONTAINS("variables aside") && CONTAINS("(default)"));
   CHECK_THAT(log_with(box, {{"NEKO_AUTOTUNE", "1D"}, {"SEMTUNE_STRATEGY", "pencil"}}),
-             CONTAINS("pencil,eb=1,exact"));
+             CONTAINS("pencil,eb=1,exact") && !CONTAINS("warning"));
   CHECK_THAT(log_with(box, {{"NEKO_EB", "3"}}),
              CONTAINS("NEKO_EB is '3', but must be from 0 to 2"));
   CHECK_THAT(log_with(box, {{"NEKO_AUTOTUNE", "fast"}}), CONTAINS("1D, KSTEP, MFMA or DMMA"));

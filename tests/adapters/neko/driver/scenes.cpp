@@ -16,11 +16,15 @@ void report(const std::string& name) {
 
 int run_scene(int argc, char** argv) try {
   using namespace mock_neko;
-  const std::map<std::string, void (*)(const Words&)> scenes{
-      {"elements", call_element_operators}, {"tensors", call_tensor_entries},
-      {"gather", call_gather_scatter},      {"sums", call_sums},
-      {"large", call_beyond_nekos_sizes},   {"overwrite", overwrite_matrix},
-      {"checks", call_for_checks},          {"poison", call_with_poison}};
+  const std::map<std::string, void (*)(const Words&)> scenes{{"elements", call_element_operators},
+                                                             {"tensors", call_tensor_entries},
+                                                             {"gather", call_gather_scatter},
+                                                             {"sums", call_sums},
+                                                             {"large", call_beyond_nekos_sizes},
+                                                             {"overwrite", overwrite_matrix},
+                                                             {"checks", call_for_checks},
+                                                             {"poison", call_with_poison},
+                                                             {"copies", copy_to_host}};
   const Words words(argv + 1, argv + argc);
   Arrays owner(parse_keyword<Precision>(words.at(0)));
   state.ranks = 2;

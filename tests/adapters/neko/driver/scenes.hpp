@@ -20,6 +20,9 @@ void call_tensor_entries(const Words& arguments);
 void call_gather_scatter(const Words& arguments);
 void call_sums(const Words& arguments);
 
+// Copies a small array to the host four times, and then a large one, and reports each copy.
+void copy_to_host(const Words& arguments);
+
 // Calls one entry of each sort at a size that Neko's own kernel does not have.
 void call_beyond_nekos_sizes(const Words& arguments);
 

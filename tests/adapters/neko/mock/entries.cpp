@@ -219,6 +219,17 @@ void cuda_global_reduce_add(void* on_host, void* on_device, int count, void* str
   global_reduce_add(on_host, on_device, count, stream);
 }
 
+// NOLINTBEGIN(readability-identifier-naming)
+int hipMemcpyAsync(void* to, const void* from, std::size_t bytes, int /*kind*/, void* stream) {
+  ++state.own_calls;
+  arrays().copy(to, from, bytes, Direction::to_host, stream);
+  return 0;
+}
+int cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, int kind, void* stream) {
+  return hipMemcpyAsync(to, from, bytes, kind, stream);
+}
+// NOLINTEND(readability-identifier-naming)
+
 // The operation is 0 for a sum, and 1 for a maximum.
 void device_mpi_allreduce_inplace(void* values, int count, int bytes, int operation) {
   require(bytes == (operation == 0 ? real_bytes(arrays().precision) : 8), "MPI got another type");

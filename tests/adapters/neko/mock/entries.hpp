@@ -26,6 +26,10 @@ using NekoEntry = double(ALL_ARGUMENTS(AS_PARAMETER));
 MOCK_ELEMENT_ENTRIES(DECLARE_ENTRY)
 MOCK_OTHER_ENTRIES(DECLARE_ENTRY)
 
+using RuntimesCopy = int(void* to, const void* from, std::size_t bytes, int kind, void* stream);
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] RuntimesCopy hipMemcpyAsync, cudaMemcpyAsync;
+
 namespace mock_neko {
 
 using Arguments = std::array<const void*, 32>;
@@ -60,9 +64,10 @@ struct State {
 
 inline State state;
 
-// Does what MPI's maximum does to the measures of a check, of which the first is the difference.
+// Does what MPI's maximum does to the measures of a check, in which the first output's
+// difference and scale follow a flag.
 inline void largest_over_ranks(double* measures) {
-  if (state.other_rank_finds_difference) measures[0] = measures[1];
+  if (state.other_rank_finds_difference) measures[1] = measures[2];
 }
 
 }  // namespace mock_neko
