@@ -1,58 +1,72 @@
 #include "neko/entries/host_copies.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <future>
+#include <thread>
 
 namespace semtune::neko {
 namespace {
 
-constexpr std::size_t piece_bytes = 1U << 20U;
-constexpr int most_threads = 8;
+constexpr std::size_t least_piece_bytes = 1U << 19U;
+constexpr std::size_t most_pieces = 16;
 
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-// Each thread has a pinned buffer, and empties it while the device fills the others'.
-void copy_with_threads(const Device& device, const Copy& copy) {
-  static const std::size_t threads = std::min(usable_cores(), most_threads);
-  static const auto& pinned =
-      never_destroyed<std::shared_ptr<void>>(device.allocate(threads * piece_bytes, Place::host));
-  const auto copy_share = [&](std::size_t thread) {
-    char* buffer = static_cast<char*>(pinned.get()) + thread * piece_bytes;
-    for (std::size_t at = thread * piece_bytes; at < copy.bytes; at += threads * piece_bytes) {
-      const std::size_t bytes = std::min(piece_bytes, copy.bytes - at);
-      device.copy(buffer, static_cast<const char*>(copy.from) + at, bytes, Direction::to_host,
-                  copy.stream);
-      device.synchronize(copy.stream);
-      std::memcpy(static_cast<char*>(copy.to) + at, buffer, bytes);
-    }
+// The device fills a pinned buffer piece by piece. Each piece that has arrived gets a thread, which
+// takes it on to its place.
+void copy_with_threads(const Device& device, const Copy& copy, char* pinned) {
+  const std::size_t piece = std::max(least_piece_bytes, copy.bytes / most_pieces + 1);
+  const auto bytes_at = [&](std::size_t at) { return std::min(piece, copy.bytes - at); };
+  const auto fetch = [&](std::size_t at) {
+    device.copy(pinned + at, static_cast<const char*>(copy.from) + at, bytes_at(at),
+                Direction::to_host, copy.stream);
   };
-  std::vector<std::future<void>> others;
-  for (std::size_t thread = 1; thread < threads; ++thread)
-    others.push_back(std::async(std::launch::async, copy_share, thread));
-  copy_share(0);
-  for (std::future<void>& other : others) other.get();
+  const auto deliver = [&](std::size_t at) {
+    std::memcpy(static_cast<char*>(copy.to) + at, pinned + at, bytes_at(at));
+  };
+  std::vector<std::jthread> threads;
+  std::size_t at = 0;
+  fetch(at);
+  for (; at + piece < copy.bytes; at += piece) {
+    device.synchronize(copy.stream);
+    fetch(at + piece);
+    threads.emplace_back(deliver, at);
+  }
+  device.synchronize(copy.stream);
+  deliver(at);
 }
 
-// Times the two ways for one array. Each gets two turns in a row, of which the first warms it up.
-// So a copy that is made only once or twice stays the runtime's.
+// The buffer grows to the largest copy, and serves one at a time.
+char* pinned_buffer(const Device& device, std::size_t bytes) {
+  static auto& memory = never_destroyed<std::shared_ptr<void>>();
+  static std::size_t room = 0;
+  if (bytes > room) {
+    memory.reset();
+    memory = device.allocate(bytes, Place::host);
+    room = bytes;
+  }
+  return static_cast<char*>(memory.get());
+}
+
+// Times the two ways for one array. Each gets three turns in a row, and its best counts. So a copy
+// that is seldom made stays the runtime's.
 class Race {
  public:
-  [[nodiscard]] bool is_over() const { return turns_ == 4; }
+  using Time = std::chrono::steady_clock::duration;
+
+  [[nodiscard]] bool is_over() const { return turns_ == 2 * turns_each; }
   [[nodiscard]] bool threads_are_next() const {
-    return is_over() ? times_[1] < times_[0] : turns_ >= 2;
+    return is_over() ? best_[1] < best_[0] : turns_ >= turns_each;
   }
-  void note(std::chrono::steady_clock::duration time) { times_.at(turns_++ / 2) = time; }
+  void note(Time time) {
+    Time& best = best_.at(turns_++ / turns_each);
+    best = std::min(best, time);
+  }
 
  private:
+  static constexpr int turns_each = 3;
+
   int turns_ = 0;
-  std::array<std::chrono::steady_clock::duration, 2> times_{};
+  std::array<Time, 2> best_{Time::max(), Time::max()};
 };
 
 }  // namespace
@@ -72,7 +86,7 @@ void take_copy(Adapter& adapter, const Call& call, const Copy& copy) {
     // Bytes may be of any type, so there is no check of reals.
     serve(adapter, call,
           {.work = call.work,
-           .run = [&] { copy_with_threads(device, copy); },
+           .run = [&] { copy_with_threads(device, copy, pinned_buffer(device, copy.bytes)); },
            .solver_can_run = false});
   };
   if (race.is_over()) return take_turn();

@@ -17,7 +17,7 @@ struct Copy {
   void* stream;
 
   // Both runtimes have the number 2 for a copy from the device to the host.
-  [[nodiscard]] bool is_large_and_to_host() const { return kind == 2 && bytes >= 8U << 20U; }
+  [[nodiscard]] bool is_large_and_to_host() const { return kind == 2 && bytes >= 1U << 20U; }
 };
 
 void take_copy(Adapter& adapter, const Call& call, const Copy& copy);

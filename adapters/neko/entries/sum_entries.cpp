@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 namespace semtune::neko {
 namespace {
@@ -59,33 +58,63 @@ void serve_with_other_ranks(Adapter& adapter, const Call& call,
         {call.work, stream, touched, has_plans ? ours : call.nekos_own, true, largest});
 }
 
-// Neko's own function finishes the sums, since only it knows how this build adds over ranks. It
-// needs them in Neko's own buffer. The first input is the one that a check disturbs.
+// Finishes sums with Neko's own function, since only that knows how this build adds over ranks:
+// with device MPI, NCCL or NVSHMEM, or not at all. It needs them in Neko's own buffer.
+class NekosFinish {
+ public:
+  explicit NekosFinish(Backend backend)
+      : make_room_(nekos_function<void(int)>(prefixed(backend, "redbuf_check_alloc"))),
+        finish_(nekos_function<Finish>(prefixed(backend, "global_reduce_add"))),
+        buffer_(static_cast<void* const*>(nekos_symbol("bufred_d"))) {}
+
+  [[nodiscard]] void* buffer_for(int count) const {
+    make_room_(count);
+    return *buffer_;
+  }
+
+  [[nodiscard]] Values of_buffer(const Adapter& adapter, int count, void* stream) const {
+    void* finished = staging(adapter).sums.data();
+    finish_(finished, *buffer_, count, stream);
+    return values_of(finished, count, adapter.precision());
+  }
+
+  [[nodiscard]] Values of(const Adapter& adapter, const Values& sums, void* stream) const {
+    const auto count = static_cast<int>(sums.size());
+    void* reals = staging(adapter).coefficients[0].data();
+    store_reals(sums, reals, adapter.precision());
+    adapter.device().copy(buffer_for(count), reals, count * real_bytes(adapter.precision()),
+                          Direction::to_device, stream);
+    return of_buffer(adapter, count, stream);
+  }
+
+ private:
+  using Finish = void(void* on_host, void* on_device, int count, void* stream);
+
+  void (*make_room_)(int);
+  Finish* finish_;
+  void* const* buffer_;
+};
+
+// The first input is the one that a check disturbs.
 void take_sums(Adapter& adapter, const Call& call, const Operation& op, const Region& sums,
                const Inputs& inputs, int values, void* stream) {
-  static auto* const make_room =
-      nekos_function<void(int)>(prefixed(call.backend, "redbuf_check_alloc"));
-  static auto* const finish =
-      nekos_function<void(void*, void*, int, void*)>(prefixed(call.backend, "global_reduce_add"));
-  static auto* const buffer = static_cast<void* const*>(nekos_symbol("bufred_d"));
+  static const NekosFinish finish(call.backend);
+  // If it adds nothing, the kernel writes straight to the host, since on a coarse grid a copy takes
+  // as long as the kernel. Every rank comes here with its first sum.
+  static const bool adds_other_ranks = finish.of(adapter, {1.0}, stream)[0] > 1;
   const auto count = static_cast<int>(sums.values);
-  const std::size_t bytes = count * real_bytes(call.precision);
-  const auto ours = [&] {
-    make_room(count);
-    void* reals = staging(adapter).coefficients[0].data();
-    if (call.precision == Precision::f64) {
-      adapter.apply({&op, 1}, values, {*buffer}, inputs, stream);
-    } else {
-      store_reals(sums_on_host(adapter, op, inputs, count, values, stream), reals, call.precision);
-      adapter.device().copy(*buffer, reals, bytes, Direction::to_device, stream);
+  const auto finished = [&] {
+    if (adds_other_ranks && call.precision == Precision::f64) {
+      adapter.apply({&op, 1}, values, {finish.buffer_for(count)}, inputs, stream);
+      return finish.of_buffer(adapter, count, stream);
     }
-    void* finished = staging(adapter).sums.data();
-    finish(finished, *buffer, count, stream);
-    std::memcpy(const_cast<void*>(sums.data), finished, bytes);
+    const Values own = sums_on_host(adapter, op, inputs, count, values, stream);
+    return adds_other_ranks ? finish.of(adapter, own, stream) : own;
   };
   serve_with_other_ranks(
       adapter, call, {&op}, values, stream,
-      [&] { return Touched{{sums}, {{inputs.front(), values}}}; }, ours);
+      [&] { return Touched{{sums}, {{inputs.front(), values}}}; },
+      [&] { store_reals(finished(), const_cast<void*>(sums.data), call.precision); });
 }
 
 // Orthogonalises twice, as Neko does. The host has to wait for MPI in each round, so it works out

@@ -77,12 +77,16 @@ void check_tensors_and_sums(Sandbox& box, const std::string& precision) {
              CONTAINS("took over fdm_do_fast at lx 6: 1 call; 1 checked, 0 differing"));
   CHECK_THAT(check_scene(box, {precision, "sums"},
                          precision == "f64" ? "65 sums, on 65" : "one sum, 65 sums, on 65"),
-             CONTAINS("took over glsc3_many: 1 call; 1 checked, 0 differing") &&
+             CONTAINS("took over glsc3_many: 2 calls; 2 checked, 0 differing") &&
                  CONTAINS("took over project_ortho: 2 calls; 2 checked, 0 differing"));
+  box.set("SEMTUNE_NEKO_CHECK", "off");
+  CHECK_THAT(run_by("semtune", play({precision, "sums", "1"})), CONTAINS("3 sums"));
 }
 
-// Which way wins from the fifth copy on depends on the machine.
-void check_copies() { CHECK(run_by("semtune", play({"f64", "copies"})) == "large 3, large 4"); }
+// Which way wins from the seventh copy on depends on the machine.
+void check_copies() {
+  CHECK(run_by("semtune", play({"f64", "copies"})) == "large 4, large 5, large 6");
+}
 
 }  // namespace
 

@@ -18,9 +18,11 @@ void call_element_operators(const Words& arguments);
 // These take no arguments, and report each call.
 void call_tensor_entries(const Words& arguments);
 void call_gather_scatter(const Words& arguments);
+
+// [RANKS]: calls the sums and the projection, and reports each call.
 void call_sums(const Words& arguments);
 
-// Copies a small array to the host four times, and then a large one, and reports each copy.
+// Copies a small array to the host six times, and then a large one, and reports each copy.
 void copy_to_host(const Words& arguments);
 
 // Calls one entry of each sort at a size that Neko's own kernel does not have.

@@ -19,21 +19,23 @@ struct Vectors {
   void* list;
 };
 
-Values of_both_ranks(const Values& w, const std::vector<Values>& vectors) {
-  return 2.0 * products(w, vectors);
+Values of_all_ranks(const Values& w, const std::vector<Values>& vectors) {
+  return static_cast<double>(state.ranks) * products(w, vectors);
 }
 
 // A rank that called MPI more or less often than Neko does would hang those that run Neko's own.
 void report_sums(const std::string& name, int nekos_calls_of_mpi) {
   const int calls = std::exchange(state.sums_over_ranks, 0);
-  require(state.own_calls > 0 || calls == nekos_calls_of_mpi, name + " calls MPI otherwise");
+  require(state.own_calls > 0 || state.ranks == 1 || calls == nekos_calls_of_mpi,
+          name + " calls MPI otherwise");
   report(name);
 }
 
 void require_stream(void* stream) {
-  require(state.own_calls > 0 ||
-              (arrays().latest_launch_was_on(stream) && state.stream_of_latest_sum == stream),
-          "a sum did not take the stream that it was given");
+  require(
+      state.own_calls > 0 || (arrays().latest_launch_was_on(stream) &&
+                              state.stream_of_latest_sum == (state.ranks > 1 ? stream : nullptr)),
+      "a sum did not take the stream that it was given");
 }
 
 void call_glsc3() {
@@ -43,7 +45,7 @@ void call_glsc3() {
   void* stream = arrays().second_stream();
   arrays().expect("glsc3",
                   Values{call("glsc3", {twice, arrays().with(mult), twice, &length, stream})},
-                  of_both_ranks(a * mult, {a}));
+                  of_all_ranks(a * mult, {a}));
   require_stream(stream);
   report_sums("one sum", 1);
 }
@@ -57,7 +59,7 @@ void call_glsc3_many(int count) {
   call("glsc3_many",
        {h.data(), arrays().with(w), v.list, arrays().with(mult), &count, &length, stream});
   arrays().expect("glsc3_many", arrays().on_host(h.data(), count),
-                  of_both_ranks(w * mult, v.values));
+                  of_all_ranks(w * mult, v.values));
   require_stream(stream);
   report_sums(fmt::format("{} sums", count), 1);
 }
@@ -66,7 +68,7 @@ void call_glsc3_many(int count) {
 void project(Values& b, Values& x, const Vectors& solutions, const Vectors& sides,
              const Values& mult, int used, double sign) {
   for (int round = 0; round < 2; ++round) {
-    const Values alpha = of_both_ranks(b * mult, solutions.values);
+    const Values alpha = of_all_ranks(b * mult, solutions.values);
     for (int k = 0; k < used; ++k) {
       b -= alpha[k] * sides.values[k];
       x += sign * alpha[k] * solutions.values[k];
@@ -103,7 +105,7 @@ void call_project_ortho(int count) {
        {arrays().with(Values(count)), sides.addresses.back(), solutions.list, sides.list,
         arrays().with(mult), solutions.addresses.back(), &count, &length, norm.data()});
   arrays().expect("the norm", arrays().on_host(norm.data(), 1),
-                  std::sqrt(of_both_ranks(b * mult, {x})));
+                  std::sqrt(of_all_ranks(b * mult, {x})));
   project(b, x, solutions, sides, mult, count - 1, -1);
   arrays().expect("project_ortho's b", sides.addresses.back(), b);
   arrays().expect("project_ortho's x", solutions.addresses.back(), x);
@@ -112,7 +114,18 @@ void call_project_ortho(int count) {
 
 }  // namespace
 
-void call_sums(const Words& /*arguments*/) {
+// With its first sum every rank asks Neko whether it adds over ranks, whoever then serves that sum.
+// If Neko does not, the adapter has no more use for its function.
+void call_sums(const Words& arguments) {
+  if (!arguments.empty()) state.ranks = std::stoi(arguments.front());
+  const int one = 1;
+  const Vectors first(one);
+  void* vector = first.addresses.front();
+  std::string h = arrays().bytes(Values(one));
+  call("glsc3_many", {h.data(), vector, first.list, vector, &one, &length, glb_cmd_queue});
+  state.own_calls = state.sums_over_ranks = 0;
+  state.stream_of_latest_sum = nullptr;
+
   call_glsc3();
   for (const int count : {3, 65}) call_glsc3_many(count);
   for (const int count : {3, 65}) call_project_on(count);
