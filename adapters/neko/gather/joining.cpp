@@ -13,10 +13,11 @@ thread_local const void* already_scattered = nullptr;
 
 void run_nekos_gather(const Joiner& at, const Gathering& g, void* array, Combining how) {
   using Gather = void(void*, const int*, const int*, const void*, void*, const int*, const void*,
-                      const int*, const void*, const void*, const Combining*, void*);
+                      const int*, const void*, const void*, const int*, void*);
   static auto* const gather = nekos_function<Gather>(prefixed(at.backend, "gather_kernel"));
+  const int op = static_cast<int>(how);
   gather(g.buffer, &g.listed, &g.first_face_point, g.nodes, array, &g.array_points, g.points,
-         &g.groups, g.lengths, g.offsets, &how, at.stream);
+         &g.groups, g.lengths, g.offsets, &op, at.stream);
 }
 
 void run_nekos_scatter(const Joiner& at, const Gathering& g, void* array) {

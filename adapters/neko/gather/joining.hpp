@@ -20,7 +20,7 @@ struct Gathering {
 };
 
 // These are the numbers of Neko's gs_ops.
-enum class Combining : int { sum = 1, product = 2, minimum = 3, maximum = 4 };
+enum class Combining : std::uint8_t { sum = 1, product = 2, minimum = 3, maximum = 4 };
 
 // Holds where one call of gather-scatter runs.
 struct Joiner {

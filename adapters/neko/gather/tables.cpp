@@ -26,6 +26,15 @@ int lx_of(const std::vector<int>& shared_points, std::int64_t array_points) {
   return 0;
 }
 
+// A buffer has the nodes in the order of their numbers, so those must leave no gap.
+std::optional<std::vector<std::int64_t>> ids_in_buffer(const std::vector<bool>& node_is_taken) {
+  std::vector<std::int64_t> ids(std::ranges::count(node_is_taken, true));
+  std::iota(ids.begin(), ids.end(), 1);
+  if (!std::ranges::all_of(ids, [&](std::int64_t id) -> bool { return node_is_taken[id]; }))
+    return std::nullopt;
+  return ids;
+}
+
 }  // namespace
 
 std::optional<GatheredMesh> mesh_of(const GatherTables& tables, std::int64_t array_points) {
@@ -58,13 +67,10 @@ std::optional<GatheredMesh> mesh_of(const GatherTables& tables, std::int64_t arr
   const int lx = lx_of(tables.points, array_points);
   if (lx == 0) return std::nullopt;
 
-  // A buffer has the nodes in the order of their numbers, so those must leave no gap.
-  std::vector<std::int64_t> shared_ids(is_shared ? std::ranges::count(node_is_taken, true) : 0);
-  std::iota(shared_ids.begin(), shared_ids.end(), 1);
-  if (!std::ranges::all_of(shared_ids, [&](std::int64_t id) -> bool { return node_is_taken[id]; }))
-    return std::nullopt;
+  const auto shared_ids = is_shared ? ids_in_buffer(node_is_taken) : std::vector<std::int64_t>();
+  if (!shared_ids) return std::nullopt;
   const std::int64_t elements = array_points / lx / lx / lx;
-  return GatheredMesh{lx, elements, Numbering(lx, elements, ids, Zero::unshared), shared_ids};
+  return GatheredMesh{lx, elements, Numbering(lx, elements, ids, Zero::unshared), *shared_ids};
 }
 
 }  // namespace semtune::neko

@@ -36,11 +36,11 @@ void set_fetch_from_two_layers_in(const Kernel& kernel, Options& options) {
   options.basis(basis);
 }
 
-constexpr Operation element_entry(std::string_view name) {
+constexpr Operation element_entry(std::string_view name) noexcept {
   return {.name = name, .is_element_entry = true};
 }
 
-constexpr Operation own_vector(std::string_view name, Declaration own) {
+constexpr Operation own_vector(std::string_view name, Declaration own) noexcept {
   own.flags = SEMTUNE_VECTOR;
   return {.name = name, .is_vector = true, .own = own};
 }
