@@ -1,7 +1,7 @@
 #include "neko/gather/tables.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "neko/kernels/catalogue.hpp"
 
@@ -26,19 +26,9 @@ int lx_of(const std::vector<int>& shared_points, std::int64_t array_points) {
   return 0;
 }
 
-// A buffer has the nodes in the order of their numbers, so those must leave no gap.
-std::optional<std::vector<std::int64_t>> ids_in_buffer(const std::vector<bool>& node_is_taken) {
-  std::vector<std::int64_t> ids(std::ranges::count(node_is_taken, true));
-  std::iota(ids.begin(), ids.end(), 1);
-  if (!std::ranges::all_of(ids, [&](std::int64_t id) -> bool { return node_is_taken[id]; }))
-    return std::nullopt;
-  return ids;
-}
-
-}  // namespace
-
-std::optional<GatheredMesh> mesh_of(const GatherTables& tables, std::int64_t array_points) {
-  if (array_points > max_numbered_points) return std::nullopt;
+// Gives each point's node, or 0 if it is not listed.
+std::optional<std::vector<std::int64_t>> ids_of_points(const GatherTables& tables,
+                                                       std::int64_t array_points) {
   const std::int64_t listed = std::ssize(tables.points);
   std::vector<std::int64_t> ids(array_points);
   std::vector<bool> node_is_taken(listed + 1);
@@ -59,18 +49,32 @@ std::optional<GatheredMesh> mesh_of(const GatherTables& tables, std::int64_t arr
   for (std::size_t group = 0; group < tables.lengths.size(); ++group) {
     if (tables.offsets[group] != next || !add_group(tables.lengths[group])) return std::nullopt;
   }
-  const bool is_shared = tables.first_face_point < 0;
   if (next != std::abs(tables.first_face_point) - 1) return std::nullopt;
+  const int points_at_face_node = tables.first_face_point < 0 ? 1 : 2;
   while (next < listed) {
-    if (!add_group(is_shared ? 1 : 2)) return std::nullopt;
+    if (!add_group(points_at_face_node)) return std::nullopt;
   }
+  return ids;
+}
+
+}  // namespace
+
+std::optional<GatheredMesh> mesh_of(const GatherTables& tables, std::int64_t array_points) {
+  if (array_points > max_numbered_points) return std::nullopt;
+  const auto ids = ids_of_points(tables, array_points);
+  if (!ids) return std::nullopt;
   const int lx = lx_of(tables.points, array_points);
   if (lx == 0) return std::nullopt;
 
-  const auto shared_ids = is_shared ? ids_in_buffer(node_is_taken) : std::vector<std::int64_t>();
-  if (!shared_ids) return std::nullopt;
+  // A buffer has the nodes in the order of their numbers, so those must leave no gap.
+  std::vector<std::int64_t> shared_ids;
+  if (tables.first_face_point < 0) {
+    const std::set<std::int64_t> nodes(tables.nodes.begin(), tables.nodes.end());
+    shared_ids.assign(nodes.begin(), nodes.end());
+    if (!nodes.empty() && shared_ids.back() != std::ssize(shared_ids)) return std::nullopt;
+  }
   const std::int64_t elements = array_points / lx / lx / lx;
-  return GatheredMesh{lx, elements, Numbering(lx, elements, ids, Zero::unshared), *shared_ids};
+  return GatheredMesh{lx, elements, Numbering(lx, elements, *ids, Zero::unshared), shared_ids};
 }
 
 }  // namespace semtune::neko
