@@ -9,7 +9,7 @@ add_custom_command(
 # The offline job needs these on any machine. Whoever links them supplies semtune's functions.
 file(GLOB case_sources CONFIGURE_DEPENDS case_file/*.cpp kernels/*.cpp)
 add_library(semtune_neko_case STATIC ${case_sources} source_files.cpp)
-target_link_libraries(semtune_neko_case PUBLIC semtune_adapter_headers
+target_link_libraries(semtune_neko_case PUBLIC semtune_adapter_common
                       PRIVATE nlohmann_json::nlohmann_json)
 semtune_unite_by_folder(semtune_neko_case source_files)
 

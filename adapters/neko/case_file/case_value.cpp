@@ -2,11 +2,11 @@
 
 #include <charconv>
 #include <cmath>
-#include <locale>
 #include <optional>
 #include <ranges>
 
 #include "common/failure.hpp"
+#include "common/variables.hpp"
 #include "neko/case_file/strict_json.hpp"
 
 namespace semtune::neko {
@@ -117,8 +117,7 @@ std::string CaseValue::text() const {
 std::string CaseValue::keyword() const {
   std::string word = text();
   std::erase(word, ' ');
-  for (char& c : word) c = std::tolower(c, std::locale::classic());
-  return word;
+  return adapter::lower_case(word);
 }
 
 // Neko takes any string but "true" for false, which the writer of "yes" does not mean.

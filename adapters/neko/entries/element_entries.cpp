@@ -80,8 +80,7 @@ void take_element_operator(Adapter& adapter, const Call& call, const Operation& 
   const int lx = call.work.lx;
   if (lx < min_lx || lx > max_lx)
     fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be from {} to {}", lx, min_lx, max_lx);
-  // At a larger size Neko's own entry ends the program.
-  const bool neko_can_run = lx <= (&op == &kernels::lambda2 ? 12 : 16);
+  const bool neko_can_run = lx <= op.nekos_most_points;
   if (neko_can_run && neko_runs_alone()) return call.nekos_own();
 
   static auto& plans = never_destroyed<ElementPlans>();
@@ -90,11 +89,11 @@ void take_element_operator(Adapter& adapter, const Call& call, const Operation& 
   const auto touched = [&] {
     const std::int64_t points =
         points_in(adapter.ledger().elements_to_compare(arguments.elements), lx);
-    // Near a double root each of the two lambda2 has only half the digits of the precision.
+    // Each of the two results may be out by the square root of epsilon.
     return Touched{
         .outputs = regions(arguments.outputs, points),
         .fields = regions(arguments.fields, points),
-        .accuracy = &op == &kernels::lambda2 ? 2 * std::sqrt(epsilon(call.precision)) : 0};
+        .accuracy = op.keeps_half_its_digits ? 2 * std::sqrt(epsilon(call.precision)) : 0};
   };
   const auto launch = [&] {
     apply(plan, arguments.elements, arguments.outputs,

@@ -60,7 +60,9 @@ const Operation opgrad = element_entry("opgrad");
 const Operation dudxyz = element_entry("dudxyz");
 const Operation conv1 = element_entry("conv1");
 const Operation cdtp = element_entry("cdtp");
-const Operation lambda2 = element_entry("lambda2");
+// Near a double root its formula loses half the digits of the precision, in Neko's kernel too.
+const Operation lambda2{.name = "lambda2", .is_element_entry = true, .nekos_most_points = 12,
+    .keeps_half_its_digits = true};
 const Operation convect_scalar = element_entry("convect_scalar");
 
 const Operation gather_scatter{"gather_scatter"};

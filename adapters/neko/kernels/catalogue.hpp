@@ -48,6 +48,8 @@ struct Operation {
   // A pin that names no operator concerns only Neko's element entries, since a family that suits
   // those may not run the others.
   bool is_element_entry = false;
+  int nekos_most_points = 16;  // on more, Neko's own element entry ends the program
+  bool keeps_half_its_digits = false;
   Declaration own;  // it has no files if the operator is built in
   void (*set_matrices)(const Kernel&, Options&) = nullptr;
 };
