@@ -21,3 +21,6 @@ endif()
 
 add_executable(summary summary.cpp)
 target_link_libraries(summary PRIVATE semtune_core)
+
+add_executable(write_seeds write_seeds.cpp)
+target_link_libraries(write_seeds PRIVATE semtune_core)

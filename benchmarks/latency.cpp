@@ -30,7 +30,8 @@ void compare_launches(const semtune::Plan& plan) {
   const std::optional<Decision> decision =
       find_decision(request, context, key, request.settings.effort);
   if (!decision) throw std::runtime_error("the plan is in no cache");
-  const auto module = context.device->load(decision->binary, decision->entry.schedule);
+  const auto module = context.device->load(decision->binary, request.problem.kernel_name(),
+                                           decision->entry.schedule);
 
   semtune::Array<double> w(plan, 512);
   semtune::Array<double> x(plan, 512, 1.0);

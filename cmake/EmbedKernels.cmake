@@ -1,5 +1,5 @@
 # cmake -DROOT=<kernels/> -DOUTPUT=<file.cpp> -P EmbedKernels.cmake
-file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/*.h)
+file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/*.h ${ROOT}/*.txt)
 set(text "#include \"support/never_destroyed.hpp\"
 #include \"kinds/source.hpp\"\n
 const semtune::core::KernelFiles& semtune::core::kernel_files() {

@@ -10,7 +10,8 @@ function(sources_in variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h
+     ${PROJECT_SOURCE_DIR}/kernels/*.txt)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
 add_custom_command(
   OUTPUT kernel_files.cpp
@@ -22,7 +23,7 @@ add_custom_command(
 sources_in(core support model runtime jit device measure cache kinds kinds/* kinds/*/families space
            verify tuner request_file first_run report)
 add_library(semtune_core STATIC ${core} kernel_files.cpp)
-target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(semtune_core PUBLIC . ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/kernels)
 target_include_directories(semtune_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(
   semtune_core

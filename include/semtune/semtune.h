@@ -107,7 +107,7 @@ typedef struct semtune_operator semtune_operator;
 typedef enum semtune_operator_flag {
   SEMTUNE_INDEPENDENT = 1,     /* the function takes one field to one output, and serves each */
   SEMTUNE_ILL_CONDITIONED = 2, /* kernels are held to the square root of the precision's epsilon */
-  SEMTUNE_VECTOR = 4 /* the function is called for each value of plain arrays, and lx is 0 */
+  SEMTUNE_VECTOR = 4           /* the function is called for each value of plain arrays */
 } semtune_operator_flag;
 
 /* Says what an output is made of. */
@@ -226,8 +226,8 @@ SEMTUNE_API semtune_status semtune_options_set_shared_nodes(semtune_options* opt
 /* Plans */
 
 /* Finds the fastest kernel for lx points per direction: from the cache, or else by tuning. The plan
- * belongs to the device and context that are current. lx is 0 for a vector kernel, and `options`
- * may be NULL. */
+ * belongs to the device and context that are current. lx is 0 for a vector kernel with no
+ * numbering, and `options` may be NULL. */
 SEMTUNE_API semtune_status semtune_tune_or_load(int lx, const semtune_options* options,
                                                 semtune_plan** plan);
 SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);

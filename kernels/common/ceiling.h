@@ -3,8 +3,6 @@
 #pragma once
 
 #include "common/runs.h"
-#include "platform/bits.h"
-#include "platform/memory.h"
 
 namespace kernel {
 
@@ -18,9 +16,9 @@ constexpr int64 share_of(int array) {
 }
 
 // A smaller array is moved by only some of the runs, which are spread evenly.
-template <int Array, int Length, class Move>
+template <int Number, int Length, class Move>
 SEMTUNE_INLINE void if_moved(int64 first, const Move& move) {
-  constexpr int64 share = share_of(Array);
+  constexpr int64 share = share_of(Number);
   if constexpr (share == largest) {
     move(first);
   } else if constexpr (share > 0) {
@@ -37,12 +35,11 @@ SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
     constexpr int n = decltype(index)::value;
     if constexpr (n >= outputs) {
       if_moved<n, Length>(first, [&](int64 q) {
-        loaded[n] = load_run(reinterpret_cast<const Values*>(arguments.input[n - outputs] + q));
+        loaded[n] = arguments.input(n - outputs).template read_run<Values>(q);
       });
     } else if constexpr (in_place(n)) {
-      if_moved<n, Length>(first, [&](int64 q) {
-        loaded[n] = load_run(reinterpret_cast<const Values*>(arguments.output[n] + q));
-      });
+      if_moved<n, Length>(
+          first, [&](int64 q) { loaded[n] = arguments.output(n).template read_run<Values>(q); });
     }
   });
   Values sum{};
@@ -54,16 +51,14 @@ SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
   SEMTUNE_UNROLL
   for (const Values& term : loaded) take(term);
 #if SEMTUNE_HAS_LIST
-  const auto* const list = reinterpret_cast<const real* const*>(arguments.input[inputs - 2]);
-  const int length = static_cast<int>(with_bits_of<double>(arguments.input[inputs - 1]));
-  for (int k = 0; k < length; ++k)
-    take(load_run(reinterpret_cast<const Values*>(in_global_memory(list[k]) + first)));
+  const int length = arguments.list_length();
+  for (int k = 0; k < length; ++k) take(arguments.listed_vector(k).read_run<Values>(first));
 #endif
   bool stored = false;
   for_each_index(Count<0, outputs>{}, [&](auto index) {
     constexpr int n = decltype(index)::value;
     if_moved<n, Length>(first, [&](int64 q) {
-      store_run(reinterpret_cast<Values*>(arguments.output[n] + q), sum);
+      arguments.output(n).write_run(q, sum);
       stored = true;
     });
   });
@@ -72,12 +67,12 @@ SEMTUNE_INLINE void stream(const Arguments& arguments, int64 first) {
   // that.
   const real all =
       tree<Length>([&](int q) { return sum.value[q]; }, [](real a, real b) { return a + b; });
-  if (all == real(1e30)) *arguments.output[0] = all;
+  if (all == real(1e30)) arguments.output(0)[0] = all;
 #if SEMTUNE_POINTS_PER_RESULT > 0
   SEMTUNE_UNROLL
   for (int q = 0; q < Length; q += SEMTUNE_POINTS_PER_RESULT) {
     if ((first + q) % SEMTUNE_POINTS_PER_RESULT == 0)
-      arguments.output[0][(first + q) / SEMTUNE_POINTS_PER_RESULT] = all;
+      arguments.output(0)[(first + q) / SEMTUNE_POINTS_PER_RESULT] = all;
   }
 #endif
 }
@@ -93,7 +88,7 @@ SEMTUNE_INLINE void stream_run(const Arguments& arguments, int64 run) {
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
   for (int64 run = begin; run < end; ++run) {
     if constexpr (SEMTUNE_KNOB_PREFETCH == 1) {
@@ -101,14 +96,14 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
       SEMTUNE_UNROLL
       for (int n = 0; n < inputs; ++n) {
         if (share_of(outputs + n) != largest) continue;
-        prefetch(arguments.input[n] + run * run_length + ahead, run_length, 0, 1);
+        arguments.input(n).from(run * run_length + ahead).prefetch(run_length, 0, 1);
       }
     }
     stream_run(arguments, run);
   }
 }
 #else
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   stream_run(arguments, int64{block_index()} * threads + thread_index());
 }
 #endif

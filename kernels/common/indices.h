@@ -5,10 +5,6 @@
 
 namespace kernel {
 
-constexpr int lesser(int a, int b) { return a < b ? a : b; }
-constexpr int greater(int a, int b) { return a > b ? a : b; }
-constexpr int common_divisor(int a, int b) { return b == 0 ? a : common_divisor(b, a % b); }
-
 constexpr bool bit(unsigned mask, int n) { return ((mask >> n) & 1U) != 0; }
 constexpr int bits_in(unsigned mask) {
   return mask == 0 ? 0 : static_cast<int>(mask & 1U) + bits_in(mask >> 1U);
@@ -21,9 +17,6 @@ constexpr int place_of_bit(unsigned mask, int n) {
   }
   return place;
 }
-
-constexpr bool per_point(int input) { return bit(SEMTUNE_POINT_INPUTS, input); }
-constexpr bool in_place(int output) { return bit(SEMTUNE_IN_PLACE_OUTPUTS, output); }
 
 // Carries a list of numbers in its type.
 template <int... N>

@@ -15,7 +15,7 @@ SEMTUNE_INLINE void store_output(const Arguments& arguments, int output, Offset 
     finish_here(value);
     if (is_spare) return;
   }
-  store(locate(output_array(arguments, output), first, step), value);
+  output_array(arguments, output).write(first, step, value);
 }
 
 }  // namespace kernel

@@ -21,28 +21,34 @@ class PlanePrefetcher {
       const int turn = member + trip * plane_points;
       const int line = turn < lines ? turn : lines - 1;
       // Indexing the arguments by thread would make NVRTC copy them to local memory.
-      const real* array = nullptr;
+      InputArray array;
       SEMTUNE_UNROLL
       for (int n = fields; n < inputs; ++n) {
-        const real* const input = arguments.input[n];
+        const InputArray input = arguments.input(n);
         array = per_point(n) && line >= streams_before(n) * plane_lines ? input : array;
       }
-      first_[trip] = array + element * element_points + line % plane_lines * line_values;
+      first_[trip] = array.from(element * element_points).from(line % plane_lines * line_values);
     }
   }
 
   SEMTUNE_INLINE void prefetch_plane(int k) const {
     SEMTUNE_UNROLL
     for (int trip = 0; trip < trips; ++trip) {
-      if (k < lx) prefetch_line(first_[trip] + k * plane_points);
+      if (k < points_1d) first_[trip].from(k * plane_points).prefetch_line();
     }
+  }
+
+  template <int Planes>
+  SEMTUNE_INLINE void prefetch_planes(int first) const {
+    SEMTUNE_UNROLL
+    for (int k = 0; k < Planes; ++k) prefetch_plane(first + k);
   }
 
  private:
   static constexpr int plane_lines = (plane_points + line_values - 1) / line_values;
   static constexpr int lines = streams_before(inputs) * plane_lines;
   static constexpr int trips = (lines + plane_points - 1) / plane_points;
-  const real* first_[at_least_one(trips)];
+  InputArray first_[at_least_one(trips)];
 };
 
 }  // namespace kernel

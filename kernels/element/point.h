@@ -5,14 +5,16 @@
 
 namespace kernel {
 
-// Says where the point lies in its element.
-struct Node {
+// Says where the point lies in its element. Operators know it as Node, though with two sizes a
+// point is no node.
+struct Location {
   int i, j, k;
   real w3;
 #if defined(SEMTUNE_NODES)
   real r, s, t;
 #endif
 };
+using Node = Location;
 
 // Holds a differentiated input: its value, and its derivatives along r, s and t.
 struct Field {

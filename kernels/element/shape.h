@@ -2,24 +2,28 @@
 #pragma once
 
 #include "element/basis.h"
-#include "element/list.h"
 #include "element/point.h"
 #include "pointwise/inputs.h"
 #include "pointwise/reductions.h"
+#include "tensor/list.h"
+#include "with_host/element_layouts.h"
 
 // The operator's source, which defines kernel::op::pointwise.
 #include "operator.h"
 
 namespace kernel {
 
+constexpr ElementShape shape{nodes_1d, points_1d, sizeof(real), two_sizes, array_specs};
 // The first `fields` inputs are differentiated. The others are its coefficients.
-constexpr int fields = SEMTUNE_FIELDS;
-// A built-in operator may say that it uses only their values.
-constexpr bool uses_gradients = fields > 0 && SEMTUNE_VALUES_ONLY == 0;
-
-// The outputs with a value at every point are numbered apart from the reductions, and so are their
-// bits in the two masks of terms.
-constexpr int point_outputs = outputs - reduction::count;
+constexpr int fields = shape.fields;
+constexpr bool uses_gradients = shape.uses_gradients;
+// The outputs with a value at every point are numbered apart from the reductions.
+constexpr int point_outputs = shape.point_outputs;
+constexpr bool restricts = shape.restricts;
+constexpr int slots = shape.slots;
+constexpr int flux_slots = shape.flux_slots;
+constexpr int direct_slots = shape.direct_slots;
+constexpr bool any_flux = flux_slots > 0;
 
 template <int... N>
 constexpr int array_among(Indices<N...> /*point_outputs*/, int n) {
@@ -29,60 +33,47 @@ constexpr int array_among(Indices<N...> /*point_outputs*/, int n) {
 }
 constexpr int array_of(int output) { return array_among(Count<0, point_outputs>{}, output); }
 
-constexpr bool has_flux(int output) { return bit(SEMTUNE_FLUX_OUTPUTS, output); }
-// With two sizes, an output is brought back to the nodes, unless the operator leaves it at the
-// points.
-constexpr bool restricts = two_sizes && SEMTUNE_OUTPUTS_AT_POINTS == 0;
+constexpr unsigned point_outputs_with(bool (*test)(Terms)) {
+  unsigned mask = 0;
+  for (int n = 0; n < point_outputs; ++n)
+    mask |= unsigned{test(array_specs[array_of(n)].terms)} << n;
+  return mask;
+}
+constexpr unsigned flux_outputs = point_outputs_with(has_flux_terms);
+constexpr unsigned direct_outputs = point_outputs_with(has_direct_term);
+
+constexpr bool has_flux(int output) { return bit(flux_outputs, output); }
 constexpr bool adds_to_array(int output) { return !restricts && in_place(array_of(output)); }
 // What an array held before is treated as a part of the direct term.
 constexpr bool has_direct(int output) {
-  return bit(SEMTUNE_DIRECT_OUTPUTS, output) || adds_to_array(output);
+  return bit(direct_outputs, output) || adds_to_array(output);
 }
-
-constexpr bool any_has_flux_and_direct() {
-  bool any = false;
-  for (int n = 0; n < point_outputs; ++n) any = any || (has_flux(n) && has_direct(n));
-  return any;
-}
-
-constexpr bool any_flux = SEMTUNE_FLUX_OUTPUTS != 0;
-// An output with both kinds of term has to keep its direct one until the fluxes are summed.
-constexpr int direct_slots = any_has_flux_and_direct() ? point_outputs : 0;
-constexpr int flux_slots = any_flux ? point_outputs : 0;
-// Storage for the gradient of field n is used again for the fluxes of output n.
-constexpr int slots = at_least_one(fields > flux_slots ? fields : flux_slots);
 
 // An output's array, for a number that is not known when compiling too. Indexing the arguments by
 // such a number would make NVRTC copy them to local memory.
-SEMTUNE_INLINE real* output_array(const Arguments& arguments, int output) {
-  real* array = arguments.output[0];
+SEMTUNE_INLINE OutputArray output_array(const Arguments& arguments, int output) {
+  OutputArray array = arguments.output(0);
   for_each_index(Count<0, point_outputs>{}, [&](auto index) {
     constexpr int place = array_of(decltype(index)::value);
-    if (output == decltype(index)::value) array = arguments.output[place];
-  });
-  return array;
-}
-
-// The same for a field.
-SEMTUNE_INLINE const real* field_array(const Arguments& arguments, int field) {
-  const real* array = arguments.input[0];
-  for_each_index(Count<0, fields>{}, [&](auto index) {
-    if (field == decltype(index)::value) array = arguments.input[decltype(index)::value];
+    if (output == decltype(index)::value) array = arguments.output(place);
   });
   return array;
 }
 
 SEMTUNE_INLINE const int* node_of_point(const Arguments& arguments) {
-  return index_array(arguments, SEMTUNE_ELEMENT_LIST);
+  return arguments.indices(SEMTUNE_ELEMENT_LIST);
 }
 
 // A field's value `step` after `first`, where both count the nodes of one element after another.
 SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, Offset first, int step) {
-  const real* const array = field_array(arguments, field);
-  if (per_node(field))
-    return load(locate(array, static_cast<unsigned>(node_of_point(arguments)[first + step]), 0));
+  InputArray array = arguments.input(0);
+  for_each_index(Count<0, fields>{}, [&](auto index) {
+    if (field == decltype(index)::value) array = arguments.input(decltype(index)::value);
+  });
+  if (per_mesh_node(field))
+    return array.read(static_cast<unsigned>(node_of_point(arguments)[first + step]), 0);
   // With two sizes, a thread's neighbours come back to the same cache lines.
-  return two_sizes ? load(locate(array, first, step)) : load_once(locate(array, first, step));
+  return two_sizes ? array.read(first, step) : array.read_once(first, step);
 }
 
 // Holds what is loaded for one point: the coefficients, by input number, and what the outputs in
@@ -94,7 +85,7 @@ struct Coefficients {
   SEMTUNE_INLINE void read(const Arguments& arguments, Offset first, int step) {
     SEMTUNE_UNROLL
     for (int n = fields; n < inputs; ++n) {
-      if (per_point(n)) value[n] = load_once(locate(arguments.input[n], first, step));
+      if (per_point(n)) value[n] = arguments.input(n).read_once(first, step);
     }
     read_before(arguments, first, step);
   }
@@ -102,7 +93,7 @@ struct Coefficients {
   SEMTUNE_INLINE void read_before(const Arguments& arguments, Offset first, int step) {
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
-      if (adds_to_array(n)) before[n] = *locate(output_array(arguments, n), first, step);
+      if (adds_to_array(n)) before[n] = output_array(arguments, n).at(first, step);
     }
   }
 };
@@ -111,21 +102,21 @@ struct Coefficients {
 struct Point {
   Field field[at_least_one(fields)];
   Output output[at_least_one(point_outputs)];
-  reduction::Terms terms;
+  reduction::PointTerms terms;
 
-  template <int Array>
+  template <int Number>
   SEMTUNE_INLINE auto& parameter() {
-    constexpr int reduced = reduction::number_of(Array);
-    if constexpr (reduction::is_one(Array)) {
+    constexpr int reduced = reduction::number_of(Number);
+    if constexpr (reduction::is_one(Number)) {
       return terms.of[reduced];
     } else {
-      return output[Array - reduced];
+      return output[Number - reduced];
     }
   }
 };
 
-// Reports an inverted element. An operator that works out its geometry leaves a number with the
-// sign of the Jacobian in one output's direct term, which may be one that is not stored.
+// Reports an element whose Jacobian is negative at some point. An operator that works out its
+// geometry passes that sign in the direct term of one output, even if that term is not stored.
 class Orientation {
  public:
 #if defined(SEMTUNE_JACOBIAN_OUTPUT)
@@ -162,12 +153,12 @@ class Evaluator : BoundInput<Input>... {
                            [[maybe_unused]] Offset element)
       : BoundInput<Input>(arguments, element)..., orientation_(arguments, element) {}
 
-  SEMTUNE_INLINE void operator()(const Node& node, const Coefficients& coefficients,
+  SEMTUNE_INLINE void operator()(const Location& location, const Coefficients& coefficients,
                                  Point& point) const {
     SEMTUNE_UNROLL
     for (Output& output : point.output) output = Output{};
     point.terms.clear();
-    function_alone(node, coefficients, point);
+    function_alone(location, coefficients, point);
     orientation_.note(point);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
@@ -183,25 +174,25 @@ class Evaluator : BoundInput<Input>... {
   }
 
   // The terms start at what the point has.
-  SEMTUNE_INLINE void function_alone(const Node& node, const Coefficients& coefficients,
+  SEMTUNE_INLINE void function_alone(const Location& location, const Coefficients& coefficients,
                                      Point& point) const {
 #if SEMTUNE_INDEPENDENT
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
-      op::pointwise(node, point.output[n], point.field[n],
+      op::pointwise(location, point.output[n], point.field[n],
                     BoundInput<Input>::argument(coefficients.value[Input])...);
     }
 #else
-    call(node, coefficients, point, Count<0, outputs>{}, Count<0, fields>{});
+    call(location, coefficients, point, Count<0, outputs>{}, Count<0, fields>{});
 #endif
   }
 
  private:
   template <int... Out, int... In>
-  SEMTUNE_INLINE void call(const Node& node, [[maybe_unused]] const Coefficients& coefficients,
-                           Point& point, Indices<Out...> /*outputs*/,
-                           Indices<In...> /*fields*/) const {
-    op::pointwise(node, point.parameter<Out>()..., point.field[In]...,
+  SEMTUNE_INLINE void call(const Location& location,
+                           [[maybe_unused]] const Coefficients& coefficients, Point& point,
+                           Indices<Out...> /*outputs*/, Indices<In...> /*fields*/) const {
+    op::pointwise(location, point.parameter<Out>()..., point.field[In]...,
                   BoundInput<Input>::argument(coefficients.value[Input])...);
   }
 
@@ -214,7 +205,7 @@ SEMTUNE_INLINE Evaluator<Input...> evaluator_for(Indices<Input...>);
 // The operator's function, bound to one element.
 using Pointwise = decltype(evaluator_for(Count<fields, inputs>{}));
 
-SEMTUNE_INLINE Node node_at(int i, int j, int k) {
+SEMTUNE_INLINE Location location_of(int i, int j, int k) {
   const real w3 = weight_table[i] * weight_table[j] * weight_table[k];
 #if defined(SEMTUNE_NODES)
   return {i, j, k, w3, node_table[i], node_table[j], node_table[k]};

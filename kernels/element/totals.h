@@ -5,46 +5,41 @@
 #pragma once
 
 #include "element/shape.h"
-#include "platform/block.h"
 #include "pointwise/accumulator.h"
 
 namespace kernel {
 
-constexpr int total_slots = threads > accumulator::words ? threads : accumulator::words;
-
 // Lays out a family's shared memory, and then that of the reductions.
 template <class Layout>
-struct WithSlots : Layout {
-  double partial[at_least_one(reduction::count)][total_slots];
+struct WithPartials : Layout {
+  double partial[at_least_one(reduction::count)][partials_per_reduction(threads)];
 };
 
 template <class Layout>
-using WithTotals = typename Choice<reduction::count == 0, Layout, WithSlots<Layout>>::Type;
+using WithTotals = typename Choice<reduction::count == 0, Layout, WithPartials<Layout>>::Type;
 
 // Does the work of the second launch, if this is it. Returns whether the block has no more to do.
 template <class Shared>
 SEMTUNE_INLINE bool finish_totals([[maybe_unused]] const Arguments& arguments,
                                   [[maybe_unused]] Shared& shared) {
-#if SEMTUNE_WORKSPACE
-  if (arguments.stage == 0) return arguments.count == 0;
-  if (arguments.more_pieces != 0) return true;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < reduction::count; ++n) {
-    SEMTUNE_ROLLED
-    for (int word = thread_index(); word < accumulator::words; word += threads)
-      shared.partial[n][word] = accumulator::take_word(arguments.workspace, n, word);
+  if constexpr (has_workspace) {
+    if (arguments.stage == 0) return arguments.count == 0;
+    if (arguments.more_pieces != 0) return true;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < reduction::count; ++n) {
+      SEMTUNE_ROLLED
+      for (int word = thread_index(); word < accumulator::words; word += threads)
+        shared.partial[n][word] = accumulator::take_word(arguments.workspace(), n, word);
+    }
+    block_barrier();
+    if (thread_index() != 0) return true;
+    SEMTUNE_UNROLL
+    for (int n = 0; n < reduction::count; ++n) {
+      reduction::write_result(
+          arguments, n, accumulator::total(n, [&](int word) { return shared.partial[n][word]; }));
+    }
   }
-  block_barrier();
-  if (thread_index() != 0) return true;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < reduction::count; ++n) {
-    reduction::write_result(
-        arguments, n, accumulator::total(n, [&](int word) { return shared.partial[n][word]; }));
-  }
-  return true;
-#else
-  return false;
-#endif
+  return has_workspace;
 }
 
 // Combines the terms of `Team` neighbouring threads: first in rows of `Row`, and then the rows. The
@@ -52,7 +47,7 @@ SEMTUNE_INLINE bool finish_totals([[maybe_unused]] const Arguments& arguments,
 template <int Team, int Row>
 class TeamTotals {
  public:
-  SEMTUNE_INLINE void add(const reduction::Terms& terms) {
+  SEMTUNE_INLINE void add(const reduction::PointTerms& terms) {
     own_.add(terms);
     SEMTUNE_UNROLL
     for (int n = 0; n < reduction::count; ++n) finish_here(own_.of[n]);
@@ -80,18 +75,14 @@ class TeamTotals {
 
   // A spare team repeats another's work, so its terms must not count.
   template <class Shared>
-  SEMTUNE_INLINE void publish([[maybe_unused]] const Arguments& arguments,
-                              [[maybe_unused]] Shared& shared,
-                              [[maybe_unused]] bool is_spare) const {
-#if SEMTUNE_WORKSPACE
-    if (member() != 0 || is_spare) return;
+  SEMTUNE_INLINE void publish(const Arguments& arguments, Shared& shared, bool is_spare) const {
+    if (!has_workspace || member() != 0 || is_spare) return;
     for_each_reduction(shared, [&](int n, double* team) {
       double total = team[0];
       SEMTUNE_UNROLL
       for (int row = 1; row < rows; ++row) total = reduction::Combine{n}(total, team[row * Row]);
-      accumulator::add(arguments.workspace, n, block_index() + thread_index() / Team, total);
+      accumulator::add(arguments.workspace(), n, block_index() + thread_index() / Team, total);
     });
-#endif
   }
 
   // Takes all three steps. The whole block calls it.
@@ -111,7 +102,7 @@ class TeamTotals {
 
   static SEMTUNE_INLINE int member() { return thread_index() % Team; }
 
-  // Calls body(n, slots) with each reduction's number and the team's slots for it.
+  // Calls body(n, team) with each reduction's number and the team's partial results.
   template <class Shared, class Body>
   static SEMTUNE_INLINE void for_each_reduction([[maybe_unused]] Shared& shared,
                                                 [[maybe_unused]] const Body& body) {
@@ -125,7 +116,7 @@ class TeamTotals {
   reduction::Partials own_;
 };
 
-using ColumnTotals = TeamTotals<plane_points, lx>;
+using ColumnTotals = TeamTotals<plane_points, points_1d>;
 using BlockTotals = TeamTotals<threads, 16>;
 
 }  // namespace kernel

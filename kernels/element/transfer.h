@@ -1,11 +1,11 @@
 // Moves fields from the nodes to the points, and results back, on a GPU. Every family goes along j,
 // then i, then k, and back in the opposite order. The first two steps pass through shared memory,
-// where a buffer holds planes of lx² points, one for each node along k. The last is a matter for
+// where a buffer holds planes of points, one for each node along k. The last is a matter for
 // the thread that owns the column.
 #pragma once
 
 #include "element/column.h"
-#include "element/rows.h"
+#include "tensor/rows.h"
 
 namespace kernel {
 
@@ -21,8 +21,8 @@ struct NodeLine {
   int place;     // in the buffer
   bool is_spare;
 
-  SEMTUNE_INLINE void read(const Arguments& arguments, int field, real (&line)[node_lx]) const {
-    read_line(line, [&](int j) { return field_value(arguments, field, first, j * node_lx); });
+  SEMTUNE_INLINE void read(const Arguments& arguments, int field, real (&line)[nodes_1d]) const {
+    read_line(line, [&](int j) { return field_value(arguments, field, first, j * nodes_1d); });
   }
 };
 
@@ -31,58 +31,59 @@ struct NodeLine {
 template <int Planes, int Stride, bool EvenOdd>
 struct Transfer {
   static SEMTUNE_INLINE int place_of(const Column& column) {
-    return column.slot * Stride + row_start(column.j) + column.i;
+    return column.in_block * Stride + row_start(column.j) + column.i;
   }
 
   // The buffer's first plane is number `first_plane` of the element.
   template <class Body>
   static SEMTUNE_INLINE void for_each_node_line(const Arguments& arguments, int first_plane,
                                                 const Body& body) {
-    share_out<node_lx>([&](int slot, int k, int i) {
-      if (node_lx % Planes != 0 && first_plane + k >= node_lx) return;
-      const Offset element = element_at(arguments, position_of_slot(arguments, slot));
-      body(NodeLine{element * element_nodes + (first_plane + k) * node_lx * node_lx + i,
-                    slot * Stride + k * padded_plane + i, is_spare_slot(arguments, slot)});
+    share_out<nodes_1d>([&](int in_block, int k, int i) {
+      if (nodes_1d % Planes != 0 && first_plane + k >= nodes_1d) return;
+      const Offset element = element_at(arguments, position_of_place(arguments, in_block));
+      body(NodeLine{element * element_nodes + (first_plane + k) * nodes_1d * nodes_1d + i,
+                    in_block * Stride + k * padded_plane + i, is_spare_place(arguments, in_block)});
     });
   }
 
   template <class Body>
   static SEMTUNE_INLINE void for_each_row(const Body& body) {
-    share_out<lx>(
-        [&](int slot, int k, int j) { body(slot * Stride + k * padded_plane + row_start(j)); });
+    share_out<points_1d>([&](int in_block, int k, int j) {
+      body(in_block * Stride + k * padded_plane + row_start(j));
+    });
   }
 
-  static SEMTUNE_INLINE void interpolate_along_j(const real (&line)[node_lx], real* first) {
+  static SEMTUNE_INLINE void interpolate_along_j(const real (&line)[nodes_1d], real* first) {
     interpolate_line<EvenOdd>(line, [&](int j, real x) { first[row_start(j)] = x; });
   }
 
   static SEMTUNE_INLINE void interpolate_row(real* row) {
-    real line[node_lx];
+    real line[nodes_1d];
     read_row(row, line);
-    fill_row<lx>(row, [&](const auto& sink) { interpolate_line<EvenOdd>(line, sink); });
+    fill_row<points_1d>(row, [&](const auto& sink) { interpolate_line<EvenOdd>(line, sink); });
   }
 
   static SEMTUNE_INLINE void restrict_row(real* row) {
-    real line[lx];
+    real line[points_1d];
     read_row(row, line);
-    fill_row<node_lx>(row, [&](const auto& sink) { restrict_line<EvenOdd>(line, sink); });
+    fill_row<nodes_1d>(row, [&](const auto& sink) { restrict_line<EvenOdd>(line, sink); });
   }
 
   // Restricts along j, and stores the result in an output's array, or adds it there.
-  static SEMTUNE_INLINE void store_line(const NodeLine& nodes, const real* buffer, real* array,
-                                        bool adds) {
+  static SEMTUNE_INLINE void store_line(const NodeLine& nodes, const real* buffer,
+                                        OutputArray array, bool adds) {
     if (nodes.is_spare) return;
-    real before[node_lx] = {};
-    if (adds) read_line(before, [&](int j) { return *locate(array, nodes.first, j * node_lx); });
-    real line[lx];
+    real before[nodes_1d] = {};
+    if (adds) read_line(before, [&](int j) { return array.at(nodes.first, j * nodes_1d); });
+    real line[points_1d];
     read_line(line, [&](int j) { return buffer[nodes.place + row_start(j)]; });
     restrict_line<EvenOdd>(line, [&](int j, real x) {
-      *locate(array, nodes.first, j * node_lx) = adds ? before[j] + x : x;
+      array.at(nodes.first, j * nodes_1d) = adds ? before[j] + x : x;
     });
   }
 
  private:
-  // Calls body(slot, plane, line) for `Lines` lines in each plane.
+  // Calls body(in_block, plane, line) for `Lines` lines in each plane.
   template <int Lines, class Body>
   static SEMTUNE_INLINE void share_out(const Body& body) {
     constexpr int all = elements_per_block * Planes * Lines;
@@ -100,12 +101,12 @@ template <int Planes>
 class SlabTransfer {
  public:
   static SEMTUNE_INLINE void read(const Arguments& arguments, const Column& column, int field,
-                                  real* buffer, real (&values)[lx]) {
+                                  real* buffer, real (&values)[points_1d]) {
     real queue[queue_length] = {};
     SEMTUNE_ROLLED
-    for (int first = 0; first < node_lx; first += Planes) {
+    for (int first = 0; first < nodes_1d; first += Planes) {
       Steps::for_each_node_line(arguments, first, [&](const NodeLine& nodes) {
-        real line[node_lx];
+        real line[nodes_1d];
         nodes.read(arguments, field, line);
         Steps::interpolate_along_j(line, buffer + nodes.place);
       });
@@ -115,17 +116,17 @@ class SlabTransfer {
       advance(queue, [&](int k) { return buffer[Steps::place_of(column) + k * padded_plane]; });
       block_barrier();
     }
-    real line[node_lx];
+    real line[nodes_1d];
     read_line(line, [&](int k) { return queue[k]; });
     interpolate_line<false>(line, [&](int k, real x) { finish_here(values[k] = x); });
   }
 
   static SEMTUNE_INLINE void write(const Arguments& arguments, const Column& column, int output,
-                                   real* buffer, const real (&values)[lx]) {
+                                   real* buffer, const real (&values)[points_1d]) {
     real queue[queue_length] = {};
     restrict_line<false>(values, [&](int k, real x) { queue[k] = x; });
     SEMTUNE_ROLLED
-    for (int first = 0; first < node_lx; first += Planes) {
+    for (int first = 0; first < nodes_1d; first += Planes) {
       SEMTUNE_UNROLL
       for (int k = 0; k < Planes; ++k)
         buffer[Steps::place_of(column) + k * padded_plane] = queue[k];
@@ -143,7 +144,7 @@ class SlabTransfer {
 
  private:
   using Steps = Transfer<Planes, Planes * padded_plane, false>;
-  static constexpr int queue_length = (node_lx + Planes - 1) / Planes * Planes;
+  static constexpr int queue_length = (nodes_1d + Planes - 1) / Planes * Planes;
 
   template <class Next>
   static SEMTUNE_INLINE void advance(real (&queue)[queue_length], const Next& next) {

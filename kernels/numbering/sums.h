@@ -1,7 +1,7 @@
 // Adds up the values of a node's points. src/kinds/numbering/tables.hpp describes the table.
 #pragma once
 
-#include "platform/memory.h"
+#include "common/arrays.h"
 
 namespace kernel {
 
@@ -11,14 +11,14 @@ constexpr int no_point = -1;
 // point that is missing counts as -0, since adding that changes no bit.
 class NodeSum {
  public:
-  SEMTUNE_INLINE void start(const int* table, int64 node, const real* values) {
+  SEMTUNE_INLINE void start(const int* table, int64 node, InputArray values) {
     const IndexRun<2> entry = load_indices<2>(table + 2 * node);
     more_ = entry.value[1];
     first_ = values[entry.value[0]];
     second_ = more_ >= 0 ? values[more_] : -real(0);
   }
 
-  SEMTUNE_INLINE real finish(const int* table, const real* values) const {
+  SEMTUNE_INLINE real finish(const int* table, InputArray values) const {
     real sum = first_ + second_;
     SEMTUNE_ROLLED
     for (int next = more_; next < no_point;) {
@@ -41,7 +41,7 @@ class NodeSum {
 
 // Takes one node's values in the same order, for any way to combine two.
 template <class Combine>
-SEMTUNE_INLINE real combined_over_node(const int* table, int64 node, const real* values,
+SEMTUNE_INLINE real combined_over_node(const int* table, int64 node, InputArray values,
                                        const Combine& combine) {
   const IndexRun<2> entry = load_indices<2>(table + 2 * node);
   real total = values[entry.value[0]];

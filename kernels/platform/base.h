@@ -3,6 +3,8 @@
 // Kernels include no system header, since those that hipRTC has vary by release.
 #pragma once
 
+#include "with_host/numbers.h"
+
 #if defined(SEMTUNE_CPU)
 #define SEMTUNE_INLINE inline __attribute__((always_inline))
 #define SEMTUNE_TABLE constexpr
@@ -39,7 +41,6 @@
 namespace kernel {
 
 using real = SEMTUNE_REAL;
-using int64 = long long;
 #if defined(SEMTUNE_AMD)
 constexpr bool runs_on_amd = true;
 #else
@@ -47,33 +48,6 @@ constexpr bool runs_on_amd = false;
 #endif
 
 constexpr int wave_size = SEMTUNE_WAVE_SIZE;
-constexpr int outputs = SEMTUNE_OUTPUTS;  // without the workspace
-constexpr int inputs = SEMTUNE_INPUTS;    // without an element list, and the plan's own tables
-
-// C++ has no arrays of length 0.
-constexpr int at_least_one(int n) { return n > 0 ? n : 1; }
-
-// This is the one argument of every kernel. It is a prefix of KernelArguments in
-// src/device/arguments.hpp.
-struct Arguments {
-  int64 count;
-  int compute_units;
-  int blocks;  // of the first stage
-  int stage;
-  int more_pieces;  // 1 if the call has further elements, which later launches take
-  real* output[outputs];
-#if SEMTUNE_WORKSPACE
-  void* workspace;
-#endif
-  const real* input[at_least_one(inputs + SEMTUNE_INDEX_ARRAYS)];
-#if SEMTUNE_REPORTS_FAULTS
-  unsigned long long* fault;  // see platform/fault.h; it may be null
-  unsigned* list_places;      // see element/list.h; it may be null
-  unsigned list_place_count;
-  unsigned listable_elements;
-  int64 count_before;  // of the call's elements, which earlier launches have taken
-#endif
-};
 
 #include "platform/math.h"
 

@@ -1,7 +1,7 @@
 // Tells the host of bad values that only a kernel can see. src/device/fault_flag.cpp has the words.
 #pragma once
 
-#include "platform/memory.h"
+#include "common/arrays.h"
 
 namespace kernel {
 

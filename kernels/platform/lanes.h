@@ -6,6 +6,9 @@
 
 namespace kernel {
 
+// With `combine=shared`, no values meet through the wave.
+constexpr int combined_lanes = SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1;
+
 // Fetches the value of the other half of a cluster of 2·Half lanes. The lanes of a half hold the
 // same value, so any of them serves, and DPP's mirrors can stand in for the exchanges that it
 // lacks.
@@ -33,23 +36,23 @@ SEMTUNE_INLINE T from_other_half(T value) {
 }
 
 // Gives each thread its cluster's result, in the order of `tree`; `combine` must commute. Up to
-// `Lanes` values meet through the wave, and the rest through `slots`, which has one for each
+// `Lanes` values meet through the wave, and the rest through `shared`, which has one for each
 // thread. The whole block calls it.
 template <int Width, int Lanes, int Done = 1, class T, class Combine>
-SEMTUNE_INLINE T combine_cluster(T value, const Combine& combine, [[maybe_unused]] T* slots) {
+SEMTUNE_INLINE T combine_cluster(T value, const Combine& combine, [[maybe_unused]] T* shared) {
   if constexpr (Done >= Width) {
     return value;
   } else if constexpr (Done < Lanes) {
     return combine_cluster<Width, Lanes, 2 * Done>(combine(value, from_other_half<Done>(value)),
-                                                   combine, slots);
+                                                   combine, shared);
   } else {
     constexpr int radix = Width / Done < 16 ? Width / Done : 16;
-    slots[thread_index()] = value;
+    shared[thread_index()] = value;
     block_barrier();
-    const T* const group = slots + thread_index() / (Done * radix) * (Done * radix);
+    const T* const group = shared + thread_index() / (Done * radix) * (Done * radix);
     value = tree<radix>([&](int n) { return group[n * Done]; }, combine);
     block_barrier();
-    return combine_cluster<Width, Lanes, Done * radix>(value, combine, slots);
+    return combine_cluster<Width, Lanes, Done * radix>(value, combine, shared);
   }
 }
 

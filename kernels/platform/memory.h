@@ -36,11 +36,6 @@ SEMTUNE_INLINE T* locate(T* array, uint64 first, int step) {
   return in_global_memory(array) + first + step;
 }
 
-// One of the arrays of integers that follow the inputs.
-SEMTUNE_INLINE const int* index_array(const Arguments& arguments, int n) {
-  return in_global_memory(reinterpret_cast<const int*>(arguments.input[inputs + n]));
-}
-
 // With `wide`, L2 fetches the 256 bytes around a value.
 #if defined(SEMTUNE_NVIDIA) && __CUDA_ARCH__ >= 800 && SEMTUNE_KNOB_WIDE
 #define SEMTUNE_LOAD_WIDTH ".L2::256B"

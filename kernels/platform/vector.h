@@ -8,6 +8,7 @@
 namespace kernel {
 
 constexpr int native_lanes = wave_size * sizeof(float) / sizeof(real);
+constexpr int most_lanes = SEMTUNE_KNOB_WIDTH > 0 ? SEMTUNE_KNOB_WIDTH : native_lanes;
 
 // Names the compiler's vector type.
 template <int Lanes>

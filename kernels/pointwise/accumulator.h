@@ -5,21 +5,21 @@
 
 #include "platform/atomic.h"
 #include "pointwise/reductions.h"
+#include "with_host/element_layouts.h"
 
 namespace kernel::accumulator {
 
 // A digit stands for 32 bits but has 64, so 2^31 numbers can be added with no carry.
 constexpr int digit_bits = 32;
-constexpr int digits = 66;
+constexpr int words = accumulator_words;
+constexpr int digits = words - 2;
 // These two count the infinite terms of either sign. A NaN counts as both.
 constexpr int infinite_above = digits;
 constexpr int infinite_below = digits + 1;
-constexpr int words = digits + 2;
 // Blocks are spread over this many copies, so that few of them wait for the same word.
-constexpr int copies = 16;
+constexpr int copies = accumulator_copies;
 
-// Lays out the workspace of one reduction, whose size is in src/kinds/element/reductions.cpp. A
-// maximum uses only the first word of each copy.
+// Lays out the workspace of one reduction. A maximum uses only the first word of each copy.
 struct Accumulator {
   uint64 copy[copies][words];
 };

@@ -11,11 +11,8 @@
 // This is a number whose finding stays only if an output may depend on it.
 #define SEMTUNE_MARK(finding) \
   static_cast<real>(reinterpret_cast<int64>("semtune-finding:" finding ";"))
-#define SEMTUNE_CHECK_INPUT(n)                                         \
-  if (constexpr bool narrowed = narrows<CallWithInput, n>(); narrowed) \
-    SEMTUNE_REPORT(                                                    \
-        "narro"                                                        \
-        "w" #n);
+#define SEMTUNE_CHECK_INPUT(n) \
+  if (constexpr bool loses = narrows<CallWithInput, n>(); loses) SEMTUNE_REPORT("narrow" #n);
 #define SEMTUNE_MARK_TABLE(n) \
   if (Input == n) return is_outermost ? SEMTUNE_MARK("anywhere" #n) : SEMTUNE_MARK("beyond" #n);
 // NOLINTEND(bugprone-macro-parentheses)
@@ -106,7 +103,7 @@ class WatchedTable {
   SEMTUNE_INLINE explicit WatchedTable(const Arguments& arguments) {
     for_each_index(Count<0, before + size + after>{}, [&](auto index) {
       constexpr int n = decltype(index)::value - before;
-      values_[before + n] = n >= 0 && n < size ? arguments.input[Input][n]
+      values_[before + n] = n >= 0 && n < size ? arguments.input(Input)[n]
                                                : mark(n == -before || n == size + after - 1);
     });
   }
@@ -131,7 +128,7 @@ template <int Input>
 class UnknownInput {
  public:
   SEMTUNE_INLINE explicit UnknownInput(const Arguments& arguments)
-      : bound_(arguments, 0), at_point_(*arguments.input[Input]) {}
+      : bound_(arguments, 0), at_point_(arguments.input(Input)[0]) {}
 
   [[nodiscard]] SEMTUNE_INLINE auto argument() const { return bound_.argument(at_point_); }
 
@@ -147,19 +144,19 @@ using WatchedInput = typename Choice<Watched && is_table(Input) && values_of(Inp
 
 // Keeps the compiler from dropping a result, and the marks in it.
 SEMTUNE_INLINE void keep(const Arguments& arguments, double value) {
-  *reinterpret_cast<volatile double*>(arguments.output[0]) = value;
+  *arguments.output(0).as<volatile double>() = value;
 }
 
 // Says whether the function may have given this reduction a term.
 template <int Output>
-SEMTUNE_INLINE bool has_term(const Arguments& arguments, const reduction::Terms& terms) {
+SEMTUNE_INLINE bool has_term(const Arguments& arguments, const reduction::PointTerms& terms) {
   constexpr int n = reduction::number_of(Output);
   keep(arguments, terms.of[n]);
   return terms.of[n] != reduction::signed_for(n, reduction::identity(n));
 }
 
 SEMTUNE_INLINE const char* volatile* findings_in(const Arguments& arguments) {
-  return reinterpret_cast<const char**>(arguments.output[0]);
+  return arguments.output(0).as<const char*>();
 }
 
 }  // namespace kernel::check

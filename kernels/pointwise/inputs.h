@@ -1,25 +1,12 @@
 // How the inputs of an element operator or a vector kernel become its function's arguments.
 #pragma once
 
-#include "common/indices.h"
-#include "platform/bits.h"
-#include "platform/memory.h"
+#include "common/arrays.h"
 
 namespace kernel {
 
-constexpr bool per_element(int input) { return bit(SEMTUNE_ELEMENT_INPUTS, input); }
-constexpr bool is_host_scalar(int input) { return bit(SEMTUNE_HOST_INPUTS, input); }
-constexpr bool is_result(int input) { return bit(SEMTUNE_RESULT_INPUTS, input); }
-// These two are read through a numbering, and then passed like any input per point.
-constexpr bool per_node(int input) { return bit(SEMTUNE_NODE_INPUTS, input); }
-constexpr bool is_summed(int input) { return bit(SEMTUNE_SUMMED_INPUTS, input); }
-constexpr bool is_table(int input) {
-  return !per_point(input) && !is_host_scalar(input) && !is_result(input);
-}
-constexpr int values_of(int input) {
-  constexpr int values[] = {SEMTUNE_INPUT_VALUES};
-  return values[input];
-}
+constexpr bool is_table(int input) { return bit(table_inputs, input); }
+constexpr int values_of(int input) { return array_specs[first_input + input].values; }
 
 // Gives access to one per-element or uniform input. A short one is copied, so that the compiler can
 // see that it does not change, and works out whatever follows from it once for a thread's points.
@@ -28,7 +15,9 @@ class TableInput {
  public:
   template <class Element>
   SEMTUNE_INLINE TableInput(const Arguments& arguments, Element element)
-      : source_(arguments.input[Input] + (per_element(Input) ? element * size : 0)) {
+      : source_(arguments.input(Input)
+                    .from(bit(inputs_on<Domain::element>, Input) ? element * size : 0)
+                    .as()) {
     SEMTUNE_UNROLL
     for (int n = 0; n < copied; ++n) copy_[n] = load(source_ + n);
   }
@@ -49,13 +38,12 @@ class TableInput {
   real copy_[at_least_one(copied)];
 };
 
-// Holds a double from the device, or from the host. The latter arrives in the place of a pointer.
+// Holds a double from the device, or from the host.
 template <int Input>
 class ScalarInput {
  public:
   SEMTUNE_INLINE ScalarInput(const Arguments& arguments, uint64 /*element*/)
-      : value_(is_host_scalar(Input) ? with_bits_of<double>(arguments.input[Input])
-                                     : *reinterpret_cast<const double*>(arguments.input[Input])) {}
+      : value_(arguments.scalar(Input)) {}
 
   template <class Value>
   SEMTUNE_INLINE double argument(const Value& /*at_point*/) const {

@@ -1,12 +1,11 @@
 // The sums, minima and maxima among an operator's outputs. They are numbered apart from the others.
 #pragma once
 
-#include "common/indices.h"
-#include "platform/bits.h"
+#include "common/arrays.h"
 
 namespace kernel::reduction {
 
-constexpr unsigned mask = SEMTUNE_SUM_OUTPUTS | SEMTUNE_MIN_OUTPUTS | SEMTUNE_MAX_OUTPUTS;
+constexpr unsigned mask = with_role<Role::reduced>;
 constexpr int count = bits_in(mask);
 
 // NVRTC has no constant for this.
@@ -24,9 +23,9 @@ constexpr int output_among(Indices<N...> /*reductions*/, int n) {
 }
 constexpr int output_of(int n) { return output_among(Count<0, count>{}, n); }
 
-constexpr bool is_sum(int n) { return bit(SEMTUNE_SUM_OUTPUTS, output_of(n)); }
+constexpr bool is_sum(int n) { return bit(with_terms<Terms::sum>, output_of(n)); }
 // A minimum is kept as the maximum of the negated terms, so that only two cases remain.
-constexpr bool is_negated(int n) { return bit(SEMTUNE_MIN_OUTPUTS, output_of(n)); }
+constexpr bool is_negated(int n) { return bit(with_terms<Terms::min>, output_of(n)); }
 SEMTUNE_INLINE double identity(int n) { return is_sum(n) ? 0 : -infinity(); }
 SEMTUNE_INLINE double signed_for(int n, double value) { return is_negated(n) ? -value : value; }
 
@@ -42,7 +41,7 @@ struct Combine {
 };
 
 // Holds the terms that the function gives at one point. A term that it leaves alone has no effect.
-struct Terms {
+struct PointTerms {
   double of[at_least_one(count)];
 
   SEMTUNE_INLINE void clear() {
@@ -60,14 +59,14 @@ struct Partials {
     for (int n = 0; n < count; ++n) of[n] = identity(n);
   }
 
-  SEMTUNE_INLINE void add(const Terms& terms) {
+  SEMTUNE_INLINE void add(const PointTerms& terms) {
     SEMTUNE_UNROLL
     for (int n = 0; n < count; ++n) of[n] = Combine{n}(of[n], signed_for(n, terms.of[n]));
   }
 };
 
 SEMTUNE_INLINE void write_result(const Arguments& arguments, int n, double total) {
-  *reinterpret_cast<double*>(arguments.output[output_of(n)]) = signed_for(n, total);
+  *arguments.output(output_of(n)).as<double>() = signed_for(n, total);
 }
 
 }  // namespace kernel::reduction

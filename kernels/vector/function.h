@@ -15,7 +15,7 @@ template <class T>
 struct Place {
   T output[outputs];
   T input[at_least_one(inputs)];
-  reduction::Terms terms;
+  reduction::PointTerms terms;
 
   template <int Output>
   SEMTUNE_INLINE auto& parameter() {

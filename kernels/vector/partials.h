@@ -15,7 +15,7 @@ struct Workspace {
 };
 
 SEMTUNE_INLINE Workspace& workspace_of(const Arguments& arguments) {
-  return *static_cast<Workspace*>(arguments.workspace);
+  return *static_cast<Workspace*>(arguments.workspace());
 }
 
 // They are volatile, so that no cache between the blocks keeps a stale value.
@@ -46,13 +46,11 @@ SEMTUNE_INLINE double take_total(const Arguments& arguments, int result, double 
   return fold<block>(row, combine);
 }
 #else
-constexpr int combined_lanes = SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1;
-
-// Combines the blocks' partial results, and clears them. The whole block calls it, and `slots` has
+// Combines the blocks' partial results, and clears them. The whole block calls it, and `shared` has
 // one value for each thread.
 template <class Combine>
 SEMTUNE_INLINE double take_total(const Arguments& arguments, int result, double identity,
-                                 const Combine& combine, double* slots) {
+                                 const Combine& combine, double* shared) {
   // Loading a few at a time keeps their latencies from adding up.
   constexpr int batch = 8;
   volatile double* const partial = partials_of(arguments, result);
@@ -72,7 +70,7 @@ SEMTUNE_INLINE double take_total(const Arguments& arguments, int result, double 
       if (exists(n)) partial[first + n * threads] = 0;
     }
   }
-  return combine_cluster<threads, combined_lanes>(total, combine, slots);
+  return combine_cluster<threads, combined_lanes>(total, combine, shared);
 }
 #endif
 

@@ -6,16 +6,13 @@
 
 namespace kernel {
 
-#if SEMTUNE_BYTEWISE
-using Value = unsigned char;
-using Word = unsigned;  // a bytewise function may be given several bytes at once
-#else
-using Value = real;
-using Word = real;
-#endif
+constexpr bool is_bytewise = array_specs[0].type == ValueType::byte;
+using Value = Choice<is_bytewise, unsigned char, real>::Type;
+// A bytewise function may be given several bytes at once.
+using Word = Choice<is_bytewise, unsigned, real>::Type;
 
 constexpr bool is_plain_vector(int input) {
-  return per_point(input) && !per_node(input) && !is_summed(input);
+  return per_point(input) && !per_mesh_node(input) && !is_summed(input);
 }
 
 // Holds `Length` neighbouring values of each array. `first` is the first one's place, in units of
@@ -26,21 +23,21 @@ class Operands {
   SEMTUNE_INLINE void read(const Arguments& arguments, int64 first) {
     SEMTUNE_UNROLL
     for (int n = 0; n < outputs; ++n)
-      output_[n] = in_place(n) ? run_at(arguments.output[n], first) : Values{};
+      output_[n] = in_place(n) ? arguments.output(n).read_run<Values>(first) : Values{};
     SEMTUNE_UNROLL
     for (int n = 0; n < inputs; ++n)
-      input_[n] = is_plain_vector(n) ? run_at(arguments.input[n], first) : Values{};
-#if SEMTUNE_INDEX_ARRAYS > 0
-    const int* const table = index_array(arguments, 0);
-    NodeSum sums[inputs][Length];
-    for_each_numbered([&](int n, int q) {
-      if (per_node(n)) input_[n].value[q] = arguments.input[n][table[first + q]];
-      if (is_summed(n)) sums[n][q].start(table, first + q, arguments.input[n]);
-    });
-    for_each_numbered([&](int n, int q) {
-      if (is_summed(n)) input_[n].value[q] = sums[n][q].finish(table, arguments.input[n]);
-    });
-#endif
+      input_[n] = is_plain_vector(n) ? arguments.input(n).read_run<Values>(first) : Values{};
+    if constexpr (index_arrays > 0) {
+      const int* const table = arguments.indices(0);
+      NodeSum sums[at_least_one(inputs)][Length];
+      for_each_numbered([&](int n, int q) {
+        if (per_mesh_node(n)) input_[n].value[q] = arguments.input(n)[table[first + q]];
+        if (is_summed(n)) sums[n][q].start(table, first + q, arguments.input(n));
+      });
+      for_each_numbered([&](int n, int q) {
+        if (is_summed(n)) input_[n].value[q] = sums[n][q].finish(table, arguments.input(n));
+      });
+    }
   }
 
   // Evaluates value q, and adds its terms to the partial results.
@@ -67,17 +64,12 @@ class Operands {
     SEMTUNE_UNROLL
     for (int n = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) continue;
-      store_run(reinterpret_cast<Values*>(reinterpret_cast<T*>(arguments.output[n]) + first),
-                output_[n]);
+      arguments.output(n).write_run(first, output_[n]);
     }
   }
 
  private:
   using Values = Run<T, Length>;
-
-  static SEMTUNE_INLINE Values run_at(const real* array, int64 first) {
-    return load_run(reinterpret_cast<const Values*>(reinterpret_cast<const T*>(array) + first));
-  }
 
   template <class Body>
   static SEMTUNE_INLINE void for_each_numbered(const Body& body) {
@@ -102,11 +94,11 @@ SEMTUNE_INLINE bool all_are_aligned(const Arguments& arguments) {
   bool aligned = true;
   SEMTUNE_UNROLL
   for (int n = 0; n < inputs; ++n) {
-    if (is_plain_vector(n) && !is_aligned<Bytes>(arguments.input[n])) aligned = false;
+    if (is_plain_vector(n) && !arguments.input(n).is_aligned(Bytes)) aligned = false;
   }
   SEMTUNE_UNROLL
   for (int n = 0; n < outputs; ++n) {
-    if (!reduction::is_one(n) && !is_aligned<Bytes>(arguments.output[n])) aligned = false;
+    if (!reduction::is_one(n) && !arguments.output(n).is_aligned(Bytes)) aligned = false;
   }
   return aligned;
 }

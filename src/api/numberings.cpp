@@ -1,5 +1,5 @@
 #include "api/boundary.hpp"
-#include "kinds/join/problem.hpp"
+#include "kinds/numbering/mesh.hpp"
 
 using namespace semtune::core;
 
@@ -42,8 +42,8 @@ semtune_status semtune_numbering_get_nodes(const semtune_numbering* numbering,
 semtune_status semtune_options_set_numbering(semtune_options* options,
                                              const semtune_numbering* numbering) {
   return guarded([&] {
-    required(options, "options")
-        ->options.set_object("numbering", required(numbering, "numbering")->numbering);
+    required(options, "options")->options.own.numbering =
+        required(numbering, "numbering")->numbering;
   });
 }
 
@@ -55,6 +55,6 @@ semtune_status semtune_options_set_shared_nodes(semtune_options* options, int64_
       fail(SEMTUNE_BAD_ARGUMENT, "the count is {}, but must be from 0 to {}", count,
            max_numbered_points);
     if (count > 0) required(ids, "ids");
-    options->options.set_object("shared_nodes", SharedIds(ids, ids + count));
+    options->options.own.shared_nodes = SharedIds(ids, ids + count);
   });
 }

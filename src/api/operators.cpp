@@ -58,7 +58,6 @@ semtune_status semtune_operator_set_reference(semtune_operator* op, semtune_refe
 }
 
 semtune_status semtune_options_set_operator(semtune_options* options, const semtune_operator* op) {
-  return guarded([&] {
-    required(options, "options")->options.set_object("operator", required(op, "op")->op.finished());
-  });
+  return guarded(
+      [&] { required(options, "options")->options.own.op = required(op, "op")->op.finished(); });
 }

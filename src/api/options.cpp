@@ -47,7 +47,7 @@ semtune_status semtune_options_set_basis(semtune_options* options, int lx, const
     required(options, "options");
     required(derivative, "derivative");
     required(weights, "weights");
-    options->options.set_object("basis", own_basis(lx, derivative, weights, nodes));
+    options->options.own.basis = own_basis(lx, derivative, weights, nodes);
   });
 }
 
@@ -55,8 +55,7 @@ semtune_status semtune_options_set_interpolation(semtune_options* options, int l
                                                  const double* matrix) {
   return guarded([&] {
     required(options, "options");
-    options->options.set_object("interpolation",
-                                own_interpolation(lx, lxd, required(matrix, "matrix")));
+    options->options.own.interpolation = own_interpolation(lx, lxd, required(matrix, "matrix"));
   });
 }
 
@@ -72,7 +71,7 @@ semtune_status semtune_options_set_interrupt(semtune_options* options,
 semtune_status semtune_get_basis(const char* name, int lx, double* derivative, double* weights,
                                  double* nodes) {
   return guarded([&] {
-    const Basis basis = make_basis(parse_keyword<BasisKind>(required(name, "name")), lx);
+    const Basis basis = make_basis(parse_keyword<PointRule>(required(name, "name")), lx);
     if (derivative != nullptr) std::ranges::copy(basis.derivative, derivative);
     if (weights != nullptr) std::ranges::copy(basis.weights, weights);
     if (nodes != nullptr) std::ranges::copy(basis.nodes, nodes);
@@ -82,13 +81,13 @@ semtune_status semtune_get_basis(const char* name, int lx, double* derivative, d
 semtune_status semtune_get_interpolation(const char* from, int lx, const char* to, int lxd,
                                          double* matrix) {
   return guarded([&] {
-    const auto from_kind = parse_keyword<BasisKind>(required(from, "from"));
-    const auto to_kind = parse_keyword<BasisKind>(required(to, "to"));
+    const auto from_rule = parse_keyword<PointRule>(required(from, "from"));
+    const auto to_rule = parse_keyword<PointRule>(required(to, "to"));
     check_lx(lx);
     check_lx(lxd, "lxd");
     if (matrix == nullptr) return;
     const Interpolation interpolation =
-        make_interpolation(make_basis(from_kind, lx).nodes, make_basis(to_kind, lxd).nodes);
+        make_interpolation(make_basis(from_rule, lx).nodes, make_basis(to_rule, lxd).nodes);
     std::ranges::copy(interpolation.matrix, matrix);
   });
 }

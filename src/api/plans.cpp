@@ -57,7 +57,7 @@ const char* semtune_plan_strategy(const semtune_plan* plan) {
 
 namespace {
 
-const char* type_among(std::span<const Array> arrays, int n) {
+const char* type_among(std::span<const ArraySpec> arrays, int n) {
   static const Words& names = *never_destroyed<Words>(words(ValueType{}));
   if (n < 0 || n >= std::ssize(arrays)) return nullptr;
   return names[static_cast<std::size_t>(type_for_caller(arrays[n]))].c_str();

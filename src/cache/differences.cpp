@@ -8,15 +8,14 @@
 namespace semtune::core {
 namespace {
 
-constexpr const char* source_table = "declaration";
+constexpr const char* source_table = HashedTable::of_source;
 
 std::string spelt(const Json& value) { return value.is_null() ? "none" : json_text(value); }
 
 // The hashes mean nothing to a user, so the other fields are compared without them.
 Json fields_without_hashes(const Key& key) {
   Json fields = flat_key_json(key);
-  for (const char* name : {"basis_hash", "kernels_hash", "search_version", source_table})
-    fields.erase(name);
+  for (const char* name : {"kernels_hash", "search_version", source_table}) fields.erase(name);
   for (const auto& [name, table] : key.parameters.tables) fields.erase(name + "_hash");
   return fields;
 }

@@ -57,9 +57,6 @@ struct Entry {
   Schedule schedule;
   std::optional<Timing> timing;  // a pinned or default strategy has none
   std::vector<CandidateResult> candidates;
-  // Stands for the candidates of the exhaustive effort, if it was that. They take too long to list
-  // for every key, and matter only to a request for that effort.
-  std::string exhaustive_hash;
   std::string compiler;
   std::string written_by;
   // Circumstances cut the search or the verification short. A cache never keeps such an entry, but

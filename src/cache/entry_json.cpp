@@ -103,7 +103,6 @@ Json entry_json(const Entry& entry) {
     candidate.erase("time_us");
     candidate.erase("spread");
   }
-  if (!entry.exhaustive_hash.empty()) json["exhaustive_hash"] = entry.exhaustive_hash;
   if (entry.provisional) json["provisional"] = true;
   return json;
 }
@@ -121,14 +120,12 @@ Entry entry_of_json(Json json) {
           .timing = json.at("timing").is_null() ? std::nullopt
                                                 : std::optional(field<Timing>(json, "timing")),
           .candidates = field<std::vector<CandidateResult>>(json, "candidates"),
-          .exhaustive_hash = json.value("exhaustive_hash", ""),
           .compiler = field<std::string>(json, "compiler"),
           .written_by = field<std::string>(json, "written_by"),
           .provisional = json.value("provisional", false)};
 }
 
-Json flat_key_json(const Key& key) {
-  Json parameters{{"lx", 0}, {"basis", ""}, {"basis_hash", hash_of("")}, {"cluster", 0}};
+Json flat_key_json(const Key& key, Json parameters) {
   for (const auto& [name, value] : key.parameters.integers) parameters[name] = value;
   for (const auto& [name, table] : key.parameters.tables) {
     parameters[name] = table.name;

@@ -43,11 +43,13 @@ fs::path temporary_beside(const fs::path& file) {
   return file.parent_path() / fmt::format(".{:08x}{:08x}.tmp", random(), random());
 }
 
-void write_whole(const fs::path& path, std::string_view bytes) {
+void write_whole(const fs::path& path, std::string_view bytes, mode_t mode,
+                 const std::function<void(const File&)>& prepare) {
   make_folders(path.parent_path());
   const fs::path temporary = temporary_beside(path);
-  const File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0664), path);
+  const File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), path);
   try {
+    if (prepare) prepare(file);
     file.write(bytes);
     file.sync();
     if (std::rename(temporary.c_str(), path.c_str()) != 0)

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "support/file.hpp"
 
 namespace semtune::core {
 
@@ -19,7 +22,8 @@ std::filesystem::path temporary_beside(const std::filesystem::path& file);
 
 // Writes under a unique name, syncs and renames, so that a reader sees all or nothing. Makes the
 // folders. Nothing is world-writable, whatever the umask.
-void write_whole(const std::filesystem::path& path, std::string_view bytes);
+void write_whole(const std::filesystem::path& path, std::string_view bytes, mode_t mode = 0664,
+                 const std::function<void(const File&)>& prepare = {});
 
 // Returns nothing if there is no such file. Any other failure throws.
 std::optional<std::string> read_if_present(const std::filesystem::path& path, std::size_t limit);

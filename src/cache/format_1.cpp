@@ -45,7 +45,8 @@ Json upgrade_format_1(Json entry) {
 }
 
 std::string format_1_key_hash(const Key& key) {
-  Json flat = flat_key_json(key);
+  Json flat =
+      flat_key_json(key, {{"lx", 0}, {"basis", ""}, {"basis_hash", hash_of("")}, {"cluster", 0}});
   flat.erase("search_version");
   return hash_of(json_text(flat));
 }

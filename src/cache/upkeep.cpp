@@ -142,9 +142,7 @@ std::vector<CacheFile> files_to_prune(const fs::path& root, const StaleTest& is_
   std::erase_if(files, [&](const CacheFile& file) {
     const bool useless =
         file.condition >= Condition::unused && file.condition <= Condition::damaged;
-    const bool may_serve_earlier_release = file.condition == Condition::unused && !is_stale &&
-                                           format_of(file.relative) < current_format;
-    return !useless || may_serve_earlier_release || is_behind_link(root, file.relative);
+    return !useless || is_behind_link(root, file.relative);
   });
   return files;
 }

@@ -42,9 +42,8 @@ using StaleTest = std::function<bool(const Entry&)>;
 std::vector<CacheFile> inspect_cache(const std::filesystem::path& root,
                                      const StaleTest& is_stale = {});
 
-// Of those files, the ones that serve nobody. An earlier release may still use the sound files of
-// its format, so they are among these only if there is a test for stale entries. None is reached
-// through a symbolic link, which may lead to a folder that is not this cache's alone.
+// Of those files, the ones that serve nobody. None is reached through a symbolic link, which may
+// lead to a folder that is not this cache's alone.
 std::vector<CacheFile> files_to_prune(const std::filesystem::path& root, const StaleTest& is_stale);
 
 // Removes them, and returns those that it has removed. It spares a binary that an entry has come to

@@ -33,7 +33,7 @@ bool is_stale(const Entry& entry) {
   if (entry.format < current_format) return true;
   const Key& key = entry.key;
   // There is no telling for a user's own operator, or for an unknown chip.
-  if (key.parameters.tables.contains("declaration")) return false;
+  if (key.parameters.tables.contains(HashedTable::of_source)) return false;
   try {
     Settings settings = settings_behind(key);
     settings.strategy = key.pin;

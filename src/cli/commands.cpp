@@ -16,7 +16,7 @@ int for_each_task(const std::vector<Task>& tasks,
   for (std::size_t n = first; n < tasks.size(); ++n) {
     const std::string count = tasks.size() > 1 ? fmt::format("[{}/{}] ", n + 1, tasks.size()) : "";
     try {
-      Progress progress(count + make_problem(tasks[n].lx, tasks[n].settings)->title(),
+      Progress progress(count + make_problem(tasks[n].lx, tasks[n].settings.problem)->title(),
                         tasks[n].settings.log);
       work(tasks[n], progress);
     } catch (const Error& error) {

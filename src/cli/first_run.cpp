@@ -31,7 +31,7 @@ std::vector<Task> first_run_tasks(std::vector<RequestFile> requests, const Flags
     settings.strategy.clear();
     settings.mode = Mode::automatic;
     settings.reproducible = Switch::off;
-    if (wanted.empty() || std::ranges::count(wanted, make_problem(lx, settings)->name) > 0)
+    if (wanted.empty() || std::ranges::count(wanted, make_problem(lx, settings.problem)->name) > 0)
       tasks.push_back({lx, settings});
   }
   return tasks;
@@ -106,7 +106,7 @@ class FirstRun {
   void announce(const char* stage, const std::vector<Task>& tasks) {
     report_[stage] = Json::array();
     for (const Task& task : tasks) {
-      const auto problem = make_problem(task.lx, task.settings);
+      const auto problem = make_problem(task.lx, task.settings.problem);
       report_[stage].push_back(
           row_for(*problem, {{"problem", title_of(task)}, {"failure", "it was not reached"}}));
     }
@@ -155,8 +155,8 @@ class FirstRun {
 
  private:
   static std::string title_of(const Task& task) {
-    const bool has_list = task.settings.kind_option("element_list", "off") == "on";
-    return make_problem(task.lx, task.settings)->title() + (has_list ? " with a list" : "");
+    const bool has_list = task.settings.problem.element_list == Switch::on;
+    return make_problem(task.lx, task.settings.problem)->title() + (has_list ? " with a list" : "");
   }
 
   void run_task(const Work& work, const Task& task, Progress& progress, const FaultTracker& faults,

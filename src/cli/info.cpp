@@ -69,7 +69,8 @@ Rows describe_operators(bool json) {
 
 Rows describe_knobs() {
   Rows rows;
-  for (const Family& family : families()) {
+  for (const Family* listed : families()) {
+    const Family& family = *listed;
     if (family.is_wildcard()) continue;
     for (const Knob& knob : family.knobs) {
       Words idle;

@@ -23,23 +23,12 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   const bool exists = stat(path.c_str(), &old) == 0;
   // A rename does not look at the permissions of the file that it replaces.
   if (exists && access(path.c_str(), W_OK) != 0) fail_with_errno("write " + path.string());
-  const fs::path temporary = temporary_beside(path);
-  const File file(
-      open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0664), path);
-  if (exists) {
+  write_whole(path, bytes, exists ? 0600 : 0664, [&](const File& file) {
+    if (!exists) return;
     // Some file systems have neither owners nor permissions.
     std::ignore = fchown(file.descriptor(), static_cast<uid_t>(-1), old.st_gid);
     fchmod(file.descriptor(), old.st_mode & ACCESSPERMS);
-  }
-  try {
-    file.write(bytes);
-    file.sync();
-    if (std::rename(temporary.c_str(), path.c_str()) != 0)
-      fail_with_errno("write " + path.string());
-  } catch (const Error&) {
-    unlink(temporary.c_str());
-    throw;
-  }
+  });
 }
 
 }  // namespace

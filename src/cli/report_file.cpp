@@ -34,14 +34,14 @@ std::string ReportFile::finish(std::string_view text, bool passed, bool had_devi
   const bool has_older = !draft_.empty() && draft_ != path_;
   if (has_older && !passed) {
     if (had_device)
-      return fmt::format("Please send us {}. {} is as it was.", draft_.string(), path_.string());
+      return fmt::format("The report is {}. {} is as it was.", draft_.string(), path_.string());
     fs::remove(draft_);
     return fmt::format("It had no device to run on, and {} is as it was.", path_.string());
   }
   write_output(path_, text);
   if (has_older) fs::remove(draft_);
-  return fmt::format("{} send us {}.", had_device ? "Please" : "If this host has a GPU, please",
-                     path_.string());
+  return fmt::format("The report is {}.{}", path_.string(),
+                     had_device ? "" : " It has found no GPU.");
 }
 
 }  // namespace semtune::cli

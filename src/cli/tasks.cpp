@@ -47,8 +47,8 @@ std::vector<Task> tasks_of_requests(const Flags& flags) {
     Settings settings = options.resolve();
     for (const std::string& precision : flags.options.contains("precision")
                                             ? listed(flags, "precision", words(Precision{}))
-                                            : Words{name_of(settings.precision)}) {
-      settings.precision = parse_keyword<Precision>(precision);
+                                            : Words{name_of(settings.problem.precision)}) {
+      settings.problem.precision = parse_keyword<Precision>(precision);
       for (const int size : lx == 0 || flags.lx.empty() ? std::vector{lx} : parse_lx_list(flags.lx))
         tasks.push_back({size, settings});
     }
@@ -109,12 +109,12 @@ std::vector<Task> tasks_of(const Flags& flags) {
   const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
   std::vector<Task> tasks;
   for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {
-    settings.op = operator_named(op).name;
+    settings.problem.op = operator_named(op).name;
     const bool is_named =
         keyword_of(flags.options.contains("operator") ? flags.options.at("operator") : "") != "all";
-    if (!is_named && settings.kind_options.contains(operator_named(op).refused_option)) continue;
+    if (!is_named && settings.problem.lxd && operator_named(op).refuses_lxd) continue;
     for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
-      settings.precision = parse_keyword<Precision>(precision);
+      settings.problem.precision = parse_keyword<Precision>(precision);
       const bool takes_lx = operator_named(op).takes_lx;
       for (const int lx : takes_lx ? sizes : std::vector{0}) {
         if (takes_lx) check_lx(lx);

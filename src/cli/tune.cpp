@@ -82,11 +82,10 @@ class OfflineJob {
       row = row_of_plan(request, tune_or_load(request, context), out_of_time);
     } catch (const Error& error) {
       if (error.status() != SEMTUNE_CACHE_MISS) throw;
-      row = row_for(request.problem,
-                    {{"basis", flat_key_json({.parameters = request.problem.parameters})["basis"]},
-                     {"size_class", request.size_class(context.target())},
-                     {"source", "missing"},
-                     {"reason", tuning ? out_of_time : error.what()}});
+      row = row_for(request.problem, {{"basis", request.problem.parameters.name_of_table("basis")},
+                                      {"size_class", request.size_class(context.target())},
+                                      {"source", "missing"},
+                                      {"reason", tuning ? out_of_time : error.what()}});
     }
     return row;
   }

@@ -18,7 +18,7 @@ struct DeviceChecks {
   std::int64_t count_before = 0;  // of the call's elements, which earlier launches have taken
 };
 
-// This is a kernel's one argument. `Arguments` in kernels/platform/base.h is a prefix of it.
+// This is a kernel's one argument. `Arguments` in kernels/common/arrays.h is a prefix of it.
 struct KernelArguments {
   std::int64_t count;
   std::int32_t compute_units;

@@ -33,9 +33,9 @@ std::string host_arch() {
 // Runs a kernel's blocks on OpenMP threads.
 class CpuModule final : public Module {
  public:
-  CpuModule(const Binary& binary, int threads)
+  CpuModule(const Binary& binary, const std::string& name, int threads)
       : library_(binary.code),
-        kernel_(reinterpret_cast<Entry>(library_.symbol("semtune_kernel"))),
+        kernel_(reinterpret_cast<Entry>(library_.symbol(name.c_str()))),
         threads_(threads) {}
 
   void run(const KernelArguments& arguments, std::int64_t blocks, void* /*stream*/) const override {
@@ -121,9 +121,9 @@ class CpuDevice final : public Device {
 
   void synchronize(void* /*stream*/) const override {}
 
-  [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary,
+  [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary, const std::string& name,
                                              const Schedule& /*schedule*/) const override {
-    return std::make_unique<CpuModule>(binary, info_.compute_units);
+    return std::make_unique<CpuModule>(binary, name, info_.compute_units);
   }
 
   [[nodiscard]] std::unique_ptr<Queue> make_queue() const override {

@@ -68,7 +68,7 @@ class Device : public Resource {
   virtual void fill(void* memory, std::uint8_t byte, std::size_t bytes, void* stream) const = 0;
   virtual void synchronize(void* stream) const = 0;
 
-  [[nodiscard]] virtual std::unique_ptr<Module> load(const Binary& binary,
+  [[nodiscard]] virtual std::unique_ptr<Module> load(const Binary& binary, const std::string& name,
                                                      const Schedule& schedule) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Queue> make_queue() const = 0;
 };

@@ -92,9 +92,9 @@ class GpuDevice final : public Device {
     call("finish a stream", [&] { return api_.finish(static_cast<Stream>(stream)); });
   }
 
-  [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary,
+  [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary, const std::string& name,
                                              const Schedule& schedule) const override {
-    return std::make_unique<GpuModule>(*this, binary, schedule);
+    return std::make_unique<GpuModule>(*this, binary, name, schedule);
   }
 
   [[nodiscard]] std::unique_ptr<Queue> make_queue() const override {
@@ -187,13 +187,14 @@ class GpuDevice final : public Device {
   // Launches a kernel that is loaded on the GPU.
   class GpuModule final : public Module {
    public:
-    GpuModule(const GpuDevice& device, const Binary& binary, const Schedule& schedule)
+    GpuModule(const GpuDevice& device, const Binary& binary, const std::string& name,
+              const Schedule& schedule)
         : device_(device), code_(binary.code), threads_(schedule.threads) {
       const Binding& api = device.api_;
       typename Binding::Module loaded{};
       device.call("load a kernel", api.load_module, &loaded, code_.data());
       module_ = device.owned(loaded, api.unload_module);
-      device.call("find a kernel", api.get_function, &function_, loaded, "semtune_kernel");
+      device.call("find a kernel", api.get_function, &function_, loaded, name.c_str());
       const Visit visit(device);
       dynamic_shared_bytes_ = api.prepare(function_, schedule);
     }

@@ -14,7 +14,7 @@ std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signa
     if (launch.most_blocks > 0) continue;
     elements = std::min(elements, limit / 2 / schedule.threads * launch.elements / launch.blocks);
   }
-  for (const Array& array : signature.arrays) {
+  for (const ArraySpec& array : signature.arrays) {
     if (!array.is_cut_with_launch()) continue;
     elements = std::min(elements, limit / array.bytes_for(1) * array.extent.elements);
   }
@@ -22,9 +22,10 @@ std::int64_t elements_per_piece(const Schedule& schedule, const Signature& signa
   return elements / 64 * 64;
 }
 
-Kernel::Kernel(const Device& device, const Binary& binary, Schedule schedule, Signature signature,
-               const Workload& workload, std::shared_ptr<const PlanArrays> plan_arrays)
-    : module_(device.load(binary, schedule)),
+Kernel::Kernel(const Device& device, const Binary& binary, const std::string& name,
+               Schedule schedule, Signature signature, const Workload& workload,
+               std::shared_ptr<const PlanArrays> plan_arrays)
+    : module_(device.load(binary, name, schedule)),
       schedule_(std::move(schedule)),
       signature_(std::move(signature)),
       plan_arrays_(std::move(plan_arrays)),
@@ -44,14 +45,14 @@ void Kernel::launch_piece(KernelArguments& arguments, void* stream) const {
 void Kernel::launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
                     DeviceChecks checks) const {
   // A reduction has a result to write even for no elements.
-  if (elements == 0 && !signature_.has(Access::reduced)) return;
+  if (elements == 0 && !signature_.has(Role::reduced)) return;
   KernelArguments arguments{.compute_units = compute_units_};
   auto* next = std::ranges::copy(arrays, arguments.arrays.begin()).out;
   if (arrays.size() < signature_.arrays.size()) {
     for (const Allocation& own : plan_arrays_->allocations()) *next++ = own.get();
   }
   for (std::size_t n = 0; n < arrays.size(); ++n) {
-    if (signature_.arrays[n].on_host)
+    if (signature_.arrays[n].is_on_host())
       std::memcpy(static_cast<void*>(&arguments.arrays[n]), arrays[n], sizeof(double));
   }
   for (;;) {

@@ -12,8 +12,9 @@ namespace semtune::core {
 // Launches a loaded kernel on any number of elements. It must not outlive its device.
 class Kernel {
  public:
-  Kernel(const Device& device, const Binary& binary, Schedule schedule, Signature signature,
-         const Workload& workload, std::shared_ptr<const PlanArrays> plan_arrays);
+  Kernel(const Device& device, const Binary& binary, const std::string& name, Schedule schedule,
+         Signature signature, const Workload& workload,
+         std::shared_ptr<const PlanArrays> plan_arrays);
 
   // `arrays` has the caller's outputs, and then the caller's inputs. Tables may follow, in the
   // place of the plan's.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "space/candidates.hpp"
+#include "space/searcher.hpp"
 #include "support/json.hpp"
 
 namespace semtune::core {
@@ -87,7 +87,7 @@ Words mechanisms_of(const Strategy& strategy) {
 }
 
 std::vector<Strategy> covering_strategies(const Problem& problem, const Target& target) {
-  const std::vector<Strategy> all = strategies_for(problem, target, Effort::exhaustive);
+  const std::vector<Strategy> all = seeded_strategies({problem, target}, Effort::exhaustive);
   std::vector<std::set<std::string>> uncovered;
   std::ranges::transform(all, std::back_inserter(uncovered), settings_of);
   std::vector<Strategy> chosen;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -48,26 +49,37 @@ class CommonOrder {
   Test test_;
 };
 
-// Tells a family how widely to propose strategies.
-struct SearchScope {
-  bool exhaustive = false;
-  bool reproducible = false;
+// Gives the reason why something cannot run. It is empty if there is none.
+using Refusal = std::string;
+
+// Describes a strategy that is worth a try, in terms that carry over between sizes and chips.
+struct Seed {
+  const Family* family = nullptr;
+  Strategy strategy;
+  std::map<std::string, int> aims;  // its settings that are no knobs, such as `threads`
+  int line = 0;                     // in its file
+
+  // An aim is removed as it is met, so that a misspelt one is left over.
+  std::optional<int> take(const std::string& aim) {
+    const auto found = aims.extract(aim);
+    return found ? std::optional(found.mapped()) : std::nullopt;
+  }
 };
 
-// Describes a family to the tuner.
+// Describes a family to the tuner. Its seeds are in kernels/seeds/, under its name.
 struct Family {
   std::string name;
-  std::string group;  // it runs the problems that name this group
-  std::string file;   // it defines semtune_kernel
+  std::string file;  // it defines the kernel
   RunsOn runs_on = RunsOn::gpu;
   int share = 1;            // of the candidates, when there are more than the effort allows
   std::vector<Knob> knobs;  // the first is always printed
-  Words knobs_left_off;     // other knobs that its files mention; they are defined as 0
   CommonOrder common_order;
-  // Throws SEMTUNE_BAD_PIN, with the reason, for a strategy that cannot run.
   std::function<Schedule(const Problem&, const Target&, const Strategy&)> schedule;
-  // The best guess comes first. The list may repeat itself, and hold strategies that cannot run.
-  std::function<std::vector<Strategy>(const Problem&, const Target&, SearchScope)> proposals;
+  // The rest may be left out. The first of them says why no strategy at all can run the problem.
+  std::function<Refusal(const Problem&, const Target&)> refuse_problem;
+  std::function<Refusal(const Problem&, const Target&, const Strategy&)> refuse_strategy;
+  // Turns a seed's aims into knobs. Returns whether it is still worth a try.
+  std::function<bool(const Problem&, const Target&, Seed&)> fit;
 
   [[nodiscard]] bool can_run_on(const Target& target) const {
     return runs_on != (target.is_gpu() ? RunsOn::cpu : RunsOn::gpu);

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,15 @@
 
 namespace semtune::core {
 
+struct Family;
+class Numbering;
+
+// Lists the families that run the same problems, in the order of preference that settles ties.
+using FamilyGroup = std::shared_ptr<const std::vector<Family>>;
+
+// Gives the named numbers by which a file of seeds tells problems apart.
+using Facts = std::map<std::string, int>;
+
 // Lends a problem the means to build and run helper kernels of its own.
 struct BuildTools {
   const Device& device;
@@ -27,6 +35,8 @@ struct BuildTools {
 // Describes a kernel that moves the same data as a problem and does nothing else. It is launched on
 // the problem's arrays, but with a count of its own.
 struct Ceiling {
+  static constexpr const char* kernel_name = "semtune_ceiling";
+
   Candidate candidate;
   Signature signature;
   double count_per_element = 1;
@@ -37,14 +47,6 @@ enum class ReferenceSource : std::uint8_t {
   library,
   caller,   // it may be another function in every call
   compiled  // it is built from the operator's source, and so needs a compiler
-};
-
-// Stands for the numbering that a caller has set, which a plan is tied to.
-struct CallersMesh {
-  std::int64_t elements = 0;
-  bool takes_list = false;  // a call names some of the elements, and not all
-  // Its binding is the plan's.
-  std::function<std::unique_ptr<TestData>()> make_test_data;
 };
 
 // Describes one operator at one precision and one set of parameters. A kind of kernel derives its
@@ -61,9 +63,9 @@ class Problem {
   // Such a problem is tuned on meshes of the tuner's own, but only the caller's makes a usable
   // plan.
   bool needs_numbering = false;
-  std::optional<CallersMesh> callers_mesh;
+  std::shared_ptr<const Numbering> numbering;  // the caller's, if it needs one
 
-  std::string family_group;  // only the families of this group can run it
+  FamilyGroup families;  // with their knobs and seeds, they span its space
 
   bool is_users_own = false;
   ReferenceSource reference_source = ReferenceSource::library;
@@ -82,27 +84,41 @@ class Problem {
   Problem& operator=(const Problem&) = delete;
   virtual ~Problem() = default;
 
-  // This one runs untimed when tuning is off or impossible, so it must fit the target.
-  [[nodiscard]] virtual Strategy default_strategy(const Target& target) const = 0;
+  // This one runs untimed when tuning is off or impossible. Unless the kind says otherwise, it has
+  // the defaults of the first family.
+  [[nodiscard]] virtual Strategy default_strategy(const Target& target) const;
+
+  [[nodiscard]] virtual Facts facts(const Target& /*target*/) const { return {}; }
 
   [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const = 0;
 
-  // There may be none.
-  [[nodiscard]] virtual std::vector<Ceiling> ceilings(const Target& target) const = 0;
+  // A problem that needs a numbering provides these two, for the caller's.
+  [[nodiscard]] virtual Binding bind() const { return {}; }
+  [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data_for(Binding&& /*binding*/) const {
+    return nullptr;
+  }
+
+  // There may be none. Unless the kind says otherwise, they stream through its arrays.
+  [[nodiscard]] virtual std::vector<Ceiling> ceilings(const Target& target) const;
 
   // Throws if a user's source is at fault. It is called before any candidate is built, so that the
   // fault is reported once and in the user's terms.
   virtual void check_source(const BuildTools& /*tools*/) const {}
-
-  // Below the exhaustive effort, this may shorten the families' lists of strategies.
-  virtual void drop_unlikely(const Target& /*target*/,
-                             std::vector<std::vector<Strategy>>& /*lists*/) const {}
 
   [[nodiscard]] int lx() const { return parameters.lx(); }
   [[nodiscard]] int real_bytes() const { return core::real_bytes(precision); }
 
   // "ax_helm f64 lx 8", "dot f32"
   [[nodiscard]] std::string title() const;
+  // A profiler shows this, and the prefix keeps it from being a word of the language.
+  [[nodiscard]] std::string kernel_name() const { return "semtune_" + name; }
+
+ protected:
+  // Appends an array to the signature, with its type and its extent worked out. An element has
+  // `points` values of an array per point or node, or by default as many as the workload says.
+  void add_array(ArraySpec array, int points = 0);
+  // Appends the list of the elements that a call runs on. The caller's other arrays must be there.
+  void add_element_list();
 };
 
 }  // namespace semtune::core

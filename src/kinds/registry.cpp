@@ -4,8 +4,9 @@
 
 #include "kinds/element/kind.hpp"
 #include "kinds/face/kind.hpp"
+#include "kinds/fdm/kind.hpp"
 #include "kinds/join/kind.hpp"
-#include "kinds/numbering/mesh.hpp"
+#include "kinds/numbering/numbering.hpp"
 #include "kinds/vector/kind.hpp"
 #include "support/never_destroyed.hpp"
 
@@ -15,16 +16,21 @@ namespace {
 // Holds what the kinds provide. Adding to a deque leaves references to its items valid.
 struct Registry {
   std::deque<Operator> operators;
-  std::deque<Family> families;
+  std::deque<FamilyGroup> groups;
+  std::deque<const Family*> families;
   std::deque<Option> options;
 
   Registry() {
-    for (const Kind& kind : {element_kind(), vector_kind(), join_kind(), face_kind()}) add(kind);
+    for (const Kind& kind : {element_kind(), fdm_kind(), vector_kind(), join_kind(), face_kind()})
+      add(kind);
   }
 
   void add(const Kind& kind) {
     std::ranges::copy(kind.operators, std::back_inserter(operators));
-    std::ranges::copy(kind.families, std::back_inserter(families));
+    for (const std::vector<Family>& group : kind.groups) {
+      groups.push_back(std::make_shared<const std::vector<Family>>(group));
+      for (const Family& family : *groups.back()) families.push_back(&family);
+    }
     std::ranges::copy(kind.options, std::back_inserter(options));
   }
 };
@@ -39,7 +45,7 @@ Registry& registry() {
 void add_kind(const Kind& kind) { registry().add(kind); }
 
 const std::deque<Operator>& built_in_operators() { return registry().operators; }
-const std::deque<Family>& families() { return registry().families; }
+const std::deque<const Family*>& families() { return registry().families; }
 const std::deque<Option>& kind_options() { return registry().options; }
 
 const Operator& operator_named(std::string_view name) {
@@ -53,28 +59,33 @@ const Operator& operator_named(std::string_view name) {
 
 const Family& family_named(std::string_view name) {
   const auto found = std::ranges::find(families(), name, &Family::name);
-  if (found != families().end()) return *found;
+  if (found != families().end()) return **found;
   Words names;
-  for (const Family& family : families()) {
-    if (!family.is_wildcard()) names.push_back(family.name);
+  for (const Family* family : families()) {
+    if (!family->is_wildcard()) names.push_back(family->name);
   }
   fail(SEMTUNE_BAD_PIN, "unknown family '{}': the families are {}", name, join(names));
 }
 
-std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings) {
-  const auto* own = settings.object<Declaration>("operator");
-  const Operator op = own == nullptr   ? operator_named(settings.op)
-                      : own->is_vector ? as_vector_operator(*own)
-                                       : as_element_operator(*own);
-  if (const Numbering* numbering = numbering_in(settings);
-      numbering != nullptr && op.takes_numbering && lx == 0)
-    lx = numbering->lx();
+FamilyGroup group_of(std::string_view family) {
+  const std::string& name = family_named(family).name;
+  return *std::ranges::find_if(registry().groups, [&](const FamilyGroup& group) {
+    return std::ranges::count(*group, name, &Family::name) > 0;
+  });
+}
+
+std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& spec) {
+  const OwnObjects& own = spec.own;
+  const Operator op = !own.op             ? operator_named(spec.op)
+                      : own.op->is_vector ? as_vector_operator(*own.op)
+                                          : as_element_operator(*own.op);
+  if (own.numbering && op.takes_numbering && lx == 0) lx = own.numbering->lx();
   if (op.takes_lx) {
     check_lx(lx);
   } else if (lx != 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the vector kernel {}", lx, op.name);
   }
-  return op.make_problem(lx, settings);
+  return op.make_problem(lx, spec);
 }
 
 Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs) {

@@ -11,15 +11,16 @@ namespace semtune::core {
 void add_kind(const Kind& kind);
 
 const std::deque<Operator>& built_in_operators();
-const std::deque<Family>& families();
+const std::deque<const Family*>& families();
 const std::deque<Option>& kind_options();
 
 // These throw, with the list of names, if there is none of that name.
 const Operator& operator_named(std::string_view name);
 const Family& family_named(std::string_view name);
+FamilyGroup group_of(std::string_view family);
 
-// For the operator that the settings name or hold. Throws if lx and the settings do not suit it.
-std::shared_ptr<const Problem> make_problem(int lx, const Settings& settings);
+// For the operator that the spec names or holds. Throws if lx and the spec do not suit it.
+std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& spec);
 
 // The knobs that are not given take their defaults.
 Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs = {});

@@ -18,10 +18,12 @@ class IncludedFiles {
 
   // Gives an empty text for a file that it has handed out before.
   std::string_view take(std::string_view path) {
-    if (!taken_.emplace(path).second) return {};
     const auto own = own_.find(std::string(path));
-    return own != own_.end() ? own->second : embedded_.at(path);
+    const std::string_view text = own != own_.end() ? own->second : embedded_.at(path);
+    return taken_.emplace(path, text).second ? text : "";
   }
+
+  [[nodiscard]] const std::map<std::string, std::string_view>& taken() const { return taken_; }
 
   // The path that this line includes, or nothing if it is no include of one of these files.
   [[nodiscard]] std::string_view path_in(std::string_view line) const {
@@ -34,14 +36,8 @@ class IncludedFiles {
  private:
   const std::map<std::string, std::string>& own_;
   const KernelFiles& embedded_;
-  std::set<std::string> taken_;
+  std::map<std::string, std::string_view> taken_;
 };
-
-std::string_view next_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(text.size(), line.size() + 1));
-  return line;
-}
 
 // Resolves the includes, so that what is hashed is all that is compiled. It does not follow #if, so
 // a file must first be included outside any. The #line marks keep the compiler's messages pointing
@@ -74,45 +70,46 @@ std::set<std::string> knobs_mentioned_in(std::string_view text) {
   for (auto at = text.find(knob_prefix); at != std::string_view::npos;
        at = text.find(knob_prefix)) {
     text.remove_prefix(at + knob_prefix.size());
-    names.emplace(text.substr(0, text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")));
+    names.insert(keyword_of(
+        text.substr(0, text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"))));
   }
   return names;
 }
 
-// `#if` would take a macro that is not defined for 0, and a misspelt knob would go unnoticed.
-std::string knob_macros(const Problem& problem, const SourceParts& parts, std::string_view code) {
-  std::set<std::string> undefined = knobs_mentioned_in(code);
-  // A user's source is not held to this.
-  if (problem.is_users_own) {
-    for (const auto& [path, text] : problem.own_files) {
-      for (const std::string& name : knobs_mentioned_in(text)) undefined.erase(name);
+// The knobs of kernels/platform/ are off unless a family has them. Any other has to be defined,
+// since `#if` would take a misspelt one for 0.
+std::string knob_macros(const Problem& problem, const SourceParts& parts,
+                        const IncludedFiles& files) {
+  std::map<std::string, int> knobs = parts.knobs;
+  std::set<std::string> mentioned;
+  for (const auto& [path, code] : files.taken()) {
+    if (problem.is_users_own && problem.own_files.contains(path)) continue;
+    for (const std::string& knob : knobs_mentioned_in(code)) {
+      if (path.starts_with("platform/")) knobs.try_emplace(knob, 0);
+      mentioned.insert(knob);
     }
   }
-  std::map<std::string, int> knobs = parts.knobs;
-  for (const std::string& knob : parts.knobs_left_off) knobs.try_emplace(knob, 0);
   std::string text;
   for (const auto& [knob, value] : knobs) {
     std::string name = knob;
     for (char& c : name) c = std::toupper(c, std::locale::classic());
     text += macro("KNOB_" + name, value);
-    undefined.erase(name);
+    mentioned.erase(knob);
   }
-  for (const std::string& name : undefined) {
-    text += fmt::format("#error \"{} uses the knob {}, which is not defined\"\n", parts.file,
-                        keyword_of(name));
-  }
+  for (const std::string& knob : mentioned)
+    text += fmt::format("#error \"{} uses the knob {}, which is not defined\"\n", parts.file, knob);
   return text;
 }
 
 std::string signature_macros(const Signature& signature) {
-  const std::span<const Array> outputs = signature.outputs();
-  const int workspaces = signature.has(Access::workspace) ? 1 : 0;
-  const auto index_arrays = std::ranges::count(signature.arrays, ValueType::int32, &Array::type);
-  const auto is_in_place = [](const Array& array) { return array.access == Access::in_place; };
-  return macro("OUTPUTS", outputs.size() - workspaces) + macro("WORKSPACE", workspaces) +
-         macro("IN_PLACE_OUTPUTS", mask_of(outputs, is_in_place)) +
-         macro("INPUTS", signature.arrays.size() - outputs.size() - index_arrays) +
-         macro("INDEX_ARRAYS", index_arrays) +
+  std::string specs;
+  for (const ArraySpec& array : signature.arrays) {
+    specs += fmt::format(
+        "{{Role{{{}}}, ValueType{{{}}}, Domain{{{}}}, Terms{{{}}}, Owner{{{}}}, {}}}, ",
+        static_cast<int>(array.role), static_cast<int>(array.type), static_cast<int>(array.domain),
+        static_cast<int>(array.terms), static_cast<int>(array.owner), array.values);
+  }
+  return macro("ARRAYS", specs) + macro("ELEMENT_LIST", signature.lists_elements ? 1 : 0) +
          macro("REPORTS_FAULTS", signature.reports_faults ? 1 : 0);
 }
 
@@ -154,10 +151,11 @@ Source assemble_source(const Problem& problem, const Target& target, const Sourc
   append_file(code, files, parts.file);
   const char* gpu = target.backend == Backend::hip ? "AMD" : "NVIDIA";
   return macro(target.is_gpu() ? gpu : "CPU", 1) + macro("WAVE_SIZE", target.wave_size) +
+         macro("NAME", parts.name.empty() ? problem.kernel_name() : parts.name) +
          macro("REAL", name_of(real_type(problem.precision))) +
          macro("REAL_BYTES", problem.real_bytes()) + macro("THREADS", parts.schedule.threads) +
          macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(problem.signature) +
-         parts.macros + knob_macros(problem, parts, code) + code;
+         parts.macros + knob_macros(problem, parts, files) + code;
 }
 
 std::string kernels_hash(const Problem& problem, const std::vector<const Family*>& families,

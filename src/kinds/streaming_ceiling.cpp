@@ -31,7 +31,7 @@ std::vector<StreamingVariant> variants_for(const Target& target) {
 }  // namespace
 
 std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target) {
-  const auto bytes_per_element = [](const Array& array) {
+  const auto bytes_per_element = [](const ArraySpec& array) {
     return array.extent.elements == 1 && array.type != ValueType::int32 ? array.bytes_for(1) : 0;
   };
   const std::int64_t largest =
@@ -40,9 +40,9 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
   const double reals_per_element = static_cast<double>(largest) / problem.real_bytes();
   Signature in_reals = problem.signature;
   Words shares;
-  for (Array& array : in_reals.arrays) {
+  for (ArraySpec& array : in_reals.arrays) {
     const std::int64_t bytes = bytes_per_element(array);
-    if (array.access != Access::workspace) shares.push_back(std::to_string(bytes));
+    if (array.role != Role::workspace) shares.push_back(std::to_string(bytes));
     if (bytes > 0) array.extent = bytes == largest ? Extent{} : Extent::fixed(array.extent.values);
     if (array.type != ValueType::int32) array.type = real_type(problem.precision);
     // The ceiling streams through the reals, and reads no index.
@@ -51,16 +51,16 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
 
   const int points_per_result = problem.signature.arrays.front().extent.elements;
   const std::string macros =
-      macro("POINT_INPUTS", "0U") + macro("LARGEST", largest) + macro("SHARES", join(shares)) +
+      macro("LARGEST", largest) + macro("SHARES", join(shares)) +
       macro("HAS_LIST", problem.signature.list ? 1 : 0) +
       macro("POINTS_PER_RESULT", points_per_result > 1 ? points_per_result : 0);
   std::vector<Ceiling> ceilings;
   for (const auto& [threads, bytes, prefetch, evict, once, is_likely] : variants_for(target)) {
     const SourceParts parts{
         .file = "common/ceiling.h",
+        .name = Ceiling::kernel_name,
         .macros = macros,
         .knobs = {{"bytes", bytes}, {"prefetch", prefetch}, {"evict", evict}, {"once", once}},
-        .knobs_left_off = {"address", "occupancy", "pace", "wide"},
         .schedule = {.threads = threads,
                      .launches = {{.elements = threads * bytes / problem.real_bytes()}}}};
     ceilings.push_back({.candidate = {.strategy = {"ceiling", parts.knobs},

@@ -17,7 +17,7 @@ struct Strategy {
   bool operator==(const Strategy&) const = default;
 };
 
-// One self-contained translation unit that defines `semtune_kernel`.
+// One self-contained translation unit that defines one kernel.
 using Source = std::string;
 
 // Holds a kernel that is ready to compile.

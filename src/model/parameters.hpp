@@ -20,6 +20,8 @@ inline void check_lx(std::int64_t lx, const char* name = "lx") {
 // Stands for a table of numbers, such as a basis, by its name and the hash of its values.
 struct HashedTable {
   static constexpr const char* callers_own = "own";  // the name of a table that the caller gave
+  static constexpr const char* of_source =
+      "declaration";  // it stands for the code of a user's operator
 
   std::string name;
   std::string hash;
@@ -35,6 +37,9 @@ struct Parameters {
 
   // The argument of tune_or_load, which is 0 for an operator that has no such size.
   [[nodiscard]] int lx() const { return integers.contains("lx") ? integers.at("lx") : 0; }
+  [[nodiscard]] std::string name_of_table(const std::string& table) const {
+    return tables.contains(table) ? tables.at(table).name : "";
+  }
 
   bool operator==(const Parameters&) const = default;
 };

@@ -18,10 +18,28 @@ int shared_bytes_taken(const Target& target, const Schedule& schedule) {
   return rounded_up(schedule.shared_bytes + reserved, reserved > 0 ? 128 : 256);
 }
 
+int waves_of(const Target& target, const Schedule& schedule) {
+  return rounded_up(schedule.threads, target.wave_size) / target.wave_size;
+}
+
+int occupancy_with(int waves, const Target& target, const Schedule& schedule) {
+  if (target.backend == Backend::hip) return rounded_up(waves, simds_per_unit) / simds_per_unit;
+  return std::min(max_occupancy, waves / waves_of(target, schedule));
+}
+
 }  // namespace
 
+int most_occupancy(const Target& target, const Schedule& schedule) {
+  return occupancy_with(target.max_resident_waves, target, schedule);
+}
+
+int occupancy_for(const Target& target, const Schedule& schedule, int registers) {
+  const int waves = residency_of(target, schedule, {.vector = registers}).waves;
+  return std::max(1, occupancy_with(waves, target, schedule));
+}
+
 Residency residency_of(const Target& target, const Schedule& schedule, RegisterUse registers) {
-  const int block_waves = rounded_up(schedule.threads, target.wave_size) / target.wave_size;
+  const int block_waves = waves_of(target, schedule);
   std::vector<Residency> limits;
   const auto allows_waves = [&](std::string_view limit, int waves) {
     limits.push_back({.waves = waves / block_waves * block_waves, .limit = limit});

@@ -24,4 +24,10 @@ struct Residency {
 // The target must be a GPU.
 Residency residency_of(const Target& target, const Schedule& schedule, RegisterUse registers);
 
+// A launch bound counts waves per SIMD on AMD, and blocks per multiprocessor on NVIDIA.
+constexpr int max_occupancy = 32;
+int most_occupancy(const Target& target, const Schedule& schedule);
+// Gives the bound that leaves each thread this many registers, and fits the shared memory.
+int occupancy_for(const Target& target, const Schedule& schedule, int registers);
+
 }  // namespace semtune::core

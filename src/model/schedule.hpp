@@ -7,6 +7,8 @@
 
 namespace semtune::core {
 
+constexpr int max_block_threads = 1024;
+
 // Sizes the grid of one launch: it has `blocks` for every `elements`, and at least one.
 struct Launch {
   int blocks = 1;

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <any>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "model/keywords.hpp"
+#include "model/problem_spec.hpp"
 #include "support/deadline.hpp"
 #include "support/log.hpp"
 
@@ -19,13 +17,8 @@ namespace semtune::core {
 
 // Holds every option's value for one call.
 struct Settings {
-  std::string op = "ax_helm";
-  Precision precision = Precision::f64;
+  ProblemSpec problem;
   std::optional<std::int64_t> elements;
-  // The options that belong to a kind of kernel, such as `basis`, if they were set.
-  std::map<std::string, std::string> kind_options;
-  // The options that were given an object in place of a text, such as the caller's own basis.
-  std::map<std::string, std::any> objects;
   Backend backend = Backend::automatic;
   std::string strategy;
   Mode mode = Mode::automatic;
@@ -41,17 +34,6 @@ struct Settings {
   LogLevel log = LogLevel::warn;
   std::filesystem::path record_dir;     // empty unless requests are recorded
   std::set<std::string> set_by_caller;  // the options that do not come from the environment
-
-  [[nodiscard]] std::string kind_option(const std::string& name,
-                                        const std::string& default_value) const {
-    return kind_options.contains(name) ? kind_options.at(name) : default_value;
-  }
-
-  // Null if the option has no object.
-  template <class Object>
-  [[nodiscard]] const Object* object(const std::string& name) const {
-    return objects.contains(name) ? std::any_cast<Object>(&objects.at(name)) : nullptr;
-  }
 };
 
 // Describes one option to semtune_options_set, the command line and the environment.

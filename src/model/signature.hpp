@@ -6,18 +6,27 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "model/keywords.hpp"
+#include "with_host/array_spec.h"
+
+namespace kernel {
+inline semtune::core::Words words(ValueType /*type*/) {
+  return {"double", "float", "int32", "byte", "pointer"};
+}
+}  // namespace kernel
 
 namespace semtune::core {
 
-constexpr int max_arrays = 32;
-constexpr int max_listed_vectors = 64;
+using kernel::Domain;
+using kernel::max_listed_vectors;
+using kernel::Owner;
+using kernel::Role;
+using kernel::Terms;
+using kernel::ValueType;
 
-enum class ValueType : std::uint8_t { f64, f32, int32, byte, pointer };
-inline Words words(ValueType /*type*/) { return {"double", "float", "int32", "byte", "pointer"}; }
+constexpr int max_arrays = 32;
 
 inline ValueType real_type(Precision precision) {
   return precision == Precision::f64 ? ValueType::f64 : ValueType::f32;
@@ -33,27 +42,51 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-enum class Access : std::uint8_t {
-  read,
-  write,
-  in_place,  // it is read, and then written
-  reduced,   // it gets one result from all the elements, even if there are none
-  workspace  // it starts as zeros, and the kernel leaves it so
+// Bounds an array's test data.
+struct Range {
+  double least = 0;
+  double most = 0;
 };
 
-enum class Owner : std::uint8_t { caller, plan };
-
-// Describes one array of a kernel.
-struct Array {
+// Describes one array, from its declaration to the kernel, which gets the members up to `values`.
+struct ArraySpec {
   std::string name;
-  ValueType type = ValueType::f64;
-  Extent extent;
-  Access access = Access::read;
+  Role role = Role::read;
+  ValueType type = ValueType::real;
+  Domain domain = Domain::point;
+  Terms terms = Terms::value;
   Owner owner = Owner::caller;
-  bool on_host = false;            // it is one double, and the kernel gets its value
-  bool per_listed_vector = false;  // its extent counts once for each vector in the list
-  // The kernel finds its values through a list or a table, so each launch gets the whole of it.
-  bool indexed = false;
+  int values = 1;  // for each member of its domain
+  std::optional<Range> range;
+  // The problem works these two out.
+  Extent extent;
+  bool indexed =
+      false;  // a list or a table leads to its values, so each launch gets the whole of it
+
+  static ArraySpec reduced(std::string name, Terms terms) {
+    return {.name = std::move(name),
+            .role = Role::reduced,
+            .type = ValueType::f64,
+            .domain = Domain::call,
+            .terms = terms};
+  }
+  static ArraySpec scalar(std::string name, Owner owner) {
+    return {
+        .name = std::move(name), .type = ValueType::f64, .domain = Domain::call, .owner = owner};
+  }
+  static ArraySpec table(std::string name, Domain domain, int values = 1) {
+    return {.name = std::move(name), .domain = domain, .terms = Terms::table, .values = values};
+  }
+
+  [[nodiscard]] bool is_reduced() const { return role == Role::reduced; }
+  [[nodiscard]] bool is_in_place() const { return role == Role::in_place; }
+  [[nodiscard]] bool is_field() const { return kernel::is_field(*this); }
+  [[nodiscard]] bool is_per_point() const { return kernel::has_point_values(*this); }
+  [[nodiscard]] bool is_table() const { return terms == Terms::table; }
+  [[nodiscard]] bool is_on_host() const { return owner == Owner::callers_host; }
+  [[nodiscard]] bool is_numbered() const {
+    return domain == Domain::mesh_node || terms == Terms::node_sum;
+  }
 
   [[nodiscard]] int value_bytes() const {
     if (type == ValueType::byte) return 1;
@@ -79,13 +112,13 @@ struct Array {
 struct VectorList {
   std::size_t pointers;
   std::size_t length;
-  Array vector;  // describes each of the vectors
+  ArraySpec vector;  // describes each of the vectors
 };
 
 // Lists a kernel's arrays in the order in which it gets them: the outputs, then the caller's
 // inputs, then the inputs that the plan owns.
 struct Signature {
-  std::vector<Array> arrays;
+  std::vector<ArraySpec> arrays;
   std::optional<VectorList> list;
   bool lists_elements = false;  // the caller's last input says which elements a call runs on
   bool reports_faults = false;  // the kernel may find fault with the values that it is given
@@ -93,23 +126,23 @@ struct Signature {
   // The same arrays, with the extents that they have for a list of this length.
   [[nodiscard]] Signature with_list_length(int length) const {
     Signature sized = *this;
-    for (Array& array : sized.arrays) {
-      if (std::exchange(array.per_listed_vector, false)) array.extent.values *= length;
+    for (ArraySpec& array : sized.arrays) {
+      if (array.domain == Domain::listed_vector) array.extent.values = length;
     }
     return sized;
   }
 
-  [[nodiscard]] std::span<const Array> callers_arrays() const {
-    return {arrays.begin(), std::ranges::find(arrays, Owner::plan, &Array::owner)};
+  [[nodiscard]] std::span<const ArraySpec> callers_arrays() const {
+    return {arrays.begin(), std::ranges::find(arrays, Owner::plan, &ArraySpec::owner)};
   }
-  [[nodiscard]] std::span<const Array> outputs() const {
-    return {arrays.begin(), std::ranges::find(arrays, Access::read, &Array::access)};
+  [[nodiscard]] std::span<const ArraySpec> outputs() const {
+    return {arrays.begin(), std::ranges::find(arrays, Role::read, &ArraySpec::role)};
   }
-  [[nodiscard]] std::span<const Array> callers_inputs() const {
+  [[nodiscard]] std::span<const ArraySpec> callers_inputs() const {
     return callers_arrays().subspan(outputs().size());
   }
-  [[nodiscard]] bool has(Access access) const {
-    return std::ranges::find(arrays, access, &Array::access) != arrays.end();
+  [[nodiscard]] bool has(Role role) const {
+    return std::ranges::find(arrays, role, &ArraySpec::role) != arrays.end();
   }
 };
 

@@ -10,10 +10,16 @@ namespace {
 Words flag_words() { return {"independent", "ill_conditioned", "vector"}; }
 Words term_words() { return {"direct", "flux", "in_place", "sum", "min", "max"}; }
 
-Words those_set(const Words& names, const std::vector<bool>& bits) {
+// These spell the values of semtune_input_kind.
+Words kind_words() {
+  return {"field",       "per_point", "per_element", "uniform",
+          "host_scalar", "result",    "per_node",    "summed"};
+}
+
+Words those_set(const Words& names, unsigned bits) {
   Words set;
-  for (std::size_t n = 0; n < bits.size(); ++n) {
-    if (bits[n]) set.push_back(names[n]);
+  for (unsigned n = 0; n < names.size(); ++n) {
+    if (((bits >> n) & 1U) != 0) set.push_back(names[n]);
   }
   return set;
 }
@@ -50,26 +56,30 @@ std::string source_in(const JsonField& field, const std::filesystem::path& folde
 }  // namespace
 
 Json declaration_json(const Declaration& op) {
+  const unsigned flags = (op.independent ? SEMTUNE_INDEPENDENT : 0) |
+                         (op.ill_conditioned ? SEMTUNE_ILL_CONDITIONED : 0) |
+                         (op.is_vector ? SEMTUNE_VECTOR : 0);
   Json json{{"name", op.name},
-            {"flags", those_set(flag_words(), {op.independent, op.ill_conditioned, op.is_vector})},
+            {"flags", those_set(flag_words(), flags)},
             {"source", op.source},
             {"outputs", Json::array()},
             {"inputs", Json::array()}};
-  for (const DeclaredOutput& out : op.outputs) {
-    const Words terms = those_set(
-        term_words(), {out.direct, out.flux, out.in_place, out.reduction == Reduction::sum,
-                       out.reduction == Reduction::min, out.reduction == Reduction::max});
+  for (const ArraySpec& out : op.outputs) {
+    const Words terms = those_set(term_words(), terms_of_output(out));
     json["outputs"].push_back(with_range({{"name", out.name}, {"terms", terms}}, out.range));
   }
-  for (const DeclaredInput& in : op.inputs) {
-    json["inputs"].push_back(with_range(
-        {{"name", in.name}, {"kind", name_of(in.kind)}, {"values", in.values}}, in.range));
+  for (const ArraySpec& in : op.inputs) {
+    json["inputs"].push_back(with_range({{"name", in.name},
+                                         {"kind", kind_words().at(kind_of_input(in, op.is_vector))},
+                                         {"values", in.values}},
+                                        in.range));
   }
   if (op.tolerance) json["tolerance"] = *op.tolerance;
   return json;
 }
 
-Declaration read_declaration(const JsonField& field, const std::filesystem::path& folder) {
+std::shared_ptr<const Declaration> read_declaration(const JsonField& field,
+                                                    const std::filesystem::path& folder) {
   field.allow_only({"name", "flags", "source", "source_file", "outputs", "inputs", "tolerance"});
   const std::string name = field.at("name").text();
   const std::string source = source_in(field, folder);
@@ -86,7 +96,7 @@ Declaration read_declaration(const JsonField& field, const std::filesystem::path
   for (const JsonField& input : field.at("inputs").items()) {
     input.allow_only({"name", "kind", "values", "range"});
     const std::string array = input.at("name").text();
-    const int kind = input.at("kind").one_of(words(InputKind{}));
+    const int kind = input.at("kind").one_of(kind_words());
     const int values = input.find("values") ? input.at("values").integer() : 1;
     input.blamed_for([&] { op.add_input(array, kind, values); });
     read_range(input, op);

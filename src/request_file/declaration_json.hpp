@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 #include "kinds/pointwise/declaration.hpp"
 #include "request_file/field.hpp"
@@ -12,6 +13,7 @@ namespace semtune::core {
 Json declaration_json(const Declaration& op);
 
 // `folder` is where a source file is looked for.
-Declaration read_declaration(const JsonField& field, const std::filesystem::path& folder);
+std::shared_ptr<const Declaration> read_declaration(const JsonField& field,
+                                                    const std::filesystem::path& folder);
 
 }  // namespace semtune::core

@@ -28,12 +28,14 @@ Basis read_basis(const JsonField& field, int lx) {
 
 void read_option(const std::string& name, const JsonField& field, const fs::path& folder,
                  RequestFile& request) {
-  if (name == "operator" && field.is_object())
-    return request.options.set_object(name, read_declaration(field, folder));
-  if (name == "basis" && field.is_object())
-    return request.options.set_object(name, read_basis(field, request.lx));
-  const std::string value = field.option_value();
-  field.blamed_for([&] { request.options.set_checked(name, value); });
+  if (name == "operator" && field.is_object()) {
+    request.options.own.op = read_declaration(field, folder);
+  } else if (name == "basis" && field.is_object()) {
+    request.options.own.basis = read_basis(field, request.lx);
+  } else {
+    const std::string value = field.option_value();
+    field.blamed_for([&] { request.options.set_checked(name, value); });
+  }
 }
 
 std::vector<fs::path> request_files_in(const fs::path& folder) {
@@ -75,11 +77,10 @@ RequestFile parse_request(std::string_view text, const fs::path& folder) {
   if (const std::optional<JsonField> field = top.find("interpolation")) {
     const int lxd = top.at("lxd").integer();
     const std::vector<double> matrix = field->numbers(static_cast<std::size_t>(request.lx) * lxd);
-    request.options.set_object("interpolation", field->blamed_for([&] {
-      return own_interpolation(request.lx, lxd, matrix.data());
-    }));
+    request.options.own.interpolation =
+        field->blamed_for([&] { return own_interpolation(request.lx, lxd, matrix.data()); });
   }
-  make_problem(request.lx, request.options.resolve());
+  make_problem(request.lx, request.options.resolve().problem);
   return request;
 }
 

@@ -15,18 +15,18 @@ Json basis_json(const Basis& basis) {
 Json request_json(const Request& request) {
   const Settings& settings = request.settings;
   const Problem& problem = request.problem;
-  const auto* const own = settings.object<Declaration>("operator");
+  const OwnObjects& own = settings.problem.own;
   Json json{{"format", request_format},
-            {"operator", own != nullptr ? declaration_json(*own) : Json(problem.name)},
+            {"operator", own.op ? declaration_json(*own.op) : Json(problem.name)},
             {"precision", name_of(problem.precision)}};
   for (const auto& [name, value] : problem.parameters.integers) json[name] = value;
   for (const auto& [name, table] : problem.parameters.tables) {
     if (table.name != HashedTable::callers_own) {
       json[name] = table.name;
-    } else if (const auto* const basis = settings.object<Basis>(name)) {
-      json[name] = basis_json(*basis);
-    } else if (const auto* const interpolation = settings.object<Interpolation>(name)) {
-      json[name] = interpolation->matrix;
+    } else if (name == "basis" && own.basis) {
+      json[name] = basis_json(*own.basis);
+    } else if (name == "interpolation" && own.interpolation) {
+      json[name] = own.interpolation->matrix;
     }
   }
 

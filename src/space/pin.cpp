@@ -7,19 +7,6 @@
 namespace semtune::core {
 namespace {
 
-int parse_value(const Knob& knob, std::string_view text) {
-  if (const auto word = std::ranges::find(knob.keywords, text); word != knob.keywords.end()) {
-    return static_cast<int>(word - knob.keywords.begin());
-  }
-  auto number = parse_integer(text);
-  if (knob.most == 1 && (text == "on" || text == "off")) number = text == "on" ? 1 : 0;
-  if (!knob.keywords.empty() || !number || *number < knob.least || *number > knob.most ||
-      (knob.power_of_two && !std::has_single_bit(static_cast<unsigned>(*number)))) {
-    fail(SEMTUNE_BAD_PIN, "{} is '{}', but must be {}", knob.name, text, values_of(knob));
-  }
-  return static_cast<int>(*number);
-}
-
 void parse_knob(const Family& family, std::string_view text, Pin& pin) {
   const auto equals = text.find('=');
   const std::string_view name = trim(text.substr(0, equals));
@@ -52,12 +39,14 @@ std::pair<std::string, std::string> parse_condition(const std::string& text) {
   if (value == HashedTable::callers_own) return {name, value};
   Settings settings;
   option->assign(settings, value);
-  return {name, means_absent(value) ? "" : settings.kind_option(name, "")};
+  const std::string spelt = option->text(settings);
+  if (spelt == "on") return {name, "1"};
+  return {name, means_absent(spelt) ? "" : spelt};
 }
 
 std::string value_in(const Parameters& parameters, const std::string& name) {
   if (parameters.integers.contains(name)) return std::to_string(parameters.integers.at(name));
-  return parameters.tables.contains(name) ? parameters.tables.at(name).name : "";
+  return parameters.name_of_table(name);
 }
 
 void parse_scope(std::string_view text, Pin& pin) {
@@ -84,7 +73,7 @@ void parse_scope(std::string_view text, Pin& pin) {
 }
 
 bool is_in_scope(const Problem& problem, const Pin& pin) {
-  if (pin.op.empty()) return family_named(pin.fixed.family).group == problem.family_group;
+  if (pin.op.empty()) return group_of(pin.fixed.family) == problem.families;
   const auto holds = [&](const auto& condition) {
     const auto& [name, value] = condition;
     return value ==
@@ -121,7 +110,7 @@ Pin parse_clause(std::string_view text) {
 // An unscoped pin concerns the operators of its family's group.
 auto scope_of(const Pin& pin) {
   return std::tuple(pin.op, pin.lx, pin.conditions,
-                    pin.op.empty() ? family_named(pin.fixed.family).group : "");
+                    pin.op.empty() ? group_of(pin.fixed.family) : nullptr);
 }
 
 std::string spell(const Strategy& strategy, bool exact) {
@@ -203,6 +192,19 @@ std::string to_text(const Pin& pin) {
 std::string to_text(const Strategy& strategy) { return spell(strategy, true); }
 
 Strategy parse_strategy(std::string_view text) { return parse_clause(text).completed(); }
+
+int parse_value(const Knob& knob, std::string_view text) {
+  if (const auto word = std::ranges::find(knob.keywords, text); word != knob.keywords.end()) {
+    return static_cast<int>(word - knob.keywords.begin());
+  }
+  auto number = parse_integer(text);
+  if (knob.most == 1 && (text == "on" || text == "off")) number = text == "on" ? 1 : 0;
+  if (!knob.keywords.empty() || !number || *number < knob.least || *number > knob.most ||
+      (knob.power_of_two && !std::has_single_bit(static_cast<unsigned>(*number)))) {
+    fail(SEMTUNE_BAD_PIN, "{} is '{}', but must be {}", knob.name, text, values_of(knob));
+  }
+  return static_cast<int>(*number);
+}
 
 std::string values_of(const Knob& knob) {
   if (!knob.keywords.empty()) return join(knob.keywords, " or ");

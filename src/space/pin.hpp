@@ -46,6 +46,9 @@ std::string to_text(const Pin& pin);
 std::string to_text(const Strategy& strategy);
 Strategy parse_strategy(std::string_view text);
 
+// Throws SEMTUNE_BAD_PIN, with the values that the knob has, for any other.
+int parse_value(const Knob& knob, std::string_view text);
+
 // "0 to 32", "block or wave"
 std::string values_of(const Knob& knob);
 

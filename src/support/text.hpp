@@ -16,6 +16,9 @@ std::string keyword_of(std::string_view text);
 // Returns the trimmed parts that are not empty.
 std::vector<std::string> split(std::string_view text, char separator);
 
+// Removes the first line from the text, and returns it without its end.
+std::string_view next_line(std::string_view& text);
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
 // An identifier has up to 64 letters, digits and underscores, and does not start with a digit.

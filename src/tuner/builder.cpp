@@ -79,12 +79,12 @@ std::vector<BuildResult> Builder::build(const std::vector<Candidate>& candidates
   return results;
 }
 
-std::vector<Candidate> make_candidates(const Problem& problem, const Target& target,
+std::vector<Candidate> make_candidates(const Space& space,
                                        const std::vector<Strategy>& strategies) {
   std::vector<Candidate> candidates;
   candidates.reserve(strategies.size());
   for (const Strategy& strategy : strategies) {
-    candidates.push_back(make_candidate(problem, target, strategy));
+    candidates.push_back(space.candidate(strategy));
   }
   return candidates;
 }

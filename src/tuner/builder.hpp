@@ -6,7 +6,7 @@
 
 #include "cache/store.hpp"
 #include "jit/compiler.hpp"
-#include "space/candidates.hpp"
+#include "space/searcher.hpp"
 
 namespace semtune::core {
 
@@ -60,8 +60,7 @@ class Builder {
   int compiled_ = 0;
 };
 
-std::vector<Candidate> make_candidates(const Problem& problem, const Target& target,
-                                       const std::vector<Strategy>& strategies);
+std::vector<Candidate> make_candidates(const Space& space, const std::vector<Strategy>& strategies);
 
 // Throws SEMTUNE_COMPILE_FAILED with the compiler's message if it has no binary.
 void require_binary(const Problem& problem, const BuildResult& built);

@@ -8,7 +8,7 @@
 namespace semtune::core {
 namespace {
 
-[[noreturn]] void refuse_count(std::span<const Array> wanted, int given, const char* role,
+[[noreturn]] void refuse_count(std::span<const ArraySpec> wanted, int given, const char* role,
                                const std::string& op) {
   fail(SEMTUNE_BAD_ARGUMENT, "the number of {} is {}, but {} takes {}: {}", role, given, op,
        wanted.size(), join(names_of(wanted)));
@@ -28,9 +28,8 @@ Call::Call(const Signature& signature, const std::string& op, std::int64_t eleme
       elements_(elements),
       outputs_(signature.outputs().size()),
       count_(signature.callers_arrays().size()) {
-  const std::span<const Array> declared = signature.arrays;
-  const std::size_t needed =
-      outputs_ - (declared[outputs_ - 1].access == Access::workspace ? 1 : 0);
+  const std::span<const ArraySpec> declared = signature.arrays;
+  const std::size_t needed = outputs_ - (declared[outputs_ - 1].role == Role::workspace ? 1 : 0);
   if (std::cmp_less(outputs.count, needed) || std::cmp_greater(outputs.count, outputs_))
     refuse_count(declared.first(needed), outputs.count, "outputs", op);
   if (std::cmp_not_equal(inputs.count, count_ - outputs_))
@@ -70,9 +69,10 @@ void Call::check_arrays() const {
   const int listed = list_length();
   std::array<std::uintptr_t, max_arrays> end{};
   for (std::size_t n = 0; n < count_; ++n) {
-    const Array& array = signature_.arrays[n];
-    const std::size_t bytes = array.bytes_for(elements_) * (array.per_listed_vector ? listed : 1);
-    if (bytes == 0 || array.access == Access::workspace) continue;
+    const ArraySpec& array = signature_.arrays[n];
+    const std::size_t bytes =
+        array.bytes_for(elements_) * (array.domain == Domain::listed_vector ? listed : 1);
+    if (bytes == 0 || array.role == Role::workspace) continue;
     const std::uintptr_t begin = address_of(pointers_[n]);
     end[n] = begin + bytes;
     if (bytes_[n] < bytes) {
@@ -84,7 +84,7 @@ void Call::check_arrays() const {
       fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to {} bytes", array.name,
            array.value_bytes());
     }
-    if (array.on_host) continue;
+    if (array.is_on_host()) continue;
     for (std::size_t output = 0; output < std::min(n, outputs_); ++output) {
       if (begin < end[output] && address_of(pointers_[output]) < end[n]) {
         fail(SEMTUNE_BAD_ARGUMENT, "over {} elements, the output {} overlaps {}", elements_,
@@ -99,7 +99,7 @@ std::uint32_t Call::listable_elements(const Device& device, std::int64_t most) c
   std::int64_t listable = std::min(most, unbounded);
   const bool is_bounded_by_mesh = listable < unbounded;
   for (std::size_t n = 0; n + 1 < count_ && elements_ > 0; ++n) {
-    const Array& array = signature_.arrays[n];
+    const ArraySpec& array = signature_.arrays[n];
     if (array.extent.is_fixed()) continue;
     std::size_t bytes = bytes_[n];
     // Asking the runtime takes time, so an input is asked about only if nothing else gives a bound.
@@ -141,7 +141,7 @@ void Call::check_listed_vectors() const {
       fail(SEMTUNE_BAD_ARGUMENT, "vector {} of the list is null, or not aligned to its values", k);
     // Sums are written after all is read, and an output that is itself a vector is read first.
     const std::uintptr_t distance = std::max(vector, output) - std::min(vector, output);
-    if (signature_.arrays[0].access == Access::in_place && distance != 0 &&
+    if (signature_.arrays[0].role == Role::in_place && distance != 0 &&
         std::cmp_less(distance, list.vector.bytes_for(elements_)))
       refuse_values(Fault::vector_overlaps, k);
   }

@@ -1,5 +1,6 @@
 #include "tuner/callers_mesh.hpp"
 
+#include "kinds/numbering/numbering.hpp"
 #include "support/host.hpp"
 #include "support/memory_limits.hpp"
 #include "tuner/short_memory.hpp"
@@ -9,20 +10,20 @@
 namespace semtune::core {
 
 void require_numbering(const Problem& problem) {
-  if (problem.needs_numbering && !problem.callers_mesh) {
+  if (problem.needs_numbering && !problem.numbering) {
     fail(SEMTUNE_BAD_ARGUMENT, "{} needs a numbering: set one with semtune_options_set_numbering",
          problem.name);
   }
 }
 
 std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Context& context,
-                                  const Decision& decision, const CallersMesh& mesh) {
+                                  const Decision& decision) {
   const Problem& problem = request.problem;
   const Device& device = *context.device;
-  const std::unique_ptr<TestData> data = mesh.make_test_data();
-  const Binding& binding = *data->binding();
+  Binding binding = problem.bind();
+  const std::int64_t count = binding.count;
   kernel.rebind(binding.signature, std::make_shared<PlanArrays>(device, binding.plan_arrays));
-  const TestSize size{mesh.elements};
+  const TestSize size{problem.numbering->elements()};
   Verdict verdict;
   // The check may take two sets of arrays on the device and as much on the host, and leaves the
   // solver half of what is free.
@@ -30,8 +31,10 @@ std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Contex
                                 bytes_left_within_limits(0)});
   const bool checked =
       4 * static_cast<double>(array_set_bytes(binding.signature, size)) <= free &&
-      has_memory_for(
-          [&] { verdict = DeviceArrays(device, binding.signature, *data, size).check(kernel); });
+      has_memory_for([&] {
+        const std::unique_ptr<TestData> data = problem.make_test_data_for(std::move(binding));
+        verdict = DeviceArrays(device, kernel.signature(), *data, size).check(kernel);
+      });
   if (!checked) {
     context.log.warn(fmt::format("{}: there is too little memory to check {} on this numbering",
                                  problem.title(), decision.entry.strategy));
@@ -42,7 +45,7 @@ std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Contex
     fail(SEMTUNE_VERIFY_FAILED, "{}: {} is wrong on this numbering: {}", problem.title(),
          decision.entry.strategy, verdict.fault);
   }
-  return binding.count;
+  return count;
 }
 
 }  // namespace semtune::core

@@ -12,6 +12,6 @@ void require_numbering(const Problem& problem);
 // Gives the kernel the tables of the caller's numbering, and checks it there if memory allows.
 // Returns the count to launch it on.
 std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Context& context,
-                                  const Decision& decision, const CallersMesh& mesh);
+                                  const Decision& decision);
 
 }  // namespace semtune::core

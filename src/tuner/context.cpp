@@ -46,11 +46,12 @@ std::shared_ptr<const PlanArrays> Context::plan_arrays(const Request& request) {
 
 Kernel Context::load(const Request& request, const Binary& binary, const Schedule& schedule) {
   const Problem& problem = request.problem;
-  return {*device, binary, schedule, problem.signature, problem.workload, plan_arrays(request)};
+  return {*device,           binary,           problem.kernel_name(), schedule,
+          problem.signature, problem.workload, plan_arrays(request)};
 }
 
 Kernel Context::load_ceiling(const Request& request, const Binary& binary, const Ceiling& ceiling) {
-  return {*device,           binary,     ceiling.candidate.schedule,
+  return {*device,           binary,     Ceiling::kernel_name, ceiling.candidate.schedule,
           ceiling.signature, Workload{}, plan_arrays(request)};
 }
 

@@ -92,9 +92,13 @@ void assign(const Option& option, const std::string& origin, std::string_view va
 std::vector<Option> common_options() {
   return {
       {"operator", "", "ax_helm, ...", "the operator to run",
-       [](Settings& settings, std::string_view value) { settings.op = keyword_of(value); },
-       [](const Settings& settings) { return settings.op; }},
-      keyword_option("precision", "", &Settings::precision, "the arrays' number type"),
+       [](Settings& settings, std::string_view value) { settings.problem.op = keyword_of(value); },
+       [](const Settings& settings) { return settings.problem.op; }},
+      {"precision", "", join(words(Precision{})), "the arrays' number type",
+       [](Settings& settings, std::string_view value) {
+         settings.problem.precision = parse_keyword<Precision>(value);
+       },
+       [](const Settings& settings) { return name_of(settings.problem.precision); }},
       {"elements", "", "a count", "the expected element count, which selects the size class",
        assign_elements, elements_text},
       keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),
@@ -181,7 +185,8 @@ void Options::set(std::string_view name, std::string_view value) {
   Settings trial;
   assign(option, option.name, value, trial);
   values_[option.name] = value;
-  objects_.erase(option.name);
+  if (option.name == "operator") own.op.reset();
+  if (option.name == "basis") own.basis.reset();
 }
 
 void Options::set_checked(std::string_view name, std::string_view value) {
@@ -202,20 +207,20 @@ void Options::fill_in(const Option& option, Settings& settings) const {
 
 Settings Options::resolve(Settings settings) const {
   settings.cache_dir = default_cache_dir();
-  settings.objects = objects_;
+  settings.problem.own = own;
   for (const Option& option : option_table()) fill_in(option, settings);
   return settings;
 }
 
 Settings Options::resolve_only(const Option& option) const {
-  Settings settings{.objects = objects_, .cache_dir = default_cache_dir()};
+  Settings settings{.problem = {.own = own}, .cache_dir = default_cache_dir()};
   fill_in(option, settings);
   return settings;
 }
 
 std::string Options::text_of(std::string_view name) const {
   const Option option = option_named(name);
-  if (objects_.contains(option.name))
+  if ((option.name == "operator" && own.op) || (option.name == "basis" && own.basis))
     fail(SEMTUNE_BAD_ARGUMENT, "the {} is the caller's own, so no text stands for it", option.name);
   const std::string text = option.text(resolve_only(option));
   return text.empty() ? "none" : text;

@@ -17,12 +17,13 @@ std::filesystem::path folder_named(std::string_view value);
 // Keeps the values that a caller has set.
 class Options {
  public:
+  // An operator or a basis here takes the place of the option's text, until that is set again.
+  OwnObjects own;
+
   // Throws, and changes nothing, if the name or the value is not valid.
   void set(std::string_view name, std::string_view value);
   // This checks an operator's name and a pin too, so that the error comes from the call at fault.
   void set_checked(std::string_view name, std::string_view value);
-  // The object takes the place of the option's text, until that is set again.
-  void set_object(const std::string& name, std::any object) { objects_[name] = std::move(object); }
 
   // Fills the rest in from the environment, and then from `settings`.
   [[nodiscard]] Settings resolve(Settings settings = {}) const;
@@ -35,7 +36,6 @@ class Options {
   void fill_in(const Option& option, Settings& settings) const;
 
   std::map<std::string, std::string> values_;
-  std::map<std::string, std::any> objects_;
 };
 
 }  // namespace semtune::core

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
-#include "cache/entry_json.hpp"
+#include "kinds/numbering/numbering.hpp"
 #include "tuner/callers_mesh.hpp"
 
 namespace semtune::core {
 namespace {
 
-Json describe_extents(std::span<const Array> arrays) {
+Json describe_extents(std::span<const ArraySpec> arrays) {
   Json extents = Json::array();
-  for (const Array& array : arrays) {
-    const int factor = array.access == Access::workspace ? array.value_bytes() : 1;
+  for (const ArraySpec& array : arrays) {
+    const int factor = array.role == Role::workspace ? array.value_bytes() : 1;
     Json extent{{"values", array.extent.values * factor}, {"elements", array.extent.elements}};
-    if (array.access == Access::workspace) extent["workspace"] = true;
-    if (array.on_host) extent["on_host"] = true;
-    if (array.per_listed_vector) extent["per_listed_vector"] = true;
+    if (array.role == Role::workspace) extent["workspace"] = true;
+    if (array.is_on_host()) extent["on_host"] = true;
+    if (array.domain == Domain::listed_vector) extent["per_listed_vector"] = true;
     extents.push_back(extent);
   }
   return extents;
@@ -25,11 +25,10 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
               double seconds) {
   const Entry& entry = decision.entry;
   const Key& key = entry.key;
-  const Json flat = flat_key_json(key);
   Json json{{"operator", key.op},
             {"precision", key.precision},
-            {"lx", flat["lx"]},
-            {"basis", flat["basis"]},
+            {"lx", key.parameters.lx()},
+            {"basis", key.parameters.name_of_table("basis")},
             {"backend", key.backend},
             {"arch", key.arch},
             {"wave_size", key.wave_size},
@@ -60,16 +59,16 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
 // The limit keeps every array's size in bytes from overflowing.
 std::int64_t most_elements(const Signature& signature) {
   std::int64_t largest = 1;
-  for (const Array& array : signature.arrays) largest = std::max(largest, array.bytes_for(1));
+  for (const ArraySpec& array : signature.arrays) largest = std::max(largest, array.bytes_for(1));
   return (std::int64_t{1} << 60U) / largest;
 }
 
 }  // namespace
 
 Json describe_arrays(const Signature& signature) {
-  const auto types_of = [&](std::span<const Array> arrays) {
+  const auto types_of = [&](std::span<const ArraySpec> arrays) {
     Words types;
-    for (const Array& array : arrays) {
+    for (const ArraySpec& array : arrays) {
       types.push_back(name_of(type_for_caller(array)));
     }
     return types;
@@ -87,23 +86,23 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
       kernel_(context.load(request, decision_.binary, decision_.entry.schedule)),
       most_elements_(most_elements(kernel_.signature())) {
   // The kernel is loaded by now, since the mesh's arrays may leave no room for the loader.
-  if (const std::optional<CallersMesh>& mesh = request.problem.callers_mesh) {
-    mesh_count_ = bind_to_callers_mesh(kernel_, request, context, decision_, *mesh);
-    most_elements_ = mesh->elements;
-    if (!mesh->takes_list) mesh_elements_ = mesh->elements;
+  if (request.problem.numbering) {
+    mesh_count_ = bind_to_callers_mesh(kernel_, request, context, decision_);
+    most_elements_ = request.problem.numbering->elements();
+    if (!kernel_.signature().lists_elements) mesh_elements_ = most_elements_;
   }
   Json json =
       describe(kernel_.signature(), decision_, origin,
                context.builder.compiled() - start.compilations, start.clock.seconds_spent());
   json["device_ordinal"] = device_->info().ordinal;
-  if (request.problem.callers_mesh) json["mesh_elements"] = request.problem.callers_mesh->elements;
+  if (request.problem.numbering) json["mesh_elements"] = most_elements_;
   json_ = json_text(json);
   prepare_for_calls(context.log);
 }
 
 std::size_t Plan::workspace_bytes() const {
-  const std::span<const Array> outputs = kernel_.signature().outputs();
-  const auto workspace = std::ranges::find(outputs, Access::workspace, &Array::access);
+  const std::span<const ArraySpec> outputs = kernel_.signature().outputs();
+  const auto workspace = std::ranges::find(outputs, Role::workspace, &ArraySpec::role);
   return workspace != outputs.end() ? workspace->bytes_for(0) : 0;
 }
 
@@ -125,11 +124,11 @@ void Plan::prepare_for_calls(const Log& log) {
 void Plan::launch(Call& call, std::int64_t count, void* stream, const DeviceChecks& checks) const {
   const std::span<void*> arrays = call.arrays();
   if (!workspaces_) return kernel_.launch(count, arrays, stream, checks);
-  const std::span<const Array> outputs = kernel_.signature().outputs();
+  const std::span<const ArraySpec> outputs = kernel_.signature().outputs();
   std::array<void*, max_arrays> results{};
   std::size_t reductions = 0;
   for (std::size_t n = 0; n < outputs.size(); ++n) {
-    if (outputs[n].access == Access::reduced) results[reductions++] = arrays[n];
+    if (outputs[n].role == Role::reduced) results[reductions++] = arrays[n];
   }
   const auto launches = [&](void* workspace) {
     arrays[outputs.size() - 1] = workspace;

@@ -18,8 +18,8 @@ enum class Origin : std::uint8_t { tuned, cache, pinned, default_strategy, impor
 inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default", "imported"}; }
 
 // A workspace is aligned for doubles, but what it holds is the kernel's own affair.
-inline ValueType type_for_caller(const Array& array) {
-  return array.access == Access::workspace ? ValueType::byte : array.type;
+inline ValueType type_for_caller(const ArraySpec& array) {
+  return array.role == Role::workspace ? ValueType::byte : array.type;
 }
 
 // The names and the types of the arrays that a caller passes.

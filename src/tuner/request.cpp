@@ -3,8 +3,6 @@
 #include "cache/entry.hpp"
 #include "kinds/numbering/mesh.hpp"
 #include "kinds/source.hpp"
-#include "support/never_destroyed.hpp"
-#include "support/process_lock.hpp"
 
 namespace semtune::core {
 namespace {
@@ -12,35 +10,24 @@ namespace {
 // A numbering says how many elements to expect, even to an operator that does not read through it.
 // An operator with no lx counts single values.
 Settings with_elements_of(const Problem& problem, Settings settings) {
-  const Numbering* numbering = numbering_in(settings);
+  const SharedNumbering& numbering = settings.problem.own.numbering;
   if (!settings.elements && numbering != nullptr)
     settings.elements = problem.lx() > 0 ? numbering->elements() : numbering->points();
   return settings;
 }
 
-// Gives the candidates' hash as a number from 2 up. Listing them takes a good part of the time of a
-// load, so a process does it once for each problem.
-int number_of_candidates(const Request& request, const Target& target, const Key& problem_key) {
-  const std::string name = key_hash(problem_key);
-  const ProcessLock lock;
-  static auto& known = *never_destroyed<std::map<std::string, int>>();
-  if (!known.contains(name)) {
-    const std::string hash = hash_of_usual_candidates(request.problem, target, request.restriction);
-    known[name] = 2 + static_cast<int>(std::stoull(hash, nullptr, 16) % (1U << 30U));
-  }
-  return known.at(name);
-}
-
 }  // namespace
 
-Request::Request(int lx, const Settings& chosen) : Request(make_problem(lx, chosen), chosen) {}
+Request::Request(int lx, const Settings& chosen, SearchMethod search)
+    : Request(make_problem(lx, chosen.problem), chosen, std::move(search)) {}
 
-Request::Request(std::shared_ptr<const Problem> made, Settings chosen)
+Request::Request(std::shared_ptr<const Problem> made, Settings chosen, SearchMethod search)
     : shared_problem(std::move(made)),
       problem(*shared_problem),
       settings(with_elements_of(problem, std::move(chosen))),
       restriction{.pin = pin_for(parse_pins(settings.strategy), problem),
-                  .reproducible = settings.reproducible == Switch::on} {}
+                  .reproducible = settings.reproducible == Switch::on},
+      method(std::move(search)) {}
 
 Key Request::key(const DeviceInfo& device, int size_class) const {
   Key key = key_of_device(device);
@@ -49,15 +36,17 @@ Key Request::key(const DeviceInfo& device, int size_class) const {
   key.parameters = problem.parameters;
   key.pin = restriction.pin ? to_text(*restriction.pin) : "";
   key.reproducible = restriction.reproducible;
-  key.kernels_hash = kernels_hash(problem, families_for(problem, device.target));
-  key.search_version = size_class == 0 ? 1 : number_of_candidates(*this, device.target, key);
+  const Space strategies = space(device.target);
+  key.kernels_hash = kernels_hash(problem, strategies.families());
+  const std::uint64_t search =
+      std::stoull(hash_of(method.name + strategies.hash_of_seeds()), nullptr, 16);
+  key.search_version = size_class == 0 ? 1 : 2 + static_cast<int>(search % (1U << 30U));
   key.size_class = size_class;
   return key;
 }
 
 Settings settings_behind(const Key& key) {
-  Settings settings{.op = key.op,
-                    .precision = parse_keyword<Precision>(key.precision),
+  Settings settings{.problem = {.op = key.op, .precision = parse_keyword<Precision>(key.precision)},
                     .backend = parse_keyword<Backend>(key.backend)};
   const auto& [integers, tables] = key.parameters;
   for (const Option& option : kind_options()) {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cache/key.hpp"
-#include "space/candidates.hpp"
+#include "space/searcher.hpp"
 
 namespace semtune::core {
 
@@ -11,29 +11,30 @@ namespace semtune::core {
 class Request {
  public:
   // Throws on a bad lx, operator, option or pin.
-  Request(int lx, const Settings& chosen);
+  Request(int lx, const Settings& chosen, SearchMethod search = seed_search());
 
   // The same problem, with settings that differ only in what does not describe it.
-  [[nodiscard]] Request with(const Settings& changed) const { return {shared_problem, changed}; }
+  [[nodiscard]] Request with(const Settings& changed) const {
+    return {shared_problem, changed, method};
+  }
 
   const std::shared_ptr<const Problem> shared_problem;
   const Problem& problem;
   const Settings settings;
   const Restriction restriction;
+  const SearchMethod method;
 
   [[nodiscard]] int size_class(const Target& target) const {
     return problem.workload.size_class(settings.elements, target.backend);
   }
-  [[nodiscard]] std::vector<Strategy> strategies(const Target& target,
-                                                 std::size_t extra = 0) const {
-    return strategies_for(problem, target, settings.effort, restriction, extra);
-  }
+  [[nodiscard]] Space space(const Target& target) const { return {problem, target, restriction}; }
 
-  // With the size class 0, it is the key of no search, and does not depend on the candidates.
+  // With the size class 0, it is the key of no search, and does not depend on the method or the
+  // seeds.
   [[nodiscard]] Key key(const DeviceInfo& device, int size_class) const;
 
  private:
-  Request(std::shared_ptr<const Problem> made, Settings chosen);
+  Request(std::shared_ptr<const Problem> made, Settings chosen, SearchMethod search);
 };
 
 // The settings that describe a key's problem, as far as a key can: it has no source and no tables.

@@ -72,6 +72,31 @@ void judge_race(const Request& request, const Context& context, const RaceResult
   }
 }
 
+AdvisoryLock lock_device(const Request& request, Context& context) {
+  const DeviceInfo& device = context.device_info();
+  return {request.settings.cache_dir,
+          join({host_name(), name_of(device.target.backend), device.location}), context.deadline,
+          context.log};
+}
+
+// These times only guide a searcher, so a few samples will do.
+std::vector<std::optional<double>> time_briefly(const Request& request, Context& context,
+                                                int size_class,
+                                                const std::vector<BuildResult>& built) {
+  std::vector<std::optional<double>> times(built.size());
+  if (std::ranges::none_of(built, &BuildResult::ok)) return times;
+  const AdvisoryLock device_lock = lock_device(request, context);
+  try {
+    const Finalists passed = CandidateSet(request, context, built).verify_more();
+    TimingSetup setup(request, context, {request.problem.workload.elements_in_class(size_class)});
+    for (const auto& [number, kernel] : passed)
+      times[number] = time_together(setup.stopwatch(), {setup.add(kernel)}, 2, 3).front();
+  } catch (const NoKernelWorks& error) {
+    context.log.info(error.what());
+  }
+  return times;
+}
+
 // Gives nothing if no finalist is right at the timed size.
 std::optional<Decision> race_finalists(const Request& request, Context& context,
                                        CandidateSet& candidates, const Finalists& finalists,
@@ -114,10 +139,6 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
         candidates.decide(finalists[n].number, request.key(context.device_info(), size_class));
     timing.time_us = result.timings[n].time;
     decision.entry.timing = timing;
-    if (timing.effort == Effort::exhaustive) {
-      decision.entry.exhaustive_hash =
-          hash_of_all_candidates(request.problem, context.target(), request.restriction);
-    }
     judge_race(request, context, result, calibration.noise, decision);
     return decision;
   }
@@ -132,18 +153,16 @@ Decision search(const Request& request, Context& context, int size_class) {
   context.test_data(request);
   std::vector<Ceiling> likely = request.problem.ceilings(context.target());
   std::erase_if(likely, std::not_fn(&Ceiling::is_likely));
-  Shortlist list = build_shortlist(request, context.target(), context.builder, likely,
-                                   Deadline(context.deadline.seconds_left() / 2));
+  Shortlist list = build_shortlist(
+      request, context.target(), context.builder, likely,
+      Deadline(context.deadline.seconds_left() / 2),
+      std::bind_front(time_briefly, std::cref(request), std::ref(context), size_class));
   std::vector<BuiltCeiling> ceilings;
   ceilings.reserve(likely.size());
   for (std::size_t n = 0; n < likely.size(); ++n) ceilings.push_back({likely[n], list.ceilings[n]});
 
   CandidateSet candidates(request, context, std::move(list.candidates));
-  const DeviceInfo& device = context.device_info();
-  const AdvisoryLock device_lock(
-      request.settings.cache_dir,
-      join({host_name(), name_of(device.target.backend), device.location}), context.deadline,
-      context.log);
+  const AdvisoryLock device_lock = lock_device(request, context);
   for (;;) {
     const Finalists finalists = candidates.verify_more();
     if (auto decision =

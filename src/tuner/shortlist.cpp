@@ -5,20 +5,6 @@
 #include "jit/code_object.hpp"
 
 namespace semtune::core {
-namespace {
-
-std::size_t count_repeats(const std::vector<BuildResult>& built) {
-  std::size_t repeats = 0;
-  for (auto next = built.begin(); next != built.end(); ++next) {
-    if (std::any_of(built.begin(), next, std::bind_front(is_same_kernel, std::cref(*next))))
-      ++repeats;
-  }
-  return repeats;
-}
-
-const Strategy& strategy_in(const BuildResult& built) { return built.candidate.strategy; }
-
-}  // namespace
 
 bool is_same_kernel(const BuildResult& one, const BuildResult& other) {
   return one.ok() && other.ok() && one.candidate.schedule == other.candidate.schedule &&
@@ -27,27 +13,52 @@ bool is_same_kernel(const BuildResult& one, const BuildResult& other) {
 }
 
 Shortlist build_shortlist(const Request& request, const Target& target, Builder& builder,
-                          const std::vector<Ceiling>& ceilings, const Deadline& deadline) {
-  std::vector<Candidate> first;
-  std::ranges::transform(ceilings, std::back_inserter(first), &Ceiling::candidate);
-  std::ranges::move(make_candidates(request.problem, target, request.strategies(target)),
-                    std::back_inserter(first));
-  std::vector<BuildResult> built = builder.build(first, deadline, ceilings.size() + 1);
-  Shortlist list{.ceilings = {built.begin(), built.begin() + std::ssize(ceilings)}};
-  built.erase(built.begin(), built.begin() + std::ssize(ceilings));
-
-  while (request.settings.effort == Effort::normal) {
-    const std::vector<Strategy> wanted = request.strategies(target, count_repeats(built));
-    std::vector<Strategy> added = wanted;
-    for (const BuildResult& result : built) std::erase(added, strategy_in(result));
-    if (added.empty()) break;
-    std::ranges::move(builder.build(make_candidates(request.problem, target, added), deadline),
-                      std::back_inserter(built));
-    std::ranges::sort(built, {}, [&](const BuildResult& result) {
-      return std::ranges::find(wanted, strategy_in(result));
-    });
+                          const std::vector<Ceiling>& ceilings, const Deadline& deadline,
+                          const KernelTimer& timer) {
+  const Space space = request.space(target);
+  const std::unique_ptr<Searcher> searcher = request.method.start(space, request.settings.effort);
+  Shortlist list;
+  std::vector<Strategy> proposed;
+  std::vector<BuildResult> tried;
+  for (std::size_t known = 0;; known = proposed.size()) {
+    // The ceilings go with the first round, to keep the cores busy.
+    std::vector<Candidate> round;
+    if (tried.empty())
+      std::ranges::transform(ceilings, std::back_inserter(round), &Ceiling::candidate);
+    const auto first = std::ssize(round);
+    for (const Strategy& strategy : searcher->propose()) {
+      if (std::ranges::count(proposed, strategy) > 0) continue;
+      proposed.push_back(strategy);
+      if (space.refuse(strategy).empty()) {
+        round.push_back(space.candidate(strategy));
+      } else {
+        searcher->observe({.strategy = strategy});
+      }
+    }
+    if (proposed.size() == known) break;
+    std::vector<BuildResult> built = builder.build(round, deadline, tried.empty() ? first + 1 : 0);
+    if (first > 0) list.ceilings.assign(built.begin(), built.begin() + first);
+    built.erase(built.begin(), built.begin() + first);
+    std::vector<std::optional<double>> times(built.size());
+    if (timer && searcher->needs_times() && !deadline.passed()) times = timer(built);
+    for (std::size_t n = 0; n < built.size(); ++n) {
+      const bool repeats =
+          std::ranges::any_of(tried, std::bind_front(is_same_kernel, std::cref(built[n])));
+      searcher->observe({built[n].candidate.strategy, built[n].ok(), repeats, times[n]});
+      tried.push_back(std::move(built[n]));
+    }
   }
-  list.candidates = std::move(built);
+  for (const Strategy& strategy : searcher->finalists()) {
+    const auto has_it = [&](const BuildResult& built) {
+      return built.candidate.strategy == strategy;
+    };
+    if (const auto built = std::ranges::find_if(tried, has_it); built != tried.end())
+      list.candidates.push_back(*built);
+  }
+  if (list.candidates.empty()) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the search '{}' has found nothing that can run {}",
+         request.method.name, request.problem.title());
+  }
   return list;
 }
 

@@ -1,5 +1,4 @@
-// Chooses and builds a request's candidates. Only the compiler can tell which strategies come to
-// the same kernel, so the choice is not complete until they are built.
+// Builds what a request's searcher proposes, and tells it what became of each strategy.
 #pragma once
 
 #include <vector>
@@ -9,7 +8,7 @@
 
 namespace semtune::core {
 
-// Holds the candidates, in the order of preference, and the ceilings that were built with them.
+// Holds the finalists, in the order of preference, and the ceilings that were built with them.
 struct Shortlist {
   std::vector<BuildResult> candidates;
   std::vector<BuildResult> ceilings;
@@ -18,10 +17,13 @@ struct Shortlist {
 // Whether both have binaries, with the same machine code and the same launches.
 bool is_same_kernel(const BuildResult& one, const BuildResult& other);
 
-// At the normal effort, each candidate that repeats another makes room for one more. The ceilings
-// and the first candidate are built however short the time is.
+// Gives the microseconds of each kernel that is right.
+using KernelTimer =
+    std::function<std::vector<std::optional<double>>(const std::vector<BuildResult>&)>;
+
+// The ceilings and the first candidate are built however short the time is.
 Shortlist build_shortlist(const Request& request, const Target& target, Builder& builder,
                           const std::vector<Ceiling>& ceilings = {},
-                          const Deadline& deadline = Deadline());
+                          const Deadline& deadline = Deadline(), const KernelTimer& timer = {});
 
 }  // namespace semtune::core

@@ -6,23 +6,15 @@
 namespace semtune::core {
 namespace {
 
-// The key stands only for the candidates of the lower efforts.
-bool had_other_candidates(const Request& request, const Context& context, const Entry& entry,
-                          std::optional<Effort> effort) {
-  return effort == Effort::exhaustive && entry.effort() == effort &&
-         entry.exhaustive_hash !=
-             hash_of_all_candidates(request.problem, context.target(), request.restriction);
-}
-
 bool was_wrong(const Request& request, const Context& context, const Decision& decision) {
   return !decision.binary.code.empty() &&
          earlier_fault(request, context, decision.binary, decision.entry.schedule);
 }
 
-std::optional<StoredEntry> usable_entry(const Request& request, const Context& context,
-                                        const Key& key, std::optional<Effort> effort) {
+std::optional<StoredEntry> usable_entry(const Context& context, const Key& key,
+                                        std::optional<Effort> effort) {
   std::optional<StoredEntry> stored = context.store.find(key, effort);
-  if (!stored || had_other_candidates(request, context, stored->entry, effort)) return std::nullopt;
+  if (!stored) return std::nullopt;
   const bool refused = !context.unusable_entries.empty() &&
                        context.unusable_entries.contains(hash_of(entry_text(stored->entry)));
   return refused ? std::nullopt : stored;
@@ -115,15 +107,12 @@ std::optional<Decision> load_stored(const Request& request, Context& context, co
 
 Candidate candidate_of(const Problem& problem, const Target& target, const Entry& entry) {
   const Strategy strategy = parse_strategy(entry.strategy);
-  for (const Pin& pin : parse_pins(entry.key.pin)) {
-    if (!pin.allows(strategy)) {
-      fail(SEMTUNE_BAD_PIN, "its strategy is not what its pin allows");
-    }
-  }
-  if (entry.key.reproducible && !keeps_common_order(problem, strategy)) {
-    fail(SEMTUNE_BAD_PIN, "its strategy is not reproducible");
-  }
-  Candidate candidate = make_candidate(problem, target, strategy);
+  Restriction restriction{.reproducible = entry.key.reproducible};
+  for (const Pin& pin : parse_pins(entry.key.pin)) restriction.pin = pin;
+  const Space space(problem, target, restriction);
+  if (const Refusal reason = space.refuse(strategy); !reason.empty())
+    fail(SEMTUNE_BAD_PIN, "its strategy is refused: {}", reason);
+  Candidate candidate = space.candidate(strategy);
   if (candidate.schedule != entry.schedule)
     fail(SEMTUNE_BAD_PIN, "its schedule does not suit its strategy");
   return candidate;
@@ -132,10 +121,9 @@ Candidate candidate_of(const Problem& problem, const Target& target, const Entry
 std::optional<Decision> find_decision(const Request& request, Context& context, const Key& key,
                                       std::optional<Effort> effort) {
   std::optional<Decision> known = recall_decision(request, context, key, effort);
-  if (known && !was_wrong(request, context, *known) &&
-      !had_other_candidates(request, context, known->entry, effort))
+  if (known && !was_wrong(request, context, *known))
     return if_right(request, context, std::move(*known));
-  std::optional<StoredEntry> stored = usable_entry(request, context, key, effort);
+  std::optional<StoredEntry> stored = usable_entry(context, key, effort);
   return stored ? load_stored(request, context, key, std::move(*stored)) : std::nullopt;
 }
 
@@ -148,17 +136,8 @@ std::optional<Decision> find_pinned_winner(const Request& request, Context& cont
   return std::nullopt;
 }
 
-bool is_stored(const Request& request, const Context& context, const Key& key,
-               std::optional<Effort> effort) {
-  return usable_entry(request, context, key, effort).has_value();
-}
-
-std::string explain_miss(const Request& request, const Context& context, const Key& key,
-                         std::optional<Effort> effort) {
-  const std::optional<StoredEntry> stored = context.store.find(key, effort);
-  if (stored && had_other_candidates(request, context, stored->entry, effort))
-    return "the candidates of the exhaustive effort have changed since it was tuned";
-  return context.store.explain_miss(key, effort);
+bool is_stored(const Context& context, const Key& key, std::optional<Effort> effort) {
+  return usable_entry(context, key, effort).has_value();
 }
 
 Decision store_decision(const Request& request, Context& context, Decision decision) {

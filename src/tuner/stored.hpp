@@ -18,12 +18,7 @@ std::optional<Decision> find_pinned_winner(const Request& request, Context& cont
                                            const Key& key);
 
 // Whether a cache has an entry that `find_decision` has yet to refuse.
-bool is_stored(const Request& request, const Context& context, const Key& key,
-               std::optional<Effort> effort);
-
-// Says why `find_decision` has found nothing.
-std::string explain_miss(const Request& request, const Context& context, const Key& key,
-                         std::optional<Effort> effort);
+bool is_stored(const Context& context, const Key& key, std::optional<Effort> effort);
 
 // Keeps the decision in memory, and unless it is provisional in the writable cache.
 Decision store_decision(const Request& request, Context& context, Decision decision);

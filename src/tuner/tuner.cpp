@@ -21,7 +21,7 @@ struct Choice {
 [[noreturn]] void fail_with_miss(const Request& request, Context& context, const Key& key,
                                  std::optional<Effort> effort) {
   fail(SEMTUNE_CACHE_MISS, "mode is load-only, and {} is not stored: {}", request.problem.title(),
-       explain_miss(request, context, key, effort));
+       context.store.explain_miss(key, effort));
 }
 
 std::optional<Decision> find_unless_retuning(const Request& request, Context& context,
@@ -49,7 +49,7 @@ Choice make_once(const Request& request, Context& context, const Key& key,
   const Turn turn;
   context.builder.compiler();  // with none, the call fails before it has made a folder
   const auto is_done = [&] {
-    return request.settings.mode != Mode::retune && is_stored(request, context, key, effort);
+    return request.settings.mode != Mode::retune && is_stored(context, key, effort);
   };
   std::optional<AdvisoryLock> entry_lock(std::in_place, request.settings.cache_dir,
                                          entry_path(key, effort), context.deadline, context.log,
@@ -82,15 +82,13 @@ Choice choose_untimed(const Request& request, Context& context, const Strategy& 
   return make_once(request, context, key, std::nullopt, origin, [&] {
     request.problem.check_source(context.build_tools(request.problem));
     const BuildResult built =
-        context.builder.build({make_candidate(request.problem, context.target(), strategy)})
-            .front();
+        context.builder.build({request.space(context.target()).candidate(strategy)}).front();
     return Choice{verify_alone(request, context, built, key), origin};
   });
 }
 
 Choice choose_default(const Request& request, Context& context) {
-  return choose_untimed(request, context,
-                        untimed_strategy(request.problem, context.target(), request.restriction));
+  return choose_untimed(request, context, request.space(context.target()).untimed_strategy());
 }
 
 // The default strategy, or if that does not work, the first candidate that does.
@@ -98,7 +96,7 @@ Choice choose_first_that_works(const Request& request, Context& context) try {
   return choose_default(request, context);
 } catch (const NoKernelWorks& error) {
   for (const Strategy& strategy :
-       strategies_for(request.problem, context.target(), Effort::quick, request.restriction)) {
+       seeded_strategies(request.space(context.target()), Effort::quick)) {
     try {
       Choice choice = choose_untimed(request, context, strategy);
       context.log.warn(fmt::format("{} runs in place of the default strategy: {}",
@@ -169,8 +167,8 @@ Choice choose(const Request& request, Context& context) {
   if (auto known = find_unless_retuning(
           request, context, request.key(context.device_info(), wanted), request.settings.effort))
     return {*known, known->entry.timing ? Origin::cache : origin_if_untimed(request)};
-  static_cast<void>(
-      request.strategies(context.target()));  // a pin that cannot run is the first thing to say
+  // A pin that cannot run is the first thing to say.
+  seeded_strategies(request.space(context.target()), request.settings.effort);
   if (mode == Mode::automatic || mode == Mode::retune) {
     if (context.deadline.passed()) return choose_fallback(request, context, wanted, "time");
     auto tuned = tune_class(request, context, wanted);

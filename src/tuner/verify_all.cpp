@@ -117,7 +117,7 @@ std::vector<KernelVerdict> verify_strategies(const Request& request, Context& co
                                              const std::vector<Strategy>& strategies) {
   return verify_kernels(request, context,
                         to_check(context.builder.build(
-                            make_candidates(request.problem, context.target(), strategies))));
+                            make_candidates(request.space(context.target()), strategies))));
 }
 
 }  // namespace semtune::core

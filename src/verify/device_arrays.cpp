@@ -25,7 +25,7 @@ DeviceArrays::DeviceArrays(const Device& device, const Signature& signature, con
       tables_(device, data_.binding() != nullptr ? data_.binding()->plan_arrays : Words{}),
       copies_(copies),
       queue_(device.make_queue()) {
-  for (const Array& array : signature_.callers_arrays())
+  for (const ArraySpec& array : signature_.callers_arrays())
     buffers_.push_back(make_buffer(array, size.misaligned));
   for (std::size_t array = 0; array < buffers_.size(); ++array) reset(array, copies);
   if (signature_.list) add_list(*signature_.list, size);
@@ -40,7 +40,7 @@ DeviceArrays::~DeviceArrays() {
   }
 }
 
-DeviceArrays::Buffer DeviceArrays::make_buffer(const Array& array, bool misaligned) const {
+DeviceArrays::Buffer DeviceArrays::make_buffer(const ArraySpec& array, bool misaligned) const {
   const std::size_t lead = guard_bytes + (misaligned ? array.value_bytes() : 0);
   const std::size_t bytes = array.bytes_for(elements());
   const std::size_t stride = (lead + bytes + guard_bytes + 255) / 256 * 256;
@@ -64,13 +64,13 @@ void DeviceArrays::add_list(const VectorList& list, TestSize size) {
   }
 }
 
-void DeviceArrays::fill(const Buffer& buffer, const Array& array, std::string_view contents,
+void DeviceArrays::fill(const Buffer& buffer, const ArraySpec& array, std::string_view contents,
                         int copies) {
   void* const stream = queue_->stream();
   char* const memory = buffer.memory.get();
   char* const first = buffer.values(0);
   device_.fill(memory, poison, buffer.stride, stream);
-  if (array.access == Access::workspace) device_.fill(first, 0, buffer.bytes, stream);
+  if (array.role == Role::workspace) device_.fill(first, 0, buffer.bytes, stream);
   if (const std::size_t given = std::min(contents.size(), buffer.bytes); given > 0) {
     device_.copy(first, contents.data(), given, Direction::to_device, stream);
     for (const auto& [to, from, count] : arrangement_.copies()) {
@@ -93,8 +93,8 @@ void DeviceArrays::reset(std::size_t array, int copies) {
 void DeviceArrays::launch(const Kernel& kernel, std::optional<std::int64_t> count) {
   std::array<void*, max_arrays> arrays{};
   for (std::size_t n = 0; n < buffers_.size(); ++n) {
-    arrays[n] = signature_.arrays[n].on_host ? const_cast<char*>(data_.contents(n).data())
-                                             : buffers_[n].values(turn_);
+    arrays[n] = signature_.arrays[n].is_on_host() ? const_cast<char*>(data_.contents(n).data())
+                                                  : buffers_[n].values(turn_);
   }
   turn_ = (turn_ + 1) % copies_;
   std::size_t given = buffers_.size();
@@ -109,7 +109,7 @@ void DeviceArrays::run_once(const Kernel& kernel) {
 }
 
 std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::string>& outputs) {
-  const std::span<const Array> declared = signature_.outputs();
+  const std::span<const ArraySpec> declared = signature_.outputs();
   for (std::size_t n = 0; n < declared.size(); ++n) reset(n, 1);
   turn_ = 0;
   launch(kernel);
@@ -124,8 +124,7 @@ std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::s
     copy.resize(lead + bytes);
     copy.erase(0, lead);
     // A plan zeroes it only once.
-    if (declared[n].access == Access::workspace &&
-        copy.find_first_not_of('\0') != std::string::npos)
+    if (declared[n].role == Role::workspace && copy.find_first_not_of('\0') != std::string::npos)
       return "it does not leave the workspace as it found it";
   }
   return {};
@@ -136,7 +135,7 @@ Verdict DeviceArrays::check(const Kernel& kernel) {
   std::string fault = run_and_fetch(kernel, outputs);
   std::string hashes;
   for (std::size_t n = 0; n < outputs.size(); ++n) {
-    if (signature_.arrays[n].access != Access::workspace) hashes += hash_of(outputs[n]);
+    if (signature_.arrays[n].role != Role::workspace) hashes += hash_of(outputs[n]);
   }
   if (const std::unique_ptr<TestData> twin = fault.empty() ? data_.twin() : nullptr)
     fault = DeviceArrays(device_, signature_, *twin, {elements()}).run_and_fetch(kernel, outputs);
@@ -149,20 +148,20 @@ Verdict DeviceArrays::check(const Kernel& kernel) {
 std::int64_t DeviceArrays::bytes_moved() const {
   std::int64_t bytes = 0;
   for (const Buffer& vector : listed_vectors_) bytes += static_cast<std::int64_t>(vector.bytes);
-  for (const Array& array : signature_.arrays) {
-    if (array.access == Access::workspace || array.on_host) continue;
-    bytes += (array.access == Access::in_place ? 2 : 1) * array.bytes_for(elements());
+  for (const ArraySpec& array : signature_.arrays) {
+    if (array.role == Role::workspace || array.is_on_host()) continue;
+    bytes += (array.role == Role::in_place ? 2 : 1) * array.bytes_for(elements());
   }
   return bytes;
 }
 
 std::int64_t array_set_bytes(const Signature& signature, TestSize size) {
-  const auto bytes_of_buffer = [&](const Array& array) -> std::int64_t {
+  const auto bytes_of_buffer = [&](const ArraySpec& array) -> std::int64_t {
     return array.bytes_for(size.elements) + 2 * guard_bytes + 256;
   };
   const Signature sized = signature.with_list_length(size.listed_vectors);
   std::int64_t bytes = sized.list ? size.listed_vectors * bytes_of_buffer(sized.list->vector) : 0;
-  for (const Array& array : sized.callers_arrays()) bytes += bytes_of_buffer(array);
+  for (const ArraySpec& array : sized.callers_arrays()) bytes += bytes_of_buffer(array);
   return bytes;
 }
 

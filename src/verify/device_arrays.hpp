@@ -45,9 +45,9 @@ class DeviceArrays {
     [[nodiscard]] char* values(int copy) const { return memory.get() + copy * stride + lead; }
   };
 
-  [[nodiscard]] Buffer make_buffer(const Array& array, bool misaligned) const;
+  [[nodiscard]] Buffer make_buffer(const ArraySpec& array, bool misaligned) const;
   void add_list(const VectorList& list, TestSize size);
-  void fill(const Buffer& buffer, const Array& array, std::string_view contents, int copies);
+  void fill(const Buffer& buffer, const ArraySpec& array, std::string_view contents, int copies);
   void reset(std::size_t array, int copies);
   // Runs the kernel, and appends the bytes of each output. Returns what it has done besides, if
   // anything.

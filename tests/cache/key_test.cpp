@@ -30,36 +30,23 @@ TEST_CASE("Each kind of device and each toolkit has its own entry, wherever the 
   CHECK(path_with(&DeviceInfo::location, "0000:c6:00.0") == path);
 }
 
-TEST_CASE("A change to the candidates changes the key of a tuning, and of nothing else") {
-  Family& family = const_cast<Family&>(family_named("stream"));
-  const auto proposals = family.proposals;
-  // Each key has another runtime, since a process lists the candidates only once for one device.
-  int keys_made = 0;
-  const auto changes_key = [&](int size_class) {
-    const auto version = [&] {
-      return Request(0, {.op = "xpay"})
-          .key({.target = target_named("sm_86"), .runtime_version = ++keys_made}, size_class)
-          .search_version;
-    };
-    const int before = version();
-    family.proposals = [&](const Problem& problem, const Target& target, SearchScope scope) {
-      std::vector<Strategy> list = proposals(problem, target, scope);
-      list.push_back(make_strategy("stream", {{"block", 64}, {"bytes", 64}}));
-      return list;
-    };
-    const int after = version();
-    family.proposals = proposals;
-    CHECK(version() == before);
-    return after != before;
-  };
-  CHECK(changes_key(15));
-  CHECK_FALSE(changes_key(0));
+TEST_CASE("A change to the seeds changes the key of a tuning, and of nothing else") {
+  const Request request(0, {.problem = {.op = "xpay"}});
+  const DeviceInfo device{.target = target_named("sm_86")};
+  const Key tuned = request.key(device, 15);
+  const Key untimed = request.key(device, 0);
+  auto& files = const_cast<Problem&>(request.problem).own_files;
+  files["seeds/reduce.txt"] = "block=64";
+  CHECK(request.key(device, 15) == tuned);
+  files["seeds/stream.txt"] = "block=64";
+  CHECK(request.key(device, 15) != tuned);
+  CHECK(request.key(device, 0) == untimed);
 }
 
 TEST_CASE("Editing a kernel's file calls for a new tuning of just the problems that use it") {
   const auto files_that_matter = [](const std::string& op, int lx, const char* arch) {
     const auto problem = make_problem(lx, {.op = op});
-    const auto used = families_for(*problem, target_named(arch));
+    const auto used = Space(*problem, target_named(arch)).families();
     Words paths;
     for (const auto& [path, contents] : kernel_files()) {
       KernelFiles edited = kernel_files();
@@ -73,7 +60,7 @@ TEST_CASE("Editing a kernel's file calls for a new tuning of just the problems t
              CONTAINS("element/families/pencil_prefetch.h") && CONTAINS("element/families/1d.h") &&
                  CONTAINS("element/operators/ax_helm.h") && CONTAINS("platform/base.h") &&
                  !CONTAINS("vector/") && !CONTAINS("simd") && !CONTAINS("metrics.h") &&
-                 !CONTAINS("checks/"));
+                 !CONTAINS("checks/") && !CONTAINS("convect"));
   CHECK_THAT(files_that_matter("opgrad", 8, "x86-64-v3"),
              CONTAINS("metrics.h") && CONTAINS("simd.h") && !CONTAINS("pencil"));
   CHECK_THAT(files_that_matter("dot", 0, "gfx90a"), CONTAINS("reduce.h") && CONTAINS("dot.h") &&

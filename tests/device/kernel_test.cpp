@@ -5,9 +5,11 @@
 namespace semtune::core {
 
 TEST_CASE("A launch covers at most 2 GiB of an array, and 2^30 threads") {
-  CHECK(elements_per_piece({.threads = 64}, {{{.extent = {512}}, {.extent = Extent::fixed(1)}}}) ==
-        1 << 19);
-  CHECK(elements_per_piece({.threads = 1024}, {{{.extent = {4}}}}) == 1 << 20);
+  CHECK(elements_per_piece({.threads = 64},
+                           {{{.type = ValueType::f64, .extent = {512}},
+                             {.type = ValueType::f64, .extent = Extent::fixed(1)}}}) == 1 << 19);
+  CHECK(elements_per_piece({.threads = 1024}, {{{.type = ValueType::f64, .extent = {4}}}}) ==
+        1 << 20);
 }
 
 TEST_CASE("Work over 2 GiB is split into launches that join up") {
@@ -16,12 +18,13 @@ TEST_CASE("Work over 2 GiB is split into launches that join up") {
   // It claims a megabyte per element, and notes each launch's count and offset in its first array.
   const Source probe =
       R"(struct A { long count; int units, blocks, stage; long* log; char* array; };
-      extern "C" __attribute__((visibility("default"))) void semtune_kernel(A* a, long begin, long) {
+      extern "C" __attribute__((visibility("default"))) void probe(A* a, long begin, long) {
         if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (long)a->array >> 20; } })";
   const Device& device = *bench.context.device;
-  const Kernel kernel(device, bench.compile(probe), {},
-                      {{{.extent = Extent::fixed(1)}, {.extent = {1 << 17}}}}, {},
-                      std::make_shared<PlanArrays>(device, Words{}));
+  const Kernel kernel(device, bench.compile(probe), "probe", {},
+                      {{{.type = ValueType::f64, .extent = Extent::fixed(1)},
+                        {.type = ValueType::f64, .extent = {1 << 17}}}},
+                      {}, std::make_shared<PlanArrays>(device, Words{}));
   std::array<long, 7> log{};
   kernel.launch(5000, std::array<void*, 2>{log.data(), nullptr}, nullptr);
   CHECK(log == std::array<long, 7>{6, 2048, 0, 2048, 2048, 904, 4096});

@@ -18,7 +18,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ["SEMTUNE_TEST_BUILD"])
 STAND_INS = Path(__file__).with_name("stand_ins")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WRITTEN_PAGES = [page for page in PAGES if page.name != "api.md"]
 BLOCK = re.compile(r"^(?:<!-- ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 QUOTED_COMMAND = re.compile(r"`((?:semtune|pkg-config|nm|scripts/run) [^`…]+)`")

@@ -43,16 +43,17 @@ TEST_CASE("The first run reaches every GPU family, and each mechanism that AMD's
   std::size_t kernels = 0;
   for (const auto& [lx, options] : core::problems_to_verify()) {
     for (const core::Strategy& strategy :
-         covering_strategies(*make_problem(lx, options.resolve()), target)) {
+         covering_strategies(*make_problem(lx, options.resolve().problem), target)) {
       ++kernels;
       reached.insert(strategy.family);
       for (const std::string& mechanism : mechanisms_of(strategy))
         reached.insert(strategy.family + "," + mechanism);
     }
   }
-  for (const core::Family& family : core::families()) {
+  for (const core::Family* listed : core::families()) {
+    const core::Family& family = *listed;
     INFO(family.name);
-    if (family.can_run_on(target) && !family.is_wildcard() && family.group != "toy")
+    if (family.can_run_on(target) && !family.is_wildcard() && family.name != "toy")
       CHECK(reached.contains(family.name));
   }
   for (const char* mechanism :
@@ -124,13 +125,13 @@ TEST_CASE("Only a first run that passes replaces an older file") {
   const FirstRunResult late = first_run(box, {"--operator", "axpy", "--time-limit", "1ms"});
   CHECK(late.text == older);
   CHECK_THAT(late.finished.output,
-             CONTAINS("send us " + box.path("a folder/report-2.json").string()));
+             CONTAINS("The report is " + box.path("a folder/report-2.json").string()));
   CHECK_THAT(read_file(box.path("a folder/report-2.json")), CONTAINS("run again to go on"));
 
   box.set("HIP_ON_CPU_DEVICES", "0");
   const FirstRunResult without = first_run(box, {"--operator", "axpy"});
   CHECK(without.text == older);
-  CHECK_THAT(without.finished.output, !CONTAINS("send us"));
+  CHECK_THAT(without.finished.output, !CONTAINS("The report is"));
   CHECK(files_in(box.path("a folder"), ".json").size() == 2);
 }
 

@@ -6,7 +6,7 @@
 #include "cache/binary_file.hpp"
 #include "neko/case_file/neko_case.hpp"
 #include "request_file/request_file.hpp"
-#include "space/candidates.hpp"
+#include "space/searcher.hpp"
 #include "support/quantities.hpp"
 #include "tuner/export.hpp"
 
@@ -33,10 +33,10 @@ bool accepts_pins(std::string_view bytes) {
   const auto pins = attempt([&] { return parse_pins(bytes); });
   for (const Pin& pin : pins.value_or(std::vector<Pin>{})) {
     expect(parse_pins(to_text(pin)).at(0).completed() == pin.completed(), "a pin reads back");
-    const bool element = family_named(pin.fixed.family).group == "element";
+    const bool element = group_of(pin.fixed.family) == group_of("any");
     const auto problem = make_problem(element ? 24 : 0, {.op = element ? "ax_stress" : "dot"});
     const auto shape =
-        attempt([&] { return schedule_of(*problem, target_named("gfx90a"), pin.completed()); });
+        attempt([&] { return Space(*problem, target_named("gfx90a")).schedule(pin.completed()); });
     expect(!shape || (shape->threads >= 1 && shape->threads <= 1024 && shape->shared_bytes >= 0),
            "a pin that is legal fits");
   }
@@ -78,7 +78,7 @@ bool accepts_case(std::string_view bytes) {
     if (!tried.insert(need).second) continue;
     const auto problem = attempt([&] {
       const neko::Request request = neko::request_for(need, quiet);
-      return make_problem(request.lx, options_of(request.options.get()).resolve());
+      return make_problem(request.lx, options_of(request.options.get()).resolve().problem);
     });
     expect(problem.has_value(), "a case needs real problems");
   }
@@ -87,7 +87,8 @@ bool accepts_case(std::string_view bytes) {
 
 bool accepts_request(std::string_view bytes) {
   const auto request = attempt([&] { return parse_request(bytes, "/nonexistent"); });
-  expect(!request || attempt([&] { return make_problem(request->lx, request->options.resolve()); }),
+  expect(!request ||
+             attempt([&] { return make_problem(request->lx, request->options.resolve().problem); }),
          "a request is for a real problem");
   return request.has_value();
 }

@@ -156,16 +156,20 @@ extern "C" Float2 packed_fma_on_cpu(Float2 a, Float2 b, Float2 c) {
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the linker's symbols.
 extern "C" [[gnu::visibility("hidden")]] char __bss_start[], _end[];
 
+#define HIP_ON_CPU_QUOTED(words) #words
+#define HIP_ON_CPU_TEXT_OF(macro) HIP_ON_CPU_QUOTED(macro)
+
 // Goes after the kernel's source.
-#define HIP_ON_CPU_EXPORT(arch)                                                   \
-  extern "C" [[gnu::visibility("default")]] const Image hip_on_cpu_image{         \
-      arch,                                                                       \
-      SEMTUNE_THREADS,                                                            \
-      __bss_start,                                                                \
-      _end,                                                                       \
-      [](const Services* given, const void* argument) {                           \
-        services = given;                                                         \
-        kernel::semtune_kernel(*static_cast<const kernel::Arguments*>(argument)); \
-      },                                                                          \
+#define HIP_ON_CPU_EXPORT(arch)                                                 \
+  extern "C" [[gnu::visibility("default")]] const Image hip_on_cpu_image{       \
+      arch,                                                                     \
+      HIP_ON_CPU_TEXT_OF(SEMTUNE_NAME),                                         \
+      SEMTUNE_THREADS,                                                          \
+      __bss_start,                                                              \
+      _end,                                                                     \
+      [](const Services* given, const void* argument) {                         \
+        services = given;                                                       \
+        kernel::SEMTUNE_NAME(*static_cast<const kernel::Arguments*>(argument)); \
+      },                                                                        \
       sizeof(kernel::Arguments)};
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -63,7 +63,9 @@ hipError_t hipModuleUnload(hipModule_t module) {
 hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
   return call(Kind::plain, [&] {
     *function = reinterpret_cast<hipFunction_t>(module);
-    return std::string_view(name) == "semtune_kernel" ? hipSuccess : hipErrorNotFound;
+    return std::string_view(name) == reinterpret_cast<Loaded*>(module)->image->name
+               ? hipSuccess
+               : hipErrorNotFound;
   });
 }
 

@@ -23,6 +23,7 @@ struct Services {
 
 struct Image {
   const char* arch;
+  const char* name;  // of the kernel
   int most_threads;
   char* lds_begin;
   char* lds_end;

@@ -16,7 +16,9 @@ bool has_lean_candidate(AheadOfTime& problem, const std::string& family) {
     return built.binary.resources.scratch_bytes == 0 &&
            residency_of(problem.target, built.candidate.schedule, registers).waves >= 4;
   };
-  return std::ranges::any_of(problem.request.strategies(problem.target), is_lean);
+  return std::ranges::any_of(
+      seeded_strategies(problem.request.space(problem.target), problem.request.settings.effort),
+      is_lean);
 }
 
 void check_lean_candidates(const std::string& arch) {
@@ -98,7 +100,8 @@ void check_memory_knobs(const std::string& arch) {
 void check_idle_knobs(const std::string& arch) {
   const core::Target target = core::target_named(arch);
   int checked = 0;
-  for (const core::Family& family : core::families()) {
+  for (const core::Family* listed : core::families()) {
+    const core::Family& family = *listed;
     if (family.is_wildcard() || !family.can_run_on(target)) continue;
     for (const core::Knob& knob : family.knobs) {
       if (std::ranges::count(knob.no_effect_on, target.backend) == 0) continue;

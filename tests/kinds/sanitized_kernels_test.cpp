@@ -23,7 +23,7 @@ void run_on_exact_arrays(KernelBench& bench, const core::Candidate& candidate,
   const core::Device& device = *bench.context.device;
   std::vector<core::Allocation> allocations;
   std::vector<void*> pointers;
-  for (const core::Array& array : bench.request.problem.signature.arrays) {
+  for (const core::ArraySpec& array : bench.request.problem.signature.arrays) {
     const std::size_t bytes = array.bytes_for(elements);
     pointers.push_back(allocations.emplace_back(core::allocate_on(device, bytes)).get());
     device.fill(pointers.back(), 0, bytes, nullptr);

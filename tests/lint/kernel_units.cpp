@@ -11,7 +11,7 @@
 #include "neko/case_file/neko_case.hpp"
 #include "neko/kernels/source_files.hpp"
 #include "request_file/request_file.hpp"
-#include "space/candidates.hpp"
+#include "space/searcher.hpp"
 #include "support/file.hpp"
 
 namespace {
@@ -38,8 +38,9 @@ std::filesystem::path write_unit(const std::filesystem::path& parent, const Prob
 void write_neko_unit(const std::filesystem::path& parent, const neko::Kernel& kernel,
                      const Target& target) {
   const neko::Request request = neko::request_for(kernel, {});
-  const auto problem = make_problem(request.lx, options_of(request.options.get()).resolve());
-  const Candidate candidate = make_candidate(*problem, target, problem->default_strategy(target));
+  const auto problem =
+      make_problem(request.lx, options_of(request.options.get()).resolve().problem);
+  const Candidate candidate = Space(*problem, target).candidate(problem->default_strategy(target));
   std::string text = "#pragma once\n" + problem->own_files.at("operator.h");
   for (const std::string& file : split(kernel.op->own.files, ' ')) {
     const std::string_view pasted = neko::source_file(file);
@@ -55,19 +56,19 @@ int main(int argc, char** argv) try {
   const std::filesystem::path parent = Words(argv, argv + argc).at(1);
   for (const Target& target : {target_named("x86-64-v3"), target_named("gfx90a")}) {
     const auto write_candidate = [&](const Problem& problem, const Strategy& strategy) {
-      write_unit(parent, problem, target, make_candidate(problem, target, strategy).source);
+      write_unit(parent, problem, target, Space(problem, target).candidate(strategy).source);
     };
     for (const Operator& op : built_in_operators()) {
       const auto problem = make_problem(op.takes_lx ? 4 : 0, {.op = op.name});
       write_candidate(*problem, problem->default_strategy(target));
     }
     if (target.is_gpu()) write_candidate(*make_problem(4, {.op = "opgrad"}), make_strategy("flat"));
-    const auto dealiased = make_problem(2, {.op = "advect_scalar", .kind_options = {{"lxd", "3"}}});
-    for (const Strategy& strategy : strategies_for(*dealiased, target, Effort::quick))
+    const auto dealiased = make_problem(2, {.op = "advect_scalar", .lxd = 3});
+    for (const Strategy& strategy : seeded_strategies({*dealiased, target}, Effort::quick))
       write_candidate(*dealiased, strategy);
     const auto made = make_problem(4, {.op = "ax_helm_mass"});
     const auto& problem = dynamic_cast<const ElementProblem&>(*made);
-    for (const Strategy& strategy : strategies_for(problem, target, Effort::quick))
+    for (const Strategy& strategy : seeded_strategies({problem, target}, Effort::quick))
       write_candidate(problem, strategy);
     for (const Source& source :
          {declaration_check_source(problem, target), plain_source(problem, target),
@@ -80,7 +81,7 @@ int main(int argc, char** argv) try {
         write_neko_unit(parent, kernel, target);
     }
     for (const RequestFile& request : read_requests(Words(argv, argv + argc).at(2))) {
-      const auto own = make_problem(request.lx, request.options.resolve());
+      const auto own = make_problem(request.lx, request.options.resolve().problem);
       const auto& declared = dynamic_cast<const PointwiseProblem&>(*own);
       write_candidate(declared, declared.default_strategy(target));
       write_unit(parent, declared, target, declaration_check_source(declared, target));

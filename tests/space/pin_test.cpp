@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "space/candidates.hpp"
+#include "space/searcher.hpp"
 #include "support/kernel_bench.hpp"
 
 namespace semtune::core {
@@ -30,7 +30,7 @@ TEST_CASE("Whatever a random pin allows is printed so that it reads back the sam
   const Words arches{"gfx90a", "gfx1030", "sm_90", "x86-64-v3"};
   int strategies = 0;
   for (int turn = 0; turn < 600; ++turn) {
-    const Family& family = turn % 2 == 0 ? family_named("any") : pick(families());
+    const Family& family = turn % 2 == 0 ? family_named("any") : *pick(families());
     const Knob& knob = pick(family.knobs);
     const int value =
         knob.least + static_cast<int>(random() % std::min(5, knob.most - knob.least + 1));
@@ -42,7 +42,8 @@ TEST_CASE("Whatever a random pin allows is printed so that it reads back the sam
     if (!pin_for({pin}, *problem)) continue;
     std::vector<Strategy> allowed;
     try {
-      allowed = strategies_for(*problem, target_named(pick(arches)), Effort::quick, {.pin = pin});
+      allowed =
+          seeded_strategies({*problem, target_named(pick(arches)), {.pin = pin}}, Effort::quick);
     } catch (const Error& error) {
       CHECK(error.status() == SEMTUNE_BAD_PIN);
     }
@@ -73,10 +74,10 @@ TEST_CASE("The scope that the report prints takes in its own problem and no othe
                                                              {{"precision", "f32"}},
                                                              {{"basis", "gauss"}},
                                                              {{"element_list", "on"}}})
-    problems.push_back(make_problem(4, test::settings_of(options)));
+    problems.push_back(make_problem(4, test::settings_of(options).problem));
   for (const char* width : {"4", "8"}) {
-    problems.push_back(
-        make_problem(0, test::settings_of({{"operator", "cluster_sum"}, {"cluster", width}})));
+    problems.push_back(make_problem(
+        0, test::settings_of({{"operator", "cluster_sum"}, {"cluster", width}}).problem));
   }
   for (const auto& own : problems) {
     const std::string scope = scope_of_problem(own->name, name_of(own->precision), own->parameters);
@@ -109,8 +110,9 @@ TEST_CASE("A pin that cannot run says why") {
   const auto refused = [](const char* arch, int lx, const char* text, const char* words,
                           const char* op = "ax_helm") {
     test::check_fails(SEMTUNE_BAD_PIN, words, [&] {
-      strategies_for(*make_problem(lx, {.op = op}), target_named(arch), Effort::normal,
-                     {.pin = parse_pins(text).front()});
+      seeded_strategies(
+          {*make_problem(lx, {.op = op}), target_named(arch), {.pin = parse_pins(text).front()}},
+          Effort::normal);
     });
   };
   refused("gfx90a", 6, "kstep,barrier=wave", "lx squared (36) to divide the wave size (64)");

@@ -21,7 +21,7 @@ class AheadOfTime {
     return built;
   }
   core::BuildResult build(const core::Strategy& strategy) {
-    return build(make_candidate(request.problem, target, strategy));
+    return build(request.space(target).candidate(strategy));
   }
   core::InstructionCounts counts(const core::BuildResult& built) {
     return core::count_instructions(builder_.compiler().disassemble(built.binary));

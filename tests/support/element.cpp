@@ -38,7 +38,7 @@ std::vector<Values> run_in(const Plan& plan, const core::Geometry& named,
 
 }  // namespace
 
-Element Element::curved(int lx, core::BasisKind nodes) {
+Element Element::curved(int lx, core::PointRule nodes) {
   const core::Basis basis = core::make_basis(nodes, lx);
   const auto [r, s, t] = core::reference_coordinates(basis);
   return {basis,

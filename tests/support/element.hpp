@@ -11,7 +11,7 @@ using core::Values;
 
 struct Element {
   // x = r + 0.1st + 0.05s², y = s + 0.2rt + 0.1r, z = t + 0.15rs - 0.1s
-  static Element curved(int lx, core::BasisKind nodes = core::BasisKind::gll);
+  static Element curved(int lx, core::PointRule nodes = core::PointRule::gll);
   Element(const core::Basis& on, const Triple& points);
 
   core::Basis basis;

@@ -16,7 +16,7 @@ core::Settings settings_with(int lx, const Named& options, const Operator* own) 
       Options().op(*own).record(folder.path()).cache_dir("none").mode(Mode::load_only);
   semtune_plan* none = nullptr;
   REQUIRE(semtune_tune_or_load(lx, asking.get(), &none) != SEMTUNE_SUCCESS);
-  settings.objects = core::read_requests(folder.path()).at(0).options.resolve().objects;
+  settings.problem.own = core::read_requests(folder.path()).at(0).options.own;
   return settings;
 }
 
@@ -31,7 +31,7 @@ core::Verdict KernelBench::verdict(const core::Candidate& candidate) {
 }
 
 core::Candidate KernelBench::candidate(const std::string& strategy) const {
-  return core::make_candidate(request.problem, context.target(), core::parse_strategy(strategy));
+  return core::Space(request.problem, context.target()).candidate(core::parse_strategy(strategy));
 }
 
 core::Binary KernelBench::compile(const core::Source& source) {

@@ -76,25 +76,30 @@ void check_fails(semtune_status status, const std::string& words,
 
 // Opens a test that runs on every back end. Its body has `box`.
 #define TEST_EVERYWHERE(name, body) TAGGED_TEST_EVERYWHERE(name, body, "")
-#define TAGGED_TEST_EVERYWHERE(name, body, tags)            \
-  static void body(Sandbox& box);                           \
-  TEST_CASE(name " (CPU)", tags) {                          \
-    Sandbox box;                                            \
-    body(box);                                              \
-  }                                                         \
-  TEST_CASE(name " (stand-in, wave 64)", tags) {            \
-    Sandbox box;                                            \
-    NEEDS_STAND_IN(box, "gfx90a");                          \
-    body(box);                                              \
-  }                                                         \
-  TEST_CASE(name " (stand-in, wave 32)", "[unsanitized]") { \
-    Sandbox box;                                            \
-    NEEDS_STAND_IN(box, "gfx1030");                         \
-    body(box);                                              \
-  }                                                         \
-  TEST_CASE(name " (GPU)", "[gpu]") {                       \
-    Sandbox box;                                            \
-    NEEDS_GPU(box);                                         \
-    body(box);                                              \
-  }                                                         \
+#define TAGGED_TEST_EVERYWHERE(name, body, tags) \
+  static void body(Sandbox& box);                \
+  TEST_CASE(name " (CPU)", tags) {               \
+    Sandbox box;                                 \
+    body(box);                                   \
+  }                                              \
+  TEST_ON_GPUS(name, body, tags)
+
+// Opens one that compares with the CPU, and so would prove nothing there.
+#define TEST_ON_GPUS(name, body, tags)                                            \
+  static void body(Sandbox& box); /* NOLINT(readability-redundant-declaration) */ \
+  TEST_CASE(name " (stand-in, wave 64)", tags) {                                  \
+    Sandbox box;                                                                  \
+    NEEDS_STAND_IN(box, "gfx90a");                                                \
+    body(box);                                                                    \
+  }                                                                               \
+  TEST_CASE(name " (stand-in, wave 32)", "[unsanitized]") {                       \
+    Sandbox box;                                                                  \
+    NEEDS_STAND_IN(box, "gfx1030");                                               \
+    body(box);                                                                    \
+  }                                                                               \
+  TEST_CASE(name " (GPU)", "[gpu]") {                                             \
+    Sandbox box;                                                                  \
+    NEEDS_GPU(box);                                                               \
+    body(box);                                                                    \
+  }                                                                               \
   static void body([[maybe_unused]] Sandbox& box)

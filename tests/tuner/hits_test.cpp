@@ -99,19 +99,4 @@ TEST_CASE("A check of many requests reads each entry of the cache once") {
   CHECK(std::ranges::count(operations, "0 open") < 2 * entries);
 }
 
-TEST_CASE("An exhaustive entry from other candidates serves only lower efforts") {
-  const Sandbox box;
-  const auto tune = [](const char* effort) {
-    return rows_of({"tune", "--operator", "scal", "--elements", "1", "--strategy",
-                    "stream,block=256,bytes=16,evict=0,once=0", "--effort", effort})[0];
-  };
-  const fs::path file = tune("exhaustive")["entry"].get<std::string>();
-  CHECK(tune("exhaustive")["source"] == "cache");
-  core::Entry entry = core::parse_entry(read_file(file));
-  entry.exhaustive_hash = "0123456789abcdef";
-  write_file(file, core::entry_text(entry));
-  CHECK(tune("normal")["source"] == "cache");
-  CHECK(tune("exhaustive")["source"] == "tuned");
-}
-
 }  // namespace semtune::test

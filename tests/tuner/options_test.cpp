@@ -70,7 +70,8 @@ TEST_CASE("Counts and switches read as programs print them") {
   CHECK_NOTHROW(options_of(printed));
   const core::Settings settings = settings_of(printed);
   CHECK(settings.elements == 1000000000);
-  CHECK(settings.kind_options == Named{{"lxd", "6"}, {"element_list", "1"}});
+  CHECK(settings.problem.lxd == 6);
+  CHECK(settings.problem.element_list == core::Switch::on);
   CHECK(settings.reproducible == core::Switch::on);
   CHECK(settings.log == core::LogLevel::off);
   CHECK(settings.strategy.empty());

@@ -163,7 +163,7 @@ TEST_CASE("A kernel that spills heavily is dropped without being run") {
 TEST_CASE("Threads take turns, whether they tune or only build", "[threads]") {
   Sandbox box;
   box.use_compiler_script(R"sh(
-    case $source in *'SEMTUNE_LX 2'*) own=2 other=3 ;; *) own=3 other=2 ;; esac
+    case $source in *'SEMTUNE_NODES_1D 2'*) own=2 other=3 ;; *) own=3 other=2 ;; esac
     touch "$box/$own.$$.running" "$box/$own.started"
     sleep 0.3
     ! ls "$box/$other".*.running || touch "$box/overlapped"

@@ -187,9 +187,9 @@ TEST_CASE("A candidate that is wrong, or does not compile, loses with its reason
       std::tuple("return;", "wrong", "not written"), std::tuple("nonsense;", "failed", "nonsense"),
       std::tuple("CRASH_THE_COMPILER;", "failed", "was ended by signal"));
   box.set("HIP_ON_CPU_EDIT",
-          fmt::format(
-              "families/pencil.h|Coefficients coefficients[lx];|{} Coefficients coefficients[lx];",
-              edit));
+          fmt::format("families/pencil.h|Coefficients coefficients[points_1d];|{} Coefficients "
+                      "coefficients[points_1d];",
+                      edit));
   // The first crash is put down to circumstances.
   if (std::string_view(edit).starts_with("CRASH"))
     tune_or_load(4, Options().effort(Effort::quick).elements(100));

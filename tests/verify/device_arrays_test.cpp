@@ -70,7 +70,7 @@ TEST_CASE("The verifier refuses no-op, partial, NaN, transposed and out-of-bound
   CHECK_THAT(
       fault_with("w.t = h1", "if (u.value > real(0.99)) w.r = __builtin_nan(\"\"); w.t = h1"),
       CONTAINS("not finite"));
-  CHECK_THAT(fault_with("Transposed ? l + lx * i : i + lx * l", "l + lx * i"),
+  CHECK_THAT(fault_with("Transposed ? l + points_1d * i : i + points_1d * l", "l + points_1d * i"),
              CONTAINS("is off by"));
   CHECK_THAT(fault_with("dot(g13, g23,", "dot(g23, g13,"), CONTAINS("is off by"));
   CHECK_THAT(fault_with("w.t = h1", "w.t = (1 + 1e-11) * h1"), CONTAINS("is off by"));
@@ -128,7 +128,11 @@ TEST_CASE("A kernel that swaps two scalars or two vectors fails") {
         "inline void pointwise(real& z, double a, double b, real x, real y) { z = " + formula +
             "; }",
         SEMTUNE_VECTOR);
-    op.output("z", Terms::direct).host_scalar("a").result("b").per_point("x").per_point("y");
+    op.output("z", semtune::Terms::direct)
+        .host_scalar("a")
+        .result("b")
+        .per_point("x")
+        .per_point("y");
     op.reference([](int, const double*, const double*, double* const* out, const double* const* in,
                     void*) { *out[0] = *in[0] * *in[2] + 2 * *in[1] * *in[3]; });
     const semtune::Options options =

@@ -1,13 +1,9 @@
 // Has the compiler compare a user's element operator with its declaration.
 #pragma once
 
+#include "common/arrays.h"
 #include "element/basis.h"
 #include "element/point.h"
-#if defined(SEMTUNE_CPU)
-#include "platform/vector.h"
-#else
-#include "platform/block.h"
-#endif
 
 // This needs all of the above.
 #include "pointwise/strict_operator.h"
@@ -27,7 +23,7 @@ template <int Changed, Passed How, int Replaced, class As, int... Out, int... In
 constexpr bool accepts(Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
                        Indices<Coefficient...> /*coefficients*/) {
   return Accepts<
-      void, const Node&,
+      void, const Location&,
       PassedAs<typename Choice<reduction::is_one(Out), double, Output>::Type,
                Out == Changed ? How : Passed::reference>...,
       typename Choice<In >= 0, Field&, void>::Type...,
@@ -59,44 +55,45 @@ struct WatchedPoint {
 
 // An independent function is given the pair `First`.
 template <int First, bool Watched, int... Out, int... In, int... Coefficient>
-SEMTUNE_INLINE void call_function(const Arguments& arguments, const Node& node, Point& point,
-                                  Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
+SEMTUNE_INLINE void call_function(const Arguments& arguments, const Location& location,
+                                  Point& point, Indices<Out...> /*outputs*/,
+                                  Indices<In...> /*fields*/,
                                   Indices<Coefficient...> /*coefficients*/) {
-  op::pointwise(node, point.parameter<First + Out>()..., point.field[First + In]...,
+  op::pointwise(location, point.parameter<First + Out>()..., point.field[First + In]...,
                 WatchedInput<Coefficient, Watched>(arguments).argument()...);
 }
 
 // With `Watched`, the tables lie between marks.
 template <int Calls, bool Watched>
-SEMTUNE_INLINE void evaluate_at(const Arguments& arguments, Node node, Point& point) {
+SEMTUNE_INLINE void evaluate_at(const Arguments& arguments, Location location, Point& point) {
   const real slope = SEMTUNE_MARK("derivative");
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
-    const Field field = *reinterpret_cast<const Field*>(arguments.input[n]);
+    const Field field = *arguments.input(n).template as<const Field>();
     point.field[n] = {field.value, field.r + slope, field.s + slope, field.t + slope};
   }
   const real place = SEMTUNE_MARK("place");
-  node.w3 += place;
+  location.w3 += place;
 #if defined(SEMTUNE_NODES)
-  node.r += place;
-  node.s += place;
-  node.t += place;
+  location.r += place;
+  location.s += place;
+  location.t += place;
 #endif
   point.terms.clear();
   for_each_index(Count<0, Calls>{}, [&](auto pair) {
     call_function<decltype(pair)::value, Watched>(
-        arguments, node, point, Count<0, output_parameters>{}, Count<0, field_parameters>{},
+        arguments, location, point, Count<0, output_parameters>{}, Count<0, field_parameters>{},
         Count<fields, inputs>{});
   });
 }
 
 // Says whether the function may have set a term of this output.
-template <int Array>
+template <int Which>
 SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Point& point) {
-  if constexpr (reduction::is_one(Array)) {
-    return has_term<Array>(arguments, point.terms);
+  if constexpr (reduction::is_one(Which)) {
+    return has_term<Which>(arguments, point.terms);
   } else {
-    const Output& terms = point.output[Index<Array - reduction::number_of(Array)>::value];
+    const Output& terms = point.output[Index<Which - reduction::number_of(Which)>::value];
     keep(arguments, terms.direct + terms.r + terms.s + terms.t);
     return terms.direct != 0 || terms.r != 0 || terms.s != 0 || terms.t != 0;
   }
@@ -105,25 +102,24 @@ SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Point& point) {
 // At a point that it knows, the compiler can work out an index that follows from i, j and k.
 template <int Calls, int Corner>
 SEMTUNE_INLINE void watch_tables(const Arguments& arguments) {
-  if constexpr (bits_in(SEMTUNE_POINT_INPUTS | SEMTUNE_HOST_INPUTS | SEMTUNE_RESULT_INPUTS) <
-                inputs) {
+  if constexpr (table_inputs != 0) {
     Point point{};
-    evaluate_at<Calls, true>(arguments, node_at(Corner, Corner, Corner), point);
+    evaluate_at<Calls, true>(arguments, location_of(Corner, Corner, Corner), point);
     for_each_index(Count<0, outputs>{},
                    [&](auto output) { is_set<decltype(output)::value>(arguments, point); });
   }
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the number is pasted into a string.
-#define SEMTUNE_CHECK_OUTPUT(n)                                                                 \
-  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n);         \
-  if (is_set<n>(arguments, watched.point)) SEMTUNE_REPORT("set" #n);                            \
-  if constexpr (!reduction::is_one(n)) {                                                        \
-    constexpr int output = n - reduction::number_of(n);                                         \
-    const Output& terms = watched.point.output[output];                                         \
-    if (!bit(SEMTUNE_DIRECT_OUTPUTS, output) && terms.direct != 0) SEMTUNE_REPORT("direct" #n); \
-    if (!has_flux(output) && (terms.r != 0 || terms.s != 0 || terms.t != 0))                    \
-      SEMTUNE_REPORT("flux" #n);                                                                \
+#define SEMTUNE_CHECK_OUTPUT(n)                                                         \
+  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n); \
+  if (is_set<n>(arguments, watched.point)) SEMTUNE_REPORT("set" #n);                    \
+  if constexpr (!reduction::is_one(n)) {                                                \
+    constexpr int output = n - reduction::number_of(n);                                 \
+    const Output& terms = watched.point.output[output];                                 \
+    if (!bit(direct_outputs, output) && terms.direct != 0) SEMTUNE_REPORT("direct" #n); \
+    if (!has_flux(output) && (terms.r != 0 || terms.s != 0 || terms.t != 0))            \
+      SEMTUNE_REPORT("flux" #n);                                                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -133,12 +129,12 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
   if constexpr (Callable) {
     constexpr int calls = Callable && SEMTUNE_INDEPENDENT ? fields : 1;
     watch_tables<calls, 0>(arguments);
-    watch_tables<calls, lx - 1>(arguments);
-    const auto any_index = [](unsigned unknown) { return static_cast<int>(unknown % lx); };
+    watch_tables<calls, points_1d - 1>(arguments);
+    const auto any_index = [](unsigned unknown) { return static_cast<int>(unknown % points_1d); };
     WatchedPoint watched{};
     evaluate_at<calls, false>(arguments,
-                              node_at(any_index(arguments.compute_units),
-                                      any_index(arguments.blocks), any_index(arguments.stage)),
+                              location_of(any_index(arguments.compute_units),
+                                          any_index(arguments.blocks), any_index(arguments.stage)),
                               watched.point);
     if (watched.unrelated != 0) SEMTUNE_REPORT("untraceable");
     SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)
@@ -152,7 +148,7 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
 
 namespace kernel {
 
-SEMTUNE_KERNEL SEMTUNE_INLINE_ALL_CALLS void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL SEMTUNE_INLINE_ALL_CALLS void SEMTUNE_NAME(const Arguments arguments) {
   check::examine<check::Call<0, check::Passed::reference>::value>(arguments);
 }
 

@@ -7,11 +7,6 @@
 #define SEMTUNE_TABLES_STAY_IN_PLACE
 
 #include "element/shape.h"
-#if defined(SEMTUNE_CPU)
-#include "platform/vector.h"
-#else
-#include "platform/block.h"
-#endif
 
 namespace kernel {
 
@@ -21,35 +16,35 @@ SEMTUNE_INLINE void evaluate_element(const Arguments& arguments, int member, int
   for (int q = member; q < element_points; q += team) {
     Coefficients coefficients;
     for (int n = fields; n < inputs; ++n) {
-      if (per_point(n)) coefficients.value[n] = arguments.input[n][q];
+      if (per_point(n)) coefficients.value[n] = arguments.input(n)[q];
     }
     Point point;
-    for (int n = 0; n < fields; ++n)
-      point.field[n] = reinterpret_cast<const Field*>(arguments.input[n])[q];
+    for (int n = 0; n < fields; ++n) point.field[n] = arguments.input(n).as<const Field>()[q];
     for (int n = 0, reduced = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) {
-        point.terms.of[reduced++] = reinterpret_cast<const double*>(arguments.output[n])[q];
+        point.terms.of[reduced++] = arguments.output(n).as<const double>()[q];
       } else {
-        point.output[n - reduced] = reinterpret_cast<const Output*>(arguments.output[n])[q];
+        point.output[n - reduced] = arguments.output(n).as<const Output>()[q];
       }
     }
-    evaluate.function_alone(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    evaluate.function_alone(location_of(q % points_1d, q / points_1d % points_1d, q / plane_points),
+                            coefficients, point);
     for (int n = 0, reduced = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) {
-        reinterpret_cast<double*>(arguments.output[n])[q] = point.terms.of[reduced++];
+        arguments.output(n).as<double>()[q] = point.terms.of[reduced++];
       } else {
-        reinterpret_cast<Output*>(arguments.output[n])[q] = point.output[n - reduced];
+        arguments.output(n).as<Output>()[q] = point.output[n - reduced];
       }
     }
   }
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 /*begin*/, int64 /*end*/) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* arguments, int64 /*begin*/, int64 /*end*/) {
   evaluate_element(*arguments, 0, 1);
 }
 #else
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   evaluate_element(arguments, thread_index(), threads);
 }
 #endif

@@ -6,23 +6,24 @@
 
 namespace kernel {
 
-// The fields' cubes, then three for each output's fluxes, then the direct terms'.
+constexpr OneDLayout layout{shape};
 constexpr int first_flux = fields;
-constexpr int first_direct = first_flux + 3 * flux_slots;
+constexpr int first_direct = layout.first_direct;
 
 // Lays out the shared memory.
 struct Element {
   real matrix[plane_points];
-  real cube[at_least_one(first_direct + direct_slots)][element_points];
+  real cube[layout.cubes][element_points];
 };
 
 // The derivative at point q, along the direction in which neighbours are `Stride` apart.
 template <bool Transposed, int Stride>
 SEMTUNE_INLINE real derivative_of(const Element& shared, int cube, int q) {
-  return derivative_at<Transposed, Stride>(shared.matrix, &shared.cube[cube][q], q / Stride % lx);
+  return derivative_at<Transposed, Stride>(shared.matrix, &shared.cube[cube][q],
+                                           q / Stride % points_1d);
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
   auto& shared = shared_memory<WithTotals<Element>>();
   if (finish_totals(arguments, shared)) return;
@@ -31,7 +32,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   const Pointwise evaluate(arguments, element);
   BlockTotals totals;
 
-  stage_derivative(shared.matrix, lx, thread_index(), threads);
+  stage_derivative(shared.matrix, points_1d, thread_index(), threads);
   for (int q = thread_index(); q < element_points; q += threads) {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) shared.cube[n][q] = field_value(arguments, n, first, q);
@@ -46,10 +47,11 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
       point.field[n] = {shared.cube[n][q], derivative_of<false, 1>(shared, n, q),
-                        derivative_of<false, lx>(shared, n, q),
+                        derivative_of<false, points_1d>(shared, n, q),
                         derivative_of<false, plane_points>(shared, n, q)};
     }
-    evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients, point);
+    evaluate(location_of(q % points_1d, q / points_1d % points_1d, q / plane_points), coefficients,
+             point);
     totals.add(point.terms);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
@@ -73,8 +75,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     for (int n = 0; n < point_outputs; ++n) {
       if (!has_flux(n)) continue;
       const int flux = first_flux + 3 * n;
-      const real r_plus_s =
-          derivative_of<true, 1>(shared, flux, q) + derivative_of<true, lx>(shared, flux + 1, q);
+      const real r_plus_s = derivative_of<true, 1>(shared, flux, q) +
+                            derivative_of<true, points_1d>(shared, flux + 1, q);
       const real t = derivative_of<true, plane_points>(shared, flux + 2, q);
       const real direct = has_direct(n) ? shared.cube[first_direct + n][q] : 0;
       store_output(arguments, n, first, q, total(n, r_plus_s, t, direct));

@@ -8,10 +8,8 @@ namespace kernel {
 
 static_assert(!any_flux, "a flux would have to reach the points of other blocks");
 
-// A block starts no further into an element than this, and stages every element that it touches.
-constexpr int latest_start = element_points - common_divisor(threads, element_points);
-constexpr int staged_elements = (latest_start + threads + element_points - 1) / element_points;
-constexpr int staged_points = fields > 0 ? staged_elements* element_points : 1;
+constexpr FlatLayout layout{shape, threads};
+constexpr int staged_points = layout.staged_points;
 
 // Lays out the shared memory.
 struct Staged {
@@ -24,10 +22,10 @@ struct Staged {
 template <int Most>
 class PartialCopy {
  public:
-  SEMTUNE_INLINE void read(const real* array, unsigned first, unsigned count) {
+  SEMTUNE_INLINE void read(InputArray array, unsigned first, unsigned count) {
     SEMTUNE_UNROLL
     for (int trip = 0; trip < trips; ++trip) {
-      if (place(trip) < count) held_[trip] = load(locate(array, first + place(trip), 0));
+      if (place(trip) < count) held_[trip] = array.read(first + place(trip), 0);
     }
   }
 
@@ -39,24 +37,24 @@ class PartialCopy {
   }
 
  private:
-  static constexpr int trips = (Most + threads - 1) / threads;
+  static constexpr int trips = covering(Most, threads);
   static SEMTUNE_INLINE unsigned place(int trip) { return thread_index() + trip * threads; }
   real held_[trips];
 };
 
 // Several blocks wait for the same element, so one that runs a little earlier asks for it.
-SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, unsigned begin,
-                                           unsigned points) {
+SEMTUNE_INLINE void prefetch_further_points(const Arguments& arguments, unsigned begin,
+                                            unsigned points) {
   constexpr int points_per_unit = 512;
-  const unsigned successor = begin + arguments.compute_units * points_per_unit;
-  if (successor + threads > points) return;
+  const unsigned further = begin + arguments.compute_units * points_per_unit;
+  if (further + threads > points) return;
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
-    prefetch(arguments.input[n] + successor, threads, thread_index(), threads);
+    arguments.input(n).from(further).prefetch(threads, thread_index(), threads);
   }
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   auto& staged = shared_memory<WithTotals<Staged>>();
   if (finish_totals(arguments, staged)) return;
   const unsigned points = static_cast<unsigned>(arguments.count) * element_points;
@@ -68,17 +66,18 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   const unsigned first_staged = begin / element_points * element_points;
   const unsigned wanted = ((end - 1) / element_points + 1) * element_points - first_staged;
 
-  if constexpr (SEMTUNE_KNOB_RELAY == 1) prefetch_for_successor(arguments, begin, points);
+  if constexpr (SEMTUNE_KNOB_RELAY == 1) prefetch_further_points(arguments, begin, points);
   PartialCopy<plane_points> matrix;
-  matrix.read(derivative_table, 0, plane_points);
+  matrix.read(InputArray(derivative_table), 0, plane_points);
   PartialCopy<staged_points> field[slots];
   SEMTUNE_UNROLL
-  for (int n = 0; n < fields; ++n) field[n].read(arguments.input[n], first_staged, wanted);
+  for (int n = 0; n < fields; ++n) field[n].read(arguments.input(n), first_staged, wanted);
   Coefficients coefficients;
   coefficients.read(arguments, q, 0);
   const Pointwise evaluate(arguments, q / element_points);
   BlockTotals totals;
-  const Node node = node_at(q % lx, q / lx % lx, q / plane_points % lx);
+  const Location location =
+      location_of(q % points_1d, q / points_1d % points_1d, q / plane_points % points_1d);
 
   matrix.write(staged.matrix, plane_points);
   SEMTUNE_UNROLL
@@ -89,11 +88,11 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
     const real* const here = &staged.field[n][q - first_staged];
-    point.field[n] = {*here, derivative_at<false, 1>(staged.matrix, here, node.i),
-                      derivative_at<false, lx>(staged.matrix, here, node.j),
-                      derivative_at<false, plane_points>(staged.matrix, here, node.k)};
+    point.field[n] = {*here, derivative_at<false, 1>(staged.matrix, here, location.i),
+                      derivative_at<false, points_1d>(staged.matrix, here, location.j),
+                      derivative_at<false, plane_points>(staged.matrix, here, location.k)};
   }
-  evaluate(node, coefficients, point);
+  evaluate(location, coefficients, point);
   if (!is_spare) totals.add(point.terms);
   SEMTUNE_UNROLL
   for (int n = 0; n < point_outputs; ++n)

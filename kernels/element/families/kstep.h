@@ -1,28 +1,25 @@
-// kstep: an lx×lx plane of threads per element, marching in k with their columns in registers. It
-// holds only planes in shared memory, so it serves every problem on every chip.
+// kstep: a thread for each point of a plane, marching in k with their columns in registers. It
+// holds only planes in shared memory, so it fits where no other family does.
 #pragma once
 
 #include "element/transfer.h"
 
 namespace kernel {
 
-constexpr int row = lx + SEMTUNE_KNOB_PAD;
+constexpr KstepLayout layout{shape, elements_per_block, SEMTUNE_KNOB_PAD};
+constexpr int row = layout.row;
 constexpr bool wave_barriers = SEMTUNE_KNOB_BARRIER == 1;
 // Past this the march stays a loop: unrolled, it takes many seconds to compile and spills.
-constexpr bool unrolled_over_k = lx * slots <= 12;
-
-// With two sizes, fields and results pass through a buffer of about 1,024 values per element.
-constexpr int slab_planes = lesser(node_lx, at_least_one(1024 / padded_plane));
-using Slabs = SlabTransfer<slab_planes>;
+constexpr bool unrolled_over_k = points_1d * slots <= 12;
+using Slabs = SlabTransfer<layout.slab_planes>;
 
 // Lays out the shared memory.
 struct Planes {
 #if SEMTUNE_TWO_SIZES
-  real slab[elements_per_block * slab_planes * padded_plane];
+  real slab[layout.slab];
 #endif
-  real matrix[lx * row];
-  // The fields' planes, then the r-fluxes', then the s-fluxes'.
-  real plane[at_least_one(fields + 2 * flux_slots)][elements_per_block * lx * row];
+  real matrix[points_1d * row];
+  real plane[layout.planes][elements_per_block * points_1d * row];
 };
 
 SEMTUNE_INLINE void element_barrier() {
@@ -39,36 +36,36 @@ SEMTUNE_INLINE Pair in_plane(const Planes& shared, int r_plane, int s_plane, con
   const auto d = [&](int i, int l) {
     return shared.matrix[Transposed ? l + row * i : i + row * l];
   };
-  const real* const r_line = &shared.plane[r_plane][(column.slot * lx + column.j) * row];
-  const real* const s_line = &shared.plane[s_plane][column.slot * lx * row + column.i];
-  return ordered_sum<lx>([&](int l) { return Pair{d(column.i, l), d(column.j, l)}; },
-                         [&](int l) { return Pair{r_line[l], s_line[l * row]}; });
+  const real* const r_line = &shared.plane[r_plane][(column.in_block * points_1d + column.j) * row];
+  const real* const s_line = &shared.plane[s_plane][column.in_block * points_1d * row + column.i];
+  return ordered_sum<points_1d>([&](int l) { return Pair{d(column.i, l), d(column.j, l)}; },
+                                [&](int l) { return Pair{r_line[l], s_line[l * row]}; });
 }
 
 // A column is a queue, so that a rolled march indexes registers only by constants. When the march
 // is unrolled, the moves vanish.
-SEMTUNE_INLINE void advance(real (&queue)[lx], real last) {
+SEMTUNE_INLINE void advance(real (&queue)[points_1d], real last) {
   SEMTUNE_UNROLL
-  for (int k = 1; k < lx; ++k) queue[k - 1] = queue[k];
+  for (int k = 1; k < points_1d; ++k) queue[k - 1] = queue[k];
   finish_here(last);
-  queue[lx - 1] = last;
+  queue[points_1d - 1] = last;
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
   auto& shared = shared_memory<WithTotals<Planes>>();
   if (finish_totals(arguments, shared)) return;
   const Column column(arguments);
-  const int here = (column.slot * lx + column.j) * row + column.i;
+  const int here = (column.in_block * points_1d + column.j) * row + column.i;
   const Pointwise evaluate(arguments, column.element);
   ColumnTotals totals;
 
   // As the march goes, values give way to r + s, and t-derivatives to t-fluxes. An output without
   // fluxes that has to be restricted waits in the first of those.
   constexpr int columns = greater(slots, restricts ? point_outputs : 0);
-  real across[columns][lx] = {};
-  real along_t[columns][lx] = {};
-  real direct[at_least_one(point_outputs)][lx] = {};
+  real across[columns][points_1d] = {};
+  real along_t[columns][points_1d] = {};
+  real direct[at_least_one(point_outputs)][points_1d] = {};
   stage_derivative(shared.matrix, row, thread_index(), threads);
   for_each_index(Count<0, fields>{}, [&](auto field) {
     constexpr int n = decltype(field)::value;
@@ -97,7 +94,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       const Pair slope = in_plane<false>(shared, n, n, column);
       point.field[n] = {across[n][0], slope[0], slope[1], along_t[n][0]};
     }
-    evaluate(node_at(column.i, column.j, k), coefficients, point);
+    evaluate(location_of(column.i, column.j, k), coefficients, point);
     totals.add(point.terms);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
@@ -126,10 +123,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     }
   };
   if constexpr (unrolled_over_k) {
-    for_each_index(Count<0, lx>{}, [&](auto plane) { step(decltype(plane)::value); });
+    for_each_index(Count<0, points_1d>{}, [&](auto plane) { step(decltype(plane)::value); });
   } else {
     SEMTUNE_ROLLED
-    for (int k = 0; k < lx; ++k) step(k);
+    for (int k = 0; k < points_1d; ++k) step(k);
   }
 
   for_each_index(Count<0, flux_slots>{}, [&](auto output) {

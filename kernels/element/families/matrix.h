@@ -1,5 +1,5 @@
 // matrix: one block per element, with the contractions on the matrix cores. A derivative is D times
-// the matrix whose columns are the element's lx² lines, and it replaces them in shared memory.
+// the matrix whose columns are the element's lines, and it replaces them in shared memory.
 #pragma once
 
 #include "element/gpu.h"
@@ -7,22 +7,21 @@
 
 namespace kernel {
 
-constexpr int covering(int length, int piece) { return (length + piece - 1) / piece; }
-constexpr int row_tiles = covering(lx, Tile::rows);
-constexpr int depth_tiles = covering(lx, tile_depth);
+constexpr int row_tiles = covering(points_1d, Tile::rows);
+constexpr int depth_tiles = covering(points_1d, tile_depth);
 constexpr int column_tiles = covering(plane_points, Tile::columns);
 constexpr int thread_points = covering(element_points, threads);
 
 // With `cubes=1`, one cube serves each slot and direction in turn, and the rest waits in registers.
-// That leaves room for rows of an odd length, which start in different banks.
-constexpr bool one_cube = SEMTUNE_KNOB_CUBES == 1;
-constexpr int row_gap = one_cube && lx % 2 == 0 ? 1 : 0;
+constexpr MatrixLayout layout{shape, SEMTUNE_KNOB_CUBES};
+constexpr bool one_cube = layout.one_cube;
+constexpr int row_gap = layout.row_gap;
 
-constexpr int place_of(int point) { return point + point / lx * row_gap; }
+constexpr int place_of(int point) { return point + point / points_1d * row_gap; }
 
 // Lays out the shared memory.
 struct Cubes {
-  real along[one_cube ? 1 : slots][one_cube ? 1 : 3][place_of(element_points)];
+  real along[one_cube ? 1 : slots][one_cube ? 1 : 3][layout.cube];
 };
 
 // Holds this lane's values of D or its transpose, padded with zeros to whole tiles.
@@ -37,7 +36,7 @@ struct Operand {
       for (int n = 0; n < depth_tiles; ++n) {
         const int i = m * Tile::rows + Tile::a_row(lane);
         const int l = n * tile_depth + Tile::depth(lane);
-        value[m][n] = i < lx && l < lx ? derivative<Transposed>(i, l) : 0;
+        value[m][n] = i < points_1d && l < points_1d ? derivative<Transposed>(i, l) : 0;
       }
     }
   }
@@ -48,9 +47,9 @@ struct Operand {
 template <int Stride, bool Transposed>
 SEMTUNE_INLINE void contract(real* cube, const Operand<Transposed>& d) {
   const int lane = thread_index() % wave_size;
-  const auto inside = [](int l, int line) { return l < lx && line < plane_points; };
+  const auto inside = [](int l, int line) { return l < points_1d && line < plane_points; };
   const auto at = [&](int l, int line) -> real& {
-    return cube[place_of(line % Stride + l * Stride + line / Stride * Stride * lx)];
+    return cube[place_of(line % Stride + l * Stride + line / Stride * Stride * points_1d)];
   };
   for (int tile = thread_index() / wave_size; tile < column_tiles; tile += threads / wave_size) {
     const int first_line = tile * Tile::columns;
@@ -111,7 +110,7 @@ class Directions {
         constexpr int n = decltype(slot)::value;
         if (Transposed && !has_flux(n)) return;
         contract_held<1>(held_[n][0], d);
-        contract_held<lx>(held_[n][1], d);
+        contract_held<points_1d>(held_[n][1], d);
         contract_held<plane_points>(held_[n][2], d);
       });
     } else {
@@ -120,7 +119,7 @@ class Directions {
       for (int n = 0; n < count; ++n) {
         if (Transposed && !has_flux(n)) continue;
         contract<1>(cubes_.along[n][0], d);
-        contract<lx>(cubes_.along[n][1], d);
+        contract<points_1d>(cubes_.along[n][1], d);
         contract<plane_points>(cubes_.along[n][2], d);
       }
       block_barrier();
@@ -143,7 +142,7 @@ class Directions {
   real held_[slots][3][thread_points];
 };
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
@@ -178,7 +177,8 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       point.field[n] = {value[turn][n], along.at(n, 0, turn, q), along.at(n, 1, turn, q),
                         along.at(n, 2, turn, q)};
     }
-    evaluate(node_at(q % lx, q / lx % lx, q / plane_points), coefficients[turn], point);
+    evaluate(location_of(q % points_1d, q / points_1d % points_1d, q / plane_points),
+             coefficients[turn], point);
     totals.add(point.terms);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {

@@ -1,5 +1,5 @@
-// pencil: lx² threads per element, each of which owns a whole line in every direction. The matrix
-// is all constants, and a point costs about 15 shared accesses where kstep has 4·lx.
+// pencil: a thread for each point of a plane, each of which owns a whole line in every direction.
+// The matrix is all constants, and a point costs about 15 shared accesses where kstep has 4·lx.
 #pragma once
 
 #include "element/families/pencil_cubes.h"
@@ -8,16 +8,16 @@
 
 namespace kernel {
 
-constexpr int planes_ahead = SEMTUNE_KNOB_AHEAD < lx ? SEMTUNE_KNOB_AHEAD : lx;
+constexpr int planes_ahead = lesser(SEMTUNE_KNOB_AHEAD, points_1d);
 constexpr int pace = (runs_on_amd ? 0 : 1) * SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
-constexpr int relay_plane = any_flux ? lx : lx - at_least_one(planes_ahead);
+constexpr int relay_plane = any_flux ? points_1d : points_1d - at_least_one(planes_ahead);
 
 SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
                                        const Column& column,
-                                       real (&value)[at_least_one(fields)][lx]) {
+                                       real (&value)[at_least_one(fields)][points_1d]) {
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
-    real lines[at_least_one(fields)][node_lx];
+    real lines[at_least_one(fields)][nodes_1d];
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) nodes.read(arguments, n, lines[n]);
     SEMTUNE_UNROLL
@@ -32,7 +32,7 @@ SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
   block_barrier();
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
-    real line[node_lx];
+    real line[nodes_1d];
     read_line(line, [&](int k) { return cubes.r[n][Steps::place_of(column) + k * padded_plane]; });
     interpolate_line<even_odd>(line, [&](int k, real x) { value[n][k] = x; });
   }
@@ -40,7 +40,7 @@ SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
 
 // A thread writes only to its own column of a cube, so this needs no barrier ahead of it.
 SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, const Column& column,
-                                     const real (&result)[at_least_one(point_outputs)][lx]) {
+                                     const real (&result)[at_least_one(point_outputs)][points_1d]) {
   SEMTUNE_UNROLL
   for (int n = 0; n < point_outputs; ++n) {
     real* const own = cubes.r[n] + Steps::place_of(column);
@@ -60,15 +60,15 @@ SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, c
 }
 
 SEMTUNE_INLINE void differentiate_fields(Cubes& cubes, const Column& column,
-                                         const real (&value)[at_least_one(fields)][lx],
-                                         InPlane& in_plane, real (&along_t)[slots][lx]) {
+                                         const real (&value)[at_least_one(fields)][points_1d],
+                                         InPlane& in_plane, real (&along_t)[slots][points_1d]) {
   const auto differentiate_column = [&](int n) {
     differentiate<false, even_odd>(value[n],
                                    [&](int k, real x) { finish_here(along_t[n][k] = x); });
   };
   const auto start_field = [&](int n) {
     SEMTUNE_UNROLL
-    for (int k = 0; k < lx; ++k) in_plane.set_value(n, k, value[n][k]);
+    for (int k = 0; k < points_1d; ++k) in_plane.set_value(n, k, value[n][k]);
     if constexpr (pace == 0) differentiate_column(n);
   };
   // The held fields go first, while the cubes are free.
@@ -95,8 +95,8 @@ SEMTUNE_INLINE void differentiate_fields(Cubes& cubes, const Column& column,
 // Adds the transposed derivatives of the fluxes to `direct`. The block's sums share its barriers.
 SEMTUNE_INLINE void finish_fluxes(const Arguments& arguments, WithTotals<Cubes>& cubes,
                                   const Column& column, ColumnTotals& totals, InPlane& in_plane,
-                                  const real (&along_t)[slots][lx],
-                                  real (&direct)[at_least_one(point_outputs)][lx]) {
+                                  const real (&along_t)[slots][points_1d],
+                                  real (&direct)[at_least_one(point_outputs)][points_1d]) {
   keep_loads_in_place();
   const auto finish_output = [&](int n) {
     schedule_apart(n, [&] {
@@ -133,17 +133,17 @@ SEMTUNE_INLINE void finish_fluxes(const Arguments& arguments, WithTotals<Cubes>&
   });
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
   auto& cubes = shared_memory<WithTotals<Cubes>>();
   if (finish_totals(arguments, cubes)) return;
   const Column column(arguments);
   InPlane in_plane(cubes, column);
 
-  real value[at_least_one(fields)][lx];
-  real along_t[slots][lx];
-  real direct[at_least_one(point_outputs)][lx];
-  Coefficients coefficients[lx];
+  real value[at_least_one(fields)][points_1d];
+  real along_t[slots][points_1d];
+  real direct[at_least_one(point_outputs)][points_1d];
+  Coefficients coefficients[points_1d];
 
   SEMTUNE_UNROLL
   for (int n = 0; n < (two_sizes ? 0 : fields); ++n) read_field(arguments, column, n, value[n]);
@@ -151,8 +151,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   for (int k = 0; k < planes_ahead; ++k) read_plane(arguments, column, k, coefficients);
   prefetch_portion(arguments, column, 0);
   const PlanePrefetcher prefetcher(arguments, column.element, column.member);
-  SEMTUNE_UNROLL
-  for (int k = 0; k < pace; ++k) prefetcher.prefetch_plane(planes_ahead + k);
+  prefetcher.prefetch_planes<pace>(planes_ahead);
   const Pointwise evaluate(arguments, column.element);
   ColumnTotals totals;
   keep_loads_in_place();
@@ -162,11 +161,11 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   if constexpr (two_sizes && fields > 0) interpolate_fields(arguments, cubes, column, value);
   if constexpr (uses_gradients) differentiate_fields(cubes, column, value, in_plane, along_t);
 
-  for_each_index(Count<0, lx>{}, [&](auto plane) {
+  for_each_index(Count<0, points_1d>{}, [&](auto plane) {
     constexpr int k = decltype(plane)::value;
     if constexpr (k % portion_planes == 0) prefetch_portion(arguments, column, k + portion_planes);
     if constexpr (pace > 0) prefetcher.prefetch_plane(k + planes_ahead + pace);
-    if constexpr (constexpr int next = k + planes_ahead; next < lx) {
+    if constexpr (constexpr int next = k + planes_ahead; next < points_1d) {
       read_plane(arguments, column, next, coefficients);
     }
     if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)
@@ -180,7 +179,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       if constexpr (uses_gradients)
         point.field[n] = {value[n][k], in_plane.r(n, k), in_plane.s(n, k), along_t[n][k]};
     }
-    evaluate(node_at(column.i, column.j, k), coefficients[k], point);
+    evaluate(location_of(column.i, column.j, k), coefficients[k], point);
     totals.add(point.terms);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
@@ -197,7 +196,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
       }
     }
   });
-  if constexpr (SEMTUNE_KNOB_RELAY == 1 && relay_plane == lx)
+  if constexpr (SEMTUNE_KNOB_RELAY == 1 && relay_plane == points_1d)
     prefetch_for_successor(arguments, column);
 
   if constexpr (any_flux)

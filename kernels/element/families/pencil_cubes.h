@@ -9,70 +9,63 @@ namespace kernel {
 
 constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
 
-// So many slots have an r-cube and an s-cube. With none, one cube serves both directions in turn.
-constexpr int resident_slots =
-    SEMTUNE_KNOB_CUBES == 0 ? slots : lesser(SEMTUNE_KNOB_CUBES / 2, slots);
+constexpr PencilLayout layout{shape, elements_per_block, SEMTUNE_KNOB_CUBES};
+constexpr int resident_slots = layout.resident_slots;
+constexpr int r_stride = layout.r_stride;
+constexpr int s_run = layout.s_run;
+constexpr int s_plane = layout.s_plane;
+using Steps = Transfer<nodes_1d, r_stride, even_odd>;
+
 constexpr bool is_held(int slot) { return resident_slots < slots && slot >= resident_slots; }
-
-// Neighbouring threads take `s_run` s-lines of one plane, and then as many of the next. Planes that
-// are that long modulo the bank count put those lines in different banks. Runs of 4 need the least
-// gap.
-constexpr int s_run = banks == 16 && lx % 8 == 4 ? 4 : lx;
-constexpr int s_plane = plane_points + (banks - (plane_points - s_run) % banks) % banks;
-
-// With two sizes, the r-cubes also serve as the buffers between the nodes and the points.
-constexpr bool differentiates = uses_gradients || any_flux;
-constexpr int r_cubes =
-    two_sizes ? greater(slots, restricts ? point_outputs : 0) : at_least_one(resident_slots);
-constexpr int r_stride = (differentiates ? longest_row : node_lx) * padded_plane;
-constexpr bool has_s_cubes = differentiates && resident_slots > 0;
-using Steps = Transfer<node_lx, r_stride, even_odd>;
 
 // Lays out the shared memory.
 struct Cubes {
-  real r[r_cubes][elements_per_block * r_stride];
-  real s[has_s_cubes ? resident_slots : 1][has_s_cubes ? elements_per_block * lx * s_plane : 1];
+  real r[layout.r_cubes][elements_per_block * r_stride];
+  real s[layout.s_cubes][layout.s_cube];
 };
 
 SEMTUNE_INLINE real* r_line_of(Cubes& cubes, int slot, const Column& column) {
-  return &cubes.r[slot][column.slot * r_stride + column.j * padded_plane + row_start(column.i)];
+  return &cubes.r[slot][column.in_block * r_stride + column.j * padded_plane + row_start(column.i)];
 }
 
 template <bool Transposed>
 SEMTUNE_INLINE void differentiate_row(real* row) {
-  real line[lx];
+  real line[points_1d];
   read_row(row, line);
-  fill_row<lx>(row, [&](const auto& sink) { differentiate<Transposed, even_odd>(line, sink); });
+  fill_row<points_1d>(row,
+                      [&](const auto& sink) { differentiate<Transposed, even_odd>(line, sink); });
 }
 
 // This thread's r-line and s-line of one slot, in place.
 template <bool Transposed>
 SEMTUNE_INLINE void differentiate_lines(Cubes& cubes, int slot, const Column& column) {
   real* const r_line = r_line_of(cubes, slot, column);
-  const int s_i =
-      s_run == lx ? column.i : column.member % s_run + column.member / (s_run * lx) * s_run;
-  const int s_k = s_run == lx ? column.j : column.member / s_run % lx;
-  real* const s_line = &cubes.s[slot][s_i + (s_k + lx * column.slot) * s_plane];
+  const int s_i = s_run == points_1d
+                      ? column.i
+                      : column.member % s_run + column.member / (s_run * points_1d) * s_run;
+  const int s_k = s_run == points_1d ? column.j : column.member / s_run % points_1d;
+  real* const s_line = &cubes.s[slot][s_i + (s_k + points_1d * column.in_block) * s_plane];
   if constexpr (SEMTUNE_KNOB_PACKED == 1) {
-    Pair lines[lx];
+    Pair lines[points_1d];
     SEMTUNE_UNROLL
-    for (int l = 0; l < lx; ++l) lines[l] = Pair{value_in_row(r_line, l), s_line[l * lx]};
-    fill_row<lx>(r_line, [&](const auto& sink) {
+    for (int l = 0; l < points_1d; ++l)
+      lines[l] = Pair{value_in_row(r_line, l), s_line[l * points_1d]};
+    fill_row<points_1d>(r_line, [&](const auto& sink) {
       differentiate<Transposed, even_odd>(lines, [&](int l, Pair both) {
         sink(l, both[0]);
-        s_line[l * lx] = both[1];
+        s_line[l * points_1d] = both[1];
       });
     });
   } else {
-    real line[lx];
+    real line[points_1d];
     schedule_apart(0, [&] {
       read_row(r_line, line);
-      fill_row<lx>(r_line,
-                   [&](const auto& sink) { differentiate<Transposed, even_odd>(line, sink); });
+      fill_row<points_1d>(
+          r_line, [&](const auto& sink) { differentiate<Transposed, even_odd>(line, sink); });
     });
     schedule_apart(1, [&] {
-      read_line(line, [&](int l) { return s_line[l * lx]; });
-      differentiate<Transposed, even_odd>(line, [&](int l, real x) { s_line[l * lx] = x; });
+      read_line(line, [&](int l) { return s_line[l * points_1d]; });
+      differentiate<Transposed, even_odd>(line, [&](int l, real x) { s_line[l * points_1d] = x; });
     });
   }
 }
@@ -84,7 +77,7 @@ class InPlane {
   SEMTUNE_INLINE InPlane(Cubes& cubes, const Column& column)
       : cubes_(cubes),
         r_first_(Steps::place_of(column)),
-        s_first_(column.member + column.slot * lx * s_plane) {}
+        s_first_(column.member + column.in_block * points_1d * s_plane) {}
 
   SEMTUNE_INLINE real r(int n, int k) const { return is_held(n) ? held_r_[n][k] : r_cube(n, k); }
   SEMTUNE_INLINE real s(int n, int k) const { return is_held(n) ? held_s_[n][k] : s_cube(n, k); }
@@ -126,8 +119,8 @@ class InPlane {
       lend(held_s_[n], in_r_cube);
       between_barriers([&] {
         real* const first =
-            &cubes_.r[0][column.slot * r_stride + column.j * padded_plane + column.i];
-        real line[lx];
+            &cubes_.r[0][column.in_block * r_stride + column.j * padded_plane + column.i];
+        real line[points_1d];
         read_line(line, [&](int j) { return first[row_start(j)]; });
         differentiate<Transposed, even_odd>(line, [&](int j, real x) { first[row_start(j)] = x; });
       });
@@ -142,9 +135,9 @@ class InPlane {
   SEMTUNE_INLINE real& s_cube(int n, int k) const { return cubes_.s[n][s_first_ + k * s_plane]; }
 
   template <class Place>
-  static SEMTUNE_INLINE void lend(const real (&values)[lx], const Place& place) {
+  static SEMTUNE_INLINE void lend(const real (&values)[points_1d], const Place& place) {
     SEMTUNE_UNROLL
-    for (int k = 0; k < lx; ++k) place(k) = values[k];
+    for (int k = 0; k < points_1d; ++k) place(k) = values[k];
   }
 
   template <class Work>
@@ -157,8 +150,8 @@ class InPlane {
   Cubes& cubes_;
   int r_first_;
   int s_first_;
-  real held_r_[slots][lx];
-  real held_s_[slots][lx];
+  real held_r_[slots][points_1d];
+  real held_s_[slots][points_1d];
 };
 
 }  // namespace kernel

@@ -14,13 +14,13 @@ constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
 // Differentiates along the direction in which neighbours are `Stride` apart.
 template <bool Transposed, int Stride, class Sink>
 SEMTUNE_INLINE void across_rows(const real* values, const Sink& sink) {
-  using Vector = typename Run<Stride>::Vector;
+  using Vector = typename Cover<Stride>::Vector;
   SEMTUNE_ROLLED
-  for (int n = 0; n < Run<Stride>::vectors; ++n) {
-    const int64 start = Run<Stride>::start(n);
-    Vector line[lx];
+  for (int n = 0; n < Cover<Stride>::vectors; ++n) {
+    const int64 start = Cover<Stride>::start(n);
+    Vector line[points_1d];
     SEMTUNE_UNROLL
-    for (int l = 0; l < lx; ++l) line[l] = Vector::from(values + start + l * Stride);
+    for (int l = 0; l < points_1d; ++l) line[l] = Vector::from(values + start + l * Stride);
     differentiate<Transposed, even_odd>(line,
                                         [&](int l, Vector x) { sink(start + l * Stride, x); });
   }
@@ -33,10 +33,10 @@ struct PlaneTables {
 
   constexpr PlaneTables() {
     for (int q = 0; q < plane_points; ++q) {
-      i[q] = q % lx;
-      j[q] = q / lx;
+      i[q] = q % points_1d;
+      j[q] = q / points_1d;
       w2[q] = weight_table[i[q]] * weight_table[j[q]];
-      transposed[q] = derivative_table[j[q] + lx * i[q]];
+      transposed[q] = derivative_table[j[q] + points_1d * i[q]];
 #if defined(SEMTUNE_NODES)
       r[q] = node_table[i[q]];
       s[q] = node_table[j[q]];
@@ -44,7 +44,7 @@ struct PlaneTables {
     }
   }
 
-  [[nodiscard]] SEMTUNE_INLINE Node node(int q, int k) const {
+  [[nodiscard]] SEMTUNE_INLINE Location location(int q, int k) const {
 #if defined(SEMTUNE_NODES)
     return {i[q], j[q], k, w2[q] * weight_table[k], r[q], s[q], node_table[k]};
 #else
@@ -57,17 +57,18 @@ constexpr PlaneTables tables;
 // Differentiates row j of a plane along r.
 template <bool Transposed, class Sink>
 SEMTUNE_INLINE void along_row(const real* plane, int64 j, const Sink& sink) {
-  using Vector = Run<lx>::Vector;
+  using Vector = Cover<points_1d>::Vector;
   const real* const matrix = Transposed ? tables.transposed : derivative_table;
-  Vector sums[Run<lx>::vectors];
+  Vector sums[Cover<points_1d>::vectors];
   SEMTUNE_UNROLL
-  for (int n = 0; n < Run<lx>::vectors; ++n) {
-    sums[n] =
-        ordered_sum<lx>([&](int l) { return plane[j * lx + l]; },
-                        [&](int l) { return Vector::from(matrix + l * lx + Run<lx>::start(n)); });
+  for (int n = 0; n < Cover<points_1d>::vectors; ++n) {
+    sums[n] = ordered_sum<points_1d>(
+        [&](int l) { return plane[j * points_1d + l]; },
+        [&](int l) { return Vector::from(matrix + l * points_1d + Cover<points_1d>::start(n)); });
   }
   SEMTUNE_UNROLL
-  for (int n = 0; n < Run<lx>::vectors; ++n) sink(j * lx + Run<lx>::start(n), sums[n]);
+  for (int n = 0; n < Cover<points_1d>::vectors; ++n)
+    sink(j * points_1d + Cover<points_1d>::start(n), sums[n]);
 }
 
 // Holds one element's intermediate values.
@@ -100,7 +101,7 @@ SEMTUNE_INLINE void run_points(const Arguments& arguments, const Pointwise& eval
                         scratch.along_r[n][q], scratch.along_s[n][q],
                         scratch.along_t[n][plane + q]};
     }
-    evaluate(tables.node(q, k), coefficients, point);
+    evaluate(tables.location(q, k), coefficients, point);
     scratch.totals.add(q, point.terms);
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
@@ -123,12 +124,12 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   SEMTUNE_ROLLED
   for (int n = 0; n < (uses_gradients ? fields : 0); ++n) {
     const real* const values = scratch.cubes.field(arguments, n, first - plane) + plane;
-    across_rows<false, lx>(values, [&](int64 q, auto x) {
+    across_rows<false, points_1d>(values, [&](int64 q, auto x) {
       if (n == 0) prefetch_after<forward_s>(arguments, first + q);
       x.to(&scratch.along_s[n][q]);
     });
     SEMTUNE_ROLLED
-    for (int j = 0; j < lx; ++j) {
+    for (int j = 0; j < points_1d; ++j) {
       along_row<false>(values, j, [&](int64 q, auto x) {
         if (n == 0) prefetch_after<forward_r>(arguments, first + q);
         x.to(&scratch.along_r[n][q]);
@@ -137,7 +138,7 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   }
 
   // This takes one vector at a time, since a loop that prefetches is not vectorised.
-  constexpr int lanes = Run<plane_points>::lanes;
+  constexpr int lanes = Cover<plane_points>::lanes;
   constexpr int rest = plane_points % lanes;
   SEMTUNE_ROLLED
   for (int start = 0; start < plane_points - rest; start += lanes) {
@@ -149,12 +150,12 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   SEMTUNE_ROLLED
   for (int n = 0; n < flux_slots; ++n) {
     if (!has_flux(n)) continue;
-    across_rows<true, lx>(scratch.along_s[n], [&](int64 q, auto x) {
+    across_rows<true, points_1d>(scratch.along_s[n], [&](int64 q, auto x) {
       if (n == 0) prefetch_after<backward_s>(arguments, first + q);
       x.to(&scratch.s_sums[q]);
     });
     SEMTUNE_ROLLED
-    for (int j = 0; j < lx; ++j) {
+    for (int j = 0; j < points_1d; ++j) {
       along_row<true>(scratch.along_r[n], j, [&](int64 q, auto x) {
         if (n == 0) prefetch_after<backward_r>(arguments, first + q);
         (x + decltype(x)::from(&scratch.s_sums[q])).to(&scratch.r_plus_s[n][plane + q]);
@@ -163,7 +164,7 @@ SEMTUNE_INLINE void run_plane(const Arguments& arguments, const Pointwise& evalu
   }
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
   if (finish_totals(arguments, begin < end)) return;
   Scratch scratch;
@@ -183,7 +184,7 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
                                        });
     }
     SEMTUNE_ROLLED
-    for (int k = 0; k < lx; ++k) run_plane(arguments, evaluate, first, k, scratch);
+    for (int k = 0; k < points_1d; ++k) run_plane(arguments, evaluate, first, k, scratch);
     scratch.totals.finish_element();
     SEMTUNE_ROLLED
     for (int n = 0; n < flux_slots; ++n) {

@@ -34,39 +34,40 @@ constexpr Phase phase_of(int array) {
 }
 
 // Arrays are numbered through the inputs, and then the outputs.
-template <int Array>
+template <int Number>
 SEMTUNE_INLINE void prefetch_point(const Arguments& arguments, int64 point) {
-  if constexpr (Array >= inputs ? restricts : Array < fields && (two_sizes || per_node(Array))) {
+  if constexpr (Number >= inputs ? restricts
+                                 : Number < fields && (two_sizes || per_mesh_node(Number))) {
     return;  // It is stored at the nodes, and is small beside the coefficients.
-  } else if constexpr (Array >= inputs) {
-    prefetch(output_array(arguments, Array - inputs) + point, 1, 0, 1);
-  } else if constexpr (per_point(Array)) {
-    prefetch(arguments.input[Array] + point, 1, 0, 1);
+  } else if constexpr (Number >= inputs) {
+    output_array(arguments, Number - inputs).from(point).prefetch(1, 0, 1);
+  } else if constexpr (per_point(Number)) {
+    arguments.input(Number).from(point).prefetch(1, 0, 1);
   }
 }
 
 // Asks for what is needed a little after this point.
-template <Phase Now, int Array = 0>
+template <Phase Now, int Number = 0>
 SEMTUNE_INLINE void prefetch_after(const Arguments& arguments, int64 point) {
-  if constexpr (prefetching && Array < inputs + point_outputs) {
-    if constexpr (phase_of(Array) == Now) {
+  if constexpr (prefetching && Number < inputs + point_outputs) {
+    if constexpr (phase_of(Number) == Now) {
       // A field is read whole at an element's start, and the last phase is too late for this one.
-      constexpr int skip = Array < fields || Now == backward_t ? element_points : 0;
-      prefetch_point<Array>(arguments, point + skip + prefetch_distance);
+      constexpr int skip = Number < fields || Now == backward_t ? element_points : 0;
+      prefetch_point<Number>(arguments, point + skip + prefetch_distance);
     }
-    prefetch_after<Now, Array + 1>(arguments, point);
+    prefetch_after<Now, Number + 1>(arguments, point);
   }
 }
 
 // Touches each page before the prefetches reach it, which would otherwise wait on the TLB.
-template <int... Array>
+template <int... Number>
 SEMTUNE_INLINE void prefetch_pages(const Arguments& arguments, int64 first,
-                                   Indices<Array...> /*arrays*/) {
+                                   Indices<Number...> /*arrays*/) {
   if constexpr (!prefetching) return;
   constexpr int ahead = element_points + prefetch_distance + 2 * page_values;
   const int64 next_page = (first + page_values - 1) / page_values * page_values;
   for (int64 point = next_page; point < first + element_points; point += page_values) {
-    (prefetch_point<Array>(arguments, point + ahead), ...);
+    (prefetch_point<Number>(arguments, point + ahead), ...);
   }
 }
 

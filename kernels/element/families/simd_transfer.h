@@ -2,18 +2,18 @@
 // directions is that of element/transfer.h.
 #pragma once
 
-#include "element/cpu_tensor.h"
 #include "element/shape.h"
+#include "tensor/cpu_products.h"
 
 namespace kernel {
 
 // Holds the transposed interpolation, by columns.
 struct RestrictionTable {
-  real value[node_lx * lx]{};
+  real value[nodes_1d * points_1d]{};
 
   constexpr RestrictionTable() {
-    for (int n = 0; n < node_lx * lx; ++n)
-      value[n] = interpolation_table[n / node_lx + lx * (n % node_lx)];
+    for (int n = 0; n < nodes_1d * points_1d; ++n)
+      value[n] = interpolation_table[n / nodes_1d + points_1d * (n % nodes_1d)];
   }
 };
 constexpr RestrictionTable restriction_table;
@@ -26,46 +26,49 @@ class AtPoints {
     SEMTUNE_ROLLED
     for (int n = 0; n < fields; ++n) {
       real* const gathered = two_sizes ? second_ : cube_[n];
-      for (int q = 0; per_node(n) && q < element_nodes; ++q)
+      for (int q = 0; per_mesh_node(n) && q < element_nodes; ++q)
         gathered[q] = field_value(arguments, n, element * element_nodes, q);
       if constexpr (!two_sizes) continue;
-      const auto matrix = [](int q, int l) { return interpolation_table[q + lx * l]; };
+      const auto matrix = [](int q, int l) { return interpolation_table[q + points_1d * l]; };
       const real* const nodes =
-          per_node(n) ? gathered : arguments.input[n] + element * element_nodes;
-      product_across<lx, node_lx, node_lx, node_lx>(matrix, nodes, first_);
-      product_along<lx, node_lx, lx * node_lx>(interpolation_table, first_, second_);
-      product_across<lx, node_lx, plane_points, 1>(matrix, second_, cube_[n]);
+          per_mesh_node(n) ? gathered : arguments.input(n).from(element * element_nodes).as();
+      product_across<points_1d, nodes_1d, nodes_1d, nodes_1d>(matrix, nodes, first_);
+      product_along<points_1d, nodes_1d, points_1d * nodes_1d>(interpolation_table, first_,
+                                                               second_);
+      product_across<points_1d, nodes_1d, plane_points, 1>(matrix, second_, cube_[n]);
     }
   }
 
   SEMTUNE_INLINE void write(const Arguments& arguments, int64 element) {
     SEMTUNE_ROLLED
     for (int n = 0; n < (restricts ? point_outputs : 0); ++n) {
-      const auto matrix = [](int l, int q) { return interpolation_table[q + lx * l]; };
-      real* const nodes = output_array(arguments, n) + element * element_nodes;
+      const auto matrix = [](int l, int q) { return interpolation_table[q + points_1d * l]; };
+      real* const nodes = output_array(arguments, n).from(element * element_nodes).as();
       const bool adds = in_place(array_of(n));
-      product_across<node_lx, lx, plane_points, 1>(matrix, cube_[n], second_);
-      product_along<node_lx, lx, lx * node_lx>(restriction_table.value, second_, first_);
-      product_across<node_lx, lx, node_lx, node_lx>(matrix, first_, adds ? second_ : nodes);
+      product_across<nodes_1d, points_1d, plane_points, 1>(matrix, cube_[n], second_);
+      product_along<nodes_1d, points_1d, points_1d * nodes_1d>(restriction_table.value, second_,
+                                                               first_);
+      product_across<nodes_1d, points_1d, nodes_1d, nodes_1d>(matrix, first_,
+                                                              adds ? second_ : nodes);
       for (int q = 0; adds && q < element_nodes; ++q) nodes[q] += second_[q];
     }
   }
 
   // These two give an element's values, where `first` is the number of its first point.
   SEMTUNE_INLINE const real* field(const Arguments& arguments, int n, int64 first) const {
-    return two_sizes || per_node(n) ? cube_[n] : arguments.input[n] + first;
+    return two_sizes || per_mesh_node(n) ? cube_[n] : arguments.input(n).from(first).as();
   }
   SEMTUNE_INLINE real* output(const Arguments& arguments, int n, int64 first) {
-    return restricts ? cube_[n] : output_array(arguments, n) + first;
+    return restricts ? cube_[n] : output_array(arguments, n).from(first).as();
   }
 
  private:
-  static constexpr int longest = greater(lx, node_lx);
+  static constexpr int longest = greater(points_1d, nodes_1d);
 
   real cube_[at_least_one(greater(fields, restricts ? point_outputs : 0))]
-            [two_sizes || SEMTUNE_NODE_INPUTS != 0 ? element_points : 1];
-  real first_[two_sizes ? node_lx * node_lx * lx : 1];
-  real second_[two_sizes ? node_lx * longest * longest : 1];
+            [two_sizes || inputs_on<Domain::mesh_node> != 0 ? element_points : 1];
+  real first_[two_sizes ? nodes_1d * nodes_1d * points_1d : 1];
+  real second_[two_sizes ? nodes_1d * longest * longest : 1];
 };
 
 }  // namespace kernel

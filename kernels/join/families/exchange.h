@@ -13,23 +13,23 @@ namespace kernel {
 
 SEMTUNE_INLINE void move_node(const Arguments& arguments, int64 n) {
   if (n >= arguments.count) return;
-  const real total = combined_over_node(index_array(arguments, 0), n, arguments.input[0],
+  const real total = combined_over_node(arguments.indices(0), n, arguments.input(0),
                                         [](real a, real b) { return op::combine(a, b); });
   if constexpr (in_place(0)) {
-    real& own = arguments.output[0][index_array(arguments, 1)[n]];
+    real& own = arguments.output(0)[arguments.indices(1)[n]];
     own = op::combine(own, total);
   } else {
-    arguments.output[0][n] = total;
+    arguments.output(0)[n] = total;
   }
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* arguments, int64 begin, int64 end) {
   for (int64 n = begin * SEMTUNE_KNOB_BLOCK; n < end * SEMTUNE_KNOB_BLOCK; ++n)
     move_node(*arguments, n);
 }
 #else
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   move_node(arguments, int64{block_index()} * threads + thread_index());
 }
 #endif

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "common/runs.h"
-#include "platform/memory.h"
 
 // The operator's source, which defines kernel::op::combine.
 #include "operator.h"
@@ -19,8 +18,8 @@ constexpr int tile_points = SEMTUNE_TILE_POINTS;
 using Starts = IndexRun<4>;
 constexpr int pairs = 0, quads = 1, octets = 2, large = 3;
 
-SEMTUNE_INLINE real* field(const Arguments& arguments, int n) {
-  return in_global_memory(arguments.output[n]);
+SEMTUNE_INLINE OutputArray field(const Arguments& arguments, int n) {
+  return OutputArray(in_global_memory(arguments.output(n).as()));
 }
 
 // The entry has `Width` points. More than half of them exist, and the rest are negative.
@@ -59,7 +58,7 @@ SEMTUNE_INLINE void combine_group(const Arguments& arguments, const int* entry) 
 SEMTUNE_INLINE void combine_large(const Arguments& arguments, const int* table, const int* entry) {
   SEMTUNE_UNROLL
   for (int n = 0; n < outputs; ++n) {
-    real* const values = field(arguments, n);
+    const OutputArray values = field(arguments, n);
     real result = values[table[entry[0]]];
     SEMTUNE_ROLLED
     for (int q = entry[0] + 1; q < entry[1]; ++q) result = op::combine(result, values[table[q]]);
@@ -74,11 +73,11 @@ SEMTUNE_INLINE int tile_count(const Arguments& arguments) {
 
 // The team's threads take the block's nodes in turn, the longest ones first.
 SEMTUNE_INLINE void run_block(const Arguments& arguments, int number, int member, int team) {
-  const int* const table = index_array(arguments, 1);
+  const int* const table = arguments.indices(1);
   const int first_tile = number * tiles_per_block;
-  const Starts begin = load_indices<4>(index_array(arguments, 0) + 4 * first_tile);
+  const Starts begin = load_indices<4>(arguments.indices(0) + 4 * first_tile);
   const Starts end = load_indices<4>(
-      index_array(arguments, 0) + 4 * lesser(first_tile + tiles_per_block, tile_count(arguments)));
+      arguments.indices(0) + 4 * lesser(first_tile + tiles_per_block, tile_count(arguments)));
   int turn = member;
   const auto for_each_entry = [&](int list, int width, const auto& body) {
     const int entries = (end.value[list] - begin.value[list]) / width;
@@ -93,7 +92,7 @@ SEMTUNE_INLINE void run_block(const Arguments& arguments, int number, int member
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* arguments, int64 begin, int64 end) {
   for (int64 number = begin; number < end; ++number)
     run_block(*arguments, static_cast<int>(number), 0, 1);
 }
@@ -106,10 +105,10 @@ SEMTUNE_INLINE void prefetch_tiles(const Arguments& arguments) {
   if (ahead + 1 >= block_count()) return;
   SEMTUNE_UNROLL
   for (int n = 0; n < outputs; ++n)
-    prefetch(arguments.output[n] + ahead * block_points, block_points, thread_index(), threads);
+    arguments.output(n).from(ahead * block_points).prefetch(block_points, thread_index(), threads);
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   if constexpr (SEMTUNE_KNOB_PREFETCH > 0 && !runs_on_amd) prefetch_tiles(arguments);
   run_block(arguments, static_cast<int>(block_index()), thread_index(), threads);
 }

@@ -69,7 +69,7 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
     before.terms.clear();
     SEMTUNE_UNROLL
     for (int n = 0; n < outputs; ++n) {
-      if (in_place(n)) before.output[n] = *arguments.output[n];
+      if (in_place(n)) before.output[n] = arguments.output(n)[0];
     }
     auto after = before;
     call_function(arguments, after, Count<0, outputs>{}, Count<0, inputs>{});
@@ -84,7 +84,7 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
 
 namespace kernel {
 
-SEMTUNE_KERNEL SEMTUNE_INLINE_ALL_CALLS void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL SEMTUNE_INLINE_ALL_CALLS void SEMTUNE_NAME(const Arguments arguments) {
   check::examine<check::Call<0, check::Passed::reference>::value>(arguments);
 }
 

@@ -16,31 +16,31 @@ SEMTUNE_INLINE void evaluate_values(const Arguments& arguments, int member, int 
     Place<real> place{};
     for (int n = 0, reduced = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) {
-        place.terms.of[reduced++] = reinterpret_cast<const double*>(arguments.output[n])[q];
+        place.terms.of[reduced++] = arguments.output(n).as<const double>()[q];
       } else {
-        place.output[n] = arguments.output[n][q];
+        place.output[n] = arguments.output(n)[q];
       }
     }
     for (int n = 0; n < inputs; ++n) {
-      if (per_point(n)) place.input[n] = arguments.input[n][q];
+      if (per_point(n)) place.input[n] = arguments.input(n)[q];
     }
     function(place);
     for (int n = 0, reduced = 0; n < outputs; ++n) {
       if (reduction::is_one(n)) {
-        reinterpret_cast<double*>(arguments.output[n])[q] = place.terms.of[reduced++];
+        arguments.output(n).as<double>()[q] = place.terms.of[reduced++];
       } else {
-        arguments.output[n][q] = place.output[n];
+        arguments.output(n)[q] = place.output[n];
       }
     }
   }
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 /*begin*/, int64 /*end*/) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* arguments, int64 /*begin*/, int64 /*end*/) {
   evaluate_values(*arguments, 0, 1);
 }
 #else
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   evaluate_values(arguments, thread_index(), threads);
 }
 #endif

@@ -20,34 +20,34 @@ struct Combine {
 template <int Length>
 SEMTUNE_INLINE real combine_short(const Arguments& arguments, int64 first) {
   const auto value = [&](int n) {
-    return first + n < arguments.count ? arguments.input[0][first + n] : op::identity();
+    return first + n < arguments.count ? arguments.input(0)[first + n] : op::identity();
   };
   return tree<Length>(value, Combine{});
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
   const int64 last = end * block_values < arguments.count ? end * block_values : arguments.count;
   SEMTUNE_VECTORISE
   for (int64 n = begin * block_values / width; n < last / width; ++n) {
-    arguments.output[0][n] =
-        tree<width>([&](int q) { return arguments.input[0][n * width + q]; }, Combine{});
+    arguments.output(0)[n] =
+        tree<width>([&](int q) { return arguments.input(0)[n * width + q]; }, Combine{});
   }
   if (begin < end && last % width != 0) {
-    arguments.output[0][last / width] = combine_short<width>(arguments, last / width * width);
+    arguments.output(0)[last / width] = combine_short<width>(arguments, last / width * width);
   }
 }
 #else
-constexpr int run_length = lesser(lesser(SEMTUNE_KNOB_VALUES, width), widest_access / sizeof(real));
+constexpr ClusterLayout layout{threads, SEMTUNE_KNOB_VALUES, width, combined_lanes, sizeof(real)};
+constexpr int run_length = layout.run_length;
 constexpr int turns = SEMTUNE_KNOB_VALUES / run_length;
-constexpr int lanes = SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1;
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
 #if SEMTUNE_SHARED_BYTES > 0
-  real* const slots = shared_memory<real[threads]>();
+  real* const shared = shared_memory<real[layout.values]>();
 #else
-  real* const slots = nullptr;
+  real* const shared = nullptr;
 #endif
   using Values = Run<real, run_length>;
   const int64 start = int64{block_index()} * block_values;
@@ -55,10 +55,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
     return start + (turn * threads + thread_index()) * run_length;
   };
   real own[turns];
-  if (is_aligned<sizeof(Values)>(arguments.input[0]) && start + block_values <= arguments.count) {
+  if (arguments.input(0).is_aligned(sizeof(Values)) && start + block_values <= arguments.count) {
     SEMTUNE_UNROLL
     for (int turn = 0; turn < turns; ++turn) {
-      const Values run = *reinterpret_cast<const Values*>(arguments.input[0] + first_of(turn));
+      const auto run = arguments.input(0).read_run<Values>(first_of(turn));
       own[turn] = tree<run_length>([&](int n) { return run.value[n]; }, Combine{});
     }
   } else {
@@ -68,9 +68,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
   }
   SEMTUNE_UNROLL
   for (int turn = 0; turn < turns; ++turn) {
-    const real result = combine_cluster<width / run_length, lanes>(own[turn], Combine{}, slots);
+    const real result =
+        combine_cluster<width / run_length, combined_lanes>(own[turn], Combine{}, shared);
     const int64 first = first_of(turn);
-    if (first % width == 0 && first < arguments.count) arguments.output[0][first / width] = result;
+    if (first % width == 0 && first < arguments.count) arguments.output(0)[first / width] = result;
   }
 }
 #endif

@@ -40,7 +40,7 @@ SEMTUNE_INLINE void run_block(const Arguments& arguments, const Pointwise& funct
   }
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
   if (arguments.stage == 0) {
     const Pointwise function(arguments);
@@ -55,9 +55,10 @@ SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begi
 }
 #else
 // Lays out the shared memory.
-struct Slots {
-  double value[threads];
-  double is_last;
+struct Shared {
+  double value[reduce_doubles(threads)];
+
+  SEMTUNE_INLINE double& is_last() { return value[threads]; }
 };
 
 // All the loads of a stretch go ahead of its stores. A thread's run is moved `Length` at a time.
@@ -80,7 +81,7 @@ SEMTUNE_INLINE void run_stretch(const Arguments& arguments, int64 first,
   }
 }
 
-SEMTUNE_INLINE void run_block(const Arguments& arguments, Slots& slots) {
+SEMTUNE_INLINE void run_block(const Arguments& arguments, Shared& shared) {
   const bool aligned = all_are_aligned<run_length * sizeof(real)>(arguments);
   Partials running[run_length];
   SEMTUNE_ROLLED
@@ -105,24 +106,24 @@ SEMTUNE_INLINE void run_block(const Arguments& arguments, Slots& slots) {
   SEMTUNE_UNROLL
   for (int n = 0; n < reduction::count; ++n) {
     const double own = tree<run_length>([&](int q) { return running[q].of[n]; }, Combine{n});
-    const double partial = combine_cluster<threads, combined_lanes>(own, Combine{n}, slots.value);
+    const double partial = combine_cluster<threads, combined_lanes>(own, Combine{n}, shared.value);
     if (thread_index() == 0) partials_of(arguments, n)[block_index()] = partial;
   }
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
-  auto& slots = shared_memory<Slots>();
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
+  auto& shared = shared_memory<Shared>();
   if (arguments.stage == 0) {
-    run_block(arguments, slots);
+    run_block(arguments, shared);
     if constexpr (SEMTUNE_KNOB_LAUNCHES == 2) return;
     if (thread_index() == 0)
-      slots.is_last = arrives_last(&workspace_of(arguments).finished, block_count()) ? 1 : 0;
+      shared.is_last() = arrives_last(&workspace_of(arguments).finished, block_count()) ? 1 : 0;
     block_barrier();
-    if (slots.is_last == 0) return;
+    if (shared.is_last() == 0) return;
   }
   SEMTUNE_UNROLL
   for (int n = 0; n < reduction::count; ++n) {
-    const double total = take_total(arguments, n, reduction::identity(n), Combine{n}, slots.value);
+    const double total = take_total(arguments, n, reduction::identity(n), Combine{n}, shared.value);
     if (thread_index() == 0) reduction::write_result(arguments, n, total);
   }
 }

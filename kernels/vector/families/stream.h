@@ -9,7 +9,7 @@ namespace kernel {
 constexpr int block_values = SEMTUNE_KNOB_BLOCK * (SEMTUNE_KNOB_BYTES / sizeof(Value));
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* shared_arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin, int64 end) {
   const Arguments arguments = *shared_arguments;
   const Pointwise function(arguments);
   reduction::Partials none;
@@ -36,7 +36,7 @@ SEMTUNE_INLINE void update_block(const Arguments& arguments) {
   }
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   constexpr int access = lesser(SEMTUNE_KNOB_BYTES, widest_access);
   reduction::Partials none;
   const int64 first = int64{block_index()} * block_values;

@@ -55,7 +55,7 @@ void load_builtins(const SharedLibrary& nvrtc, int major, int minor) {
 
 // From ptxas's report on the kernel: "56 bytes stack frame", "Used 80 registers".
 int figure_before(std::string_view log, std::string_view unit) {
-  const auto end = log.find(unit, log.find("Function properties for semtune_kernel"));
+  const auto end = log.find(unit, log.find("Function properties for semtune_"));
   if (end == std::string_view::npos) return 0;
   const auto begin = log.rfind(' ', end - 1);
   return static_cast<int>(parse_integer(log.substr(begin, end - begin)).value_or(0));

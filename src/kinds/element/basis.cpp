@@ -35,10 +35,10 @@ Extended cosine(Extended angle) {
 }
 
 // Finds node i of the lower half, by Newton's method from the matching Chebyshev node.
-Extended lower_node(BasisKind kind, int lx, int i) {
+Extended lower_node(PointRule rule, int lx, int i) {
   const Extended pi = 0xc90fdaa22168c235p-62L;
   constexpr int steps = 12;  // each doubles the digits
-  const bool gll = kind == BasisKind::gll;
+  const bool gll = rule == PointRule::gll;
   Extended x = gll ? -cosine(pi * i / (lx - 1)) : -cosine(pi * (i + 0.75) / (lx + 0.5));
   for (int step = 0; step < steps; ++step) {
     const Legendre p = legendre(gll ? lx - 1 : lx, x);
@@ -50,26 +50,26 @@ Extended lower_node(BasisKind kind, int lx, int i) {
   return x;
 }
 
-Extended diagonal(BasisKind kind, int lx, int i, Extended x) {
-  if (kind == BasisKind::gauss) return x / (1 - x * x);
+Extended diagonal(PointRule rule, int lx, int i, Extended x) {
+  if (rule == PointRule::gauss) return x / (1 - x * x);
   return i == 0 || i == lx - 1 ? x * lx * (lx - 1) / 4 : 0;
 }
 
 }  // namespace
 
-Basis make_basis(BasisKind kind, int lx) {
+Basis make_basis(PointRule rule, int lx) {
   check_lx(lx);
   std::vector<Extended> x(lx, 0);
   for (int i = 0; i < lx / 2; ++i) {
-    x[i] = lower_node(kind, lx, i);
+    x[i] = lower_node(rule, lx, i);
     x[lx - 1 - i] = -x[i];
   }
 
   // The slope, at each node, of the polynomial whose roots the nodes are, up to a factor.
   std::vector<Extended> slope(lx, 0);
-  Basis basis{.name = name_of(kind)};
+  Basis basis{.name = name_of(rule)};
   for (int i = 0; i < lx; ++i) {
-    const bool gll = kind == BasisKind::gll;
+    const bool gll = rule == PointRule::gll;
     slope[i] = gll ? legendre(lx - 1, x[i]).value : legendre_slope(lx, x[i]);
     const Extended factor = gll ? lx * (lx - 1) : 1 - x[i] * x[i];
     basis.nodes.push_back(static_cast<double>(x[i]));
@@ -78,7 +78,7 @@ Basis make_basis(BasisKind kind, int lx) {
   for (int l = 0; l < lx; ++l) {
     for (int i = 0; i < lx; ++i) {
       basis.derivative.push_back(static_cast<double>(
-          i == l ? diagonal(kind, lx, i, x[i]) : slope[i] / (slope[l] * (x[i] - x[l]))));
+          i == l ? diagonal(rule, lx, i, x[i]) : slope[i] / (slope[l] * (x[i] - x[l]))));
     }
   }
   return basis;

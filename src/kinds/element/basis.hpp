@@ -1,16 +1,13 @@
 #pragma once
 
 #include "model/basis.hpp"
+#include "model/keywords.hpp"
 #include "model/parameters.hpp"
-#include "support/keywords.hpp"
 
 namespace semtune::core {
 
-enum class BasisKind : std::uint8_t { gll, gauss };
-inline Words words(BasisKind /*type*/) { return {"gll", "gauss"}; }
-
 // The result is correct to about the last bit, exactly symmetric, and the same on every host.
-Basis make_basis(BasisKind kind, int lx);
+Basis make_basis(PointRule rule, int lx);
 
 // Copies a caller's basis. `nodes` may be null. Throws if a value is not finite, or the matrix is
 // the wrong way round.

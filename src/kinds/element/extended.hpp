@@ -11,8 +11,8 @@ using Quadruple = long double;
 using Quadruple = __float128;
 #endif
 
-// Holds a number with a 64-bit significand. It gives the bits of x86-64's long double on every
-// host, which matters because the bits of a basis are part of the cache's keys.
+// Holds a number with a 64-bit significand, alike on every host. With Quadruple alone, ten bases
+// would change in a last bit, and so would every result at lxd 6, 8, 11 and 15.
 class Extended {
  public:
   template <class Number>

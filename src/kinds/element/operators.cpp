@@ -9,16 +9,15 @@ namespace {
 struct TableRow {
   std::string name;
   std::string outputs;
-  bool flux = false;
-  bool direct = false;
-  bool in_place = false;
+  Terms terms = Terms::direct;
+  Role role = Role::write;
   std::string fields;
   std::string coefficients;  // these have one value per point
-  std::vector<DeclaredInput> other_inputs;
+  std::vector<ArraySpec> other_inputs;
   bool independent = false;
   bool needs_nodes = false;
-  bool values_only = false;
-  bool outputs_at_points = false;
+  Terms of_fields = Terms::value_and_gradient;
+  Domain outputs_on = Domain::node;
   bool ill_conditioned = false;
   ElementForm form = ElementForm::pointwise;
   bool gives_metrics = false;
@@ -30,63 +29,56 @@ struct TableRow {
 std::vector<TableRow> operator_table() {
   const std::string g = " g11 g22 g33 g12 g13 g23 ";
   const std::string m = " drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz ";
-  const Range either_sign{-1, 1};
+  const ArraySpec h = ArraySpec::table("h", Domain::call);
   // clang-format off
   return {
-      {.name = "ax_helm", .outputs = "w", .flux = true, .fields = "u", .coefficients = "h1" + g,
+      {.name = "ax_helm", .outputs = "w", .terms = Terms::flux, .fields = "u", .coefficients = "h1" + g,
        .reference = reference::ax_helm},
-      {.name = "ax_helm_mass", .outputs = "w", .flux = true, .direct = true, .fields = "u",
+      {.name = "ax_helm_mass", .outputs = "w", .terms = Terms::direct_and_flux, .fields = "u",
        .coefficients = "h1" + g + "h2 B", .reference = reference::ax_helm_mass},
-      {.name = "ax_helm_vector", .outputs = "au av aw", .flux = true, .fields = "u v w",
+      {.name = "ax_helm_vector", .outputs = "au av aw", .terms = Terms::flux, .fields = "u v w",
        .coefficients = "h1" + g, .independent = true, .reference = reference::ax_helm_vector},
-      {.name = "ax_stress", .outputs = "au av aw", .flux = true, .fields = "u v w",
+      {.name = "ax_stress", .outputs = "au av aw", .terms = Terms::flux, .fields = "u v w",
        .coefficients = "h1" + m + "jacinv", .uses_weights = true,
        .reference = reference::ax_stress},
-      {.name = "ax_trilinear", .outputs = "w", .flux = true, .fields = "u",
-       .other_inputs = {{.name = "vertices", .kind = InputKind::per_element, .values = 24},
-                        {.name = "h", .kind = InputKind::uniform}},
+      {.name = "ax_trilinear", .outputs = "w", .terms = Terms::flux, .fields = "u",
+       .other_inputs = {ArraySpec::table("vertices", Domain::element, 24), h},
        .needs_nodes = true, .jacobian_output = 0, .uses_weights = true,
        .reference = reference::ax_trilinear},
-      {.name = "opgrad", .outputs = "ux uy uz", .direct = true, .fields = "u", .coefficients = m,
+      {.name = "opgrad", .outputs = "ux uy uz", .fields = "u", .coefficients = m,
        .uses_weights = true, .reference = reference::opgrad},
-      {.name = "dudxyz", .outputs = "du", .direct = true, .fields = "u",
+      {.name = "dudxyz", .outputs = "du", .fields = "u",
        .coefficients = "dr ds dt jacinv", .reference = reference::dudxyz},
-      {.name = "conv1", .outputs = "du", .direct = true, .fields = "u",
+      {.name = "conv1", .outputs = "du", .fields = "u",
        .coefficients = "vx vy vz" + m + "jacinv", .reference = reference::conv1},
-      {.name = "cdtp", .outputs = "dtx", .flux = true, .coefficients = "x dr ds dt",
+      {.name = "cdtp", .outputs = "dtx", .terms = Terms::flux, .coefficients = "x dr ds dt",
        .uses_weights = true, .reference = reference::cdtp},
-      {.name = "convect_scalar", .outputs = "du", .direct = true, .fields = "u",
+      {.name = "convect_scalar", .outputs = "du", .fields = "u",
        .coefficients = "cr cs ct", .reference = reference::convect_scalar},
-      {.name = "lambda2", .outputs = "l2", .direct = true, .fields = "u v w",
+      {.name = "lambda2", .outputs = "l2", .fields = "u v w",
        .coefficients = m + "jacinv", .ill_conditioned = true, .reference = reference::lambda2},
-      {.name = "interpolate", .outputs = "v", .direct = true, .fields = "u", .values_only = true,
-       .outputs_at_points = true, .reference = reference::identity},
-      {.name = "interpolate_transposed", .outputs = "u", .direct = true,
-       .other_inputs = {{.name = "v", .range = either_sign}}, .reference = reference::identity},
-      {.name = "mass", .outputs = "w", .direct = true, .fields = "u", .coefficients = "B",
-       .values_only = true, .reference = reference::mass},
-      {.name = "advect", .outputs = "fx fy fz", .direct = true, .in_place = true,
+      {.name = "interpolate", .outputs = "v", .fields = "u", .of_fields = Terms::value,
+       .outputs_on = Domain::point, .reference = reference::identity},
+      {.name = "interpolate_transposed", .outputs = "u",
+       .other_inputs = {{.name = "v", .range = Range{-1, 1}}}, .reference = reference::identity},
+      {.name = "mass", .outputs = "w", .fields = "u", .coefficients = "B",
+       .of_fields = Terms::value, .reference = reference::mass},
+      {.name = "advect", .outputs = "fx fy fz", .role = Role::in_place,
        .fields = "vx vy vz", .coefficients = m, .form = ElementForm::advection,
        .uses_weights = true, .reference = reference::advect},
-      {.name = "advect_scalar", .outputs = "fs", .direct = true, .in_place = true,
+      {.name = "advect_scalar", .outputs = "fs", .role = Role::in_place,
        .fields = "s vx vy vz", .coefficients = m, .form = ElementForm::advection,
        .uses_weights = true, .reference = reference::advect},
-      {.name = "fdm", .outputs = "e", .direct = true,
-       .other_inputs = {{.name = "r", .range = either_sign},
-                        {.name = "s", .kind = InputKind::per_element, .range = either_sign},
-                        {.name = "d"}},
-       .form = ElementForm::fdm, .reference = reference::fdm},
-      {.name = "geometry", .outputs = m + "jacinv B" + g, .direct = true, .fields = "x y z",
-       .outputs_at_points = true, .gives_metrics = true, .jacobian_output = 9, .uses_weights = true,
+      {.name = "geometry", .outputs = m + "jacinv B" + g, .fields = "x y z",
+       .outputs_on = Domain::point, .gives_metrics = true, .jacobian_output = 9, .uses_weights = true,
        .reference = reference::geometry},
-      {.name = "ax_diagonal", .outputs = "d", .flux = true, .direct = true, .coefficients = "h1" + g,
+      {.name = "ax_diagonal", .outputs = "d", .terms = Terms::direct_and_flux, .coefficients = "h1" + g,
        .form = ElementForm::diagonal, .reference = reference::ax_diagonal},
-      {.name = "ax_affine", .outputs = "w", .flux = true, .fields = "u",
-       .other_inputs = {{.name = "g", .kind = InputKind::per_element, .values = 6},
-                        {.name = "h", .kind = InputKind::uniform}},
+      {.name = "ax_affine", .outputs = "w", .terms = Terms::flux, .fields = "u",
+       .other_inputs = {ArraySpec::table("g", Domain::element, 6), h},
        .uses_weights = true, .reference = reference::ax_affine},
-      {.name = "ax_curved", .outputs = "w", .flux = true, .fields = "u x y z",
-       .other_inputs = {{.name = "h", .kind = InputKind::uniform}},
+      {.name = "ax_curved", .outputs = "w", .terms = Terms::flux, .fields = "u x y z",
+       .other_inputs = {h},
        .jacobian_output = 0, .uses_weights = true, .reference = reference::ax_curved}};
   // clang-format on
 }
@@ -95,22 +87,18 @@ ElementOperator operator_of(const TableRow& row) {
   Declaration op{.name = row.name,
                  .independent = row.independent,
                  .needs_nodes = row.needs_nodes,
-                 .values_only = row.values_only,
-                 .outputs_at_points = row.outputs_at_points,
                  .uses_weights = row.uses_weights,
                  .jacobian_output = row.jacobian_output,
                  .ill_conditioned = row.ill_conditioned,
                  .source = fmt::format("#include \"element/operators/{}.h\"\n", row.name),
                  .reference = row.reference};
-  for (const std::string& name : split(row.outputs, ' ')) {
+  for (const std::string& name : split(row.outputs, ' '))
     op.outputs.push_back(
-        {.name = name, .flux = row.flux, .direct = row.direct, .in_place = row.in_place});
-  }
+        {.name = name, .role = row.role, .domain = row.outputs_on, .terms = row.terms});
   for (const std::string& name : split(row.fields, ' '))
-    op.inputs.push_back({.name = name, .kind = InputKind::field});
+    op.inputs.push_back({.name = name, .domain = Domain::node, .terms = row.of_fields});
   for (const std::string& name : split(row.coefficients, ' ')) op.inputs.push_back({.name = name});
   op.inputs.insert(op.inputs.end(), row.other_inputs.begin(), row.other_inputs.end());
-  if (row.form == ElementForm::fdm) op.source.clear();
   return {.declared = op, .form = row.form, .gives_metrics = row.gives_metrics};
 }
 

@@ -8,8 +8,7 @@ namespace semtune::core {
 enum class ElementForm : std::uint8_t {
   pointwise,
   advection,  // it also defines `speeds`, and so the family convect can run it
-  diagonal,   // it is compiled with the squares of D's entries
-  fdm         // it has a family of its own
+  diagonal    // it is compiled with the squares of D's entries
 };
 
 // Declares an operator on elements.
@@ -18,7 +17,7 @@ struct ElementOperator {
   ElementForm form = ElementForm::pointwise;
   bool gives_metrics = false;  // those off the diagonal are small differences of the coordinates
 
-  [[nodiscard]] bool takes_lxd() const { return form <= ElementForm::advection; }
+  [[nodiscard]] bool takes_lxd() const { return form != ElementForm::diagonal; }
 };
 
 std::vector<ElementOperator> built_in_element_operators();

@@ -20,9 +20,9 @@ class PlainLoops {
     const std::size_t points = problem_.element_points();
     std::vector<std::string> arrays(problem_.signature.outputs().size());
     for (std::size_t n = 0; n < outputs.size(); ++n) {
-      const DeclaredOutput& output = problem_.op.outputs[n];
+      const ArraySpec& output = problem_.op.outputs[n];
       arrays[n] = output.is_reduced()
-                      ? raw_bytes_of(std::vector(points, neutral_term(output.reduction)))
+                      ? raw_bytes_of(std::vector(points, neutral_term(output.terms)))
                       : std::string(points * parts * problem_.real_bytes(), '\0');
     }
     for (std::size_t n = 0; n < inputs.size(); ++n) arrays.push_back(input_bytes(n, inputs[n]));
@@ -34,15 +34,15 @@ class PlainLoops {
       }
       const auto part = [&](std::size_t p) { return part_of(arrays[n], p); };
       Values result = weak_divergence(problem_.basis, {part(1), part(2), part(3)}) + part(0);
-      if (problem_.op.outputs[n].in_place) result += Values(outputs[n], result.size());
+      if (problem_.op.outputs[n].is_in_place()) result += Values(outputs[n], result.size());
       store(result, outputs[n]);
     }
   }
 
  private:
   [[nodiscard]] std::string input_bytes(std::size_t n, const double* input) const {
-    const Array& array = problem_.signature.callers_inputs()[n];
-    if (problem_.op.inputs[n].kind != InputKind::field)
+    const ArraySpec& array = problem_.signature.callers_inputs()[n];
+    if (!array.is_field())
       return bytes_of({input, static_cast<std::size_t>(array.extent.values)}, precision_of(array));
     const Values u = values_at(problem_.basis, input);
     const Triple du = gradient(problem_.basis, u);
@@ -82,9 +82,7 @@ Reference on_two_sizes(const Declaration& op, const Interpolation& interpolation
       fields[n] = interpolated(interpolation, Values(inputs[n], nodes));
       in[n] = &fields[n][0];
     }
-    const auto is_restricted = [&](std::size_t n) {
-      return !op.outputs_at_points && !op.outputs[n].is_reduced();
-    };
+    const auto is_restricted = [&](std::size_t n) { return op.outputs[n].domain == Domain::node; };
     std::vector<Values> results(outputs.size(), Values(basis.lx() * basis.lx() * basis.lx()));
     std::vector<double*> out(outputs.begin(), outputs.end());
     for (std::size_t n = 0; n < out.size(); ++n) {
@@ -93,7 +91,7 @@ Reference on_two_sizes(const Declaration& op, const Interpolation& interpolation
     at_points(basis, out, in);
     for (std::size_t n = 0; n < out.size(); ++n) {
       if (!is_restricted(n)) continue;
-      const Values before = op.outputs[n].in_place ? Values(outputs[n], nodes) : Values(nodes);
+      const Values before = op.outputs[n].is_in_place() ? Values(outputs[n], nodes) : Values(nodes);
       store(before + restricted(interpolation, results[n]), outputs[n]);
     }
   };

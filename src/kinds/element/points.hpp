@@ -18,7 +18,7 @@ struct ElementPoints {
   // Has one size.
   ElementPoints(const Basis& basis) : nodes(basis), points(basis) {}
   // Throws if the options do not fit lx, or each other.
-  ElementPoints(int lx, const Settings& settings);
+  ElementPoints(int lx, const ProblemSpec& spec);
 
   [[nodiscard]] Parameters parameters() const;
 };

@@ -160,19 +160,6 @@ void advect(const Basis& basis, Outputs out, Inputs in) {
   }
 }
 
-void fdm(const Basis& basis, Outputs out, Inputs in) {
-  const int n = basis.lx();
-  const std::size_t size = n * n;
-  std::array box{n, n, n};
-  Values values = values_at(basis, in[0]);
-  for (const int half : {1, 0}) {
-    for (int a = 0; a < 3; ++a)
-      values = matrix_along(a, {in[1] + size * (half + 2 * a), size}, n, values, box);
-    if (half == 1) values *= values_at(basis, in[2]);
-  }
-  store(values, out[0]);
-}
-
 void geometry(const Basis& basis, Outputs out, Inputs in) {
   const Geometry arrays = geometry_of(basis, triple_at(basis, in));
   const Words names =

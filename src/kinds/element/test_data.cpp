@@ -28,7 +28,7 @@ std::int64_t distinct_elements_for(const ElementProblem& problem) {
 // One input named x may be anything, but three of them named x, y and z are a mesh.
 bool takes_coordinates(const Declaration& op) {
   return std::ranges::all_of(Words{"x", "y", "z"}, [&](const std::string& name) {
-    const auto input = std::ranges::find(op.inputs, name, &DeclaredInput::name);
+    const auto input = std::ranges::find(op.inputs, name, &ArraySpec::name);
     return input != op.inputs.end() && input->is_per_point();
   });
 }
@@ -63,7 +63,7 @@ Geometry curved_element_for(const Declaration& op, const Basis& of_nodes, const 
 // The derivative of a smooth field is a small difference of large terms. A field with fewer nodes
 // is smooth beside the points, and coordinates are smooth at any size.
 double usual_tolerance(const ElementProblem& problem) {
-  const double longest = std::max(problem.lx(), problem.line_points());
+  const double longest = std::max(problem.lx(), problem.points_1d());
   const double cancellation = problem.gives_metrics ? 8 * longest : longest / problem.lx();
   return 32 * longest * cancellation * epsilon(problem.precision);
 }
@@ -79,10 +79,10 @@ class ElementTestData final : public TestData {
         contents_(problem.signature.outputs().size()) {
     Random random(problem_.lx());
     const std::vector<std::vector<double>> inputs = make_inputs(random);
-    const std::span<const Array> input_arrays = problem.signature.callers_inputs();
+    const std::span<const ArraySpec> input_arrays = problem.signature.callers_inputs();
     for (std::size_t n = 0; n < inputs.size(); ++n)
       contents_.push_back(bytes_of(inputs[n], precision_of(input_arrays[n])));
-    for (const DeclaredOutput& output : problem.op.outputs) start_output(output, random);
+    for (const ArraySpec& output : problem.op.outputs) start_output(output, random);
 
     for (std::int64_t element = 0; element < distinct_; ++element) {
       std::vector<double*> out;
@@ -122,14 +122,14 @@ class ElementTestData final : public TestData {
 
  private:
   [[nodiscard]] std::vector<std::vector<double>> make_inputs(Random& random) const {
-    const Basis of_nodes = make_basis(BasisKind::gll, problem_.lx());
-    const Basis of_points = make_basis(BasisKind::gll, problem_.line_points());
-    const std::span<const Array> arrays = problem_.signature.callers_inputs();
+    const Basis of_nodes = make_basis(PointRule::gll, problem_.lx());
+    const Basis of_points = make_basis(PointRule::gll, problem_.points_1d());
+    const std::span<const ArraySpec> arrays = problem_.signature.callers_inputs();
     std::vector<std::vector<double>> inputs(arrays.size());
     for (std::int64_t element = 0; element < distinct_; ++element) {
       const Geometry geometry = curved_element_for(problem_.op, of_nodes, of_points, random);
       for (int n = 0; n < std::ssize(arrays); ++n) {
-        const Array& array = arrays[n];
+        const ArraySpec& array = arrays[n];
         if (array.extent.is_fixed() && element > 0) continue;
         const std::size_t count = array.extent.values;
         const auto named = geometry.find(array.name);
@@ -145,14 +145,14 @@ class ElementTestData final : public TestData {
   }
 
   // Gives the output the values with which the reference finds it.
-  void start_output(const DeclaredOutput& output, Random& random) {
+  void start_output(const ArraySpec& output, Random& random) {
     std::string& contents = contents_[expected_.size()];
     const std::int64_t count = output.is_reduced()
                                    ? problem_.element_points()
                                    : problem_.signature.arrays[expected_.size()].extent.values;
     std::vector<double>& values =
-        expected_.emplace_back(distinct_ * count, neutral_term(output.reduction));
-    if (!output.in_place) return;
+        expected_.emplace_back(distinct_ * count, neutral_term(output.terms));
+    if (!output.is_in_place()) return;
     const auto [least, most] = output.range.value_or(Range{-1, 1});
     for (double& value : values) value = rounded(random.between(least, most), problem_.precision);
     contents = bytes_of(values, problem_.precision);
@@ -160,11 +160,11 @@ class ElementTestData final : public TestData {
 
   [[nodiscard]] Verdict judge_total(const Arrangement& arrangement, std::size_t n,
                                     std::string_view result) const {
-    const DeclaredOutput& output = problem_.op.outputs[n];
-    std::vector of_original(distinct_, ExpectedTotal(output.reduction));
+    const ArraySpec& output = problem_.op.outputs[n];
+    std::vector of_original(distinct_, ExpectedTotal(output.terms));
     for (std::size_t q = 0; q < expected_[n].size(); ++q)
       of_original[q / problem_.element_points()].add(expected_[n][q]);
-    ExpectedTotal total(output.reduction);
+    ExpectedTotal total(output.terms);
     for (std::int64_t element = left_out_; element < arrangement.elements(); ++element)
       total.add(of_original[arrangement.original_of(element)]);
     return total.judge(fmt::format("with {} elements, {}", arrangement.elements(), output.name),

@@ -3,7 +3,6 @@
 #include "kinds/face/test_data.hpp"
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
-#include "kinds/streaming_ceiling.hpp"
 
 namespace semtune::core {
 namespace {
@@ -21,30 +20,18 @@ FaceProblem::FaceProblem(const std::string& op, FaceAction action, int lx, Preci
   precision = real;
   parameters.integers["lx"] = lx;
   workload.points_per_element = lx * lx * lx;
-  family_group = "faces";
+  families = group_of("faces");
   parameter_macros =
-      macro("LX", lx) + macro("TO_DEPTH", to_depth) + macro("FROM_DEPTH", from_depth);
+      macro("NODES_1D", lx) + macro("TO_DEPTH", to_depth) + macro("FROM_DEPTH", from_depth);
   own_files = {{"operator.h", ""}};
-  const Extent field{.values = workload.points_per_element};
-  signature.arrays = {
-      {.name = "u", .type = real_type(real), .extent = field, .access = Access::in_place}};
-  if (has_other_array)
-    signature.arrays.push_back({.name = "v", .type = real_type(real), .extent = field});
+  add_array({.name = "u", .role = Role::in_place, .domain = Domain::node});
+  if (has_other_array) add_array({.name = "v", .domain = Domain::node});
   for (const char* scalar : {"keep", "take"})
-    signature.arrays.push_back({.name = scalar, .extent = Extent::fixed(1), .on_host = true});
-}
-
-Strategy FaceProblem::default_strategy(const Target& /*target*/) const {
-  return make_strategy(family_group);
+    add_array(ArraySpec::scalar(scalar, Owner::callers_host));
 }
 
 std::unique_ptr<TestData> FaceProblem::make_test_data(const BuildTools& /*tools*/) const {
   return make_face_test_data(*this);
-}
-
-// The faces along r touch nearly every line of the cache, so the whole arrays are a fair measure.
-std::vector<Ceiling> FaceProblem::ceilings(const Target& target) const {
-  return streaming_ceilings(*this, target);
 }
 
 }  // namespace semtune::core

@@ -16,9 +16,7 @@ class FaceProblem final : public Problem {
   int from_depth;
   bool has_other_array;
 
-  [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
-  [[nodiscard]] std::vector<Ceiling> ceilings(const Target& target) const override;
 };
 
 }  // namespace semtune::core

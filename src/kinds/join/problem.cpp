@@ -1,10 +1,10 @@
 #include "kinds/join/problem.hpp"
 
+#include "kinds/join/binding.hpp"
 #include "kinds/join/test_data.hpp"
 #include "kinds/numbering/tables.hpp"
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
-#include "kinds/streaming_ceiling.hpp"
 
 namespace semtune::core {
 namespace {
@@ -18,53 +18,48 @@ std::string file_that_combines(JoinAction action) {
 
 }  // namespace
 
-JoinProblem::JoinProblem(JoinOperator declared, int lx, const Settings& settings)
+JoinProblem::JoinProblem(JoinOperator declared, int lx, const ProblemSpec& spec)
     : op(std::move(declared)) {
   name = op.name;
-  precision = settings.precision;
+  precision = spec.precision;
   parameters.integers["lx"] = lx;
   workload.points_per_element = lx * lx * lx;
-  family_group = op.exchanges() ? "exchange" : "groups";
-  operator_macros = macro("POINT_INPUTS", "0U");
+  families = group_of(op.exchanges() ? "exchange" : "groups");
   parameter_macros = macro("TILE_ELEMENTS", tile_elements(lx)) +
                      macro("TILE_POINTS", tile_elements(lx) * workload.points_per_element);
   own_files = {{"operator.h", operator_file(name, fmt::format("#include \"{}\"\n",
                                                               file_that_combines(op.action)))}};
 
   const bool packs = op.step == JoinStep::pack;
-  const ValueType type = real_type(precision);
-  if (packs) signature.arrays.push_back({.name = "buffer", .type = type, .access = Access::write});
-  for (const std::string& field : op.fields) {
-    signature.arrays.push_back({.name = field,
-                                .type = type,
-                                .extent = {.values = workload.points_per_element},
-                                .access = packs ? Access::read : Access::in_place});
-  }
-  if (op.step == JoinStep::unpack) signature.arrays.push_back({.name = "buffer", .type = type});
-  add_tables(*this, packs ? 1 : 2);
+  if (packs) add_array({.name = "buffer", .role = Role::write, .domain = Domain::element});
+  for (const std::string& field : op.fields)
+    add_array({.name = field, .role = packs ? Role::read : Role::in_place});
+  if (op.step == JoinStep::unpack) add_array({.name = "buffer", .domain = Domain::element});
 
-  const auto* shared = settings.object<SharedIds>("shared_nodes");
-  if (op.exchanges() && numbering_in(settings) != nullptr && shared == nullptr)
+  if (op.exchanges() && spec.own.numbering && !spec.own.shared_nodes) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{} needs the shared nodes: set them with semtune_options_set_shared_nodes", name);
-  tie_to_numbering(
-      *this, settings,
-      [op = op, arrays = signature,
-       ids = op.exchanges() && shared != nullptr ? *shared : SharedIds{}](
-          const SharedNumbering& mesh) { return make_join_test_data(op, arrays, *mesh, ids); });
-}
-
-Strategy JoinProblem::default_strategy(const Target& /*target*/) const {
-  return make_strategy(family_group);
+  }
+  tie_to_numbering(*this, spec, packs ? 1 : 2);
+  if (op.exchanges() && spec.own.shared_nodes) shared_ids_ = *spec.own.shared_nodes;
 }
 
 std::unique_ptr<TestData> JoinProblem::make_test_data(const BuildTools& /*tools*/) const {
   return make_join_test_data(*this);
 }
 
+Binding JoinProblem::bind() const {
+  return bind_join(op, signature, *numbering, nodes_with_ids(*numbering, shared_ids_));
+}
+
+std::unique_ptr<TestData> JoinProblem::make_test_data_for(Binding&& binding) const {
+  return make_join_test_data(op, std::move(binding), *numbering,
+                             nodes_with_ids(*numbering, shared_ids_));
+}
+
 // An exchange moves too little for a ceiling to mean anything.
 std::vector<Ceiling> JoinProblem::ceilings(const Target& target) const {
-  return op.exchanges() ? std::vector<Ceiling>{} : streaming_ceilings(*this, target);
+  return op.exchanges() ? std::vector<Ceiling>{} : Problem::ceilings(target);
 }
 
 }  // namespace semtune::core

@@ -20,19 +20,20 @@ struct JoinOperator {
   [[nodiscard]] bool exchanges() const { return step != JoinStep::local; }
 };
 
-// Lists the ids of the nodes that other ranks share, in the order of the buffer.
-using SharedIds = std::vector<std::int64_t>;
-
 // Describes such an operator at one lx.
 class JoinProblem final : public Problem {
  public:
-  JoinProblem(JoinOperator declared, int lx, const Settings& settings);
+  JoinProblem(JoinOperator declared, int lx, const ProblemSpec& spec);
 
   JoinOperator op;
 
-  [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
   [[nodiscard]] std::vector<Ceiling> ceilings(const Target& target) const override;
+  [[nodiscard]] Binding bind() const override;
+  [[nodiscard]] std::unique_ptr<TestData> make_test_data_for(Binding&& binding) const override;
+
+ private:
+  SharedIds shared_ids_;
 };
 
 }  // namespace semtune::core

@@ -30,20 +30,19 @@ void unpack_into(std::vector<double>& u, JoinAction action, std::vector<double> 
 // each point's node, and none of the tables.
 class JoinData final : public TestData {
  public:
-  JoinData(const JoinOperator& op, const Signature& signature, const Numbering& numbering,
-           const SharedIds& shared)
-      : precision_(signature.arrays.front().type == ValueType::f64 ? Precision::f64
-                                                                   : Precision::f32),
-        elements_(numbering.elements()) {
-    const std::vector<std::int32_t> shared_nodes = nodes_with_ids(numbering, shared);
-    binding_ = bind_join(op, signature, numbering, shared_nodes);
+  JoinData(const JoinOperator& op, Binding binding, const Numbering& numbering,
+           const std::vector<std::int32_t>& shared_nodes)
+      : precision_(binding.signature.arrays.front().type == ValueType::f64 ? Precision::f64
+                                                                           : Precision::f32),
+        elements_(numbering.elements()),
+        binding_(std::move(binding)) {
     const std::vector<std::int32_t>& node_of = numbering.node_of_point();
     for (std::size_t n = 0; n < op.fields.size(); ++n) {
       std::vector<double> u = random_values(node_of.size());
       if (op.step == JoinStep::pack) contents_.emplace_back();
       contents_.push_back(bytes_of(u, precision_));
       if (op.step == JoinStep::unpack) {
-        const std::vector<double> buffer = random_values(shared.size());
+        const std::vector<double> buffer = random_values(shared_nodes.size());
         contents_.push_back(bytes_of(buffer, precision_));
         unpack_into(u, op.action, totals(op.action, buffer, shared_nodes, numbering.nodes()),
                     node_of);
@@ -130,7 +129,8 @@ class JoinDataBySize final : public TestDataBySize {
     for (std::int64_t& id : shared)
       id = mesh->id_of(
           static_cast<std::int64_t>(random.between(0, static_cast<double>(mesh->nodes()))));
-    return make_join_test_data(op_, signature_, *mesh, shared);
+    const std::vector<std::int32_t> nodes = nodes_with_ids(*mesh, shared);
+    return make_join_test_data(op_, bind_join(op_, signature_, *mesh, nodes), *mesh, nodes);
   }
 
  private:
@@ -145,9 +145,10 @@ std::unique_ptr<TestData> make_join_test_data(const JoinProblem& problem) {
   return std::make_unique<JoinDataBySize>(problem);
 }
 
-std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, const Signature& signature,
-                                              const Numbering& numbering, const SharedIds& shared) {
-  return std::make_unique<JoinData>(op, signature, numbering, shared);
+std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, Binding binding,
+                                              const Numbering& numbering,
+                                              const std::vector<std::int32_t>& shared_nodes) {
+  return std::make_unique<JoinData>(op, std::move(binding), numbering, shared_nodes);
 }
 
 }  // namespace semtune::core

@@ -44,11 +44,6 @@ std::vector<std::int64_t> irregular_ids(std::int64_t points) {
 
 }  // namespace
 
-const Numbering* numbering_in(const Settings& settings) {
-  const auto* shared = settings.object<SharedNumbering>("numbering");
-  return shared != nullptr ? shared->get() : nullptr;
-}
-
 SharedNumbering make_test_mesh(int lx, std::int64_t elements, TestMesh shape) {
   const std::vector<std::int64_t> ids =
       shape == TestMesh::box ? box_ids(lx, elements) : irregular_ids(elements * lx * lx * lx);
@@ -59,29 +54,20 @@ TestSize irregular_test_size(int lx) {
   return {.elements = 3 + 9000 / (lx * lx * lx), .misaligned = true, .mesh = TestMesh::irregular};
 }
 
-void add_tables(Problem& problem, int tables) {
+void tie_to_numbering(Problem& problem, const ProblemSpec& spec, int tables) {
   problem.needs_numbering = true;
+  problem.numbering = spec.own.numbering;
   problem.workload.can_be_cut = false;
-  for (int n = 0; n < tables; ++n) {
-    problem.signature.arrays.push_back({.name = "table",
-                                        .type = ValueType::int32,
-                                        .extent = Extent::fixed(0),
-                                        .owner = Owner::plan});
-  }
-}
-
-void tie_to_numbering(Problem& problem, const Settings& settings, const DataOnMesh& data_on_mesh,
-                      bool takes_list) {
-  const auto* numbering = settings.object<SharedNumbering>("numbering");
-  if (numbering == nullptr) return;
-  if ((*numbering)->lx() != problem.lx()) {
+  problem.signature.arrays.insert(problem.signature.arrays.end(), tables,
+                                  {.name = "table",
+                                   .type = ValueType::int32,
+                                   .domain = Domain::call,
+                                   .owner = Owner::plan,
+                                   .extent = Extent::fixed(0)});
+  if (problem.numbering && problem.numbering->lx() != problem.lx()) {
     fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but the numbering that was set has {}", problem.lx(),
-         (*numbering)->lx());
+         problem.numbering->lx());
   }
-  problem.callers_mesh = {
-      .elements = (*numbering)->elements(),
-      .takes_list = takes_list,
-      .make_test_data = [data_on_mesh, mesh = *numbering] { return data_on_mesh(mesh); }};
 }
 
 Binding with_tables(Signature signature, std::vector<std::string> tables, std::int64_t count) {

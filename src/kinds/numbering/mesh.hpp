@@ -4,14 +4,11 @@
 
 #include "kinds/numbering/numbering.hpp"
 #include "kinds/problem.hpp"
-#include "model/settings.hpp"
+#include "model/problem_spec.hpp"
 
 namespace semtune::core {
 
 using SharedNumbering = std::shared_ptr<const Numbering>;
-
-// Null if the caller has set none.
-const Numbering* numbering_in(const Settings& settings);
 
 // A box is periodic, and has exactly (lx - 1)³ nodes per element for any number of elements.
 SharedNumbering make_test_mesh(int lx, std::int64_t elements, TestMesh shape);
@@ -24,14 +21,9 @@ inline Extent per_node_extent(int lx) {
   return {.values = std::int64_t{lx - 1} * (lx - 1) * (lx - 1)};
 }
 
-using DataOnMesh = std::function<std::unique_ptr<TestData>(const SharedNumbering&)>;
-
-// Marks the problem as one that needs a numbering, and adds its tables to the signature.
-void add_tables(Problem& problem, int tables);
-
-// If the settings have a numbering, ties the problem's plans to it. Throws if it is for another lx.
-void tie_to_numbering(Problem& problem, const Settings& settings, const DataOnMesh& data_on_mesh,
-                      bool takes_list = false);
+// Adds this many tables to the problem's signature, and gives it the caller's numbering, if there
+// is one. Throws if that is for another lx.
+void tie_to_numbering(Problem& problem, const ProblemSpec& spec, int tables);
 
 // Fills in the extents of the plan's tables that do not grow with the elements, and takes their
 // bytes over.

@@ -4,9 +4,9 @@
 
 namespace semtune::core {
 
-double neutral_term(Reduction reduction) {
-  if (reduction == Reduction::min) return HUGE_VAL;
-  return reduction == Reduction::max ? -HUGE_VAL : 0;
+double neutral_term(Terms reduction) {
+  if (reduction == Terms::min) return HUGE_VAL;
+  return reduction == Terms::max ? -HUGE_VAL : 0;
 }
 
 void ExpectedTotal::add(long double term) { combine(term, std::isinf(term) ? 0 : std::abs(term)); }
@@ -14,12 +14,12 @@ void ExpectedTotal::add(long double term) { combine(term, std::isinf(term) ? 0 :
 void ExpectedTotal::add(const ExpectedTotal& other) { combine(other.value_, other.scale_); }
 
 void ExpectedTotal::combine(long double value, long double scale) {
-  if (reduction_ == Reduction::sum) {
+  if (reduction_ == Terms::sum) {
     value_ += value;
     scale_ += scale;
     return;
   }
-  value_ = reduction_ == Reduction::min ? std::min(value_, value) : std::max(value_, value);
+  value_ = reduction_ == Terms::min ? std::min(value_, value) : std::max(value_, value);
   scale_ = std::max(scale_, scale);
 }
 
@@ -38,10 +38,10 @@ double tolerance_of(const PointwiseProblem& problem, double usual) {
 
 void require_finite_reference(const PointwiseProblem& problem, std::size_t output,
                               std::span<const double> values) {
-  const DeclaredOutput& declared = problem.op.outputs[output];
+  const ArraySpec& declared = problem.op.outputs[output];
   const Precision precision = precision_of(problem.signature.arrays[output]);
   const auto is_usable = [&](double value) {
-    return std::isfinite(rounded(value, precision)) || value == neutral_term(declared.reduction);
+    return std::isfinite(rounded(value, precision)) || value == neutral_term(declared.terms);
   };
   if (std::ranges::all_of(values, is_usable)) return;
   fail(SEMTUNE_VERIFY_FAILED,

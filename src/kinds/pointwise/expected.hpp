@@ -9,13 +9,13 @@ namespace semtune::core {
 // is kept in f32, is far outside it.
 constexpr double sum_tolerance = 0x1p-36;
 
-// The term that has no effect on a reduction.
-double neutral_term(Reduction reduction);
+// The term that has no effect on a reduction, or 0 for any other output.
+double neutral_term(Terms reduction);
 
 // Holds the result that a reduction must have, and the scale against which its error is measured.
 class ExpectedTotal {
  public:
-  explicit ExpectedTotal(Reduction reduction)
+  explicit ExpectedTotal(Terms reduction)
       : reduction_(reduction), value_(neutral_term(reduction)) {}
 
   void add(long double term);
@@ -26,7 +26,7 @@ class ExpectedTotal {
  private:
   void combine(long double value, long double scale);
 
-  Reduction reduction_;
+  Terms reduction_;
   long double value_;
   long double scale_ = 0;
 };
@@ -42,7 +42,7 @@ void require_finite_reference(const PointwiseProblem& problem, std::size_t outpu
 // Keeps the first fault, or else the largest error. Returns whether all is still well.
 bool merge_verdict(Verdict& so_far, const Verdict& next);
 
-inline Precision precision_of(const Array& array) {
+inline Precision precision_of(const ArraySpec& array) {
   return array.type == ValueType::f32 ? Precision::f32 : Precision::f64;
 }
 

@@ -6,11 +6,10 @@
 namespace semtune::core {
 
 void refuse_read_outside_table(const Declaration& op, std::size_t input) {
-  const DeclaredInput& table = op.inputs[input];
+  const ArraySpec& table = op.inputs[input];
   fail(SEMTUNE_COMPILE_FAILED,
        "{0}: pointwise reads outside {1}, whose declaration gives it {2} {3}, so that its first is "
-       "{1}[0] and its "
-       "last is {1}[{4}]",
+       "{1}[0] and its last is {1}[{4}]",
        op.name, table.name, table.values, table.values == 1 ? "value" : "values", table.values - 1);
 }
 
@@ -28,8 +27,9 @@ void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
     fail(SEMTUNE_VERIFY_FAILED,
          "{}: pointwise can set {} of the output {}, which is not declared to have {}: declare it "
          "with SEMTUNE_FLUX_AND_DIRECT",
-         op.name, op.outputs[n].flux ? "the term `direct`" : "a flux (`r`, `s` or `t`)",
-         op.outputs[n].name, op.outputs[n].flux ? "one" : "fluxes");
+         op.name,
+         has_flux_terms(op.outputs[n].terms) ? "the term `direct`" : "a flux (`r`, `s` or `t`)",
+         op.outputs[n].name, has_flux_terms(op.outputs[n].terms) ? "one" : "fluxes");
   }
   for (std::size_t n = 0; n < op.inputs.size(); ++n) {
     const std::string number = std::to_string(n);
@@ -39,11 +39,11 @@ void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
   }
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
     if (found("set" + std::to_string(n))) continue;
-    const DeclaredOutput& output = op.outputs[n];
+    const ArraySpec& output = op.outputs[n];
     fail(SEMTUNE_COMPILE_FAILED,
          "{}: for every input, pointwise leaves the output {} {}; it has to assign its result to "
          "that parameter, and what it returns is not used",
-         op.name, output.name, output.in_place || output.is_reduced() ? "alone" : "at zero");
+         op.name, output.name, output.is_in_place() || output.is_reduced() ? "alone" : "at zero");
   }
   if (found("derivative")) require_fit(op, "a field's derivatives", problem.misfit.of_derivatives);
   if (found("place"))

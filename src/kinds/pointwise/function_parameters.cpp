@@ -28,22 +28,19 @@ bool are_interchangeable(const std::string& one, const std::string& other) {
   return as_real(one) == as_real(other);
 }
 
-std::string type_of(const Declaration& op, const DeclaredOutput& output) {
-  if (output.is_reduced()) return "double&";
-  return op.is_vector ? "real&" : "Output&";
-}
-
-std::string type_of(const Declaration& op, const DeclaredInput& input) {
-  if (op.is_field(input.kind)) return "Field";
-  if (input.is_double()) return "double";
-  return input.is_per_point() ? "real" : "const real*";
+std::string type_of(const Declaration& op, const ArraySpec& array) {
+  if (array.is_reduced()) return "double&";
+  if (array.role != Role::read) return op.is_vector ? "real&" : "Output&";
+  if (array.is_field()) return "Field";
+  if (array.is_table()) return "const real*";
+  return array.is_per_point() ? "real" : "double";
 }
 
 ParameterList declared_parameters(const Declaration& op) {
   ParameterList list;
   if (!op.is_vector) list.push_back({.type = "const Node&", .name = "node"});
   // An independent function takes one output and one field, whichever they are.
-  for (const DeclaredOutput& output :
+  for (const ArraySpec& output :
        std::span(op.outputs).first(op.independent ? 1 : op.outputs.size())) {
     list.push_back({type_of(op, output), output.name});
   }
@@ -164,7 +161,7 @@ std::string explain_copied_output(const Declaration& op, std::size_t output) {
 }
 
 std::string explain_narrowed_input(const Declaration& op, std::size_t input) {
-  const DeclaredInput& declared = op.inputs[input];
+  const ArraySpec& declared = op.inputs[input];
   return fmt::format(
       "{0}: the parameter for {1} has a type that would lose digits of its values; make it `{2} "
       "{1}`",

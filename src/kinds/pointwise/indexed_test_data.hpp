@@ -6,18 +6,9 @@
 // that one, when plain loops have done the gathering for it.
 #pragma once
 
-#include "kinds/numbering/mesh.hpp"
-#include "kinds/pointwise/problem.hpp"
+#include "kinds/pointwise/binding.hpp"
 
 namespace semtune::core {
-
-// Describes the arrays of such an operator.
-struct IndexedOperator {
-  Declaration op;
-  Signature signature;
-  int lx = 0;
-  bool has_list = false;
-};
 
 // `plain` is for the same operator without the numbering. With a list, it must expect element 0 to
 // be left out.
@@ -25,6 +16,6 @@ std::unique_ptr<TestData> make_indexed_test_data(const IndexedOperator& indexed,
                                                  std::unique_ptr<TestData> plain);
 
 std::unique_ptr<TestData> make_test_data_on_mesh(const IndexedOperator& indexed,
-                                                 const SharedNumbering& numbering);
+                                                 const SharedNumbering& numbering, Binding binding);
 
 }  // namespace semtune::core

@@ -1,9 +1,8 @@
 #include "kinds/pointwise/own_operator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-
-#include "model/signature.hpp"
 
 namespace semtune::core {
 namespace {
@@ -36,24 +35,43 @@ std::string clean_source(std::string_view text) {
   return source;
 }
 
-// Operators that were added after the first release are not listed, since users' own operators may
-// have had their names first.
-bool is_reserved(const std::string& name) {
-  const Words reserved = split(
-      "ax_helm ax_helm_mass ax_helm_vector ax_stress ax_trilinear opgrad dudxyz conv1 cdtp "
-      "convect_scalar lambda2 dot dot3 norm2sq asum scal axpy xpay xor cluster_sum cluster_min "
-      "cluster_max",
-      ' ');
-  return std::ranges::count(reserved, name) > 0;
+// The kinds are in the order of semtune_input_kind.
+ArraySpec input_of_kind(int kind, bool is_vector) {
+  return std::vector<ArraySpec>{
+      {.domain = Domain::node, .terms = Terms::value_and_gradient},
+      {.domain = Domain::point},
+      ArraySpec::table("", Domain::element),
+      ArraySpec::table("", Domain::call),
+      ArraySpec::scalar("", Owner::callers_host),
+      ArraySpec::scalar("", Owner::caller),
+      {.domain = Domain::mesh_node, .terms = is_vector ? Terms::value : Terms::value_and_gradient},
+      {.domain = Domain::point, .terms = Terms::node_sum}}
+      .at(kind);
 }
 
-Reduction reduction_in(int terms) {
-  if (terms == SEMTUNE_SUM) return Reduction::sum;
-  if (terms == SEMTUNE_MIN) return Reduction::min;
-  return terms == SEMTUNE_MAX ? Reduction::max : Reduction::none;
-}
+constexpr auto spelt_terms =
+    std::to_array<std::pair<int, Terms>>({{SEMTUNE_DIRECT, Terms::direct},
+                                          {SEMTUNE_FLUX, Terms::flux},
+                                          {SEMTUNE_FLUX_AND_DIRECT, Terms::direct_and_flux},
+                                          {SEMTUNE_SUM, Terms::sum},
+                                          {SEMTUNE_MIN, Terms::min},
+                                          {SEMTUNE_MAX, Terms::max}});
 
 }  // namespace
+
+int kind_of_input(const ArraySpec& input, bool is_vector) {
+  for (int kind = 0;; ++kind) {
+    const ArraySpec other = input_of_kind(kind, is_vector);
+    if (other.domain == input.domain && other.terms == input.terms && other.owner == input.owner)
+      return kind;
+  }
+}
+
+int terms_of_output(const ArraySpec& output) {
+  const int terms =
+      std::ranges::find(spelt_terms, output.terms, &std::pair<int, Terms>::second)->first;
+  return output.is_in_place() ? terms | SEMTUNE_IN_PLACE : terms;
+}
 
 OwnOperator::OwnOperator(std::string_view name, std::string_view source, int flags)
     : op_{.name = keyword_of(name),
@@ -63,9 +81,6 @@ OwnOperator::OwnOperator(std::string_view name, std::string_view source, int fla
           .own = true,
           .source = clean_source(source)} {
   check_name(op_.name);
-  if (is_reserved(op_.name)) {
-    fail(SEMTUNE_BAD_ARGUMENT, "{} is the name of a built-in operator", op_.name);
-  }
   if ((flags & ~(SEMTUNE_INDEPENDENT | SEMTUNE_ILL_CONDITIONED | SEMTUNE_VECTOR)) != 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "flags is {}, which is no sum of semtune_operator_flag", flags);
   }
@@ -84,56 +99,62 @@ std::string OwnOperator::check_new_array(std::string_view name, bool is_reduced)
 }
 
 void OwnOperator::add_output(std::string_view name, int terms) {
-  const Reduction reduction = reduction_in(terms);
-  const DeclaredOutput output{.name = check_new_array(name, reduction != Reduction::none),
-                              .flux = (terms & SEMTUNE_FLUX) != 0,
-                              .direct = (terms & SEMTUNE_DIRECT) != 0,
-                              .in_place = (terms & SEMTUNE_IN_PLACE) != 0,
-                              .reduction = reduction};
-  if (!output.is_reduced() && (terms < 1 || terms > (SEMTUNE_FLUX_AND_DIRECT | SEMTUNE_IN_PLACE))) {
+  const bool is_reduced = terms == SEMTUNE_SUM || terms == SEMTUNE_MIN || terms == SEMTUNE_MAX;
+  const std::string checked = check_new_array(name, is_reduced);
+  if (!is_reduced && (terms < 1 || terms > (SEMTUNE_FLUX_AND_DIRECT | SEMTUNE_IN_PLACE))) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{}: terms is {}, which is no semtune_terms; a sum, minimum or maximum stands alone", name,
          terms);
   }
-  if (op_.is_vector && output.flux)
+  if (op_.is_vector && (terms & SEMTUNE_FLUX) != 0)
     fail(SEMTUNE_BAD_ARGUMENT, "{}: a vector kernel has no derivatives, and so no fluxes", name);
   if (!op_.is_vector && terms == SEMTUNE_IN_PLACE) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{}: on an element operator, add SEMTUNE_IN_PLACE to SEMTUNE_DIRECT or SEMTUNE_FLUX",
          name);
   }
-  if (op_.independent && output.is_reduced()) {
+  if (op_.independent && is_reduced) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{}: an independent operator has one output per field, and no reduction", name);
   }
-  op_.outputs.push_back(output);
+  // An output of a vector kernel that is only in place has a direct term like any other.
+  const int spelt = terms == SEMTUNE_IN_PLACE ? SEMTUNE_DIRECT : terms & ~SEMTUNE_IN_PLACE;
+  const Terms given = std::ranges::find(spelt_terms, spelt, &std::pair<int, Terms>::first)->second;
+  op_.outputs.push_back(
+      is_reduced ? ArraySpec::reduced(checked, given)
+                 : ArraySpec{.name = checked,
+                             .role = (terms & SEMTUNE_IN_PLACE) != 0 ? Role::in_place : Role::write,
+                             .domain = op_.is_vector ? Domain::point : Domain::node,
+                             .terms = given});
 }
 
 void OwnOperator::add_input(std::string_view name, int kind, int values) {
-  DeclaredInput input{.name = check_new_array(name, false), .values = values};
-  if (kind < 0 || kind >= std::ssize(words(InputKind{}))) {
+  const std::string checked = check_new_array(name, false);
+  if (kind < 0 || kind > SEMTUNE_SUMMED) {
     fail(SEMTUNE_BAD_ARGUMENT, "{}: kind is {}, which is no semtune_input_kind", name, kind);
   }
-  input.kind = static_cast<InputKind>(kind);
+  ArraySpec input = input_of_kind(kind, op_.is_vector);
+  input.name = checked;
+  input.values = values;
   if (op_.is_vector && (kind == SEMTUNE_FIELD || kind == SEMTUNE_PER_ELEMENT)) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{}: a vector kernel has no fields and no elements; declare a vector as SEMTUNE_PER_POINT",
          name);
   }
-  const int most = kind == SEMTUNE_PER_ELEMENT || kind == SEMTUNE_UNIFORM ? max_values : 1;
+  const int most = input.is_table() ? max_values : 1;
   if (values < 1 || values > most)
     fail(SEMTUNE_BAD_ARGUMENT, "{}: values is {}, but must be from 1 to {}", name, values, most);
   if (!op_.is_vector && kind == SEMTUNE_SUMMED)
     fail(SEMTUNE_BAD_ARGUMENT, "{}: only a vector kernel can sum an input over a node's points",
          name);
-  if (input.is_numbered() && op_.is_numbered() && !op_.has_input(input.kind)) {
+  if (input.is_numbered() && op_.is_numbered() &&
+      op_.has_input(Terms::node_sum) != (kind == SEMTUNE_SUMMED)) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{}: a vector kernel runs over the nodes if it has summed inputs, and over the points if "
-         "it "
-         "has inputs per node, so it cannot have both",
+         "it has inputs per node, so it cannot have both",
          name);
   }
-  if (op_.is_field(input.kind) && op_.fields() != std::ssize(op_.inputs)) {
+  if (input.is_field() && op_.fields() != std::ssize(op_.inputs)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the field {} must come before the other inputs", name);
   }
   op_.inputs.push_back(input);
@@ -142,11 +163,11 @@ void OwnOperator::add_input(std::string_view name, int kind, int values) {
 void OwnOperator::set_range(std::string_view input, Range range) {
   input = trim(input);
   std::vector<std::optional<Range>*> named;
-  for (DeclaredInput& array : op_.inputs) {
+  for (ArraySpec& array : op_.inputs) {
     if (array.name == input) named.push_back(&array.range);
   }
-  for (DeclaredOutput& array : op_.outputs) {
-    if (array.name == input && array.in_place) named.push_back(&array.range);
+  for (ArraySpec& array : op_.outputs) {
+    if (array.name == input && array.is_in_place()) named.push_back(&array.range);
   }
   if (named.empty()) {
     fail(SEMTUNE_BAD_ARGUMENT, "{} has no input '{}': so far it has {}", op_.name, input,
@@ -167,7 +188,7 @@ void OwnOperator::set_tolerance(double relative) {
   op_.tolerance = relative;
 }
 
-Declaration OwnOperator::finished() const {
+std::shared_ptr<const Declaration> OwnOperator::finished() const {
   if (op_.outputs.empty() || (op_.inputs.empty() && !op_.is_vector)) {
     fail(SEMTUNE_BAD_ARGUMENT, "{} needs at least one output{}", op_.name,
          op_.is_vector ? "" : " and one input");
@@ -176,7 +197,7 @@ Declaration OwnOperator::finished() const {
     fail(SEMTUNE_BAD_ARGUMENT, "{} is independent, and so needs as many fields as outputs",
          op_.name);
   }
-  return op_;
+  return std::make_shared<const Declaration>(op_);
 }
 
 }  // namespace semtune::core

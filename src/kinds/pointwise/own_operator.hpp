@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -8,6 +9,10 @@
 namespace semtune::core {
 
 constexpr std::size_t max_source_bytes = std::size_t{1} << 20U;
+
+// These give the numbers of semtune.h with which an array was declared.
+int kind_of_input(const ArraySpec& input, bool is_vector);
+int terms_of_output(const ArraySpec& output);
 
 // Collects the declaration of a user's operator. A step that is refused throws and changes nothing.
 // The numbers are those of semtune.h.
@@ -21,7 +26,7 @@ class OwnOperator {
   void set_tolerance(double relative);
   void set_reference(Reference reference) { op_.reference = std::move(reference); }
 
-  [[nodiscard]] Declaration finished() const;
+  [[nodiscard]] std::shared_ptr<const Declaration> finished() const;
 
  private:
   // Returns the name without the spaces around it.

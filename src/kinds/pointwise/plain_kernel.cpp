@@ -20,6 +20,7 @@ PlainKernel::PlainKernel(const PointwiseProblem& problem, const BuildTools& tool
     : problem_(problem),
       device_(tools.device),
       module_(device_.load(tools.compile(plain_source(problem, device_.info().target)),
+                           problem.kernel_name(),
                            {.threads = plain_threads(device_.info().target)})),
       queue_(device_.make_queue()) {}
 
@@ -45,7 +46,7 @@ PlainKernel::Arrays PlainKernel::results_of(std::int64_t count, Arrays arrays,
     }
     if (n == memory_.size()) memory_.push_back(allocate_on(device_, arrays[n].size() + 1));
     arguments.arrays[n] = memory_[n].get() + margin.size();
-    if (signature.arrays[n].on_host) {
+    if (signature.arrays[n].is_on_host()) {
       std::memcpy(static_cast<void*>(&arguments.arrays[n]), arrays[n].data(), sizeof(double));
     } else if (!arrays[n].empty()) {
       device_.copy(memory_[n].get(), arrays[n].data(), arrays[n].size(), Direction::to_device,

@@ -31,7 +31,7 @@ Arrays widened(const PointwiseProblem& problem, Arrays arrays, std::span<const d
   };
   const Declaration& op = problem.op;
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
-    if (op.is_vector && op.outputs[n].in_place && !op.outputs[n].range) widen(n);
+    if (op.is_vector && op.outputs[n].is_in_place() && !op.outputs[n].range) widen(n);
   }
   for (std::size_t n = 0; n < op.inputs.size(); ++n) {
     if (!op.inputs[n].range) widen(problem.signature.outputs().size() + n);
@@ -45,7 +45,7 @@ Arrays widened(const PointwiseProblem& problem, Arrays arrays, std::span<const d
 bool is_never_set(const PointwiseProblem& problem, PlainKernel& kernel, std::int64_t count,
                   const Arrays& arrays, const Arrays& results, std::size_t n) {
   const Precision precision = precision_of(problem.signature.arrays[n]);
-  const double start = neutral_term(problem.op.outputs[n].reduction);
+  const double start = neutral_term(problem.op.outputs[n].terms);
   const auto has_only = [&](const std::string& bytes, double one, double other) {
     return std::ranges::all_of(reals_in(bytes, precision),
                                [&](double value) { return value == one || value == other; });
@@ -62,7 +62,7 @@ bool is_never_set(const PointwiseProblem& problem, PlainKernel& kernel, std::int
     takes_a_sign = takes_a_sign || result != arrays[n];
   }
   // As an index, a NaN might lead anywhere.
-  if (std::ranges::none_of(problem.op.inputs, &DeclaredInput::is_table)) {
+  if (std::ranges::none_of(problem.op.inputs, &ArraySpec::is_table)) {
     const Arrays unknown = widened(problem, arrays, std::array{std::nan("")}, random);
     if (!has_only(kernel.results_of(count, unknown)[n], start, start)) return true;
   }
@@ -84,13 +84,13 @@ void probe_function(const PointwiseProblem& problem, PlainKernel& kernel, std::i
   }
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
     if (!is_never_set(problem, kernel, count, arrays, results, n)) continue;
-    const DeclaredOutput& output = op.outputs[n];
+    const ArraySpec& output = op.outputs[n];
     fail(
         SEMTUNE_VERIFY_FAILED,
         "{0}: the output {1} is {2} for all the data that was tried. It starts at {2}, and not at "
         "the array's value{3}. A factor such as 1/2 is the integer 0. If {1} is set only on a rare "
         "branch, give the inputs ranges that reach it, with semtune_operator_set_range",
-        op.name, output.name, neutral_term(output.reduction),
+        op.name, output.name, neutral_term(output.terms),
         op.is_vector && !output.is_reduced()
             ? ", so to scale the array, declare it with SEMTUNE_IN_PLACE"
             : ", so set it with `=`");

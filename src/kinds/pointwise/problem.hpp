@@ -1,8 +1,6 @@
 #pragma once
 
-#include "kinds/pointwise/declaration.hpp"
-#include "kinds/problem.hpp"
-#include "model/settings.hpp"
+#include "kinds/pointwise/binding.hpp"
 
 namespace semtune::core {
 
@@ -14,33 +12,32 @@ void require_fit(const Declaration& op, std::string_view used, const std::string
 class PointwiseProblem : public Problem {
  public:
   Declaration op;
-  bool has_element_list = false;
   Misfit misfit;
 
   // For the helper kernels that check a user's function, which have no knobs.
   [[nodiscard]] Source helper_source(const std::string& file, const Target& target, int threads,
                                      const std::string& more_macros = {}) const;
 
+  [[nodiscard]] IndexedOperator indexed() const { return {op, signature, lx()}; }
+
+  [[nodiscard]] Binding bind() const override;
+  [[nodiscard]] std::unique_ptr<TestData> make_test_data_for(Binding&& binding) const override;
   void check_source(const BuildTools& tools) const override;
 
  protected:
-  // Counts the values that an element has of each sort of array.
+  // Counts the nodes and the points of an element.
   struct Counts {
-    int per_field = 1;
-    int per_point = 1;
-    int per_output = 1;
+    int nodes = 1;
+    int points = 1;
   };
 
   // Fills in all that follows from the declaration. An operator with reductions gets a workspace of
   // this many doubles.
-  PointwiseProblem(Declaration declared, Precision real, Counts counts,
-                   std::int64_t workspace_values);
+  PointwiseProblem(Declaration declared, Precision real, Counts counts, int workspace_values);
 
   // Adds a list of elements to the signature, and the numbering's table if the operator has inputs
   // that need one. lx must be among the parameters. Throws if there are then too many arrays.
-  void add_index_arrays(const Settings& settings, bool list);
-  // Adapts the test data of the same operator without a numbering.
-  [[nodiscard]] std::unique_ptr<TestData> indexed_test_data(std::unique_ptr<TestData> plain) const;
+  void add_index_arrays(const ProblemSpec& spec, bool list);
 };
 
 }  // namespace semtune::core

@@ -56,7 +56,7 @@ class ListTestData final : public VectorTestData {
     Verdict verdict;
     for (std::size_t k = 0; k < expected_.size() && verdict.ok(); ++k) {
       merge_verdict(verdict,
-                    total_of(arrangement, Reduction::sum, expected_[k])
+                    total_of(arrangement, Terms::sum, expected_[k])
                         .judge(fmt::format("with {} values, r[{}]", arrangement.elements(), k),
                                real_at(outputs[0], k, Precision::f64), sum_tolerance));
     }

@@ -11,7 +11,7 @@ using Arguments = std::span<const long double>;
 using Formula = long double (*)(Arguments);
 
 // Inputs are listed by name, with spaces between.
-Declaration declare(const std::string& name, DeclaredOutput output, const std::string& scalars,
+Declaration declare(const std::string& name, ArraySpec output, const std::string& scalars,
                     const std::string& vectors, Formula formula = nullptr) {
   constexpr Range either_sign{-1.5, 1.5};
   // Timing a kernel in place with such a scalar makes no value subnormal or infinite.
@@ -23,7 +23,7 @@ Declaration declare(const std::string& name, DeclaredOutput output, const std::s
                  .continues_sum = output.is_reduced(),
                  .source = fmt::format("#include \"vector/operators/{}.h\"\n", name)};
   for (const std::string& scalar : split(scalars, ' '))
-    op.inputs.push_back({.name = scalar, .kind = InputKind::uniform, .range = near_minus_one});
+    op.inputs.emplace_back(ArraySpec::table(scalar, Domain::call)).range = near_minus_one;
   for (const std::string& vector : split(vectors, ' '))
     op.inputs.push_back({.name = vector, .range = either_sign});
   if (formula == nullptr) return op;
@@ -42,14 +42,18 @@ VectorOperator with_pointwise_form(const Declaration& declared) {
 }
 
 std::vector<VectorOperator> built_in_vector_operators() {
-  const DeclaredOutput sum{.name = "r", .reduction = Reduction::sum};
-  const DeclaredOutput x{.name = "x", .in_place = true};
-  const DeclaredOutput y{.name = "y", .in_place = true};
+  const auto written = [](const char* name, Role role = Role::write) {
+    return ArraySpec{.name = name, .role = role, .terms = Terms::direct};
+  };
+  const ArraySpec sum = ArraySpec::reduced("r", Terms::sum);
+  const ArraySpec x = written("x", Role::in_place);
+  const ArraySpec y = written("y", Role::in_place);
   Declaration exclusive_or =
-      declare("xor", {.name = "z"}, "", "x y", [](Arguments v) -> long double {
+      declare("xor", written("z"), "", "x y", [](Arguments v) -> long double {
         return static_cast<unsigned>(v[1]) ^ static_cast<unsigned>(v[2]);
       });
-  exclusive_or.bytewise = true;
+  exclusive_or.outputs[0].type = exclusive_or.inputs[0].type = exclusive_or.inputs[1].type =
+      ValueType::byte;
 
   std::vector<VectorOperator> operators;
   for (const Declaration& op :
@@ -63,19 +67,20 @@ std::vector<VectorOperator> built_in_vector_operators() {
         exclusive_or}) {
     operators.push_back(with_pointwise_form(op));
   }
-  for (const auto& [name, reduction] : {std::pair("cluster_sum", Reduction::sum),
-                                        {"cluster_min", Reduction::min},
-                                        {"cluster_max", Reduction::max}}) {
-    operators.push_back({declare(name, {.name = "r"}, "", "x"), VectorForm::cluster, reduction});
+  for (const auto& [name, reduction] : {std::pair("cluster_sum", Terms::sum),
+                                        {"cluster_min", Terms::min},
+                                        {"cluster_max", Terms::max}}) {
+    operators.push_back({declare(name, written("r"), "", "x"), VectorForm::cluster, reduction});
   }
   operators.push_back({declare("dot_many", sum, "", "x weight"), VectorForm::list_reduce});
   operators.push_back({declare("axpy_many", y, "a", ""), VectorForm::list_stream});
   // Its coefficients have to differ enough for a wrong one to show.
   operators.back().declared.inputs.front().range = {-1.5, 1.5};
-  for (const auto& [name, kind] :
-       {std::pair("gather", InputKind::summed), {"scatter", InputKind::per_node}}) {
-    Declaration op = declare(name, {.name = "v"}, "", "u", [](Arguments v) { return v[1]; });
-    op.inputs.front().kind = kind;
+  for (const bool gathers : {true, false}) {
+    Declaration op = declare(gathers ? "gather" : "scatter", written("v"), "", "u",
+                             [](Arguments v) { return v[1]; });
+    op.inputs.front().terms = gathers ? Terms::node_sum : Terms::value;
+    op.inputs.front().domain = gathers ? Domain::point : Domain::mesh_node;
     operators.push_back(with_pointwise_form(op));
   }
   return operators;

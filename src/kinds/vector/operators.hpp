@@ -21,7 +21,7 @@ inline Words words(VectorForm /*type*/) {
 struct VectorOperator {
   Declaration declared;
   VectorForm form = VectorForm::stream;
-  Reduction within_cluster = Reduction::none;
+  Terms within_cluster = Terms::sum;
 };
 
 VectorOperator with_pointwise_form(const Declaration& declared);

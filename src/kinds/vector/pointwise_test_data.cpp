@@ -12,8 +12,7 @@ class PointwiseTestData final : public VectorTestData {
     const Declaration& op = problem.op;
     for (std::size_t n = 0; n < op.outputs.size(); ++n) {
       expected_.push_back(values(n));
-      expected_[n].resize(VectorTestData::distinct_elements(),
-                          neutral_term(op.outputs[n].reduction));
+      expected_[n].resize(VectorTestData::distinct_elements(), neutral_term(op.outputs[n].terms));
     }
     op.reference ? run_reference() : run_plain_kernel(tools);
     for (std::size_t n = 0; n < expected_.size(); ++n)
@@ -31,11 +30,11 @@ class PointwiseTestData final : public VectorTestData {
                                   : sum_tolerance;
     Verdict verdict;
     for (std::size_t n = 0; n < expected_.size() && verdict.ok(); ++n) {
-      const DeclaredOutput& output = op.outputs[n];
+      const ArraySpec& output = op.outputs[n];
       merge_verdict(
           verdict,
           output.is_reduced()
-              ? total_of(arrangement, output.reduction, expected_[n])
+              ? total_of(arrangement, output.terms, expected_[n])
                     .judge(fmt::format("with {} values, {}", arrangement.elements(), output.name),
                            real_at(outputs[n], 0, Precision::f64), for_totals)
               : judge_values(arrangement, n, outputs[n], expected_[n], tolerance));
@@ -59,7 +58,7 @@ class PointwiseTestData final : public VectorTestData {
   }
 
   void run_plain_kernel(const BuildTools& tools) {
-    const std::vector<Array>& declared = problem().signature.arrays;
+    const std::vector<ArraySpec>& declared = problem().signature.arrays;
     std::vector<std::string> arrays;
     arrays.reserve(declared.size());
     for (std::size_t n = 0; n < declared.size(); ++n) {

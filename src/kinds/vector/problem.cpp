@@ -1,16 +1,15 @@
 #include "kinds/vector/problem.hpp"
 
-#include "kinds/numbering/mesh.hpp"
+#include "kinds/pointwise/indexed_test_data.hpp"
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
-#include "kinds/streaming_ceiling.hpp"
 #include "kinds/vector/test_data.hpp"
 
 namespace semtune::core {
 namespace {
 
 // The workspace has a counter ahead of the partial results.
-std::int64_t workspace_values(const VectorOperator& op) {
+int workspace_values(const VectorOperator& op) {
   return 1 + (op.form == VectorForm::list_reduce ? max_listed_vectors * max_list_blocks
                                                  : op.declared.reductions() * max_reduction_blocks);
 }
@@ -29,53 +28,42 @@ VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, in
   }
   if (form == VectorForm::list_stream || form == VectorForm::list_reduce) add_list();
   workload.can_be_cut = form == VectorForm::stream || form == VectorForm::cluster;
-  family_group = name_of(form);
-  operator_macros +=
-      macro("BYTEWISE", op.bytewise ? 1 : 0) + macro("CONTINUES_SUM", op.continues_sum ? 1 : 0);
+  families = group_of(name_of(form));
+  operator_macros += macro("CONTINUES_SUM", op.continues_sum ? 1 : 0);
 }
 
-VectorProblem::VectorProblem(const VectorOperator& vector_op, int lx, const Settings& settings)
-    : VectorProblem(vector_op, settings.precision, 0) {
+VectorProblem::VectorProblem(const VectorOperator& vector_op, int lx, const ProblemSpec& spec)
+    : VectorProblem(vector_op, spec.precision, 0) {
   parameters.integers["lx"] = lx;
   workload.points_per_element = lx * lx * lx;
-  for (Array& array : signature.arrays) {
+  for (ArraySpec& array : signature.arrays) {
     if (array.extent.is_fixed()) continue;
-    array.extent = op.has_input(InputKind::summed) ? per_node_extent(lx)
-                                                   : Extent{.values = workload.points_per_element};
+    array.extent = op.has_input(Terms::node_sum) && !array.is_numbered()
+                       ? per_node_extent(lx)
+                       : Extent{.values = workload.points_per_element};
   }
-  add_index_arrays(settings, false);
+  add_index_arrays(spec, false);
 }
 
 void VectorProblem::add_list() {
-  std::vector<Array>& arrays = signature.arrays;
+  std::vector<ArraySpec>& arrays = signature.arrays;
   // Each vector has a sum, which is the first output, or a coefficient, which is the first input.
-  arrays[form == VectorForm::list_reduce ? 0 : 1].per_listed_vector = true;
+  arrays[form == VectorForm::list_reduce ? 0 : 1].domain = Domain::listed_vector;
   signature.reports_faults = form == VectorForm::list_stream;
   signature.list = {.pointers = arrays.size(),
                     .length = arrays.size() + 1,
                     .vector = {.name = "v", .type = real_type(precision)}};
-  arrays.push_back({.name = "v",
-                    .type = ValueType::pointer,
-                    .extent = Extent::fixed(1),
-                    .per_listed_vector = true});
-  arrays.push_back({.name = "count", .extent = Extent::fixed(1), .on_host = true});
-}
-
-Strategy VectorProblem::default_strategy(const Target& /*target*/) const {
-  return make_strategy(name_of(form));
+  add_array({.name = "v", .type = ValueType::pointer, .domain = Domain::listed_vector});
+  add_array(ArraySpec::scalar("count", Owner::callers_host));
 }
 
 std::unique_ptr<TestData> VectorProblem::make_test_data(const BuildTools& tools) const {
   if (needs_numbering) {
     const VectorProblem plain(with_pointwise_form(op.without_numbering()), precision, 0);
-    return indexed_test_data(plain.make_test_data(tools));
+    return make_indexed_test_data(indexed(), plain.make_test_data(tools));
   }
   if (signature.list) return make_list_test_data(*this);
   return cluster > 0 ? make_cluster_test_data(*this) : make_pointwise_test_data(*this, tools);
-}
-
-std::vector<Ceiling> VectorProblem::ceilings(const Target& target) const {
-  return streaming_ceilings(*this, target);
 }
 
 }  // namespace semtune::core

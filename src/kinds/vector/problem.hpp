@@ -15,15 +15,16 @@ class VectorProblem final : public PointwiseProblem {
  public:
   VectorProblem(const VectorOperator& vector_op, Precision real, int cluster_width);
   // For a kernel that reads through a numbering. Its elements are then those of the mesh.
-  VectorProblem(const VectorOperator& vector_op, int lx, const Settings& settings);
+  VectorProblem(const VectorOperator& vector_op, int lx, const ProblemSpec& spec);
 
   VectorForm form;
-  Reduction within_cluster;
+  Terms within_cluster;
   int cluster;  // 0 unless the operator has that form
 
-  [[nodiscard]] Strategy default_strategy(const Target& target) const override;
+  [[nodiscard]] Facts facts(const Target& /*target*/) const override {
+    return {{"writes", op.reductions() < std::ssize(op.outputs)}};
+  }
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
-  [[nodiscard]] std::vector<Ceiling> ceilings(const Target& target) const override;
 
  private:
   void add_list();

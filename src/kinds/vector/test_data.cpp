@@ -5,7 +5,7 @@
 
 namespace semtune::core {
 
-std::vector<double> random_values(const Array& array, std::int64_t count, Range range,
+std::vector<double> random_values(const ArraySpec& array, std::int64_t count, Range range,
                                   Random& random) {
   std::vector<double> values(count);
   for (double& value : values) {
@@ -16,7 +16,7 @@ std::vector<double> random_values(const Array& array, std::int64_t count, Range 
   return values;
 }
 
-double value_at(const Array& array, std::string_view bytes, std::size_t n) {
+double value_at(const ArraySpec& array, std::string_view bytes, std::size_t n) {
   if (array.type == ValueType::byte) return static_cast<unsigned char>(bytes[n]);
   return real_at(bytes, n, precision_of(array));
 }
@@ -31,20 +31,20 @@ VectorTestData::VectorTestData(const VectorProblem& problem, std::int64_t larges
   const Signature signature = problem.signature.with_list_length(max_listed_vectors);
   // Without a range the values are positive, so that a function may divide by them or take roots.
   const auto fill = [&](std::size_t n, std::optional<Range> range) {
-    const Array& array = signature.arrays[n];
+    const ArraySpec& array = signature.arrays[n];
     set_values(n, random_values(array, array.bytes_for(distinct_) / array.value_bytes(),
                                 range.value_or(Range{0.5, 1.5}), random));
   };
   const Declaration& op = problem.op;
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
-    if (op.outputs[n].in_place) fill(n, op.outputs[n].range);
+    if (op.outputs[n].is_in_place()) fill(n, op.outputs[n].range);
   }
   for (std::size_t n = 0; n < op.inputs.size(); ++n)
     fill(signature.outputs().size() + n, op.inputs[n].range);
 }
 
 void VectorTestData::set_values(std::size_t array, std::vector<double> values) {
-  const Array& declared = problem_.signature.arrays[array];
+  const ArraySpec& declared = problem_.signature.arrays[array];
   contents_[array] = declared.type == ValueType::byte
                          ? raw_bytes_of(std::vector<unsigned char>(values.begin(), values.end()))
                          : bytes_of(values, precision_of(declared));
@@ -62,7 +62,7 @@ std::vector<TestSize> VectorTestData::sizes() const {
 Verdict VectorTestData::judge_values(const Arrangement& arrangement, std::size_t array,
                                      std::string_view output, std::span<const double> expected,
                                      double tolerance) const {
-  const Array& declared = problem_.signature.arrays[array];
+  const ArraySpec& declared = problem_.signature.arrays[array];
   const double scale =
       std::abs(std::ranges::max(expected, {}, [](double x) { return std::abs(x); }));
   Verdict verdict;
@@ -81,7 +81,7 @@ Verdict VectorTestData::judge_values(const Arrangement& arrangement, std::size_t
   return verdict;
 }
 
-ExpectedTotal VectorTestData::total_of(const Arrangement& arrangement, Reduction reduction,
+ExpectedTotal VectorTestData::total_of(const Arrangement& arrangement, Terms reduction,
                                        std::span<const double> terms) {
   const std::size_t used = std::min<std::size_t>(terms.size(), arrangement.elements());
   std::vector of_run(terms.size() / run_values, ExpectedTotal(reduction));

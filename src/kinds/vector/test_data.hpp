@@ -39,7 +39,7 @@ class VectorTestData : public TestData {
   [[nodiscard]] Verdict judge_values(const Arrangement& arrangement, std::size_t array,
                                      std::string_view output, std::span<const double> expected,
                                      double tolerance) const;
-  [[nodiscard]] static ExpectedTotal total_of(const Arrangement& arrangement, Reduction reduction,
+  [[nodiscard]] static ExpectedTotal total_of(const Arrangement& arrangement, Terms reduction,
                                               std::span<const double> terms);
 
  private:
@@ -50,8 +50,8 @@ class VectorTestData : public TestData {
   std::vector<std::string> contents_;
 };
 
-std::vector<double> random_values(const Array& array, std::int64_t count, Range range,
+std::vector<double> random_values(const ArraySpec& array, std::int64_t count, Range range,
                                   Random& random);
-double value_at(const Array& array, std::string_view bytes, std::size_t n);
+double value_at(const ArraySpec& array, std::string_view bytes, std::size_t n);
 
 }  // namespace semtune::core

@@ -166,7 +166,7 @@ class Plan:
 def tune_or_load(lx: int, **options: Unpack[Options]) -> Plan:
     """Return the fastest kernel for lx points per direction: from the cache, or else by tuning.
 
-    lx is 0 for a vector kernel. Other threads run meanwhile, and Ctrl-C stops it.
+    lx is 0 for a vector kernel with no numbering. Other threads run meanwhile; Ctrl-C stops it.
     """
     native = NativeOptions(options)
     return Plan(_core.tune_or_load(whole_number(lx, "lx"), native.core), native.of_problem)

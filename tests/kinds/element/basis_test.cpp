@@ -9,7 +9,7 @@ namespace semtune::core {
 
 TEST_CASE("GLL nodes and weights have their known values") {
   const auto check = [](int lx, std::vector<double> nodes, std::vector<double> weights) {
-    const Basis basis = make_basis(BasisKind::gll, lx);
+    const Basis basis = make_basis(PointRule::gll, lx);
     for (std::size_t n = 0; n < nodes.size(); ++n) {
       CHECK_THAT(basis.nodes[lx / 2 + n], WithinAbs(nodes[n], 1e-15));
       CHECK_THAT(basis.weights[lx / 2 + n], WithinAbs(weights[n], 1e-15));
@@ -23,16 +23,16 @@ TEST_CASE("GLL nodes and weights have their known values") {
 }
 
 TEST_CASE("The derivative matrix is column-major") {
-  CHECK(make_basis(BasisKind::gll, 3).derivative ==
+  CHECK(make_basis(PointRule::gll, 3).derivative ==
         std::vector<double>{-1.5, -0.5, 0.5, 2, 0, -2, -0.5, 0.5, 1.5});
 }
 
 // The basis is in every key and every kernel, so hosts that share a cache must agree on its bits.
 TEST_CASE("Every basis has the bits that it was released with, on any host") {
   std::string bytes;
-  for (const BasisKind kind : {BasisKind::gll, BasisKind::gauss}) {
+  for (const PointRule rule : {PointRule::gll, PointRule::gauss}) {
     for (int lx = min_lx; lx <= max_lx; ++lx) {
-      const Basis basis = make_basis(kind, lx);
+      const Basis basis = make_basis(rule, lx);
       for (const std::vector<double>& values : {basis.derivative, basis.weights, basis.nodes}) {
         bytes.append(reinterpret_cast<const char*>(values.data()), sizeof(double) * values.size());
       }
@@ -43,7 +43,7 @@ TEST_CASE("Every basis has the bits that it was released with, on any host") {
 
 TEST_CASE("GLL matrices sum by parts") {
   const int lx = GENERATE(range(min_lx, max_lx + 1));
-  const Basis b = make_basis(BasisKind::gll, lx);
+  const Basis b = make_basis(PointRule::gll, lx);
   for (int i = 0; i < lx; ++i) {
     for (int l = 0; l < lx; ++l) {
       const double boundary = i == l && std::abs(b.nodes[i]) == 1 ? b.nodes[i] : 0;
@@ -54,9 +54,9 @@ TEST_CASE("GLL matrices sum by parts") {
 
 TEST_CASE("Both bases differentiate and integrate polynomials exactly") {
   const int lx = GENERATE(range(min_lx, max_lx + 1));
-  const BasisKind kind = GENERATE(BasisKind::gll, BasisKind::gauss);
-  const Basis b = make_basis(kind, lx);
-  const int degree = 2 * lx - (kind == BasisKind::gll ? 4 : 2);
+  const PointRule rule = GENERATE(PointRule::gll, PointRule::gauss);
+  const Basis b = make_basis(rule, lx);
+  const int degree = 2 * lx - (rule == PointRule::gll ? 4 : 2);
   double integral = 0;
   for (int i = 0; i < lx; ++i) {
     double slope = 0;

@@ -35,7 +35,7 @@ void check_findings_on(const std::string& arch) {
     op.add_output("z", terms);
     op.add_input("u", SEMTUNE_FIELD, 1);
     const core::ElementProblem problem{
-        {op.finished()}, core::Precision::f64, core::make_basis(core::BasisKind::gll, 3)};
+        {*op.finished()}, core::Precision::f64, core::make_basis(core::PointRule::gll, 3)};
     const core::Target target = core::target_named(arch);
     core::require_no_findings(problem,
                               core::Compiler({.target = target})

@@ -44,7 +44,7 @@ TEST_EVERYWHERE("ax_helm is a symmetric Laplacian", laplacian) {
 }
 
 TEST_EVERYWHERE("ax_helm has the known stencil on the unit cube", unit_cube) {
-  const core::Basis basis = core::make_basis(core::BasisKind::gll, 2);
+  const core::Basis basis = core::make_basis(core::PointRule::gll, 2);
   const auto [r, s, t] = core::reference_coordinates(basis);
   const Element cube(basis, {(r + 1.0) / 2.0, (s + 1.0) / 2.0, (t + 1.0) / 2.0});
   const Values w = cube.run(untimed(2), {{"u", {1, 0, 0, 0, 0, 0, 0, 0}}})[0];
@@ -52,7 +52,7 @@ TEST_EVERYWHERE("ax_helm has the known stencil on the unit cube", unit_cube) {
 }
 
 TEST_EVERYWHERE("The Gauss basis and the caller's own matrix reach the kernel", other_bases) {
-  const core::Basis gauss = core::make_basis(core::BasisKind::gauss, 4);
+  const core::Basis gauss = core::make_basis(core::PointRule::gauss, 4);
   const Element e(gauss, core::reference_coordinates(gauss));
   const Values u = e.x * e.x * e.x;
   // The integral of (3x²)² over the cube.

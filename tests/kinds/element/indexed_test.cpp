@@ -43,7 +43,7 @@ TEST_CASE("A kernel that ignores its numbering or its list fails verification") 
   CHECK_THAT(fault_with("node_of_point(arguments)[first + step]",
                         "lesser(first + step, node_of_point(arguments)[first + step])"),
              CONTAINS("when plain loops read the numbering"));
-  CHECK_THAT(fault_with("index_array(arguments, 0)[position]", "position"), CONTAINS("not listed"));
+  CHECK_THAT(fault_with("arguments.indices(0)[position]", "position"), CONTAINS("not listed"));
 }
 
 TEST_EVERYWHERE("Two lists of a turned mesh give the bits of one call on scattered fields",

@@ -41,8 +41,8 @@ void check_pairs_of_knobs(const std::string& arch, int lx, const std::string& pr
   NEEDS_STAND_IN(box, arch);
   KernelBench bench(lx, {{"precision", precision}, {"effort", "exhaustive"}});
   core::Verifier verifier(*bench.context.device, bench.request.problem.signature, bench.data());
-  const std::vector<core::Strategy> cover =
-      pairwise_cover(bench.request.strategies(bench.context.target()));
+  const std::vector<core::Strategy> cover = pairwise_cover(seeded_strategies(
+      bench.request.space(bench.context.target()), bench.request.settings.effort));
   CHECK(cover.size() > 20);
   for (const core::Strategy& strategy : cover) {
     INFO(to_text(strategy));

@@ -101,9 +101,9 @@ TEST_CASE("The real compilers take every documented function, with mixed argumen
                        0);
   op.add_output("w", SEMTUNE_DIRECT);
   op.add_input("x", SEMTUNE_PER_POINT, 1);
-  const core::ElementProblem problem{{op.finished()},
+  const core::ElementProblem problem{{*op.finished()},
                                      GENERATE(core::Precision::f64, core::Precision::f32),
-                                     core::make_basis(core::BasisKind::gll, 2)};
+                                     core::make_basis(core::PointRule::gll, 2)};
   Words targets{"x86-64"};
   if (SEMTUNE_WITH_HIP != 0) targets.emplace_back("gfx90a");
   if (SEMTUNE_WITH_CUDA != 0) targets.emplace_back("sm_90");
@@ -145,7 +145,6 @@ TEST_CASE("A bad declaration says why") {
   const auto refused = [](const std::string& words, const std::function<void()>& work) {
     check_fails(SEMTUNE_BAD_ARGUMENT, words, work);
   };
-  refused("built-in", [] { Operator("ax_helm", ""); });
   refused("is not a name", [] { Operator("../x", ""); });
   refused("may include nothing", [] { Operator("x", " # include <cmath>"); });
   refused("longer than", [] { Operator("x", std::string(1 << 21, ' ')); });

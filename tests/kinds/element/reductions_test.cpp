@@ -116,9 +116,10 @@ TEST_CASE("A sum runs on through the launches of a call that is cut into pieces"
       bench.candidate(bench.context.target().is_gpu() ? "kstep" : "simd");
   // An array that the kernel never reads is so large that a piece has 64 elements.
   core::Signature signature = problem.signature;
-  signature.arrays.push_back({.extent = {1 << 22}});
-  const core::Kernel kernel(device, bench.compile(candidate.source), candidate.schedule, signature,
-                            {}, std::make_shared<core::PlanArrays>(device, Words{}));
+  signature.arrays.push_back({.type = core::ValueType::f64, .extent = {1 << 22}});
+  const core::Kernel kernel(device, bench.compile(candidate.source), problem.kernel_name(),
+                            candidate.schedule, signature, {},
+                            std::make_shared<core::PlanArrays>(device, Words{}));
   std::vector<double> x(8 * 150, 1);
   x[3] = 5;
   std::array<double, 2> results{};

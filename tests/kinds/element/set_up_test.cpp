@@ -56,7 +56,7 @@ TEST_EVERYWHERE("ax_curved, ax_affine and ax_diagonal agree with ax_helm on geom
 TEST_EVERYWHERE("fdm inverts ax_helm_mass on a box, and applies each matrix the right way round",
                 diagonalisation) {
   constexpr int lx = 3;
-  const core::Basis basis = core::make_basis(core::BasisKind::gll, lx);
+  const core::Basis basis = core::make_basis(core::PointRule::gll, lx);
   const auto [r, s, t] = core::reference_coordinates(basis);
   const std::array half_side{0.5, 2.0, 1.25};
   const Element e(basis, {half_side[0] * r, half_side[1] * s, half_side[2] * t});
@@ -89,8 +89,8 @@ TEST_EVERYWHERE("fdm inverts ax_helm_mass on a box, and applies each matrix the 
   CHECK(largest(e.run(fdm, {{"r", u}, {"s", matrices}, {"d", d}})[0] - due) < 1e-11);
 }
 
-TEST_EVERYWHERE("Every way to share out fdm's lines and planes gives the CPU's bits",
-                fdm_strategies) {
+TEST_ON_GPUS("Every way to share out fdm's lines and planes gives the CPU's bits", fdm_strategies,
+             "") {
   const Named options{{"operator", "fdm"}, {"precision", "f32"}};
   KernelBench bench(5, options);
   KernelBench cpu(5, {{"operator", "fdm"}, {"precision", "f32"}, {"backend", "cpu"}});

@@ -23,7 +23,7 @@ void check_function(const std::string& arch, bool is_vector, const std::string& 
   op.add_input("c", SEMTUNE_UNIFORM, 2);
   op.add_input("a", SEMTUNE_HOST_SCALAR, 1);
   const auto problem = std::dynamic_pointer_cast<const core::PointwiseProblem>(
-      core::make_problem(is_vector ? 0 : 2, {.objects = {{"operator", op.finished()}}}));
+      core::make_problem(is_vector ? 0 : 2, {.own = {.op = op.finished()}}));
   const core::Target target = core::target_named(arch);
   core::require_no_findings(
       *problem,

@@ -25,7 +25,7 @@ Values cubic_on(const Element& e) {
 TEST_EVERYWHERE("interpolate is exact for polynomials, and its transpose is its adjoint",
                 interpolation) {
   const Element coarse = Element::curved(nodes);
-  const Element fine = Element::curved(points, core::BasisKind::gauss);
+  const Element fine = Element::curved(points, core::PointRule::gauss);
   const Values up = coarse.run(plan_between("interpolate"), {{"u", cubic_on(coarse)}})[0];
   CHECK(largest(up - cubic_on(fine)) < 1e-14);
   const Values v = std::sin(7.0 * fine.x + fine.y * fine.z);
@@ -41,7 +41,7 @@ TEST_EVERYWHERE(
     "With lxd, mass gives the volume, and ax_helm the energy and nothing for a constant",
     integrals) {
   const Element coarse = Element::curved(nodes);
-  const Element fine = Element::curved(points, core::BasisKind::gauss);
+  const Element fine = Element::curved(points, core::PointRule::gauss);
   CHECK_THAT(fine.run(plan_between("mass"), {{"u", coarse.constant(1)}})[0].sum(),
              WithinRel(fine.volume(), 1e-13));
   const Plan ax = plan_between("ax_helm");
@@ -54,7 +54,7 @@ TEST_EVERYWHERE(
 
 TEST_EVERYWHERE("Advection subtracts the known integrals from what its outputs hold", advection) {
   const Element coarse = Element::curved(nodes);
-  const Element fine = Element::curved(points, core::BasisKind::gauss);
+  const Element fine = Element::curved(points, core::PointRule::gauss);
   const Values& b = fine.arrays.at("B");
   const Plan scalar = plan_between("advect_scalar");
   core::Geometry given{{"vx", coarse.z},
@@ -138,12 +138,12 @@ TEST_CASE("Every pair of sizes has a strategy on every back end, within 64 KiB o
   const Sandbox box;
   for (int lx = 2; lx <= 24; ++lx) {
     const auto check = [&](const std::string& op, int lxd) {
-      const auto problem =
-          core::make_problem(lx, {.op = op, .kind_options = {{"lxd", std::to_string(lxd)}}});
+      const auto problem = core::make_problem(lx, {.op = op, .lxd = lxd});
       for (const core::Target& target :
            {core::target_named("gfx90a"), core::target_named("x86-64")})
-        CHECK(schedule_of(*problem, target, problem->default_strategy(target)).shared_bytes <=
-              65536);
+        CHECK(core::Space(*problem, target)
+                  .schedule(problem->default_strategy(target))
+                  .shared_bytes <= 65536);
     };
     for (int lxd = 2; lxd < lx; ++lxd) check("mass", lxd);
     for (int lxd = lx; lxd <= 24; ++lxd) check(lxd % 2 == 0 ? "ax_stress" : "advect_scalar", lxd);
@@ -183,9 +183,9 @@ TEST_CASE("Bad requests for two sizes say why") {
   basis.nodes.clear();
   check_fails(SEMTUNE_BAD_ARGUMENT, "needs the nodes",
               [&] { plan_between("mass", Options().basis(basis)); });
-  check_fails(SEMTUNE_BAD_PIN, "1d does not serve operators with lxd", [] {
-    schedule_of(*core::make_problem(8, settings_of({{"lxd", "9"}})), core::target_named("gfx90a"),
-                core::make_strategy("1d"));
+  check_fails(SEMTUNE_BAD_PIN, "1d does not apply: it does not serve operators with lxd", [] {
+    (void)core::Space(*core::make_problem(8, {.lxd = 9}), core::target_named("gfx90a"))
+        .schedule(core::make_strategy("1d"));
   });
 }
 

@@ -8,32 +8,27 @@ namespace semtune::core {
 namespace {
 
 constexpr const char* toy_kernel = R"(
-#include "platform/base.h"
-#if defined(SEMTUNE_CPU)
-#include "platform/vector.h"
-#else
-#include "platform/block.h"
-#endif
+#include "common/arrays.h"
 
 namespace kernel {
 
 // An item is a value of the output in the first launch, and an element in the second.
 SEMTUNE_INLINE void do_item(const Arguments& arguments, int64 item) {
-  real* const out = arguments.output[0];
+  const OutputArray out = arguments.output(0);
   if (arguments.stage == 0 && item < arguments.count * SEMTUNE_WIDTH) {
-    const int* const picks = reinterpret_cast<const int*>(arguments.input[1]);
-    out[item] = arguments.input[0][item / SEMTUNE_WIDTH * SEMTUNE_LX + picks[item % SEMTUNE_WIDTH]];
+    const int* const picks = arguments.indices(0);
+    out[item] = arguments.input(0)[item / SEMTUNE_WIDTH * SEMTUNE_LX + picks[item % SEMTUNE_WIDTH]];
   } else if (arguments.stage == 1 && item < arguments.count) {
     for (int n = 1; n < SEMTUNE_WIDTH; ++n) out[item * SEMTUNE_WIDTH + n] += out[item * SEMTUNE_WIDTH + n - 1];
   }
 }
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* arguments, int64 begin, int64 end) {
   for (int64 item = begin * SEMTUNE_KNOB_ITEMS; item < end * SEMTUNE_KNOB_ITEMS; ++item) do_item(*arguments, item);
 }
 #else
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   do_item(arguments, int64{block_index()} * threads + thread_index());
 }
 #endif
@@ -84,31 +79,27 @@ class ToyTestData final : public TestData {
 // Describes the toy operator at one pair of sizes.
 class ToyProblem final : public Problem {
  public:
-  ToyProblem(int lx, const Settings& settings)
-      : width(std::stoi(settings.kind_option("width", "2"))) {
+  ToyProblem(int lx, const ProblemSpec& spec) : width(spec.integers.at("width")) {
     for (int n = 0; n < width; ++n) picks_.push_back((2 * n + 1) % lx);
     name = "toy_resample";
-    precision = settings.precision;
+    precision = spec.precision;
     parameters.integers = {{"lx", lx}, {"width", width}};
-    signature.arrays = {
-        {.name = "out", .type = real_type(precision), .extent = {width}, .access = Access::write},
-        {.name = "in", .type = real_type(precision), .extent = {lx}},
-        {.name = "picks",
-         .type = ValueType::int32,
-         .extent = Extent::fixed(width),
-         .owner = Owner::plan}};
+    add_array({.name = "out", .role = Role::write, .domain = Domain::element, .values = width});
+    add_array({.name = "in", .domain = Domain::element, .values = lx});
+    add_array({.name = "picks",
+               .type = ValueType::int32,
+               .domain = Domain::call,
+               .owner = Owner::plan,
+               .values = width});
     plan_array_contents = {{reinterpret_cast<const char*>(picks_.data()), sizeof(int) * width}};
     workload.points_per_element = width;
-    family_group = "toy";
+    families = group_of("toy");
     parameter_macros = macro("LX", lx) + macro("WIDTH", width);
-    own_files = {{"toy.h", toy_kernel}};
+    own_files = {{"toy.h", toy_kernel}, {"seeds/toy.txt", "items=64|128"}};
   }
 
   int width;
 
-  [[nodiscard]] Strategy default_strategy(const Target& /*target*/) const override {
-    return make_strategy("toy");
-  }
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(
       const BuildTools& /*tools*/) const override {
     return std::make_unique<ToyTestData>(lx(), picks_, precision);
@@ -127,32 +118,24 @@ Schedule toy_schedule(const ToyProblem& problem, const Target& target, const Str
           .launches = {{.blocks = problem.width, .elements = items}, {.elements = items}}};
 }
 
-std::vector<Strategy> toy_proposals(const Problem& /*problem*/, const Target& /*target*/,
-                                    SearchScope /*scope*/) {
-  return {make_strategy("toy"), make_strategy("toy", {{"items", 128}})};
-}
-
 }  // namespace
 
 Kind toy_kind() {
   const Family family{.name = "toy",
-                      .group = "toy",
                       .file = "toy.h",
                       .runs_on = RunsOn::both,
                       .knobs = {{.name = "items", .default_value = 64, .least = 1, .most = 1024}},
-                      .knobs_left_off = {"occupancy"},
                       .common_order = CommonOrder::always(),
-                      .schedule = on_own_problem(toy_schedule),
-                      .proposals = toy_proposals};
+                      .schedule = on_own_problem(toy_schedule)};
   const Option width{.name = "width", .assign = [](Settings& settings, std::string_view value) {
-                       settings.kind_options["width"] = value;
+                       settings.problem.integers["width"] = std::stoi(std::string(value));
                      }};
   return {.operators = {{.name = "toy_resample",
                          .make_problem =
-                             [](int lx, const Settings& settings) {
-                               return std::make_shared<const ToyProblem>(lx, settings);
+                             [](int lx, const ProblemSpec& spec) {
+                               return std::make_shared<const ToyProblem>(lx, spec);
                              }}},
-          .families = {family},
+          .groups = {{family}},
           .options = {width}};
 }
 

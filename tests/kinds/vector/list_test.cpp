@@ -66,7 +66,7 @@ TEST_EVERYWHERE("One plan of dot_many or axpy_many serves every count", every_co
   }
 }
 
-TEST_EVERYWHERE("With reproducible=on, dot_many has the CPU's bits", list_bits) {
+TEST_ON_GPUS("With reproducible=on, dot_many has the CPU's bits", list_bits, "") {
   box.set("SEMTUNE_REPRODUCIBLE", "on");
   CHECK(dots_of_waves(list_plan("dot_many", {{"strategy", "list_reduce,vectors=4"}})) ==
         dots_of_waves(list_plan("dot_many", {{"backend", "cpu"}})));

@@ -254,13 +254,13 @@ TEST_CASE("A vector kernel that does not fit its declaration is refused in the u
               [] { tune_or_load(4, Options().op(cg_update())); });
 }
 
-TEST_CASE("A user's operator may have a later built-in's name, and macros of any name") {
+TEST_CASE("A user's operator may have a built-in's name, and macros of any name") {
   const Sandbox box;
   const std::string source =
       "#define rows 2\n  # define block(x) x\n"
       "inline void pointwise(double& s, real x) { s = rows * block(x); }";
   const Plan plan =
-      own_plan(Operator("dot_many", source, SEMTUNE_VECTOR).output("s", Terms::sum).per_point("x"));
+      own_plan(Operator("dot", source, SEMTUNE_VECTOR).output("s", Terms::sum).per_point("x"));
   Array<double> s(plan, 1);
   Array<std::byte> workspace(plan, plan.workspace_bytes());
   plan.apply(2, {s, workspace}, {Array<double>(plan, {3, 4})});

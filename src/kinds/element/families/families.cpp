@@ -2,44 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace semtune::core {
 
-void check_one_size(const ElementProblem& problem, const Strategy& strategy) {
-  if (problem.interpolation)
-    fail(SEMTUNE_BAD_PIN, "{} does not serve operators with lxd", strategy.family);
+Refusal refuse_two_sizes(const ElementProblem& problem, const Target& /*target*/) {
+  return problem.interpolation ? "it does not serve operators with lxd" : "";
 }
 
-int padded_plane(const ElementProblem& problem) {
-  const int rows = problem.line_points();
-  const int longest = std::max(rows, problem.lx());
-  const int banks = 128 / problem.real_bytes();
-  const int rows_per_round = banks / std::gcd(longest, banks);
-  if (rows % rows_per_round == 0) return rows * longest + rows / rows_per_round;
-  return rows * (longest % 4 == 0 ? longest + 1 : longest);
+Schedule with_layout(const ElementProblem& problem, std::int64_t values, Schedule schedule) {
+  // A pin may ask for far more shared memory than an int holds.
+  schedule.shared_bytes =
+      static_cast<int>(std::min<std::int64_t>(values * problem.real_bytes(), 1 << 30));
+  if (problem.shape.reductions == 0) return schedule;
+  schedule.launches.push_back(Launch::fixed(1));
+  if (values == 0) return schedule;
+  const int partials = problem.shape.reductions * kernel::partials_per_reduction(schedule.threads);
+  schedule.shared_bytes = 8 * (kernel::covering(schedule.shared_bytes, 8) + partials);
+  return schedule;
 }
 
-int shared_bytes_for(const ElementProblem& problem, std::int64_t values) {
-  return static_cast<int>(std::min<std::int64_t>(values * problem.real_bytes(), 1 << 30));
+Schedule with_columns(const ElementProblem& problem, const Strategy& strategy,
+                      std::int64_t values) {
+  const int eb = strategy["eb"];
+  return with_layout(problem, values,
+                     {.threads = eb * problem.plane_points(), .launches = {{.elements = eb}}});
 }
-
-int point_outputs(const Declaration& op) {
-  return static_cast<int>(op.outputs.size()) - op.reductions();
-}
-
-int flux_slots(const Declaration& op) {
-  return std::ranges::any_of(op.outputs, &DeclaredOutput::flux) ? point_outputs(op) : 0;
-}
-
-int direct_slots(const Declaration& op) {
-  const auto both = [](const DeclaredOutput& out) {
-    return out.flux && (out.direct || out.in_place);
-  };
-  return std::ranges::any_of(op.outputs, both) ? point_outputs(op) : 0;
-}
-
-int slots(const Declaration& op) { return std::max({1, op.fields(), flux_slots(op)}); }
 
 bool allows_even_odd(const ElementProblem& problem) {
   const auto reverses_to = [&](const std::vector<double>& matrix, double sign) {
@@ -53,15 +40,16 @@ bool allows_even_odd(const ElementProblem& problem) {
          (!problem.interpolation || reverses_to(problem.interpolation->matrix, 1));
 }
 
-void check_even_odd(const ElementProblem& problem, const Strategy& strategy) {
-  if (strategy["evenodd"] == 1 && !allows_even_odd(problem)) {
-    fail(SEMTUNE_BAD_PIN,
-         "evenodd=1 needs a matrix with D(i,l) = -D(n-1-i, n-1-l), and a symmetric interpolation");
-  }
-}
-
-bool may_propose_even_odd(const ElementProblem& problem, SearchScope scope) {
-  return !scope.reproducible && allows_even_odd(problem);
+Refusal refuse_arithmetic(const ElementProblem& problem, const Target& target,
+                          const Strategy& strategy) {
+  const auto is_on = [&](const char* knob) {
+    return strategy.knobs.contains(knob) && strategy[knob] == 1;
+  };
+  if (is_on("evenodd") && !allows_even_odd(problem))
+    return "evenodd=1 needs a matrix with D(i,l) = -D(n-1-i, n-1-l), and a symmetric interpolation";
+  if (is_on("packed") && !can_pack(problem, target))
+    return "packed=1 needs f32, and gfx90a, gfx942 or gfx950";
+  return {};
 }
 
 CommonOrder unless_even_odd() {
@@ -72,9 +60,7 @@ CommonOrder unless_even_odd() {
 
 CommonOrder unless_summing() {
   return CommonOrder::kept_if([](const Problem& problem, const Strategy& /*strategy*/) {
-    const std::vector<DeclaredOutput>& outputs =
-        dynamic_cast<const ElementProblem&>(problem).op.outputs;
-    return std::ranges::count(outputs, Reduction::sum, &DeclaredOutput::reduction) == 0;
+    return std::ranges::count(problem.signature.arrays, Terms::sum, &ArraySpec::terms) == 0;
   });
 }
 

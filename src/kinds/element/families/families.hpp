@@ -1,10 +1,8 @@
-// The element families, and what they ask of an operator and its basis. kernels/element/shape.h
-// counts slots in the same way.
+// The element families, and what they ask of an operator and its basis.
 #pragma once
 
 #include "kinds/element/problem.hpp"
-#include "kinds/element/reductions.hpp"
-#include "kinds/gpu_limits.hpp"
+#include "kinds/knobs.hpp"
 
 namespace semtune::core {
 
@@ -15,40 +13,25 @@ Family kstep_family();
 Family one_d_family();
 Family matrix_family();
 Family simd_family();
-Family fdm_family();
 
-// It fits every chip at every lx.
-Strategy default_fdm_strategy(const ElementProblem& problem, const Target& target);
+Refusal refuse_two_sizes(const ElementProblem& problem, const Target& target);
 
-// Throws SEMTUNE_BAD_PIN if the problem has two sizes.
-void check_one_size(const ElementProblem& problem, const Strategy& strategy);
-
-// The values that a plane takes in shared memory, as kernels/element/rows.h lays it out.
-int padded_plane(const ElementProblem& problem);
-
-// A pin may ask for far more shared memory than any chip has, which this keeps within an int.
-int shared_bytes_for(const ElementProblem& problem, std::int64_t values);
-
-inline Knob eb_knob() {
-  return {.name = "eb", .default_value = 1, .least = 1, .most = max_block_threads};
-}
-
-int point_outputs(const Declaration& op);
-
-// If any output has fluxes, every output gets a slot for them.
-int flux_slots(const Declaration& op);
-// If any output has both fluxes and a direct term, every output gets a slot for that term.
-int direct_slots(const Declaration& op);
-// Gradients and fluxes share their storage.
-int slots(const Declaration& op);
+// Gives a family's block the bytes of the values in its layout, and adds what reductions need:
+// their partial results after those, and the launch that writes the results.
+Schedule with_layout(const ElementProblem& problem, std::int64_t values, Schedule schedule);
+// The same for a block of `eb` elements, with a thread for each column.
+Schedule with_columns(const ElementProblem& problem, const Strategy& strategy, std::int64_t values);
 
 // Whether D(i,l) = -D(n-1-i, n-1-l), and any interpolation is symmetric too, to rounding.
 bool allows_even_odd(const ElementProblem& problem);
-// Throws SEMTUNE_BAD_PIN if `evenodd` is set without that.
-void check_even_odd(const ElementProblem& problem, const Strategy& strategy);
+inline bool can_pack(const Problem& problem, const Target& target) {
+  return target.packed_f32 && problem.precision == Precision::f32;
+}
+// Refuses `evenodd` and `packed` where they are not possible, if the strategy has those knobs.
+Refusal refuse_arithmetic(const ElementProblem& problem, const Target& target,
+                          const Strategy& strategy);
 
-// These two serve the families that have the knob `evenodd`, which rounds differently.
-bool may_propose_even_odd(const ElementProblem& problem, SearchScope scope);
+// This serves the families that have the knob `evenodd`, which rounds differently.
 CommonOrder unless_even_odd();
 
 // This serves the families whose threads do not own columns, and so add up terms in another order.

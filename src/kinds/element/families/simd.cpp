@@ -10,52 +10,34 @@ namespace simd {
 // An element's scratch is on the stack, and glibc can give a thread as little as 2 MiB.
 constexpr int max_scratch_bytes = 3 << 19;
 
-int native_lanes(const ElementProblem& problem, const Target& target) {
-  return target.wave_size * 4 / problem.real_bytes();
-}
-
-Schedule schedule(const ElementProblem& problem, const Target& target, const Strategy& strategy) {
-  const int width = strategy["width"];
-  const int most = native_lanes(problem, target);
-  if (width != 0 && (width > most || !std::has_single_bit(static_cast<unsigned>(width)))) {
-    fail(SEMTUNE_BAD_PIN, "width must be a power of two up to {}, or 0 for the widest", most);
-  }
-  check_even_odd(problem, strategy);
-  const int cubes = slots(problem.op) + flux_slots(problem.op) + direct_slots(problem.op);
+Refusal refuse_problem(const ElementProblem& problem, const Target& /*target*/) {
+  const int cubes = problem.shape.slots + problem.shape.flux_slots + problem.shape.direct_slots;
   // With two sizes, the fields or the results have cubes too, and so have two steps between.
-  const int longest = std::max(problem.lx(), problem.line_points());
-  const int results = problem.restricts() ? point_outputs(problem.op) : 0;
+  const int longest = std::max(problem.lx(), problem.points_1d());
+  const int results = problem.shape.restricts ? problem.shape.point_outputs : 0;
   const int transfer = std::max(problem.op.fields(), results) * problem.element_points() +
                        2 * problem.lx() * longest * longest;
   const int scratch = (cubes * problem.element_points() +
                        (problem.interpolation || problem.needs_numbering ? transfer : 0)) *
                       problem.real_bytes();
-  if (scratch > max_scratch_bytes) {
-    fail(SEMTUNE_BAD_PIN, "an element would need {} bytes of stack, and the limit is {}", scratch,
-         max_scratch_bytes);
-  }
-  return with_reductions(problem.op, {});
+  if (scratch <= max_scratch_bytes) return {};
+  return fmt::format("an element would need {} bytes of stack, and the limit is {}", scratch,
+                     max_scratch_bytes);
 }
 
-std::vector<Strategy> proposals(const ElementProblem& problem, const Target& target,
-                                SearchScope scope) {
-  // Narrower vectors can pay where wide ones overlap, or slow the clock.
-  std::vector<int> widths{0};
-  const int lanes = native_lanes(problem, target);
-  const bool worth_narrower =
-      scope.exhaustive || problem.line_points() % lanes != 0 || target.wave_size > 8;
-  if (worth_narrower && lanes > 2) widths.push_back(lanes / 2);
+Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
+                  const Strategy& /*strategy*/) {
+  return with_layout(problem, 0, {});
+}
 
-  std::vector<Strategy> list;
-  for (const int width : widths) {
-    for (const int evenodd : {0, may_propose_even_odd(problem, scope) ? 1 : 0}) {
-      for (const int prefetch : {0, 1}) {
-        list.push_back(make_strategy(
-            "simd", {{"width", width}, {"evenodd", evenodd}, {"prefetch", prefetch}}));
-      }
-    }
-  }
-  return list;
+Refusal refuse_strategy(const ElementProblem& problem, const Target& target,
+                        const Strategy& strategy) {
+  const int width = strategy["width"];
+  if (width != 0 &&
+      (width > problem.vector_lanes(target) || !std::has_single_bit(static_cast<unsigned>(width))))
+    return fmt::format("width must be a power of two up to {}, or 0 for the widest",
+                       problem.vector_lanes(target));
+  return refuse_arithmetic(problem, target, strategy);
 }
 
 }  // namespace simd
@@ -63,14 +45,13 @@ std::vector<Strategy> proposals(const ElementProblem& problem, const Target& tar
 
 Family simd_family() {
   return {.name = "simd",
-          .group = element_families,
           .file = "element/families/simd.h",
           .runs_on = RunsOn::cpu,
           .knobs = {{.name = "width", .most = 16}, {.name = "evenodd"}, {.name = "prefetch"}},
-          .knobs_left_off = {"address", "evict", "occupancy", "once", "pace", "packed", "wide"},
           .common_order = unless_even_odd(),
           .schedule = on_own_problem(simd::schedule),
-          .proposals = on_own_problem(simd::proposals)};
+          .refuse_problem = on_own_problem(simd::refuse_problem),
+          .refuse_strategy = on_own_problem(simd::refuse_strategy)};
 }
 
 }  // namespace semtune::core

@@ -1,8 +1,9 @@
 // The vector families, and the knobs that they have in common.
 #pragma once
 
-#include "kinds/gpu_limits.hpp"
+#include "kinds/knobs.hpp"
 #include "kinds/vector/problem.hpp"
+#include "with_host/vector_layouts.h"
 
 namespace semtune::core {
 
@@ -34,9 +35,6 @@ inline CommonOrder with_default_tree() {
   });
 }
 
-// The knobs of kernels/platform/, which a vector family leaves off unless it has them.
-inline Words platform_knobs() { return {"address", "evict", "occupancy", "once", "pace", "wide"}; }
-
 inline Knob run_evict_knob() { return only_on_amd({.name = "evict"}); }
 
 inline Knob combine_knob() {
@@ -44,13 +42,21 @@ inline Knob combine_knob() {
 }
 
 // A GPU thread holds its values in registers, and the cross-lane steps need full waves.
-inline int threads_for(const Target& target, const Strategy& strategy) {
-  if (!target.is_gpu()) return 1;
+inline Refusal refuse_block(const Problem& /*problem*/, const Target& target,
+                            const Strategy& strategy) {
+  if (!target.is_gpu()) return {};
   if (strategy["block"] < target.wave_size)
-    fail(SEMTUNE_BAD_PIN, "block must be at least a wave ({})", target.wave_size);
-  if (strategy.knobs.contains("values") && strategy["values"] > 64)
-    fail(SEMTUNE_BAD_PIN, "values can be at most 64 on a GPU");
-  return strategy["block"];
+    return fmt::format("block must be at least a wave ({})", target.wave_size);
+  return strategy.knobs.contains("values") && strategy["values"] > 64
+             ? "values can be at most 64 on a GPU"
+             : "";
+}
+
+// Meets the aim `unit_threads`, which counts the threads of a grid for each compute unit.
+inline bool fit_grid(const Problem& /*problem*/, const Target& /*target*/, Seed& seed) {
+  if (const auto threads = seed.take("unit_threads"))
+    seed.strategy.knobs["grid"] = std::min(grid_knob().most, *threads / seed.strategy["block"]);
+  return true;
 }
 
 }  // namespace semtune::core

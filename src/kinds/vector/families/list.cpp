@@ -6,9 +6,6 @@ namespace lists {
 
 // HIP counts a grid's threads in 32 bits.
 constexpr int most_stream_blocks = 1 << 20;
-// These are from kernels/vector/families/list_reduce.h.
-constexpr int cluster_threads = 16;
-constexpr int sums_per_thread = max_listed_vectors / cluster_threads;
 
 std::vector<Knob> knobs(int values) {
   return {block_knob(),
@@ -26,50 +23,18 @@ Schedule stream_schedule(const Problem& /*problem*/, const Target& target,
 
 Schedule reduce_schedule(const Problem& /*problem*/, const Target& target,
                          const Strategy& strategy) {
-  if (strategy["block"] < cluster_threads)
-    fail(SEMTUNE_BAD_PIN, "block must be at least {}", cluster_threads);
   return {.threads = threads_for(target, strategy),
-          .shared_bytes = target.is_gpu() ? 8 * sums_per_thread * strategy["block"] : 0,
+          .shared_bytes = target.is_gpu() ? 8 * kernel::sums_per_thread * strategy["block"] : 0,
           .launches = {{.elements = strategy["block"] * strategy["values"],
                         .most_blocks = strategy["grid"] == 0 ? fixed_blocks : max_list_blocks,
                         .most_blocks_per_unit = strategy["grid"]},
                        Launch::fixed(max_listed_vectors)}};
 }
 
-std::vector<Strategy> stream_proposals(const Problem& /*problem*/, const Target& target,
-                                       SearchScope /*scope*/) {
-  std::vector<Strategy> list{make_strategy("list_stream")};
-  if (!target.is_gpu()) return {list[0], make_strategy("list_stream", {{"block", 64}})};
-  for (const int block : {256, 512}) {
-    for (const int values : {4, 2, 8}) {
-      for (const int vectors : {2, 4, 1}) {
-        list.push_back(make_strategy("list_stream",
-                                     {{"block", block}, {"values", values}, {"vectors", vectors}}));
-      }
-    }
-  }
-  return with_cache_hints(list, 3, target);
-}
-
-std::vector<Strategy> reduce_proposals(const Problem& /*problem*/, const Target& target,
-                                       SearchScope /*scope*/) {
-  std::vector<Strategy> list{make_strategy("list_reduce")};
-  if (!target.is_gpu())
-    return {list[0], make_strategy("list_reduce", {{"block", 16}, {"values", 16}, {"grid", 1}})};
-  list.push_back(make_strategy("list_reduce", {{"vectors", 2}}));
-  for (const int values : {8, 4}) {
-    for (const int vectors : {2, 1}) {
-      for (const int block : {256, 512}) {
-        for (const int threads_per_unit : {1024, 512, 4096}) {
-          list.push_back(make_strategy("list_reduce", {{"block", block},
-                                                       {"values", values},
-                                                       {"vectors", vectors},
-                                                       {"grid", threads_per_unit / block}}));
-        }
-      }
-    }
-  }
-  return with_cache_hints(list, 3, target);
+Refusal refuse_reduce(const Problem& problem, const Target& target, const Strategy& strategy) {
+  if (strategy["block"] < kernel::list_team)
+    return fmt::format("block must be at least {}", kernel::list_team);
+  return refuse_block(problem, target, strategy);
 }
 
 }  // namespace lists
@@ -77,28 +42,24 @@ std::vector<Strategy> reduce_proposals(const Problem& /*problem*/, const Target&
 
 Family list_stream_family() {
   return {.name = "list_stream",
-          .group = name_of(VectorForm::list_stream),
           .file = "vector/families/list_stream.h",
           .runs_on = RunsOn::both,
           .knobs = lists::knobs(4),
-          .knobs_left_off = platform_knobs(),
           .common_order = CommonOrder::always(),
           .schedule = lists::stream_schedule,
-          .proposals = lists::stream_proposals};
+          .refuse_strategy = refuse_block};
 }
 
 Family list_reduce_family() {
   Family family{.name = "list_reduce",
-                .group = name_of(VectorForm::list_reduce),
                 .file = "vector/families/list_reduce.h",
                 .runs_on = RunsOn::both,
                 .knobs = lists::knobs(8),
-                .knobs_left_off = platform_knobs(),
                 .common_order = with_default_tree(),
                 .schedule = lists::reduce_schedule,
-                .proposals = lists::reduce_proposals};
+                .refuse_strategy = lists::refuse_reduce,
+                .fit = fit_grid};
   family.knobs.push_back(grid_knob());
-  family.knobs_left_off.emplace_back("combine");
   return family;
 }
 

@@ -17,7 +17,7 @@ std::map<std::string, std::string> contents_of(const ElementProblem& problem,
     contents[name] = arrays().bytes(mixed && name == "dz" ? Values(2.0 * d) : d);
     contents[name + "t"] = arrays().bytes(transposed(d, n));
   }
-  const std::vector<Array>& all = problem.signature.arrays;
+  const std::vector<ArraySpec>& all = problem.signature.arrays;
   for (std::size_t a = 0; a < all.size(); ++a) {
     contents[all[a].name] = sample.contents(a);
     contents[all[a].name].resize(all[a].bytes_for(sample.distinct_elements()), '\xff');
@@ -50,7 +50,7 @@ void call_element_operator(const ElementEntry& entry, const ElementProblem& prob
   require(arrays().latest_launch_was_on(glb_cmd_queue), "it was not launched on Neko's stream");
 
   std::vector<std::string_view> outputs;
-  for (const Array& output : problem.signature.outputs()) {
+  for (const ArraySpec& output : problem.signature.outputs()) {
     std::string& bytes = contents[output.name];
     arrays().copy(bytes.data(), given[output.name], bytes.size(), Direction::to_host);
     outputs.emplace_back(bytes);
@@ -66,10 +66,10 @@ void call_element_operators(const Words& arguments) {
   for (const ElementEntry& entry : element_entries()) {
     if (arguments.at(1) != "all" && arguments.at(1) != entry.op) continue;
     for (const std::string& basis : std::span(arguments).subspan(2)) {
-      Basis matrices = make_basis(basis == "gauss" ? BasisKind::gauss : BasisKind::gll, lx);
+      Basis matrices = make_basis(basis == "gauss" ? PointRule::gauss : PointRule::gll, lx);
       if (basis == "own") matrices.derivative[1] = matrices.weights[1] = 0.25;
       const auto problem = make_problem(
-          lx, {.op = entry.op, .precision = arrays().precision, .objects = {{"basis", matrices}}});
+          lx, {.op = entry.op, .precision = arrays().precision, .own = {.basis = matrices}});
       call_element_operator(entry, dynamic_cast<const ElementProblem&>(*problem), basis == "mixed");
       report(entry.op + ' ' + basis);
       // The next basis is then likely to get this one's addresses.

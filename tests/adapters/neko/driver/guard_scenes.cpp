@@ -56,25 +56,25 @@ class MatrixUser {
   Values matrix_;
 };
 
-Values derivative(BasisKind kind, int lx) {
-  const std::vector<double> d = make_basis(kind, lx).derivative;
+Values derivative(PointRule rule, int lx) {
+  const std::vector<double> d = make_basis(rule, lx).derivative;
   return {d.data(), d.size()};
 }
 
 }  // namespace
 
 void call_beyond_nekos_sizes(const Words& /*arguments*/) {
-  require(MatrixUser(17, derivative(BasisKind::gll, 17)).call_entry(), "dudxyz is wrong");
-  require(MatrixUser(2, interpolation(2, BasisKind::gauss, 15)).call_entry(), "tnsr3d is wrong");
+  require(MatrixUser(17, derivative(PointRule::gll, 17)).call_entry(), "dudxyz is wrong");
+  require(MatrixUser(2, interpolation(2, PointRule::gauss, 15)).call_entry(), "tnsr3d is wrong");
   report("large");
 }
 
 void overwrite_matrix(const Words& arguments) {
   const bool is_square = arguments.at(0) == "dudxyz";
   MatrixUser user(
-      4, is_square ? derivative(BasisKind::gll, 4) : interpolation(4, BasisKind::gauss, 6));
+      4, is_square ? derivative(PointRule::gll, 4) : interpolation(4, PointRule::gauss, 6));
   for (int n = std::stoi(arguments.at(1)); n > 0; --n) require(user.call_entry(), "it is wrong");
-  user.write(is_square ? derivative(BasisKind::gauss, 4) : arrays().random(24));
+  user.write(is_square ? derivative(PointRule::gauss, 4) : arrays().random(24));
   int wrong = 0;
   for (int n = 0; n < 64; ++n) wrong += user.call_entry() ? 0 : 1;
   std::cout << wrong << " wrong\n";

@@ -96,8 +96,8 @@ void call_join(const std::string& name, const Mesh& mesh, const Tables& own, con
 }  // namespace
 
 void call_tensor_entries(const Words& /*arguments*/) {
-  const Values up = interpolation(nodes, BasisKind::gauss, 6);
-  const Values down = transposed(interpolation(3, BasisKind::gll, nodes), nodes);
+  const Values up = interpolation(nodes, PointRule::gauss, 6);
+  const Values down = transposed(interpolation(3, PointRule::gll, nodes), nodes);
   const Values other = arrays().random(up.size());
   call_tnsr3d("to Gauss points", {up, up, up});
   call_tnsr3d("to a coarser level", {down, down, down});

@@ -16,7 +16,7 @@ namespace {
 using Count = const int*;
 
 Basis basis_in(std::map<std::string, void*>& given, int lx) {
-  Basis basis = make_basis(BasisKind::gll, lx);
+  Basis basis = make_basis(PointRule::gll, lx);
   const std::size_t size = std::size_t{1} * lx * lx;
   const Values d = given.contains("dx") ? arrays().read(given["dx"], size)
                                         : transposed(arrays().read(given["dxt"], size), lx);
@@ -38,9 +38,9 @@ double element_operator(const std::string& name, const Arguments& arguments) {
   require(lx <= (name == "lambda2" ? 12 : 16), "Neko has no kernel of this size");
 
   const auto problem = make_problem(lx, {.op = entry.op});
-  const std::span<const Array> outputs = problem->signature.outputs();
+  const std::span<const ArraySpec> outputs = problem->signature.outputs();
   std::vector<Values> inputs;
-  for (const Array& input : problem->signature.callers_inputs())
+  for (const ArraySpec& input : problem->signature.callers_inputs())
     inputs.push_back(arrays().read(given.at(input.name), elements * cubed(lx)));
   const std::vector<Values> results =
       on_elements(dynamic_cast<const ElementProblem&>(*problem).op.reference, basis_in(given, lx),

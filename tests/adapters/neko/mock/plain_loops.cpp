@@ -1,6 +1,7 @@
 #include "adapters/neko/mock/plain_loops.hpp"
 
 #include "kinds/element/basis.hpp"
+#include "kinds/fdm/kind.hpp"
 
 namespace mock_neko {
 namespace {
@@ -16,9 +17,9 @@ Values transposed(const Values& matrix, std::size_t rows) {
   return matrix[std::gslice(0, {rows, matrix.size() / rows}, {1, rows})];
 }
 
-Values interpolation(int lx, BasisKind to, int lxd) {
+Values interpolation(int lx, PointRule to, int lxd) {
   const Interpolation made =
-      make_interpolation(make_basis(BasisKind::gll, lx).nodes, make_basis(to, lxd).nodes);
+      make_interpolation(make_basis(PointRule::gll, lx).nodes, make_basis(to, lxd).nodes);
   return {made.matrix.data(), made.matrix.size()};
 }
 
@@ -52,7 +53,7 @@ std::vector<Values> on_elements(const Reference& reference, const Basis& basis, 
 }
 
 Values fdm(int lx, const Values& r, const Values& s, const Values& d) {
-  return on_elements(reference::fdm, make_basis(BasisKind::gll, lx),
+  return on_elements(reference::fdm, make_basis(PointRule::gll, lx),
                      static_cast<int>(r.size() / cubed(lx)), {r}, {r, s, d})[0];
 }
 

@@ -14,7 +14,7 @@ inline std::size_t cubed(int lx) { return std::size_t{1} * lx * lx * lx; }
 Values transposed(const Values& matrix, std::size_t rows);
 
 // From the nodes of a GLL basis to those of another.
-Values interpolation(int lx, BasisKind to, int lxd);
+Values interpolation(int lx, PointRule to, int lxd);
 
 // Applies one matrix with this many rows along each direction of each element.
 Values tensor_product(const std::array<Values, 3>& matrices, int rows, const Values& u);

@@ -14,7 +14,7 @@ struct Spaces {
   Smoother fine{4};
   Smoother middle{3};
   Coefficients coarse{2};
-  Coefficients gauss{6, BasisKind::gauss};
+  Coefficients gauss{6, PointRule::gauss};
 };
 
 const Spaces& spaces() {
@@ -118,7 +118,7 @@ void plain_advect(void* force, Three velocity, const void* u) {
 
 // Like Neko's own types, the stand-ins have work that goes through an entry.
 void plain_call_entry(const void* u) {
-  const Values up = interpolation(mesh().lx, BasisKind::gauss, 6);
+  const Values up = interpolation(mesh().lx, PointRule::gauss, 6);
   const Mesh& fine = spaces().gauss.mesh;
   void* transpose = arrays().with(transposed(up, fine.lx));
   call("tnsr3d", {arrays().with(Values(fine.size)), &fine.lx, u, &mesh().lx, arrays().with(up),

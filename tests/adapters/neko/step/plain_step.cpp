@@ -16,8 +16,8 @@ Values moved(const Values& matrix, int to, const Values& u) {
 
 }  // namespace
 
-Coefficients::Coefficients(int lx, BasisKind kind)
-    : mesh(lx), basis(make_basis(kind, lx)), h2(mesh.size) {
+Coefficients::Coefficients(int lx, PointRule rule)
+    : mesh(lx), basis(make_basis(rule, lx)), h2(mesh.size) {
   const auto random = [&](double least, double most) {
     return arrays().random(mesh.size, least, most);
   };
@@ -70,7 +70,7 @@ Triple Coefficients::mean_curl(const Triple& u) const {
 
 Values plain_advection(const Coefficients& fine, int lx, const Triple& velocity, const Values& u) {
   const int lxd = fine.mesh.lx;
-  const Values up = interpolation(lx, BasisKind::gauss, lxd);
+  const Values up = interpolation(lx, PointRule::gauss, lxd);
   const auto raised = [&](const Values& values) { return moved(up, lxd, values); };
   return moved(transposed(up, lxd), lx,
                inner({raised(velocity[0]), raised(velocity[1]), raised(velocity[2])},
@@ -130,8 +130,8 @@ Values plain_hsmg(const Smoother& fine, const Smoother& middle, const Coefficien
   const Mesh& mid = middle.c.mesh;
   const Mesh& low = coarse.mesh;
   const Values masked = top.off_floor * r;
-  const Values to_top = interpolation(mid.lx, BasisKind::gll, top.lx);
-  const Values to_mid = interpolation(low.lx, BasisKind::gll, mid.lx);
+  const Values to_top = interpolation(mid.lx, PointRule::gll, top.lx);
+  const Values to_mid = interpolation(low.lx, PointRule::gll, mid.lx);
   const Values mid_r =
       mid.off_floor * mid.joined(moved(transposed(to_top, top.lx), mid.lx, masked * fine.c.mult));
   const Values low_r =

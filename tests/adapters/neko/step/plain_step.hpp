@@ -7,7 +7,7 @@ namespace mock_neko {
 
 // Holds random coefficients, which obey only the identities that hold on every mesh.
 struct Coefficients {
-  explicit Coefficients(int lx, BasisKind kind = BasisKind::gll);
+  explicit Coefficients(int lx, PointRule rule = PointRule::gll);
 
   [[nodiscard]] Values helmholtz(const Values& u) const;
   [[nodiscard]] Values inverse_diagonal() const;

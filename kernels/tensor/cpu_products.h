@@ -1,13 +1,13 @@
 // Applies a small matrix along one direction of a box of values, with the CPU's vectors.
 #pragma once
 
-#include "element/sums.h"
 #include "platform/vector.h"
+#include "tensor/sums.h"
 
 namespace kernel {
 
 constexpr int lanes_within(int length) {
-  int lanes = SEMTUNE_KNOB_WIDTH > 0 ? SEMTUNE_KNOB_WIDTH : native_lanes;
+  int lanes = most_lanes;
   while (lanes > length) lanes /= 2;
   return lanes;
 }
@@ -15,7 +15,7 @@ constexpr int lanes_within(int length) {
 // Covers a run of values with whole vectors. The last may overlap the one before, and gives the
 // same bits again; so no step may work in place.
 template <int Length>
-struct Run {
+struct Cover {
   static constexpr int lanes = lanes_within(Length);
   static constexpr int vectors = (Length + lanes - 1) / lanes;
   using Vector = Simd<lanes>;
@@ -27,11 +27,11 @@ struct Run {
 // In each of `Slabs` slabs, the lines run across `Columns` rows of `Length` neighbouring values.
 template <int Rows, int Columns, int Length, int Slabs, class Matrix>
 SEMTUNE_INLINE void product_across(const Matrix& matrix, const real* from, real* to) {
-  using Vector = typename Run<Length>::Vector;
+  using Vector = typename Cover<Length>::Vector;
   SEMTUNE_ROLLED
-  for (int n = 0; n < Slabs * Run<Length>::vectors; ++n) {
-    const int64 slab = n / Run<Length>::vectors;
-    const int start = Run<Length>::start(n % Run<Length>::vectors);
+  for (int n = 0; n < Slabs * Cover<Length>::vectors; ++n) {
+    const int64 slab = n / Cover<Length>::vectors;
+    const int start = Cover<Length>::start(n % Cover<Length>::vectors);
     Vector line[Columns];
     SEMTUNE_UNROLL
     for (int l = 0; l < Columns; ++l)
@@ -47,12 +47,12 @@ SEMTUNE_INLINE void product_across(const Matrix& matrix, const real* from, real*
 // The lines are `Lines` runs of neighbouring values. The matrix is stored by columns.
 template <int Rows, int Columns, int Lines>
 SEMTUNE_INLINE void product_along(const real* matrix, const real* from, real* to) {
-  using Vector = typename Run<Rows>::Vector;
+  using Vector = typename Cover<Rows>::Vector;
   SEMTUNE_ROLLED
   for (int64 line = 0; line < Lines; ++line) {
     SEMTUNE_UNROLL
-    for (int n = 0; n < Run<Rows>::vectors; ++n) {
-      const int start = Run<Rows>::start(n);
+    for (int n = 0; n < Cover<Rows>::vectors; ++n) {
+      const int start = Cover<Rows>::start(n);
       ordered_sum<Columns>([&](int l) { return from[line * Columns + l]; },
                            [&](int l) { return Vector::from(matrix + l * Rows + start); })
           .to(to + line * Rows + start);

@@ -3,83 +3,83 @@
 // that the field is read and the result is written by columns.
 #pragma once
 
-#include "common/indices.h"
-#include "element/basis.h"
-#include "element/list.h"
+#include "tensor/list.h"
+#include "tensor/rows.h"
 #if defined(SEMTUNE_CPU)
-#include "element/cpu_tensor.h"
-#else
-#include "element/rows.h"
-#include "platform/block.h"
+#include "tensor/cpu_products.h"
 #endif
 
 namespace kernel {
 
 // These number an element's matrices, and the inputs.
-constexpr int i_out = 0, i_in = 1, j_out = 2, j_in = 3, k_out = 4, k_in = 5, matrices = 6;
+constexpr int i_out = 0, i_in = 1, j_out = 2, j_in = 3, k_out = 4, k_in = 5;
+constexpr int matrices = FdmLayout::matrices;
 constexpr int field_input = 0, matrix_input = 1, diagonal_input = 2;
 
 #if defined(SEMTUNE_CPU)
-SEMTUNE_KERNEL void semtune_kernel(const Arguments* arguments, int64 begin, int64 end) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* arguments, int64 begin, int64 end) {
   real one[element_points];
   real other[element_points];
   for (int64 position = begin; position < end; ++position) {
     const int64 element = element_at(*arguments, position);
     const int64 first = element * element_points;
-    const real* const all = arguments->input[matrix_input] + element * matrices * plane_points;
+    const real* const all =
+        arguments->input(matrix_input).from(element * matrices * plane_points).as();
     const auto matrix = [all](int n) {
-      return [values = all + n * plane_points](int i, int l) { return values[i + lx * l]; };
+      return [values = all + n * plane_points](int i, int l) { return values[i + points_1d * l]; };
     };
-    product_across<lx, lx, plane_points, 1>(matrix(k_in), arguments->input[field_input] + first,
-                                            one);
-    product_along<lx, lx, plane_points>(all + i_in * plane_points, one, other);
-    product_across<lx, lx, lx, lx>(matrix(j_in), other, one);
-    for (int q = 0; q < element_points; ++q) one[q] *= arguments->input[diagonal_input][first + q];
-    product_across<lx, lx, lx, lx>(matrix(j_out), one, other);
-    product_along<lx, lx, plane_points>(all + i_out * plane_points, other, one);
-    product_across<lx, lx, plane_points, 1>(matrix(k_out), one, arguments->output[0] + first);
+    product_across<points_1d, points_1d, plane_points, 1>(
+        matrix(k_in), arguments->input(field_input).from(first).as(), one);
+    product_along<points_1d, points_1d, plane_points>(all + i_in * plane_points, one, other);
+    product_across<points_1d, points_1d, points_1d, points_1d>(matrix(j_in), other, one);
+    for (int q = 0; q < element_points; ++q) one[q] *= arguments->input(diagonal_input)[first + q];
+    product_across<points_1d, points_1d, points_1d, points_1d>(matrix(j_out), one, other);
+    product_along<points_1d, points_1d, plane_points>(all + i_out * plane_points, other, one);
+    product_across<points_1d, points_1d, plane_points, 1>(matrix(k_out), one,
+                                                          arguments->output(0).from(first).as());
   }
 }
 #else
 constexpr int elements_per_block = SEMTUNE_KNOB_EB;
 // A thread takes several lines, which share each value that it reads of a matrix.
 constexpr int lines = SEMTUNE_KNOB_LINES;
-constexpr int team = (plane_points + lines - 1) / lines;
+constexpr int team = covering(plane_points, lines);
 // A large element passes through shared memory a few planes at a time.
-constexpr int planes = SEMTUNE_KNOB_PLANES == 0 ? lx : lesser(SEMTUNE_KNOB_PLANES, lx);
-constexpr int slabs = (lx + planes - 1) / planes;
+constexpr FdmLayout layout{row_layout, SEMTUNE_KNOB_PLANES};
+constexpr int planes = layout.planes;
+constexpr int slabs = covering(points_1d, planes);
 
 // Holds as much of a matrix's column as one instruction reads.
 struct alignas(16) Piece {
   static constexpr int length = 16 / sizeof(real);
   real value[length];
 };
-constexpr int column_pieces = (lx + Piece::length - 1) / Piece::length;
+constexpr int column_pieces = layout.column_pieces;
 
 // Lays out one element's shared memory.
 struct Element {
-  Piece matrix[matrices][lx][column_pieces];
+  Piece matrix[matrices][points_1d][column_pieces];
   real slab[planes * padded_plane];
 };
 
-using Lines = real[lines][lx];
+using Lines = real[lines][points_1d];
 
 // `value` gives number l of each line. Each sum has the order of ordered_sum.
 template <class Value>
 SEMTUNE_INLINE void multiply_lines(const Element& shared, int matrix, const Value& value,
                                    Lines& sums) {
-  for_each_index(Count<0, lx>{}, [&](auto column) {
+  for_each_index(Count<0, points_1d>{}, [&](auto column) {
     constexpr int l = decltype(column)::value;
     real factor[lines];
     SEMTUNE_UNROLL
     for (int n = 0; n < lines; ++n) factor[n] = value(n, l);
     SEMTUNE_UNROLL
-    for (int first = 0; first < lx; first += Piece::length) {
+    for (int first = 0; first < points_1d; first += Piece::length) {
       const Piece piece = shared.matrix[matrix][l][first / Piece::length];
       SEMTUNE_UNROLL
       for (int q = 0; q < lines * Piece::length; ++q) {
         const int i = first + q / lines;
-        if (i >= lx) continue;
+        if (i >= points_1d) continue;
         real& sum = sums[q % lines][i];
         const real entry = piece.value[q / lines];
         sum = l == 0 ? entry * factor[q % lines] : fma(entry, factor[q % lines], sum);
@@ -93,7 +93,7 @@ SEMTUNE_INLINE void for_each_value(const Body& body) {
   SEMTUNE_UNROLL
   for (int n = 0; n < lines; ++n) {
     SEMTUNE_UNROLL
-    for (int l = 0; l < lx; ++l) body(n, l);
+    for (int l = 0; l < points_1d; ++l) body(n, l);
   }
 }
 
@@ -109,8 +109,8 @@ struct Share {
     for (int n = 0; n < lines; ++n) {
       exists[n] = (n + 1) * team <= count || member + n * team < count;
       const unsigned line = exists[n] ? member + n * team : count - 1;
-      minor[n] = line % lx;
-      major[n] = line / lx;
+      minor[n] = line % points_1d;
+      major[n] = line / points_1d;
     }
   }
 };
@@ -138,8 +138,8 @@ SEMTUNE_INLINE void solve_slab(const Arguments& arguments, Element& shared, cons
   multiply_lines(shared, i_in, in_row, sums);
   Lines scaled;
   for_each_value([&](int n, int j) {
-    scaled[n][j] = load(locate(arguments.input[diagonal_input],
-                               first + share.major[n] * plane_points + share.minor[n], j * lx));
+    scaled[n][j] = arguments.input(diagonal_input)
+                       .read(first + share.major[n] * plane_points + share.minor[n], j * points_1d);
   });
   put(along_row);
   multiply_lines(
@@ -148,7 +148,7 @@ SEMTUNE_INLINE void solve_slab(const Arguments& arguments, Element& shared, cons
   multiply_lines(shared, j_out, [&](int n, int j) { return scaled[n][j]; }, sums);
   put([&](int n) {
     SEMTUNE_UNROLL
-    for (int j = 0; j < lx; ++j) across_rows(n, j) = sums[n][j];
+    for (int j = 0; j < points_1d; ++j) across_rows(n, j) = sums[n][j];
   });
   multiply_lines(shared, i_out, in_row, sums);
   put(along_row);
@@ -164,73 +164,70 @@ SEMTUNE_INLINE void stage_matrices(const real* all, Element& shared, int member)
   SEMTUNE_UNROLL
   for (int trip = 0; trip < trips; ++trip) {
     const unsigned q = member + trip * team;
-    constexpr int gap = column_pieces * Piece::length - lx;
-    if (q < values) reinterpret_cast<real*>(shared.matrix)[q + q / lx * gap] = held[trip];
+    constexpr int gap = column_pieces * Piece::length - points_1d;
+    if (q < values) reinterpret_cast<real*>(shared.matrix)[q + q / points_1d * gap] = held[trip];
   }
 }
 
 SEMTUNE_INLINE void prefetch_element(const Arguments& arguments, int input, Offset element,
                                      int member) {
   const int values = input == matrix_input ? matrices * plane_points : element_points;
-  prefetch(arguments.input[input] + element * values, values, member, team);
+  arguments.input(input).from(element * values).prefetch(values, member, team);
 }
 
-SEMTUNE_KERNEL void semtune_kernel(const Arguments arguments) {
+SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
-  const int slot = elements_per_block == 1 ? 0 : thread_index() / team;
-  const int member = thread_index() - slot * team;
-  Element& shared = shared_memory<Element[elements_per_block]>()[slot];
-  // Spare slots of the last block repeat the last element, and store the same bits over it.
-  const unsigned position = lesser(block_index() * elements_per_block + slot, arguments.count - 1);
+  const int in_block = elements_per_block == 1 ? 0 : thread_index() / team;
+  const int member = thread_index() - in_block * team;
+  Element& shared = shared_memory<Element[elements_per_block]>()[in_block];
+  // Spare teams of the last block repeat the last element, and store the same bits over it.
+  const unsigned position =
+      lesser(block_index() * elements_per_block + in_block, arguments.count - 1);
   const Offset element = element_at(arguments, position);
   const Offset first = element * element_points;
   const Share share(member, plane_points);
-  const auto point_of = [&](int n) { return first + share.major[n] * lx + share.minor[n]; };
+  const auto point_of = [&](int n) { return first + share.major[n] * points_1d + share.minor[n]; };
   const auto in_column = [&](int n, int k) -> real& {
     return shared.slab[k * padded_plane + row_start(share.major[n]) + share.minor[n]];
   };
 
   Lines given;
   for_each_value([&](int n, int k) {
-    given[n][k] = load_once(locate(arguments.input[field_input], point_of(n), k * plane_points));
+    given[n][k] = arguments.input(field_input).read_once(point_of(n), k * plane_points);
   });
   prefetch_element(arguments, diagonal_input, element, member);
   stage_matrices(
-      in_global_memory(arguments.input[matrix_input]) + element * matrices * plane_points, shared,
-      member);
+      in_global_memory(arguments.input(matrix_input).as()) + element * matrices * plane_points,
+      shared, member);
   block_barrier();
   Lines columns;
   multiply_lines(shared, k_in, [&](int n, int k) { return given[n][k]; }, columns);
 
   for_each_index(Count<0, slabs>{}, [&](auto slab) {
     constexpr int lowest = decltype(slab)::value * planes;
-    constexpr int count = lesser(planes, lx - lowest);
+    constexpr int count = lesser(planes, points_1d - lowest);
     const auto holds = [](int k) { return k >= lowest && k < lowest + count; };
     for_each_value([&](int n, int k) {
       finish_here(columns[n][k]);
       if (holds(k) && share.exists[n]) in_column(n, k - lowest) = columns[n][k];
     });
     block_barrier();
-    solve_slab(arguments, shared, Share(member, count * lx), first + lowest * plane_points);
+    solve_slab(arguments, shared, Share(member, count * points_1d), first + lowest * plane_points);
     for_each_value([&](int n, int k) {
       if (holds(k) && share.exists[n]) columns[n][k] = in_column(n, k - lowest);
     });
   });
 
   if constexpr (SEMTUNE_KNOB_RELAY == 1) {
-    // The block that takes this one's place is about a full GPU further on.
-    constexpr int resident = at_least_one(SEMTUNE_KNOB_OCCUPANCY) * elements_per_block;
-    if (const unsigned next = position + arguments.compute_units * resident;
-        next < arguments.count) {
-      prefetch_element(arguments, field_input, element_at(arguments, next), member);
-      prefetch_element(arguments, matrix_input, element_at(arguments, next), member);
-    }
+    for_successor<elements_per_block>(arguments, position, [&](Offset successor) {
+      prefetch_element(arguments, field_input, successor, member);
+      prefetch_element(arguments, matrix_input, successor, member);
+    });
   }
   multiply_lines(shared, k_out, [&](int n, int k) { return columns[n][k]; }, given);
   for_each_value([&](int n, int k) {
     finish_here(given[n][k]);
-    if (share.exists[n])
-      store(locate(arguments.output[0], point_of(n), k * plane_points), given[n][k]);
+    if (share.exists[n]) arguments.output(0).write(point_of(n), k * plane_points, given[n][k]);
   });
 }
 #endif

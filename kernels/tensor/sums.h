@@ -23,7 +23,7 @@ SEMTUNE_INLINE auto ordered_sum(const Left& left, const Right& right) {
 enum class Symmetry : unsigned char { unused, same, negated };
 
 // This takes half the multiplications, and rounds differently.
-template <int Rows, Symmetry Kind, int Columns, class Matrix, class Value, class Sink>
+template <int Rows, Symmetry Reversed, int Columns, class Matrix, class Value, class Sink>
 SEMTUNE_INLINE void even_odd_product(const Matrix& matrix, const Value (&line)[Columns],
                                      const Sink& sink) {
   constexpr int half = Columns / 2;
@@ -46,20 +46,20 @@ SEMTUNE_INLINE void even_odd_product(const Matrix& matrix, const Value (&line)[C
         ordered_sum<Columns - half>([&](int l) { return (matrix(i, l) + matrix(i, last - l)) / 2; },
                                     [&](int l) { return even[l]; });
     if (i == Rows / 2) {
-      sink(i, Kind == Symmetry::same ? from_even : from_odd);
+      sink(i, Reversed == Symmetry::same ? from_even : from_odd);
     } else {
       sink(i, from_odd + from_even);
-      sink(Rows - 1 - i, Kind == Symmetry::same ? from_even - from_odd : from_odd - from_even);
+      sink(Rows - 1 - i, Reversed == Symmetry::same ? from_even - from_odd : from_odd - from_even);
     }
   }
 }
 
 // Gives `sink` each value of the product as soon as it is known.
-template <int Rows, Symmetry Kind, int Columns, class Matrix, class Value, class Sink>
+template <int Rows, Symmetry Reversed, int Columns, class Matrix, class Value, class Sink>
 SEMTUNE_INLINE void matrix_product(const Matrix& matrix, const Value (&line)[Columns],
                                    const Sink& sink) {
-  if constexpr (Kind != Symmetry::unused) {
-    even_odd_product<Rows, Kind>(matrix, line, sink);
+  if constexpr (Reversed != Symmetry::unused) {
+    even_odd_product<Rows, Reversed>(matrix, line, sink);
   } else {
     SEMTUNE_UNROLL
     for (int i = 0; i < Rows; ++i) {

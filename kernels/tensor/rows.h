@@ -1,29 +1,19 @@
-// How planes lie in shared memory for the families whose threads take whole rows.
-// src/kinds/element/families/families.cpp has the same sizes.
+// Moves whole rows to and from shared memory.
 #pragma once
 
-#include "common/indices.h"
-#include "element/basis.h"
+#include "tensor/sizes.h"
+#include "with_host/row_layout.h"
 
 namespace kernel {
 
-constexpr int banks = 128 / sizeof(real);
-constexpr int longest_row = greater(lx, node_lx);
-
-// Threads that take neighbouring points want no gaps between rows, and threads that take
-// neighbouring rows want those to start in different banks. There are two ways to serve both: a gap
-// only where the rows have gone round all the banks, if a plane has a whole number of such rounds;
-// or moving two values at a time, if a row has an odd number of pairs. Other rows get an odd
-// length.
-constexpr int rows_per_round = banks / common_divisor(longest_row, banks);
-constexpr bool has_whole_rounds = lx % rows_per_round == 0;
-constexpr bool moves_pairs = longest_row % 4 == 2 && !has_whole_rounds;
+constexpr RowLayout row_layout{nodes_1d, points_1d, sizeof(real)};
+constexpr bool moves_pairs = row_layout.moves_pairs;
+constexpr int padded_plane = row_layout.padded_plane;
 
 constexpr int row_start(int j) {
-  if (has_whole_rounds) return j * longest_row + static_cast<unsigned>(j) / rows_per_round;
-  return j * (moves_pairs ? longest_row : longest_row | 1);
+  constexpr RowLayout layout{nodes_1d, points_1d, sizeof(real)};
+  return layout.start(j);
 }
-constexpr int padded_plane = row_start(lx);
 
 // Holds two neighbouring values of a row.
 struct alignas(2 * sizeof(real)) Neighbours {

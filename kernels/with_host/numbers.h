@@ -1,0 +1,14 @@
+#pragma once
+
+namespace kernel {
+
+using int64 = long long;
+
+constexpr int lesser(int a, int b) { return a < b ? a : b; }
+constexpr int greater(int a, int b) { return a > b ? a : b; }
+constexpr int common_divisor(int a, int b) { return b == 0 ? a : common_divisor(b, a % b); }
+constexpr int covering(int length, int piece) { return (length + piece - 1) / piece; }
+// C++ has no arrays of length 0.
+constexpr int at_least_one(int n) { return n > 0 ? n : 1; }
+
+}  // namespace kernel

@@ -1,0 +1,41 @@
+// What a caller says about the problem. A kind of kernel sees this, and none of a run's settings.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "model/basis.hpp"
+#include "model/keywords.hpp"
+
+namespace semtune::core {
+
+struct Declaration;
+class Numbering;
+
+// Lists the ids of the nodes that other ranks share, in the order of the buffer.
+using SharedIds = std::vector<std::int64_t>;
+
+// Holds what the caller has made. The first two take the place of the options of their names.
+struct OwnObjects {
+  std::shared_ptr<const Declaration> op;
+  std::optional<Basis> basis;
+  std::optional<Interpolation> interpolation;
+  std::shared_ptr<const Numbering> numbering;
+  std::optional<SharedIds> shared_nodes;
+};
+
+// Describes a problem, but for its lx. Each member has the name of the option that sets it.
+struct ProblemSpec {
+  std::string op = "ax_helm";
+  Precision precision = Precision::f64;
+  PointRule basis = PointRule::gll;
+  std::optional<int> lxd;
+  std::optional<PointRule> quadrature;
+  Switch element_list = Switch::off;
+  int cluster = 16;
+  std::map<std::string, int> integers;  // the options of kinds that are not the library's
+  OwnObjects own;
+};
+
+}  // namespace semtune::core
