@@ -36,9 +36,12 @@ target_link_libraries(
   PUBLIC spdlog::spdlog nlohmann_json::nlohmann_json semtune_vendor_headers
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 
-target_precompile_headers(semtune_core PRIVATE <algorithm> <filesystem> <functional> <map>
-                          <nlohmann/json.hpp> <spdlog/fmt/fmt.h>)
-semtune_unite_by_folder(semtune_core kernel_files)
+if(SEMTUNE_UNITS GREATER 1 OR NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(semtune_core PRIVATE <algorithm> <filesystem> <functional> <map>
+                            <nlohmann/json.hpp> <spdlog/fmt/fmt.h>)
+endif()
+# export.cpp has a local name that the cache has too.
+semtune_unite_by_folder(semtune_core "kernel_files|tuner/export")
 
 # The program links these too, since the adapter that reads its case files calls them.
 sources_in(api api)
@@ -87,7 +90,11 @@ set_target_properties(semtune_worker PROPERTIES OUTPUT_NAME semtune-worker
 sources_in(cli cli)
 add_executable(semtune_cli ${cli})
 target_link_libraries(semtune_cli PRIVATE semtune_api semtune_neko_case CLI11::CLI11)
-set_source_files_properties(cli/neko_case.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+semtune_unite_by_folder(semtune_cli neko_case)
+# The program only parses and prints, and CLI11 takes long to optimise further.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+  target_compile_options(semtune_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 set_target_properties(semtune_cli PROPERTIES OUTPUT_NAME semtune)
 
 add_dependencies(semtune semtune_worker)

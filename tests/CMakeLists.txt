@@ -30,10 +30,14 @@ target_compile_definitions(
           STAND_IN_DIR="${CMAKE_CURRENT_BINARY_DIR}/hip_on_cpu")
 # Optimising the tests takes longer than running them, and UBSan is for the library's code.
 target_compile_options(semtune_tests PRIVATE -O0 -fno-sanitize=undefined)
-target_precompile_headers(semtune_tests PRIVATE support/catch.hpp <nlohmann/json.hpp>
-                          <spdlog/fmt/fmt.h> <valarray>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                                                        COMPILE_OPTIONS -fno-sanitize=all)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  target_compile_definitions(semtune_tests PRIVATE WITH_ADDRESS_SANITIZER)
+endif()
+if(SEMTUNE_UNITS GREATER 1 OR NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(semtune_tests PRIVATE support/sandbox.hpp <valarray>)
+endif()
+set_source_files_properties(support/main.cpp fuzz/parsers.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
 if(NOT only_threads)
   add_dependencies(semtune_tests semtune_cli example_ax_helm example_cg_update example_diffusion
@@ -53,6 +57,7 @@ add_dependencies(semtune_tests file_faults)
 if(SEMTUNE_MPI)
   add_executable(mpi_driver mpi/driver.cpp)
   target_link_libraries(mpi_driver PRIVATE semtune::mpi semtune_core)
+  target_compile_options(mpi_driver PRIVATE -O0)
   target_compile_definitions(semtune_tests PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}"
                                                    MPI_DRIVER="$<TARGET_FILE:mpi_driver>")
   add_library(other_mpi MODULE mpi/other_mpi.c)
@@ -83,6 +88,7 @@ endif()
 
 add_executable(kernel_units lint/kernel_units.cpp)
 target_link_libraries(kernel_units PRIVATE semtune_api semtune_neko_case)
+target_compile_options(kernel_units PRIVATE -O0)
 
 # It needs Clang.
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/target.cpp fuzz/parsers.cpp)

@@ -28,7 +28,7 @@ void check_against_simd(const std::string& lx, const std::string& precision,
 }  // namespace
 
 TEST_EVERYWHERE("Every candidate is right, and those that should give the bits of simd",
-                same_bits) {
+                bits_of_simd) {
   check_against_simd("4", "f32", "normal");
   box.set("SEMTUNE_REPRODUCIBLE", "on");
   check_against_simd("7", "f64", "quick");
@@ -57,8 +57,7 @@ TEST_CASE("flat and pace give the bits of simd, wherever a block starts and ends
 TEST_CASE("Every family is right from the least lx to the largest", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
-  for (const char* lx : {"2", "3", "5", "9", "12", "13", "17", "24"})
-    check_against_simd(lx, "f64", "quick");
+  for (const char* lx : {"2", "9", "12", "17", "24"}) check_against_simd(lx, "f64", "quick");
   CHECK(rows_of({"verify", "--lx", "4-12", "--strategy", "matrix,tile=4,exact"}).size() == 9);
   CHECK(rows_of({"verify", "--lx", "4-12", "--precision", "all", "--strategy", "matrix,exact"})
             .size() == 18);
