@@ -85,13 +85,14 @@ inline void atomicMax(unsigned long long* word, unsigned long long value) {
 
 #if !defined(__clang__)
 // The extra instruction makes the code differ from that of plain accesses, as the real code does.
+// GCC gives every instance of such a name the same symbol, so they must be inlined.
 template <class Value>
-void __builtin_nontemporal_store(Value value, void* address) {
+[[gnu::always_inline]] inline void __builtin_nontemporal_store(Value value, void* address) {
   asm volatile("nop");
   __builtin_memcpy(address, &value, sizeof(Value));
 }
 template <class Value>
-Value __builtin_nontemporal_load(const Value* address) {
+[[gnu::always_inline]] inline Value __builtin_nontemporal_load(const Value* address) {
   asm volatile("nop");
   Value value;
   __builtin_memcpy(&value, static_cast<const void*>(address), sizeof(Value));

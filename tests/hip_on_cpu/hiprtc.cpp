@@ -83,7 +83,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
   const Finished compiled =
       run_process({HOST_COMPILER,
                    "-std=c++17",
-                   is_check ? "-O3" : "-O1",
+                   is_check ? "-O3" : "-Og",
                    "-march=native",
                    contraction,
                    "-fno-strict-aliasing",

@@ -226,6 +226,7 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t /*stream*/) {
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop) {
   const std::chrono::duration<float, std::milli> elapsed =
       *reinterpret_cast<Time*>(stop) - *reinterpret_cast<Time*>(start);
-  return answer(milliseconds, elapsed.count());
+  // The clock runs fast, so that a tuning spends its budgets in the fewest launches.
+  return answer(milliseconds, 16 * elapsed.count());
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -148,6 +148,7 @@ TEST_CASE("The fused CG update takes more than 2^31 values (CPU)", "[thorough]")
 TEST_CASE("The fused CG update takes more than 2^31 values (stand-in)", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
+  box.set("COMPILE_ONCE_FLAGS", "-O2");
   check_long_cg_update(true, "reduce,block=64,values=4,grid=0,exact");
 }
 
