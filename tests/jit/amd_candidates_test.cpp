@@ -19,12 +19,15 @@ bool has_lean_candidate(AheadOfTime& problem, const std::string& family) {
   return std::ranges::any_of(problem.request.strategies(problem.target), is_lean);
 }
 
+// The two chips have the same registers and shared memory. One takes the largest size, where those
+// are scarcest, and the other the middle one.
 void check_lean_candidates(const std::string& arch) {
   Sandbox box;
   SKIP_UNLESS(use_rocm_6(box), "no ROCm 6");
   const auto check = [&](const std::string& family, int least_lx, int most_lx,
                          const Named& options) {
-    for (int lx = least_lx; lx <= most_lx; ++lx) {
+    const int own_lx = arch == "gfx90a" ? most_lx : (least_lx + most_lx) / 2;
+    for (const int lx : sizes_to_build(least_lx, most_lx, {own_lx})) {
       AheadOfTime problem(arch, lx, options);
       INFO(problem.request.problem.title() << " " << family);
       CHECK(has_lean_candidate(problem, family));
@@ -57,9 +60,7 @@ std::unique_ptr<AheadOfTime> small_problem(const std::string& arch, const std::s
   return std::make_unique<AheadOfTime>(arch, takes_lx ? 4 : 0, options);
 }
 
-void check_memory_knobs(const std::string& arch) {
-  Sandbox box;
-  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+void check_hints_of_each_family(const std::string& arch) {
   for (const std::string family : {"flat", "pencil", "kstep", "matrix", "fdm", "stream"}) {
     INFO(family);
     const auto problem = small_problem(arch, family);
@@ -76,6 +77,13 @@ void check_memory_knobs(const std::string& arch) {
     CHECK(problem->counts(family + ",once=1").nontemporal_loads >
           problem->counts(family).nontemporal_loads);
   }
+}
+
+void check_memory_knobs(const std::string& arch) {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  // The families share the code of the hints, which the rest shows on each chip.
+  if (arch == "gfx942") check_hints_of_each_family(arch);
 
   // A thread reads 8 arrays in 8 planes.
   AheadOfTime helmholtz(arch, 8, {});

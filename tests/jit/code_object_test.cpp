@@ -1,6 +1,4 @@
 // What the real hipRTC makes of the kernels. ROCm 6 is named by SEMTUNE_TEST_HIPRTC_6.
-#include <set>
-
 #include "kinds/registry.hpp"
 #include "support/ahead_of_time.hpp"
 #include "support/real_hiprtc.hpp"
@@ -41,11 +39,12 @@ void check_mechanisms(const std::string& arch) {
 // The chips take turns with the precisions. The knobs for memory only mark loads and stores, so the
 // largest size, where registers are scarcest, is enough for them.
 void check_no_scratch(const std::string& arch, const char* even_precision,
-                      const char* odd_precision) {
+                      const char* odd_precision, const std::vector<int>& few_sizes) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  int blocked = 0;
-  for (int lx = 4; lx <= 12; ++lx) {
+  const std::vector<int> sizes = sizes_to_build(4, 12, few_sizes);
+  std::size_t blocked = 0;
+  for (const int lx : sizes) {
     AheadOfTime problem(
         arch, lx,
         {{"precision", lx % 2 == 0 ? even_precision : odd_precision},
@@ -57,31 +56,51 @@ void check_no_scratch(const std::string& arch, const char* even_precision,
       if (!strategy.starts_with("kstep,eb=1,")) ++blocked;
     }
   }
-  CHECK(blocked >= 2 * 9);
+  CHECK(blocked >= 2 * sizes.size());
 }
 
-// Three chips of each wave size share the sizes out, and each takes the least and the largest too.
 // A size is built in f64 at one wave size, and in f32 at the other.
-void check_share_of_sizes(const std::string& arch, int share) {
+void check_sizes(const std::string& arch, const std::vector<int>& few_sizes) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  const auto count_built = [&](int lx, const Named& options) {
-    return AheadOfTime(arch, lx, options).build_candidates().size();
+  const auto precision_at = [&](int lx) {
+    return (lx % 2 == 0) == (core::target_named(arch).wave_size == 64) ? "f64" : "f32";
   };
-  std::vector<int> sizes{2, 24};
-  for (int lx = 3 + share; lx < 24; lx += 3) sizes.push_back(lx);
-  for (const int lx : sizes) {
-    const bool is_double = (lx % 2 == 0) == (core::target_named(arch).wave_size == 64);
-    CHECK(count_built(
-              lx, {{"precision", is_double ? "f64" : "f32"}, {"strategy", "kstep,exact"}}) == 1);
+  for (const int lx : sizes_to_build(2, 24, few_sizes)) {
+    AheadOfTime problem(arch, lx, {{"precision", precision_at(lx)}, {"strategy", "kstep,exact"}});
+    CHECK(problem.build_candidates().size() == 1);
   }
-  CHECK(rows_of({"compile", "--arch", arch, "--lx", "5", "--precision", "all", "--effort", "quick"})
-            .size() == 12);
+  // At one of these sizes each wave size has f64, and at the other f32.
+  const int lx = 4 + few_sizes.back() % 2;
+  AheadOfTime problem(arch, lx, {{"precision", precision_at(lx)}, {"effort", "quick"}});
+  const std::vector<core::Strategy> strategies = problem.one_of_each_family();
+  CHECK(strategies.size() >= 3);
+  for (const core::Strategy& strategy : strategies) CHECK(problem.build(strategy).ok());
 }
 
-constexpr const char* pins_of_other_families =
-    "stream,exact; reduce,exact; cluster,exact; list_stream,exact; list_reduce,exact; fdm,exact; "
-    "groups,exact; exchange,exact; faces,exact";
+// The operators take turns with their families, and each builds up to `count` of them.
+void check_every_operator_builds(const std::string& arch, const char* precision,
+                                 std::size_t count) {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
+  // Only ROCm 6 has needed help to avoid flat accesses, so the older compiler keeps to one element
+  // family.
+  if (count == 1) box.set("SEMTUNE_STRATEGY", "pencil");
+  std::size_t turn = 0;
+  for (const core::Operator& op : core::built_in_operators()) {
+    AheadOfTime problem(arch, op.takes_lx ? 4 : 0,
+                        {{"operator", op.name}, {"precision", precision}, {"effort", "quick"}});
+    const std::vector<core::Strategy> strategies = problem.one_of_each_family();
+    REQUIRE(!strategies.empty());
+    for (std::size_t n = 0; n < std::min(count, strategies.size()); ++n) {
+      const core::Strategy& strategy = strategies[(turn + n) % strategies.size()];
+      INFO(op.name << " " << to_text(strategy));
+      const core::BuildResult built = problem.build(strategy);
+      if (op.takes_lx) CHECK(problem.counts(built).flat == 0);
+    }
+    ++turn;
+  }
+}
 
 }  // namespace
 
@@ -100,36 +119,23 @@ TEST_CASE("A 16-lane clustered sum on gfx90a has DPP and no LDS access", "[unsan
   CHECK(rows("shared")[0]["lds"] > 0);
 }
 
-// One strategy shows that an operator and its ceiling build.
 TEST_CASE("Every operator builds for gfx90a", "[thorough]") {
-  Sandbox box;
-  SKIP_UNLESS(use_compiler_for(box, "gfx90a"), "built without HIP");
-  box.set("SEMTUNE_STRATEGY", std::string("pencil,exact; ") + pins_of_other_families);
-  std::set<std::string> built;
-  for (const Json& row : rows_of({"compile", "--arch", "gfx90a", "--lx", "4", "--operator", "all",
-                                  "--effort", "quick"})) {
-    built.insert(row["operator"].get<std::string>());
-    INFO(row.dump());
-    if (row["lx"] > 0) CHECK(row["flat"] == 0);
-  }
-  CHECK(built.size() == core::built_in_operators().size());
+  check_every_operator_builds("gfx90a", "f64", 1);
+}
+TEST_CASE("Every operator builds for gfx942", "[thorough]") {
+  check_every_operator_builds("gfx942", "f32", 2);
 }
 
-// Only ROCm 6 has needed help to avoid flat accesses, so it builds every element family.
-TEST_CASE("Every operator builds for gfx942", "[thorough]") {
+// Only the arrays differ from one operator's ceiling to another's, so the quicker compiler will do.
+TEST_CASE("Every operator's ceiling builds", "[thorough]") {
   Sandbox box;
-  SKIP_UNLESS(use_rocm_6(box), "no ROCm 6");
-  box.set("SEMTUNE_STRATEGY", pins_of_other_families);
+  NEEDS_STAND_IN(box, "gfx90a");
+  std::size_t turn = 0;
   for (const core::Operator& op : core::built_in_operators()) {
-    AheadOfTime problem("gfx942", op.takes_lx ? 4 : 0,
-                        {{"operator", op.name}, {"precision", "f32"}, {"effort", "quick"}});
+    AheadOfTime problem("gfx90a", op.takes_lx ? 4 : 0, {{"operator", op.name}});
+    const std::vector<core::Ceiling> ceilings = problem.request.problem.ceilings(problem.target);
     INFO(op.name);
-    const std::vector<core::BuildResult> candidates = problem.build_candidates();
-    CHECK(!candidates.empty());
-    for (const core::BuildResult& built : candidates) {
-      INFO(to_text(built.candidate.strategy));
-      if (op.takes_lx) CHECK(problem.counts(built).flat == 0);
-    }
+    if (!ceilings.empty()) CHECK(problem.build(ceilings[turn++ % ceilings.size()].candidate).ok());
   }
 }
 
@@ -167,29 +173,30 @@ TEST_CASE("Each mechanism engages on gfx90a", "[unsanitized]") { check_mechanism
 TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }
 
 TEST_CASE("Blocked kstep has no scratch on gfx90a", "[thorough]") {
-  check_no_scratch("gfx90a", "f64", "f32");
+  check_no_scratch("gfx90a", "f64", "f32", {5, 12});
 }
 TEST_CASE("Blocked kstep has no scratch on gfx942", "[thorough]") {
-  check_no_scratch("gfx942", "f32", "f64");
+  check_no_scratch("gfx942", "f32", "f64", {8, 11});
 }
 
-TEST_CASE("A third of all sizes builds for gfx908", "[thorough]") {
-  check_share_of_sizes("gfx908", 0);
+// Each wave size has the least lx, the largest, and odd and even ones between.
+TEST_CASE("Each family, and a share of the sizes, builds for gfx908", "[thorough]") {
+  check_sizes("gfx908", {2, 13});
 }
-TEST_CASE("A third of all sizes builds for gfx90a", "[thorough]") {
-  check_share_of_sizes("gfx90a", 1);
+TEST_CASE("Each family, and a share of the sizes, builds for gfx90a", "[thorough]") {
+  check_sizes("gfx90a", {24});
 }
-TEST_CASE("A third of all sizes builds for gfx942", "[thorough]") {
-  check_share_of_sizes("gfx942", 2);
+TEST_CASE("Each family, and a share of the sizes, builds for gfx942", "[thorough]") {
+  check_sizes("gfx942", {9, 17});
 }
-TEST_CASE("A third of all sizes builds for gfx1030", "[thorough]") {
-  check_share_of_sizes("gfx1030", 0);
+TEST_CASE("Each family, and a share of the sizes, builds for gfx1030", "[thorough]") {
+  check_sizes("gfx1030", {2, 7});
 }
-TEST_CASE("A third of all sizes builds for gfx1100", "[thorough]") {
-  check_share_of_sizes("gfx1100", 1);
+TEST_CASE("Each family, and a share of the sizes, builds for gfx1100", "[thorough]") {
+  check_sizes("gfx1100", {24});
 }
-TEST_CASE("A third of all sizes builds for gfx1201", "[thorough]") {
-  check_share_of_sizes("gfx1201", 2);
+TEST_CASE("Each family, and a share of the sizes, builds for gfx1201", "[thorough]") {
+  check_sizes("gfx1201", {16, 19});
 }
 
 }  // namespace semtune::test

@@ -9,12 +9,13 @@
 namespace semtune::test {
 namespace {
 
-void check_every_family_builds(const std::string& arch, const std::set<std::string>& families) {
+void check_every_family_builds(const std::string& arch, const std::string& precision,
+                               const std::set<std::string>& families) {
   std::set<std::string> built;
-  Json rows = rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision", "all"});
-  rows.push_back(
-      rows_of({"compile", "--arch", arch, "--operator", "opgrad", "--strategy", "flat,exact"})
-          .at(0));
+  if (AheadOfTime(arch, 8, {{"operator", "opgrad"}}).build(core::make_strategy("flat")).ok())
+    built.insert("flat");
+  const Json rows =
+      rows_of({"compile", "--arch", arch, "--effort", "quick", "--precision", precision});
   for (const Json& row : rows) {
     built.insert(core::split(row["strategy"].get<std::string>(), ',').front());
     CHECK(row["registers"] > 0);
@@ -29,15 +30,15 @@ TEST_CASE("The real hipRTC builds every family", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_HIP, "built without HIP");
   Sandbox box;
   box.share_binaries();
-  check_every_family_builds("gfx90a", {"1d", "flat", "kstep", "matrix", "pencil"});
-  check_every_family_builds("gfx1030", {"1d", "flat", "kstep", "pencil"});
+  check_every_family_builds("gfx90a", "f64", {"1d", "flat", "kstep", "matrix", "pencil"});
+  check_every_family_builds("gfx1030", "f32", {"1d", "flat", "kstep", "pencil"});
 }
 
 TEST_CASE("NVRTC builds every family", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_CUDA, "built without CUDA");
   Sandbox box;
   box.share_binaries();
-  check_every_family_builds("sm_90", {"1d", "flat", "kstep", "matrix", "pencil"});
+  check_every_family_builds("sm_90", "all", {"1d", "flat", "kstep", "matrix", "pencil"});
 }
 
 TEST_CASE("pencil's handover adds to the relay, and does nothing without it", "[unsanitized]") {

@@ -8,6 +8,14 @@
 
 namespace semtune::test {
 
+// Gives the few sizes, or the whole range if SEMTUNE_TEST_ALL_SIZES is set.
+inline std::vector<int> sizes_to_build(int least, int most, const std::vector<int>& few) {
+  if (core::environment("SEMTUNE_TEST_ALL_SIZES").empty()) return few;
+  std::vector<int> all;
+  for (int lx = least; lx <= most; ++lx) all.push_back(lx);
+  return all;
+}
+
 class AheadOfTime {
  public:
   AheadOfTime(const std::string& arch, int lx, const Named& options)
@@ -37,6 +45,16 @@ class AheadOfTime {
         build_shortlist(request, target, builder_).candidates;
     for (const core::BuildResult& built : candidates) require_binary(request.problem, built);
     return candidates;
+  }
+
+  // Gives the first candidate of each family.
+  [[nodiscard]] std::vector<core::Strategy> one_of_each_family() const {
+    std::vector<core::Strategy> firsts;
+    for (const core::Strategy& strategy : request.strategies(target)) {
+      if (std::ranges::count(firsts, strategy.family, &core::Strategy::family) == 0)
+        firsts.push_back(strategy);
+    }
+    return firsts;
   }
 
   core::Request request;
