@@ -25,6 +25,7 @@ void check_poisson(Sandbox& box) {
 
 TEST_EVERYWHERE("The short examples print their known answers", short_examples) {
   box.set("SEMTUNE_EFFORT", "quick");
+  box.set("SEMTUNE_MEMORY_LIMIT", "8M");
   CHECK_THAT(output_of("ax_helm"), CONTAINS("0.75 -0.25 -0.25 0 -0.25 0 0 0 from"));
   CHECK_THAT(output_of("own_operator"), CONTAINS("energy 16.0000000000 from"));
   box.set("SEMTUNE_MODE", "no-tune");

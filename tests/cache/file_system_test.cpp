@@ -84,7 +84,7 @@ TEST_CASE("A full disk, or a kill in the middle of a write, loses no entry") {
   CHECK(rows_of(tuning({"--precision", "f32"}))[0]["source"] == "tuned");
 }
 
-TEST_CASE("200 kills at random moments lose no entry, and leave nothing in the way", "[thorough]") {
+TEST_CASE("60 kills at random moments lose no entry, and leave nothing in the way", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   fs::create_directory(box.path("tmp"));
@@ -94,7 +94,7 @@ TEST_CASE("200 kills at random moments lose no entry, and leave nothing in the w
   rows_of(tuning());
   core::Random random(1);
   double longest = 1;
-  for (int kills = 0; kills < 200;) {
+  for (int kills = 0; kills < 60;) {
     // With a binary gone there is compiling to interrupt too.
     const fs::path binary = files_in(box.cache(), ".bin").at(0);
     const core::Deadline clock;

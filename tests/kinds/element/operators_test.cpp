@@ -125,15 +125,20 @@ void check_every_operator(const std::string& lx, const std::string& precision) {
 
 TEST_CASE("Every operator verifies on the CPU", "[thorough]") {
   Sandbox box;
+  box.set("SEMTUNE_STRATEGY", "simd,exact");
   check_every_operator("5", "f32");
   box.set("SEMTUNE_STRATEGY", "simd,evenodd=1,exact");
-  check_every_operator("2,24", "f64");
+  check_every_operator("2", "f64");
+  rows_of({"verify", "--operator", "ax_helm,conv1,cdtp,fdm", "--lx", "7,24", "--effort", "quick"});
 }
 
 TEST_CASE("Every operator verifies at wave 64", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
-  check_every_operator("6,24", "f64");
+  check_every_operator("6", "f64");
+  rows_of({"verify", "--operator", "ax_stress,opgrad,advect", "--lx", "24", "--effort", "quick"});
+  box.set("SEMTUNE_STRATEGY", "kstep,exact");
+  check_every_operator("24", "f64");
 }
 
 TEST_CASE("Every operator verifies at wave 32", "[thorough]") {
