@@ -6,6 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${SEMTUNE_BUILD_DIR:-$root/build}
 # It is read here, since nproc obeys the OMP_NUM_THREADS that a script may set later.
 cores=$(nproc)
+# Many tests wait, or race kernels for a fixed time, so more of them can run than there are cores.
+# shellcheck disable=SC2034  # the scripts use it
+test_jobs=$((cores + 2))
 
 build_packages=(g++ cmake ninja-build nlohmann-json3-dev libspdlog-dev libcli11-dev libxxhash-dev)
 # shellcheck disable=SC2034  # the scripts use it
@@ -27,7 +30,14 @@ stage() {
   printf '%5d s  %s\n' $((SECONDS - start)) "$1" | tee -a "${SEMTUNE_STAGE_TIMES:-/dev/null}" >&2
 }
 
-install_missing() {
+# Stages of CI run side by side, and take turns to install. Call this in a subshell, whose end is that of the turn.
+wait_for_turn_to_install() {
+  exec 9<"$root/scripts/common.sh"
+  # Some file systems have no locks.
+  flock 9 2>/dev/null || true
+}
+
+install_missing() (
   if ! command -v apt-get >/dev/null; then
     say "this needs what Debian calls: $*"
     return
@@ -39,20 +49,26 @@ install_missing() {
   done
   ((${#missing[@]} > 0)) || return 0
   say "installing ${missing[*]}"
+  wait_for_turn_to_install
   ((EUID == 0)) || as_root=(sudo)
   # A list that cannot be refreshed may still serve.
   "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
     say "could not install ${missing[*]}; going on, in case they are here in another form"
-}
+)
+
+# install_from_conda_forge FOLDER PACKAGE...
+install_from_conda_forge() (
+  wait_for_turn_to_install
+  [[ -d $1 ]] || micromamba create --yes --quiet --prefix "$1" -c conda-forge "${@:2}"
+)
 
 # Spack and conda-forge choose a far newer spdlog and fmt than the distribution has, and Spack runs on a
 # far older Python. This installs those, and sets `as_with_spack` to the options that make CMake take them.
 install_as_with_spack() {
   spack_like=$build/spack-like
-  [[ -d $spack_like ]] ||
-    micromamba create --yes --quiet --prefix "$spack_like" -c conda-forge spdlog 'fmt>=11' python=3.6
+  install_from_conda_forge "$spack_like" spdlog 'fmt>=11' python=3.6
   # shellcheck disable=SC2034  # the scripts use it
   as_with_spack=(-Dspdlog_DIR="$spack_like/lib/cmake/spdlog" -Dfmt_DIR="$spack_like/lib/cmake/fmt")
 }

@@ -17,13 +17,13 @@ TEST_CASE("Work over 2 GiB is split into launches that join up") {
   const Source probe =
       R"(struct A { long count; int units, blocks, stage; long* log; char* array; };
       extern "C" __attribute__((visibility("default"))) void semtune_kernel(A* a, long begin, long) {
-        if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (long)a->array >> 20; } })";
+        if (begin == 0) { a->log[++*a->log] = a->count; a->log[++*a->log] = (a->array - (char*)a->log) >> 20; } })";
   const Device& device = *bench.context.device;
   const Kernel kernel(device, bench.compile(probe), {},
                       {{{.extent = Extent::fixed(1)}, {.extent = {1 << 17}}}}, {},
                       std::make_shared<PlanArrays>(device, Words{}));
   std::array<long, 7> log{};
-  kernel.launch(5000, std::array<void*, 2>{log.data(), nullptr}, nullptr);
+  kernel.launch(5000, std::array<void*, 2>{log.data(), log.data()}, nullptr);
   CHECK(log == std::array<long, 7>{6, 2048, 0, 2048, 2048, 904, 4096});
 }
 

@@ -4,15 +4,16 @@
 
 #include "support/kernel_bench.hpp"
 
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(WITH_ADDRESS_SANITIZER)
 namespace semtune::test {
 namespace {
 
 // The stand-in measures shared memory by the size of its globals, and switches stacks, so there
-// only UBSan's bounds cover those two.
+// only UBSan's bounds cover those two. The process has the sanitizers' library already.
 void sanitize_kernels(Sandbox& box) {
   box.set("COMPILE_ONCE_FLAGS",
-          "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all --param=asan-globals=0" +
+          "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all -nostdlib "
+          "--param=asan-globals=0" +
               std::string(core::environment("SEMTUNE_BACKEND") == "hip" ? " --param=asan-stack=0"
                                                                         : ""));
 }

@@ -124,7 +124,7 @@ TEST_CASE("A sum runs on through the launches of a call that is cut into pieces"
   std::array<double, 2> results{};
   std::string workspace(signature.arrays[2].bytes_for(0), 0);
   kernel.launch(
-      150, std::array<void*, 5>{results.data(), &results[1], workspace.data(), x.data(), nullptr},
+      150, std::array<void*, 5>{results.data(), &results[1], workspace.data(), x.data(), x.data()},
       nullptr);
   device.synchronize(nullptr);
   CHECK(results == std::array<double, 2>{1204, 5});
