@@ -26,11 +26,16 @@ REPLACEMENTS = {
     "<name>": "ax_helm",
     "FOLDER...": "other-cache",
     "scripts/": f"{ROOT}/scripts/",
-    # The thorough tests have compiled these kernels already.
-    "--operator all": "--operator all --lx 5 --precision f32",
-    # One size shows that a benchmark's command works.
+}
+# The other tests verify every kernel, so one operator at one small size shows that a command works.
+SMALLER = {
+    "first-run": "first-run --operator axpy",
+    "--operator all": "--operator axpy",
     "--lx 4,8,12,16": "--lx 4",
+    "--lx 4,8": "--lx 8",
     "--lx 6-10": "--lx 6",
+    "--points 4194304": "--points 32768",
+    "--points 1048576": "--points 32768",
 }
 
 
@@ -61,6 +66,11 @@ def environment(tmp_path_factory):
         # No test judges a speed, so neither a busy host nor a slow one may fail these.
         "SEMTUNE_NOISE_LIMIT": "none",
         "SEMTUNE_TIME_LIMIT": "1:00:00",
+        # Without a limit, each tuning would fill three times the last-level cache with its arrays.
+        "SEMTUNE_MEMORY_LIMIT": "24M",
+        # The other tests have compiled some of the same kernels for AMD.
+        "SEMTUNE_CACHE_PATH": str(BUILD / "test-kernels/cache"),
+        "OMP_NUM_THREADS": "1",
         "SEMTUNE_CXX": str(ROOT / "tests/support/compile-once"),
         "COMPILE_ONCE_FOLDER": str(BUILD / "test-kernels"),
         "ROCM_PATH": "/opt/rocm",
@@ -80,6 +90,8 @@ def folder(tmp_path):
 
 
 def run(commands, folder, environment):
+    for written, smaller in SMALLER.items():
+        commands = commands.replace(written, smaller)
     subprocess.run(
         ["bash", "-exo", "pipefail", "-c", commands], cwd=folder, env=environment, check=True
     )
@@ -110,11 +122,9 @@ def test_each_command_is_run_or_is_from_a_file(page, folder, environment):
             commands = re.sub(r"^scripts/test\b.*", "", code, flags=re.MULTILINE)
             # A shell goes on after a failure on the left of &&.
             commands = commands.replace(" && ", "\n")
-            # The other tests verify every kernel, so one operator shows that this works.
-            commands = commands.replace("first-run", "first-run --operator axpy")
             run(commands, ROOT if note == "in the checkout" else folder, environment)
     for command in commands_quoted_in(page):
-        run(command.replace("verify --operator all", "verify --operator axpy"), folder, environment)
+        run(command, folder, environment)
 
 
 @pytest.mark.parametrize("page", WRITTEN_PAGES, ids=name_of)
