@@ -29,11 +29,11 @@ REPLACEMENTS = {
 }
 # The other tests verify every kernel, so one operator at one small size shows that a command works.
 SMALLER = {
-    "first-run": "first-run --operator axpy",
+    "first-run": "first-run --operator axpy --memory-limit 80M",
     "--operator all": "--operator axpy",
     "--lx 4,8,12,16": "--lx 4",
     "--lx 4,8": "--lx 8",
-    "--lx 6-10": "--lx 6",
+    "--lx 6-10": "--lx 6 --points 32768",
     "--points 4194304": "--points 32768",
     "--points 1048576": "--points 32768",
 }

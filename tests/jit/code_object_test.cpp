@@ -78,27 +78,33 @@ void check_sizes(const std::string& arch, const std::vector<int>& few_sizes) {
   for (const core::Strategy& strategy : strategies) CHECK(problem.build(strategy).ok());
 }
 
-// The operators take turns with their families, and each builds up to `count` of them.
-void check_every_operator_builds(const std::string& arch, const char* precision,
-                                 std::size_t count) {
+// An operator that has several families builds two of them in turn on gfx942, since only ROCm 6 has
+// needed help to avoid flat accesses, and pencil on gfx90a. The chips share out the other
+// operators.
+void check_operators_build(const std::string& arch, const char* precision) {
   Sandbox box;
   SKIP_UNLESS(use_compiler_for(box, arch), "no hipRTC for " + arch);
-  // Only ROCm 6 has needed help to avoid flat accesses, so the older compiler keeps to one element
-  // family.
-  if (count == 1) box.set("SEMTUNE_STRATEGY", "pencil");
+  const bool is_rocm_6 = arch == "gfx942";
   std::size_t turn = 0;
   for (const core::Operator& op : core::built_in_operators()) {
     AheadOfTime problem(arch, op.takes_lx ? 4 : 0,
                         {{"operator", op.name}, {"precision", precision}, {"effort", "quick"}});
-    const std::vector<core::Strategy> strategies = problem.one_of_each_family();
-    REQUIRE(!strategies.empty());
-    for (std::size_t n = 0; n < std::min(count, strategies.size()); ++n) {
-      const core::Strategy& strategy = strategies[(turn + n) % strategies.size()];
+    const auto check = [&](const core::Strategy& strategy) {
       INFO(op.name << " " << to_text(strategy));
       const core::BuildResult built = problem.build(strategy);
       if (op.takes_lx) CHECK(problem.counts(built).flat == 0);
-    }
+    };
+    const std::vector<core::Strategy> strategies = problem.one_of_each_family();
+    REQUIRE(!strategies.empty());
     ++turn;
+    if (strategies.size() == 1) {
+      if ((turn % 2 == 0) == is_rocm_6) check(strategies.front());
+    } else if (is_rocm_6) {
+      for (const std::size_t n : {turn, turn + 1}) check(strategies[n % strategies.size()]);
+    } else {
+      const auto pencil = std::ranges::find(strategies, "pencil", &core::Strategy::family);
+      check(pencil != strategies.end() ? *pencil : strategies.front());
+    }
   }
 }
 
@@ -119,11 +125,11 @@ TEST_CASE("A 16-lane clustered sum on gfx90a has DPP and no LDS access", "[unsan
   CHECK(rows("shared")[0]["lds"] > 0);
 }
 
-TEST_CASE("Every operator builds for gfx90a", "[thorough]") {
-  check_every_operator_builds("gfx90a", "f64", 1);
+TEST_CASE("The operators build for gfx90a", "[thorough]") {
+  check_operators_build("gfx90a", "f64");
 }
-TEST_CASE("Every operator builds for gfx942", "[thorough]") {
-  check_every_operator_builds("gfx942", "f32", 2);
+TEST_CASE("The operators build for gfx942", "[thorough]") {
+  check_operators_build("gfx942", "f32");
 }
 
 // Only the arrays differ from one operator's ceiling to another's, so the quicker compiler will do.

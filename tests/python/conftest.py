@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -12,3 +13,7 @@ def sandbox(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("SEMTUNE_BACKEND", "cpu")
     monkeypatch.setenv("SEMTUNE_MODE", "no-tune")
     monkeypatch.setenv("SEMTUNE_EFFORT", "quick")
+    # Other tests have compiled many of the same kernels.
+    if build := os.environ.get("SEMTUNE_TEST_BUILD"):
+        monkeypatch.setenv("SEMTUNE_CXX", str(Path(__file__).parents[1] / "support/compile-once"))
+        monkeypatch.setenv("COMPILE_ONCE_FOLDER", f"{build}/test-kernels")
