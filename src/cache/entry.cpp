@@ -50,7 +50,7 @@ std::string entry_path(const Key& key, std::optional<Effort> effort, int format)
   return fmt::format("{}/{}/{}s{}-{}-{}.json", format_folder(format),
                      folder_name(key.arch, key.wave_size), name_prefix(key), key.size_class,
                      effort ? name_of(*effort) : "exact",
-                     format == 1 ? format_1_key_hash(key) : key_hash(key));
+                     format == 1 ? hash_of(json_text(format_1_key_json(key))) : key_hash(key));
 }
 
 bool is_entry_name(const std::string& file_name) {

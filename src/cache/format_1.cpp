@@ -44,11 +44,11 @@ Json upgrade_format_1(Json entry) {
   return entry;
 }
 
-std::string format_1_key_hash(const Key& key) {
+Json format_1_key_json(const Key& key) {
   Json flat =
       flat_key_json(key, {{"lx", 0}, {"basis", ""}, {"basis_hash", hash_of("")}, {"cluster", 0}});
   flat.erase("search_version");
-  return hash_of(json_text(flat));
+  return flat;
 }
 
 }  // namespace semtune::core

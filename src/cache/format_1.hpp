@@ -9,6 +9,7 @@ namespace semtune::core {
 // Gives the same entry in the current format.
 Json upgrade_format_1(Json entry);
 
-std::string format_1_key_hash(const Key& key);
+// Gives the key as that format stored it, with the fields that did not apply.
+Json format_1_key_json(const Key& key);
 
 }  // namespace semtune::core

@@ -8,18 +8,18 @@
 namespace semtune::core {
 namespace {
 
-constexpr std::string_view format_name = "semtune-plan";
+constexpr std::string_view plan_format = "semtune-plan";
 
 }  // namespace
 
 std::string export_decision(const Decision& decision) {
-  return sealed(format_name, entry_text(decision.entry, -1) + binary_bytes(decision.binary));
+  return sealed(plan_format, entry_text(decision.entry, -1) + binary_bytes(decision.binary));
 }
 
 Decision parse_exported(std::string_view bytes) try {
   constexpr std::size_t most = max_entry_bytes + max_binary_bytes;
   if (bytes.size() > most) fail(SEMTUNE_BAD_ARGUMENT, "it is longer than {} bytes", most);
-  bytes = unsealed(format_name, bytes);
+  bytes = unsealed(plan_format, bytes);
   Entry entry = parse_entry(take_line(bytes));
   Binary binary = parse_binary_named(bytes, entry.key.arch, entry.binary);
   if (!entry.code_hash.empty() && entry.code_hash != hash_of(binary.code)) {

@@ -89,8 +89,8 @@ Facts ElementProblem::facts(const Target& target) const {
           {"symmetric", allows_even_odd(*this)},
           {"can_pack", can_pack(*this, target)},
           {"fits_wave", target.wave_size % plane_points() == 0},
-          {"whole_vectors", points_1d() % vector_lanes(target) == 0},
-          {"half_lanes", vector_lanes(target) / 2}};
+          {"whole_vectors", points_1d() % lanes_on(target) == 0},
+          {"half_lanes", lanes_on(target) / 2}};
 }
 
 }  // namespace semtune::core

@@ -23,9 +23,7 @@ class ElementProblem final : public PointwiseProblem {
   [[nodiscard]] int points_1d() const { return shape.points_1d; }
   [[nodiscard]] int plane_points() const { return shape.plane_points; }
   [[nodiscard]] int element_points() const { return shape.element_points; }
-  [[nodiscard]] int vector_lanes(const Target& cpu) const {
-    return cpu.wave_size * 4 / real_bytes();
-  }
+  [[nodiscard]] int lanes_on(const Target& cpu) const { return cpu.wave_size * 4 / real_bytes(); }
 
   [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;

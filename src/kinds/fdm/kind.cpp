@@ -14,7 +14,7 @@ int team_of(const Problem& problem, const Strategy& strategy) {
   return kernel::covering(problem.lx() * problem.lx(), strategy["lines"]);
 }
 
-Schedule schedule(const Problem& problem, const Target& target, const Strategy& strategy) {
+Schedule fdm_schedule(const Problem& problem, const Target& target, const Strategy& strategy) {
   if (!target.is_gpu()) return {};
   const kernel::FdmLayout layout{{problem.lx(), problem.lx(), problem.real_bytes()},
                                  strategy["planes"]};
@@ -28,7 +28,7 @@ Schedule schedule(const Problem& problem, const Target& target, const Strategy& 
 // on every chip, at every lx.
 Strategy within_shared_memory(const Problem& problem, const Target& target, Strategy strategy) {
   for (int slabs = 2; slabs <= problem.lx() &&
-                      schedule(problem, target, strategy).shared_bytes > target.max_shared_bytes;) {
+                      fdm_schedule(problem, target, strategy).shared_bytes > target.max_shared_bytes;) {
     if (strategy["eb"] > 1) {
       --strategy.knobs["eb"];
     } else {
@@ -38,7 +38,7 @@ Strategy within_shared_memory(const Problem& problem, const Target& target, Stra
   return strategy;
 }
 
-bool fit(const Problem& problem, const Target& target, Seed& seed) {
+bool fit_fdm(const Problem& problem, const Target& target, Seed& seed) {
   if (const auto threads = seed.take("threads"))
     seed.strategy.knobs["eb"] = std::max(1, *threads / team_of(problem, seed.strategy));
   seed.strategy = within_shared_memory(problem, target, seed.strategy);
@@ -57,8 +57,8 @@ Family fdm_family() {
                     only_on_nvidia({.name = "relay"}), only_on_nvidia({.name = "wide"}),
                     only_on_gpus({.name = "evict"}), occupancy_knob(), address_knob(), once_knob()},
           .common_order = CommonOrder::always(),
-          .schedule = schedule,
-          .fit = fit};
+          .schedule = fdm_schedule,
+          .fit = fit_fdm};
 }
 
 class FdmProblem final : public Problem {

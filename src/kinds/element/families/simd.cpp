@@ -34,9 +34,9 @@ Refusal refuse_strategy(const ElementProblem& problem, const Target& target,
                         const Strategy& strategy) {
   const int width = strategy["width"];
   if (width != 0 &&
-      (width > problem.vector_lanes(target) || !std::has_single_bit(static_cast<unsigned>(width))))
+      (width > problem.lanes_on(target) || !std::has_single_bit(static_cast<unsigned>(width))))
     return fmt::format("width must be a power of two up to {}, or 0 for the widest",
-                       problem.vector_lanes(target));
+                       problem.lanes_on(target));
   return refuse_arithmetic(problem, target, strategy);
 }
 
