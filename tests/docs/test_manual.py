@@ -29,7 +29,7 @@ REPLACEMENTS = {
 }
 # The other tests verify every kernel, so one operator at one small size shows that a command works.
 SMALLER = {
-    "first-run": "first-run --operator axpy --memory-limit 80M",
+    "semtune first-run": "SEMTUNE_MEMORY_LIMIT=80M semtune first-run --operator axpy",
     "--operator all": "--operator axpy",
     "--lx 4,8,12,16": "--lx 4",
     "--lx 4,8": "--lx 8",

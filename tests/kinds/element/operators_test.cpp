@@ -144,6 +144,7 @@ TEST_CASE("Every operator verifies at wave 64", "[thorough]") {
 TEST_CASE("Every operator verifies at wave 32", "[thorough]") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx1030");
+  box.set("SEMTUNE_STRATEGY", "pencil,eb=3,exact");
   check_every_operator("3", "f32");
 }
 
