@@ -16,12 +16,10 @@ constexpr int digits = words - 2;
 // These two count the infinite terms of either sign. A NaN counts as both.
 constexpr int infinite_above = digits;
 constexpr int infinite_below = digits + 1;
-// Blocks are spread over this many copies, so that few of them wait for the same word.
-constexpr int copies = accumulator_copies;
 
 // Lays out the workspace of one reduction. A maximum uses only the first word of each copy.
 struct Accumulator {
-  uint64 copy[copies][words];
+  uint64 copy[accumulator_copies][words];
 };
 
 constexpr uint64 sign_bit = 1ULL << 63;
@@ -66,7 +64,7 @@ SEMTUNE_INLINE Accumulator& of_reduction(void* workspace, int n) {
 
 // Adds a partial result of reduction n. Any `caller` will do, but neighbours should differ.
 SEMTUNE_INLINE void add(void* workspace, int n, unsigned caller, double partial) {
-  uint64* const copy = of_reduction(workspace, n).copy[caller % copies];
+  uint64* const copy = of_reduction(workspace, n).copy[caller % accumulator_copies];
   if (reduction::is_sum(n)) {
     for_each_digit(partial, [&](int word, uint64 amount) { atomic_add(copy[word], amount); });
   } else {

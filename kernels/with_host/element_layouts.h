@@ -128,7 +128,7 @@ struct ConvectLayout {
       : shape(of), elements(eb), stashed(speeds) {}
 };
 
-// A reduction's workspace has several copies of a fixed-point number; see pointwise/accumulator.h.
+// A reduction's workspace has copies of a long number, so that few blocks wait for the same word.
 constexpr int accumulator_words = 68;
 constexpr int accumulator_copies = 16;
 // After a family's own values, each reduction has this many doubles.

@@ -1,6 +1,5 @@
 #include <iostream>
 
-#include "cache/entry_json.hpp"
 #include "cli/launch.hpp"
 #include "cli/supervisor.hpp"
 #include "tuner/tuner.hpp"

@@ -1,6 +1,5 @@
 #include "kinds/source.hpp"
 
-#include <algorithm>
 #include <locale>
 #include <set>
 
@@ -59,7 +58,8 @@ void append_file(std::string& unit, IncludedFiles& files, std::string_view path)
 void append_hashes(std::string& hashes, IncludedFiles& files, std::string_view path) {
   std::string_view text = files.take(path);
   if (!text.empty()) hashes += hash_of(text);
-  while (!text.empty()) {
+  for (std::size_t at = 0; (at = text.find(include_directive)) != std::string_view::npos;) {
+    text.remove_prefix(at);
     const std::string_view included = files.path_in(next_line(text));
     if (!included.empty()) append_hashes(hashes, files, included);
   }
@@ -147,6 +147,7 @@ std::string operator_file(const std::string& name, const std::string& source) {
 
 Source assemble_source(const Problem& problem, const Target& target, const SourceParts& parts) {
   std::string code;
+  code.reserve(std::size_t{1} << 18U);  // Each copy as it grew would slow a hit.
   IncludedFiles files(problem, kernel_files());
   append_file(code, files, parts.file);
   const char* gpu = target.backend == Backend::hip ? "AMD" : "NVIDIA";
@@ -155,7 +156,7 @@ Source assemble_source(const Problem& problem, const Target& target, const Sourc
          macro("REAL", name_of(real_type(problem.precision))) +
          macro("REAL_BYTES", problem.real_bytes()) + macro("THREADS", parts.schedule.threads) +
          macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(problem.signature) +
-         parts.macros + knob_macros(problem, parts, files) + code;
+         parts.macros + knob_macros(problem, parts, files) + std::move(code);
 }
 
 std::string kernels_hash(const Problem& problem, const std::vector<const Family*>& families,

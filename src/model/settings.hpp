@@ -48,4 +48,18 @@ struct Option {
   std::function<std::string(const Settings&)> text;
 };
 
+// `member` gives the value among the settings, which is an enumeration with words.
+template <class Member>
+Option keyword_option(std::string name, std::string variable, Member member, std::string meaning) {
+  using Enum = std::remove_cvref_t<std::invoke_result_t<Member, Settings&>>;
+  return {std::move(name),
+          std::move(variable),
+          join(words(Enum{})),
+          std::move(meaning),
+          [member](Settings& settings, std::string_view value) {
+            std::invoke(member, settings) = parse_keyword<Enum>(value);
+          },
+          [member](const Settings& settings) { return name_of(std::invoke(member, settings)); }};
+}
+
 }  // namespace semtune::core

@@ -96,8 +96,8 @@ Facts Space::facts_for(const Family& family, bool exhaustive) const {
                 {"one_block", 2 * usual.shared_bytes > target_.max_shared_bytes},
                 {"exhaustive", exhaustive},
                 {"reproducible", restriction_.reproducible}});
-  for (const Backend backend : {Backend::hip, Backend::cuda, Backend::cpu})
-    facts[name_of(backend)] = backend == target_.backend ? 1 : 0;
+  for (const std::string& backend : words(Backend{})) facts[backend] = 0;
+  facts[name_of(target_.backend)] = 1;
   return facts;
 }
 

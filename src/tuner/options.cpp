@@ -11,19 +11,6 @@ namespace {
 
 constexpr std::size_t max_value_bytes = 16384;
 
-template <class Enum>
-Option keyword_option(std::string name, std::string variable, Enum Settings::* member,
-                      std::string meaning) {
-  return {std::move(name),
-          std::move(variable),
-          join(words(Enum{})),
-          std::move(meaning),
-          [member](Settings& settings, std::string_view value) {
-            settings.*member = parse_keyword<Enum>(value);
-          },
-          [member](const Settings& settings) { return name_of(settings.*member); }};
-}
-
 // A bare number is in bytes or seconds.
 std::string limit_text(double limit) { return limit == unlimited ? "" : fmt::format("{}", limit); }
 
@@ -94,11 +81,9 @@ std::vector<Option> common_options() {
       {"operator", "", "ax_helm, ...", "the operator to run",
        [](Settings& settings, std::string_view value) { settings.problem.op = keyword_of(value); },
        [](const Settings& settings) { return settings.problem.op; }},
-      {"precision", "", join(words(Precision{})), "the arrays' number type",
-       [](Settings& settings, std::string_view value) {
-         settings.problem.precision = parse_keyword<Precision>(value);
-       },
-       [](const Settings& settings) { return name_of(settings.problem.precision); }},
+      keyword_option(
+          "precision", "", [](auto& settings) -> auto& { return settings.problem.precision; },
+          "the arrays' number type"),
       {"elements", "", "a count", "the expected element count, which selects the size class",
        assign_elements, elements_text},
       keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "device/fault_flag.hpp"
 #include "device/workspaces.hpp"

@@ -94,14 +94,9 @@ Parameters ElementPoints::parameters() const {
 }
 
 std::vector<Option> point_options() {
-  return {{.name = "basis",
-           .values = "gll, gauss",
-           .meaning = "the nodes of the derivative matrix",
-           .assign =
-               [](Settings& settings, std::string_view value) {
-                 settings.problem.basis = parse_keyword<PointRule>(value);
-               },
-           .text = [](const Settings& settings) { return name_of(settings.problem.basis); }},
+  return {keyword_option(
+              "basis", "", [](auto& settings) -> auto& { return settings.problem.basis; },
+              "the nodes of the derivative matrix"),
           {.name = "lxd",
            .values = "none, 2 to 24",
            .meaning = "the points per direction at which an element operator is evaluated",
