@@ -42,7 +42,8 @@ std::vector<StoredEntry> selected(const Flags& flags, const Store& store) {
 
 Json row_of(const StoredEntry& stored) {
   const Json whole = entry_json(stored.entry);
-  Json row = stored.entry.format == 1 ? format_1_key_json(stored.entry.key) : flat_key_json(stored.entry.key, {{"lx", 0}, {"basis", ""}});
+  Json row = stored.entry.format == 1 ? format_1_key_json(stored.entry.key)
+                                      : flat_key_json(stored.entry.key, {{"lx", 0}, {"basis", ""}});
   row["format"] = stored.entry.format;
   row["strategy"] = whole["strategy"];
   if (!whole["timing"].is_null()) row.update(whole["timing"]);

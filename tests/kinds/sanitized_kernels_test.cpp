@@ -101,7 +101,7 @@ TEST_CASE("The sanitizers see a kernel's stray read, and its undefined arithmeti
   sanitize_kernels(box);
   KernelBench bench(0, {{"operator", "scal"}});
   const std::string start = "Operands<Value, 1> operands;";
-  for (const char* fault : {"volatile real stray = arguments.output[0][q + 1];",
+  for (const char* fault : {"volatile real stray = arguments.output(0)[q + 1];",
                             "volatile int most = 2147483647; most = most + 1;"}) {
     CHECK_FALSE(runs_cleanly(bench, edited(bench.candidate("stream"), start, start + fault), 5003));
   }

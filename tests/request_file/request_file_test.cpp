@@ -5,6 +5,7 @@
 
 #include "cache/entry.hpp"
 #include "support/sandbox.hpp"
+#include "tuner/context.hpp"
 
 namespace semtune::test {
 namespace {
@@ -92,6 +93,21 @@ TEST_CASE("A recorded request asks for the same problem, and satisfies the schem
   CHECK(status == 0);
   write_file(box.path("bad.json"), R"({"lx": 25})");
   CHECK(validate_requests({box.path("bad.json")}) == 1);
+}
+
+TEST_CASE("Each request that 0.1.0 recorded opens whole, since it is recorded again the same") {
+  const Sandbox box;
+  const auto files = files_in(SOURCE_DIR "/tests/request_file/fixtures/format-1", ".json");
+  REQUIRE(files.size() == 7);
+  for (const fs::path& path : files) {
+    INFO(path);
+    core::RequestFile file = core::read_requests(path).at(0);
+    const fs::path folder = box.path("again") / path.stem();
+    file.options.set("record", folder.string());
+    const core::Request request(file.lx, file.options.resolve());
+    core::record_request(request, core::Context(request.settings).log);
+    CHECK(read_file(files_in(folder, ".json").at(0)) == read_file(path));
+  }
 }
 
 TEST_CASE("Many processes record into one folder, with one file for each problem and size class") {

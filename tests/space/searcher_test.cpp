@@ -35,7 +35,7 @@ TEST_CASE(
     "A searcher from outside the library gets times, names the finalists, and has its own entry") {
   test::Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
-  box.set("HIP_ON_CPU_EDIT", "KNOB_BLOCK 512|function(place);|");
+  box.set("HIP_ON_CPU_EDIT", "KNOB_BLOCK 512|constexpr int access|return; constexpr int access");
   std::vector<Observation> seen;
   const SearchMethod doubling{"doubling", [&](const Space& /*space*/, Effort /*effort*/) {
                                 return std::make_unique<DoublingSearcher>(seen);

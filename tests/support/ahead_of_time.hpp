@@ -50,7 +50,8 @@ class AheadOfTime {
   // Gives the first candidate of each family.
   [[nodiscard]] std::vector<core::Strategy> one_of_each_family() const {
     std::vector<core::Strategy> firsts;
-    for (const core::Strategy& strategy : seeded_strategies(request.space(target), request.settings.effort)) {
+    for (const core::Strategy& strategy :
+         seeded_strategies(request.space(target), request.settings.effort)) {
       if (std::ranges::count(firsts, strategy.family, &core::Strategy::family) == 0)
         firsts.push_back(strategy);
     }

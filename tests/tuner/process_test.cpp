@@ -54,7 +54,8 @@ TEST_CASE("A child that is forked while another thread tunes or logs gets its pl
           "[unsanitized]") {
   Sandbox box;
   box.use_compiler_script(small_tuning::if_source_has(
-      "SEMTUNE_NODES_1D 3", R"sh(touch "$box/held"; until [ -e "$box/free" ]; do sleep 0.02; done)sh"));
+      "SEMTUNE_NODES_1D 3",
+      R"sh(touch "$box/held"; until [ -e "$box/free" ]; do sleep 0.02; done)sh"));
   static thread_local bool waits_in_log = false;
   semtune_set_log_callback(
       [](semtune_log_level /*level*/, const char* /*message*/, void* sandbox) {

@@ -74,8 +74,8 @@ TEST_CASE("The verifier refuses no-op, partial, NaN, transposed and out-of-bound
              CONTAINS("is off by"));
   CHECK_THAT(fault_with("dot(g13, g23,", "dot(g23, g13,"), CONTAINS("is off by"));
   CHECK_THAT(fault_with("w.t = h1", "w.t = (1 + 1e-11) * h1"), CONTAINS("is off by"));
-  CHECK(fault_with(start, start + "arguments.output[0][-1] = 0;") == "it writes outside w");
-  CHECK(fault_with(start, start + "arguments.output[0][arguments.count * 27] = 0;") ==
+  CHECK(fault_with(start, start + "arguments.output(0)[-1] = 0;") == "it writes outside w");
+  CHECK(fault_with(start, start + "arguments.output(0)[arguments.count * 27] = 0;") ==
         "it writes outside w");
 }
 
@@ -86,7 +86,7 @@ TEST_CASE("The verifier judges every value of an element whose inputs repeat an 
                       {3 * bench.data().distinct_elements()});
   const auto scale_last_value = [&](double factor) {
     const std::string spoil = fmt::format(
-        "if (end == arguments.count) arguments.output[0][end * 27 - 1] *= real({:a});", factor);
+        "if (end == arguments.count) arguments.output(0)[end * 27 - 1] *= real({:a});", factor);
     const std::string last_brace = "\n}\n";
     return arrays.check(
         bench.kernel(edited(bench.candidate("simd"), last_brace, spoil + last_brace)));

@@ -27,8 +27,8 @@ Schedule fdm_schedule(const Problem& problem, const Target& target, const Strate
 // Gives up elements per block, and then planes, until the strategy fits. The default then does so
 // on every chip, at every lx.
 Strategy within_shared_memory(const Problem& problem, const Target& target, Strategy strategy) {
-  for (int slabs = 2; slabs <= problem.lx() &&
-                      fdm_schedule(problem, target, strategy).shared_bytes > target.max_shared_bytes;) {
+  for (int slabs = 2; slabs <= problem.lx();) {
+    if (fdm_schedule(problem, target, strategy).shared_bytes <= target.max_shared_bytes) break;
     if (strategy["eb"] > 1) {
       --strategy.knobs["eb"];
     } else {
