@@ -26,7 +26,8 @@ std::filesystem::path write_unit(const std::filesystem::path& parent, const Prob
   const std::filesystem::path file = split(source.substr(code), '"').at(1);
   const auto folder =
       parent / join({target.arch, problem.name, std::to_string(problem.lx()), file.stem()}, "-");
-  write_whole(folder / "operator.h", "#pragma once\n" + problem.own_files.at("operator.h"));
+  for (const auto& [name, text] : problem.own_files)
+    write_whole(folder / name, "#pragma once\n" + text);
   write_whole(folder / "unit.cpp",
               fmt::format("{}{}#include \"{}\"\n", source.substr(0, code),
                           target.is_gpu() ? "#include \"device.hpp\"\n" : "", file.string()));
