@@ -168,7 +168,7 @@ std::vector<Strategies> Space::seeds(bool exhaustive) const {
   Facts beside;
   for (const Family& family : *problem_.families) beside["beside_" + family.name] = 0;
   for (std::size_t n = 0; n < wanted.size(); ++n)
-    beside["beside_" + wanted[n]->name] = lists[n].empty() ? 0 : 1;
+    beside["beside_" + wanted[n]->name] = static_cast<int>(!lists[n].empty());
   for (std::size_t n = 0; n < wanted.size() && !exhaustive; ++n) {
     Facts facts = facts_for(*wanted[n], exhaustive);
     facts.insert(beside.begin(), beside.end());

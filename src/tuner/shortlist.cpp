@@ -37,7 +37,7 @@ Shortlist build_shortlist(const Request& request, const Target& target, Builder&
     }
     if (proposed.size() == known) break;
     std::vector<BuildResult> built = builder.build(round, deadline, tried.empty() ? first + 1 : 0);
-    if (first > 0) list.ceilings.assign(built.begin(), built.begin() + first);
+    list.ceilings.insert(list.ceilings.end(), built.begin(), built.begin() + first);
     built.erase(built.begin(), built.begin() + first);
     std::vector<std::optional<double>> times(built.size());
     if (timer && searcher->needs_times() && !deadline.passed()) times = timer(built);
@@ -48,11 +48,9 @@ Shortlist build_shortlist(const Request& request, const Target& target, Builder&
       tried.push_back(std::move(built[n]));
     }
   }
+  const auto strategy_of = [](const BuildResult& built) { return built.candidate.strategy; };
   for (const Strategy& strategy : searcher->finalists()) {
-    const auto has_it = [&](const BuildResult& built) {
-      return built.candidate.strategy == strategy;
-    };
-    if (const auto built = std::ranges::find_if(tried, has_it); built != tried.end())
+    if (const auto built = std::ranges::find(tried, strategy, strategy_of); built != tried.end())
       list.candidates.push_back(*built);
   }
   if (list.candidates.empty()) {

@@ -51,8 +51,10 @@ TEST_CASE("Every problem has the default, and at most 32 distinct candidates tha
   }
 }
 
-TEST_CASE(
-    "Every line of every file of seeds is read for some problem, and gives a strategy that runs") {
+namespace {
+
+// Gives the family and the line of each seed that runs for one of a sample of problems.
+std::set<std::pair<std::string, int>> seeds_in_use() {
   std::set<std::pair<std::string, int>> used;
   const auto note_seeds = [&](int lx, const ProblemSpec& spec) {
     const auto problem = make_problem(lx, spec);
@@ -77,7 +79,14 @@ TEST_CASE(
       .outputs = {{.name = "y", .role = Role::write}, ArraySpec::reduced("s", Terms::sum)},
       .is_vector = true};
   note_seeds(0, {.own = {.op = std::make_shared<Declaration>(fused)}});
+  return used;
+}
 
+}  // namespace
+
+TEST_CASE(
+    "Every line of every file of seeds is read for some problem, and gives a strategy that runs") {
+  const auto used = seeds_in_use();
   for (const auto& [path, file] : kernel_files()) {
     if (!path.starts_with("seeds/")) continue;
     const std::string family = family_named(std::filesystem::path(path).stem().string()).name;
