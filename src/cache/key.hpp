@@ -25,8 +25,8 @@ struct Key {
   std::string pin;
   bool reproducible = false;
   std::string kernels_hash;
-  int search_version =
-      0;  // a hash of the search and its seeds; 1 for a strategy that was not timed
+  // This is a hash of the search and its seeds, or 1 for a strategy that was not timed.
+  int search_version = 0;
 
   bool operator==(const Key&) const = default;
 };

@@ -60,8 +60,8 @@ struct ArraySpec {
   std::optional<Range> range;
   // The problem works these two out.
   Extent extent;
-  bool indexed =
-      false;  // a list or a table leads to its values, so each launch gets the whole of it
+  // A list or a table leads to its values, so each launch gets the whole of it.
+  bool indexed = false;
 
   static ArraySpec reduced(std::string name, Terms terms) {
     return {.name = std::move(name),
