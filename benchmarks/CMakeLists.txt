@@ -13,6 +13,9 @@ add_executable(bake_off bake_off.cpp)
 target_include_directories(bake_off PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(bake_off PRIVATE semtune CLI11::CLI11)
 
+add_executable(solver_arrays solver_arrays.cpp)
+target_link_libraries(solver_arrays PRIVATE semtune CLI11::CLI11)
+
 find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::cublas)
   add_executable(against_cublas cublas.cpp)

@@ -2,34 +2,14 @@
 // numbering is made from its ids like any other. Times are medians in microseconds.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <numeric>
 #include <random>
 
 #include "poisson_problem.hpp"
+#include "timing.hpp"
 
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-// A sample is so many calls that the wait at its end does not count.
-double microseconds_of(const semtune::Plan& plan, const std::function<void()>& work) {
-  constexpr int calls = 40;
-  std::array<double, 7> samples{};
-  for (double& sample : samples) {
-    const Clock::time_point start = Clock::now();
-    for (int n = 0; n < calls; ++n) work();
-    plan.synchronize();
-    sample = 1e6 * seconds_since(start) / calls;
-  }
-  std::ranges::sort(samples);
-  return samples[samples.size() / 2];
-}
 
 semtune::Operator laplacian() {
   return semtune::Operator("laplacian", R"(

@@ -121,7 +121,13 @@ typedef enum semtune_terms {
   /* The array is one double on the device. */
   SEMTUNE_SUM = 8,
   SEMTUNE_MIN = 16,
-  SEMTUNE_MAX = 32
+  SEMTUNE_MAX = 32,
+  /* Add this to an element operator's terms: the array has a value per node of the numbering, which
+   * is the sum over the node's points in ascending order. */
+  SEMTUNE_TO_NODES = 64,
+  /* The function gets a real&, whose value stays at the points where the operator is evaluated. It
+   * starts at 0, or with SEMTUNE_IN_PLACE at the array's value. */
+  SEMTUNE_AT_POINTS = 128
 } semtune_terms;
 
 /* Says how an input is stored, and how the function gets it. */
@@ -142,7 +148,8 @@ typedef enum semtune_input_kind {
 /* Works out one element, in doubles in host memory whatever the plan's precision and back end. For
  * a vector kernel it works out one value, and lx is 0. An output in place starts with its old
  * values. A reduction's array takes a term for each point, and starts with terms of no effect.
- * With the option lxd it works on those points, and the library interpolates around it. */
+ * With the option lxd it works on those points, and the library interpolates around it.
+ * Components are interleaved, whatever the layout, and a struct comes as its bytes. */
 typedef void (*semtune_reference)(int lx, const double* derivative, const double* weights,
                                   double* const* outputs, const double* const* inputs,
                                   void* user_data);
@@ -160,6 +167,40 @@ SEMTUNE_API semtune_status semtune_operator_add_output(semtune_operator* op, con
                                                        int terms);
 SEMTUNE_API semtune_status semtune_operator_add_input(semtune_operator* op, const char* name,
                                                       int kind, int values);
+
+/* Adds an input that is a struct on the host, which semtune_apply reads at once. The function takes
+ * it by constant reference. Kernels are verified with `example`, which is copied. An operator's
+ * structs have at most 4096 bytes in all. */
+SEMTUNE_API semtune_status semtune_operator_add_constants(semtune_operator* op, const char* name,
+                                                          const void* example, size_t bytes);
+
+/* The next five say how an array with values per point or per node is stored. Each changes the
+ * latest array of that name. With components, from 1 to 256, the function gets an array of them. */
+SEMTUNE_API semtune_status semtune_operator_set_components(semtune_operator* op, const char* array,
+                                                           int components);
+
+/* `layout` is "by_component", which is the default, "interleaved" or "by_element". */
+SEMTUNE_API semtune_status semtune_operator_set_layout(semtune_operator* op, const char* array,
+                                                       const char* layout);
+
+/* Any other layout, by the distances in values to the next point or node, component and element.
+ * `element` may be 0, if each element's points go on where those of the one before end. */
+SEMTUNE_API semtune_status semtune_operator_set_strides(semtune_operator* op, const char* array,
+                                                        int64_t point, int64_t component,
+                                                        int64_t element);
+
+/* `type` is "f64" or "f32". The arithmetic stays in the plan's precision. */
+SEMTUNE_API semtune_status semtune_operator_set_stored(semtune_operator* op, const char* array,
+                                                       const char* type);
+
+/* A field, or an output with terms, has this many nodes per direction, and not the plan's lx. */
+SEMTUNE_API semtune_status semtune_operator_set_lx(semtune_operator* op, const char* array, int lx);
+
+/* Kernels are verified on a few elements of these values, which are copied from host memory. They
+ * are doubles in the array's layout: the whole array, or any number of elements of one that is not
+ * stored per node. The samples of one operator should start with the same element. */
+SEMTUNE_API semtune_status semtune_operator_set_sample(semtune_operator* op, const char* array,
+                                                       const double* values, int64_t count);
 
 /* Kernels are verified on values of this input from `least` to `most`. Declare the input first; an
  * output in place counts as one. Without a range, an element operator's fields and outputs lie from
@@ -204,12 +245,28 @@ SEMTUNE_API semtune_status semtune_numbering_create(int lx, int64_t elements, co
 SEMTUNE_API semtune_status semtune_numbering_create_with(int lx, int64_t elements,
                                                          const int64_t* ids, int zero,
                                                          semtune_numbering** numbering);
+
+/* The same, for hexahedra with `dim` 3 or for quadrilaterals with 2. */
+SEMTUNE_API semtune_status semtune_numbering_from_ids(int lx, int dim, int64_t elements,
+                                                      const int64_t* ids, int zero,
+                                                      semtune_numbering** numbering);
+
+/* The nodes keep the caller's numbers, which count from 0 and are also their ids. No number is
+ * special, and a node may have no point. `nodes` is their count, or -1 if the largest is the last.
+ * Quadrilaterals that are numbered into a volume's nodes are its faces. */
+SEMTUNE_API semtune_status semtune_numbering_from_nodes(int lx, int dim, int64_t elements,
+                                                        const int64_t* node_of_point, int64_t nodes,
+                                                        semtune_numbering** numbering);
+SEMTUNE_API semtune_status semtune_numbering_from_nodes32(int lx, int dim, int64_t elements,
+                                                          const int32_t* node_of_point,
+                                                          int64_t nodes,
+                                                          semtune_numbering** numbering);
 SEMTUNE_API void semtune_numbering_destroy(semtune_numbering* numbering);
 
 /* The number of nodes, or 0 if `numbering` is NULL. */
 SEMTUNE_API int64_t semtune_numbering_nodes(const semtune_numbering* numbering);
 
-/* Writes each point's node, from 0, to host memory. The library chooses the order of the nodes. */
+/* Writes each point's node, from 0, to host memory. From ids, the library chooses their order. */
 SEMTUNE_API semtune_status semtune_numbering_get_nodes(const semtune_numbering* numbering,
                                                        int64_t* node_of_point);
 
@@ -217,6 +274,11 @@ SEMTUNE_API semtune_status semtune_numbering_get_nodes(const semtune_numbering* 
  */
 SEMTUNE_API semtune_status semtune_options_set_numbering(semtune_options* options,
                                                          const semtune_numbering* numbering);
+
+/* Gives an array that is stored per node a numbering of its own, with that numbering's lx. All the
+ * numberings of an operator have the same elements. */
+SEMTUNE_API semtune_status semtune_operator_set_numbering(semtune_operator* op, const char* array,
+                                                          const semtune_numbering* numbering);
 
 /* For pack and unpack: the ids of the nodes that other ranks share, in the order of the buffer.
  * They are copied from host memory. An id may come several times. */
@@ -238,7 +300,8 @@ SEMTUNE_API void semtune_plan_destroy(semtune_plan* plan);
  *
  * Arrays hold doubles in an f64 plan and floats in an f32 plan, with these exceptions:
  *   - a reduction's result, a host scalar and an input of the kind SEMTUNE_RESULT are doubles;
- *   - the arrays of xor are bytes;
+ *   - an array may have a stored type of its own;
+ *   - constants are a struct on the host, and the arrays of xor are bytes;
  *   - a list of elements holds int32_t, from 0;
  *   - a list of vectors is an array of their pointers, on the device.
  *
@@ -251,8 +314,8 @@ SEMTUNE_API semtune_status semtune_apply(const semtune_plan* plan, int64_t eleme
 /* Stands for the size of an array that the caller does not know. */
 #define SEMTUNE_UNKNOWN_SIZE SIZE_MAX
 
-/* The same, with each array's size in bytes. It refuses an array that is too short, and a list of
- * elements that reaches past the end of one. */
+/* The same, with each array's size in bytes. It refuses an array that is too short or does not
+ * fit its layout, a struct of another size, and a list of elements that reaches past an end. */
 SEMTUNE_API semtune_status semtune_apply_sized(const semtune_plan* plan, int64_t elements,
                                                void* const* outputs, const size_t* output_bytes,
                                                int n_outputs, const void* const* inputs,

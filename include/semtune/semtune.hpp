@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -35,6 +36,7 @@ enum class Basis : std::uint8_t { gll, gauss };
 enum class Backend : std::uint8_t { automatic, hip, cuda, cpu };
 enum class Mode : std::uint8_t { automatic, load_only, retune, no_tune };
 enum class Effort : std::uint8_t { normal, quick, exhaustive };
+enum class Assemble : std::uint8_t { none, diagonal, point_blocks };
 enum class LogLevel : std::uint8_t { warn, off, info, debug };
 
 // Memory on the host is pinned, and kernels may write it.
@@ -102,6 +104,9 @@ constexpr Type type_of() {
     return std::is_same_v<Value, double> ? Type::f64 : Type::f32;
   } else if constexpr (std::is_same_v<Value, unsigned char> || std::is_same_v<Value, std::byte>) {
     return Type::byte;
+  } else if constexpr (std::is_class_v<Value>) {
+    static_assert(std::is_trivially_copyable_v<Value>, "constants are a plain struct");
+    return Type::byte;
   } else {
     static_assert(std::is_void_v<Value> || std::is_same_v<Value, std::int32_t>,
                   "an array holds doubles, floats, bytes, 32-bit integers or pointers");
@@ -146,6 +151,141 @@ inline std::vector<double> interpolation_matrix(Basis from, int lx, Basis to, in
   return matrix;
 }
 
+// Says which points of a mesh are the same node. Copies share it.
+class Numbering {
+ public:
+  // There is one id per point, and equal ids are one node. Id 0 on several points is refused unless
+  // its meaning is clear or stated.
+  Numbering(int lx, std::int64_t elements, const std::vector<std::int64_t>& ids,
+            Zero zero = Zero::unstated, int dim = 3)
+      : points_(ids.size()) {
+    if (static_cast<double>(elements) * points_in(lx, dim) != static_cast<double>(points_))
+      throw Error(SEMTUNE_BAD_ARGUMENT, dim == 2 ? "a numbering has lx*lx ids per element"
+                                                 : "a numbering has lx*lx*lx ids per element");
+    take([&](auto** made) {
+      return semtune_numbering_from_ids(lx, dim, elements, ids.data(), static_cast<int>(zero),
+                                        made);
+    });
+  }
+
+  // The nodes keep your numbers, which are integers of 32 or 64 bits and count from 0. A node may
+  // have no point. `nodes` is their count, or -1 if the largest is the last.
+  template <class Integer>
+  static Numbering from_nodes(int lx, const std::vector<Integer>& node_of_point,
+                              std::int64_t nodes = -1, int dim = 3) {
+    return from_nodes(lx, node_of_point.data(), node_of_point.size(), nodes, dim);
+  }
+  template <class Integer>
+  static Numbering from_nodes(int lx, const Integer* node_of_point, std::size_t points,
+                              std::int64_t nodes, int dim) {
+    static_assert(std::is_same_v<Integer, std::int32_t> || std::is_same_v<Integer, std::int64_t>,
+                  "nodes are given as int32_t or int64_t");
+    const auto elements =
+        static_cast<std::int64_t>(static_cast<double>(points) / points_in(lx, dim));
+    if (static_cast<double>(elements) * points_in(lx, dim) != static_cast<double>(points)) {
+      throw Error(SEMTUNE_BAD_ARGUMENT, "node_of_point has " + std::to_string(points) +
+                                            " values, which are no whole elements at lx " +
+                                            std::to_string(lx) + " and dim " + std::to_string(dim));
+    }
+    Numbering numbering(points);
+    numbering.take([&](auto** made) {
+      if constexpr (sizeof(Integer) == 4) {
+        return semtune_numbering_from_nodes32(lx, dim, elements, node_of_point, nodes, made);
+      } else {
+        return semtune_numbering_from_nodes(lx, dim, elements, node_of_point, nodes, made);
+      }
+    });
+    return numbering;
+  }
+
+  [[nodiscard]] std::int64_t nodes() const { return semtune_numbering_nodes(get()); }
+  [[nodiscard]] std::vector<std::int64_t> node_of_point() const {
+    std::vector<std::int64_t> result(points_);
+    detail::check(semtune_numbering_get_nodes(get(), result.data()));
+    return result;
+  }
+  [[nodiscard]] const semtune_numbering* get() const noexcept { return handle_.get(); }
+
+ private:
+  explicit Numbering(std::size_t points) : points_(points) {}
+
+  // The library refuses an lx that is out of range.
+  static double points_in(int lx, int dim) {
+    return lx < 1 ? 1.0 : 1.0 * lx * lx * (dim == 2 ? 1 : lx);
+  }
+
+  template <class Make>
+  void take(const Make& make) {
+    semtune_numbering* made = nullptr;
+    detail::check(make(&made));
+    handle_.reset(made, semtune_numbering_destroy);
+  }
+
+  std::shared_ptr<semtune_numbering> handle_;
+  std::size_t points_;
+};
+
+enum class Layout : std::uint8_t { by_component, interleaved, by_element };
+
+// Says how an array with values per point or per node is stored.
+class Storage {
+ public:
+  // The function gets them as an array.
+  Storage& components(int count) {
+    components_ = count;
+    return *this;
+  }
+  Storage& layout(Layout value) {
+    layout_ = value;
+    return *this;
+  }
+  // The distances in values to the next point or node, component and element.
+  Storage& strides(std::int64_t point, std::int64_t component, std::int64_t element = 0) {
+    strides_ = {point, component, element};
+    return *this;
+  }
+  Storage& stored(Precision type) {
+    stored_ = type;
+    return *this;
+  }
+  // These two give the array a space of its own.
+  Storage& lx(int nodes) {
+    lx_ = nodes;
+    return *this;
+  }
+  Storage& numbering(const Numbering& own) {
+    numbering_ = own;
+    return *this;
+  }
+
+ private:
+  friend class Operator;
+
+  [[nodiscard]] bool is_usual() const {
+    return !(components_ || layout_ || strides_ || stored_ || lx_ || numbering_);
+  }
+
+  void apply_to(semtune_operator* op, const char* array) const {
+    using detail::check;
+    using detail::keyword;
+    if (components_) check(semtune_operator_set_components(op, array, *components_));
+    if (layout_)
+      check(semtune_operator_set_layout(
+          op, array, keyword(*layout_, {"by_component", "interleaved", "by_element"})));
+    if (const auto& all = strides_)
+      check(semtune_operator_set_strides(op, array, (*all)[0], (*all)[1], (*all)[2]));
+    if (stored_) check(semtune_operator_set_stored(op, array, keyword(*stored_, {"f64", "f32"})));
+    if (lx_) check(semtune_operator_set_lx(op, array, *lx_));
+    if (numbering_) check(semtune_operator_set_numbering(op, array, numbering_->get()));
+  }
+
+  std::optional<int> components_, lx_;
+  std::optional<Layout> layout_;
+  std::optional<std::array<std::int64_t, 3>> strides_;
+  std::optional<Precision> stored_;
+  std::optional<Numbering> numbering_;
+};
+
 enum class Terms : std::uint8_t {
   direct = SEMTUNE_DIRECT,
   flux = SEMTUNE_FLUX,
@@ -153,7 +293,9 @@ enum class Terms : std::uint8_t {
   in_place = SEMTUNE_IN_PLACE,
   sum = SEMTUNE_SUM,
   min = SEMTUNE_MIN,
-  max = SEMTUNE_MAX
+  max = SEMTUNE_MAX,
+  to_nodes = SEMTUNE_TO_NODES,
+  at_points = SEMTUNE_AT_POINTS
 };
 
 constexpr Terms operator|(Terms one, Terms other) {
@@ -182,12 +324,17 @@ class Operator {
   }
   ~Operator() = default;
 
-  Operator& output(const std::string& name, Terms terms) {
-    detail::check(semtune_operator_add_output(get(), name.c_str(), static_cast<int>(terms)));
-    return *this;
+  Operator& output(const std::string& name, Terms terms, const Storage& storage = {}) {
+    return add(name, storage, [&](semtune_operator* op) {
+      return semtune_operator_add_output(op, name.c_str(), static_cast<int>(terms));
+    });
   }
-  Operator& field(const std::string& name) { return input(name, SEMTUNE_FIELD, 1); }
-  Operator& per_point(const std::string& name) { return input(name, SEMTUNE_PER_POINT, 1); }
+  Operator& field(const std::string& name, const Storage& storage = {}) {
+    return input(name, SEMTUNE_FIELD, 1, storage);
+  }
+  Operator& per_point(const std::string& name, const Storage& storage = {}) {
+    return input(name, SEMTUNE_PER_POINT, 1, storage);
+  }
   Operator& per_element(const std::string& name, int values = 1) {
     return input(name, SEMTUNE_PER_ELEMENT, values);
   }
@@ -196,8 +343,25 @@ class Operator {
   }
   Operator& host_scalar(const std::string& name) { return input(name, SEMTUNE_HOST_SCALAR, 1); }
   Operator& result(const std::string& name) { return input(name, SEMTUNE_RESULT, 1); }
-  Operator& per_node(const std::string& name) { return input(name, SEMTUNE_PER_NODE, 1); }
-  Operator& summed(const std::string& name) { return input(name, SEMTUNE_SUMMED, 1); }
+  Operator& per_node(const std::string& name, const Storage& storage = {}) {
+    return input(name, SEMTUNE_PER_NODE, 1, storage);
+  }
+  Operator& summed(const std::string& name, const Storage& storage = {}) {
+    return input(name, SEMTUNE_SUMMED, 1, storage);
+  }
+  // `apply` takes a pointer to such a struct, on the host.
+  template <class Struct>
+  Operator& constants(const std::string& name, const Struct& example) {
+    static_assert(std::is_class_v<Struct> && std::is_trivially_copyable_v<Struct>,
+                  "constants are a plain struct");
+    detail::check(semtune_operator_add_constants(get(), name.c_str(), &example, sizeof(Struct)));
+    return *this;
+  }
+  Operator& sample(const std::string& array, const std::vector<double>& values) {
+    detail::check(semtune_operator_set_sample(get(), array.c_str(), values.data(),
+                                              static_cast<std::int64_t>(values.size())));
+    return *this;
+  }
   Operator& range(const std::string& input, double least, double most) {
     detail::check(semtune_operator_set_range(get(), input.c_str(), least, most));
     return *this;
@@ -214,42 +378,28 @@ class Operator {
   [[nodiscard]] semtune_operator* get() const noexcept { return handle_.get(); }
 
  private:
-  Operator& input(const std::string& name, semtune_input_kind kind, int values) {
-    detail::check(semtune_operator_add_input(get(), name.c_str(), kind, values));
-    return *this;
+  Operator& input(const std::string& name, semtune_input_kind kind, int values,
+                  const Storage& storage = {}) {
+    return add(name, storage, [&](semtune_operator* op) {
+      return semtune_operator_add_input(op, name.c_str(), kind, values);
+    });
+  }
+
+  // It works on a copy, so that an array whose storage is refused is not left half declared.
+  template <class Declare>
+  Operator& add(const std::string& name, const Storage& storage, const Declare& declare) {
+    if (storage.is_usual()) {
+      detail::check(declare(get()));
+      return *this;
+    }
+    Operator changed(*this);
+    detail::check(declare(changed.get()));
+    storage.apply_to(changed.get(), name.c_str());
+    return *this = std::move(changed);
   }
 
   std::unique_ptr<semtune_operator, void (*)(semtune_operator*)> handle_{nullptr,
                                                                          semtune_operator_destroy};
-};
-
-// Says which points of a mesh are the same node. Copies share it.
-class Numbering {
- public:
-  // There is one id per point, and equal ids are one node. Id 0 on several points is refused unless
-  // its meaning is clear or stated.
-  Numbering(int lx, std::int64_t elements, const std::vector<std::int64_t>& ids,
-            Zero zero = Zero::unstated)
-      : points_(ids.size()) {
-    if (static_cast<double>(elements) * lx * lx * lx != static_cast<double>(points_))
-      throw Error(SEMTUNE_BAD_ARGUMENT, "a numbering has lx*lx*lx ids per element");
-    semtune_numbering* created = nullptr;
-    detail::check(
-        semtune_numbering_create_with(lx, elements, ids.data(), static_cast<int>(zero), &created));
-    handle_.reset(created, semtune_numbering_destroy);
-  }
-
-  [[nodiscard]] std::int64_t nodes() const { return semtune_numbering_nodes(get()); }
-  [[nodiscard]] std::vector<std::int64_t> node_of_point() const {
-    std::vector<std::int64_t> result(points_);
-    detail::check(semtune_numbering_get_nodes(get(), result.data()));
-    return result;
-  }
-  [[nodiscard]] const semtune_numbering* get() const noexcept { return handle_.get(); }
-
- private:
-  std::shared_ptr<semtune_numbering> handle_;
-  std::size_t points_;
 };
 
 // Holds the options of a call. Those that are not set come from the environment.
@@ -321,6 +471,11 @@ class Options {
   Options& reproducible(const char*) = delete;
   Options& basis(Basis value) { return set("basis", detail::keyword(value)); }
   Options& lxd(int points) { return set("lxd", std::to_string(points)); }
+  Options& dim(int directions) { return set("dim", std::to_string(directions)); }
+  Options& include_path(const std::string& folders) { return set("include_path", folders); }
+  Options& assemble(Assemble value) {
+    return set("assemble", detail::keyword(value, {"none", "diagonal", "point_blocks"}));
+  }
   Options& quadrature(Basis value) { return set("quadrature", detail::keyword(value)); }
   Options& precision(Precision value) {
     return set("precision", detail::keyword(value, {"f64", "f32"}));
@@ -426,14 +581,16 @@ class Array;
 // Refers to an array that is given to Plan::apply, with as much as is known of it.
 template <class Void>
 struct Argument {
-  // It takes a pointer, or a built-in array, whose size is known.
+  // It takes a pointer, or a built-in array or a pointer to a struct, whose size is known.
   template <class T, class = std::enable_if_t<std::is_pointer_v<std::decay_t<T>> &&
                                               std::is_convertible_v<std::decay_t<T>, Void*>>>
   Argument(T&& values)
       : pointer(static_cast<Void*>(values)),
         type(detail::type_of<std::remove_pointer_t<std::decay_t<T>>>()) {
     using Given = std::remove_reference_t<T>;
+    using Value = std::remove_pointer_t<Given>;
     if constexpr (std::extent_v<Given> > 0) bytes = sizeof(Given);
+    if constexpr (std::is_class_v<Value>) bytes = sizeof(Value);
   }
   template <class T>
   Argument(Array<T>& array) : Argument(array.data(), array) {}

@@ -20,6 +20,8 @@ struct ArraySpec {
   Terms terms;
   Owner owner;
   int values;
+  Layout layout;
+  int length, places, nodes_1d, matrix, index_array;
 };
 
 // The outputs come first, then a workspace if there is one, the inputs, and the arrays of indices.
@@ -60,15 +62,22 @@ constexpr bool per_point(int input) { return bit(point_inputs, input); }
 constexpr bool per_mesh_node(int input) { return bit(inputs_on<Domain::mesh_node>, input); }
 constexpr bool is_summed(int input) { return bit(summed_inputs, input); }
 
-// Gives access to one array. An index has two parts, since the second is often a constant that the
-// instruction can hold.
+// Counts the components of the arrays from `first` up to, but not including, `end`.
+constexpr int components_between(int first, int end) {
+  int count = 0;
+  for (int n = first; n < end; ++n) count += components_of(array_specs[n]);
+  return count;
+}
+
+// Gives access to one array of reals with one component. An index has two parts, since the second
+// is often a constant that the instruction can hold.
 template <class Value>
 class Array {
  public:
   Array() = default;
   SEMTUNE_INLINE explicit Array(Value* values) : values_(values) {}
 
-  // These three follow the knobs of platform/memory.h, and the next two access memory plainly.
+  // These three follow the knobs of platform/memory.h, and the next four access memory plainly.
   template <class Index>
   SEMTUNE_INLINE real read(Index first, int step) const {
     return load(locate(values_, first, step));
@@ -84,6 +93,14 @@ class Array {
   template <class Index>
   SEMTUNE_INLINE Value& at(Index first, int step) const {
     return *locate(values_, first, step);
+  }
+  template <class Index>
+  SEMTUNE_INLINE real get(Index first, int step) const {
+    return at(first, step);
+  }
+  template <class Index>
+  SEMTUNE_INLINE void set(Index first, int step, real value) const {
+    at(first, step) = value;
   }
   template <class Index>
   SEMTUNE_INLINE Value& operator[](Index index) const {
@@ -120,11 +137,16 @@ class Array {
  private:
   Value* values_ = nullptr;
 };
+// Says where an output's values wait, by component, until they are summed to the nodes.
+struct Unsummed {
+  real* values;
+  int64 component_stride;
+};
+
 using InputArray = Array<const real>;
 using OutputArray = Array<real>;
 
-// This is the one argument of every kernel. It is a prefix of KernelArguments in
-// src/device/arguments.hpp.
+// This is the one argument of every kernel. src/device/kernel.cpp writes it.
 struct Arguments {
   int64 count;
   int compute_units;
@@ -144,6 +166,10 @@ struct Arguments {
     return bit(host_inputs, n) ? with_bits_of<double>(input(n).address())
                                : *input(n).as<const double>();
   }
+#if SEMTUNE_CONSTANT_BYTES > 0
+  [[nodiscard]] SEMTUNE_INLINE const unsigned char* constants() const { return constants_; }
+#endif
+
   // A list of vectors and its length are the last two inputs.
   [[nodiscard]] SEMTUNE_INLINE InputArray listed_vector(int k) const {
     return InputArray(in_global_memory(input(inputs - 2).as<const real* const>()[k]));
@@ -153,7 +179,19 @@ struct Arguments {
   }
 
  private:
+  template <int N, bool AtNodes>
+  friend class Component;
+
   real* arrays_[array_count];
+#if SEMTUNE_HAS_STRIDES
+  Strides strides_[array_count];
+#endif
+#if SEMTUNE_SUMS_TO_NODES
+  Unsummed unsummed_[outputs];
+#endif
+#if SEMTUNE_CONSTANT_BYTES > 0
+  unsigned char constants_[SEMTUNE_CONSTANT_BYTES];
+#endif
 
 #if SEMTUNE_REPORTS_FAULTS
  public:

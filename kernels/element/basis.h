@@ -9,7 +9,9 @@ namespace kernel {
 constexpr bool two_sizes = SEMTUNE_TWO_SIZES;
 
 SEMTUNE_TABLE real derivative_table[points_1d * points_1d] = {SEMTUNE_DERIVATIVE};
-SEMTUNE_TABLE real interpolation_table[points_1d * nodes_1d] = {SEMTUNE_INTERPOLATION};
+// The matrices of arrays with a size of their own follow that of the operator's nodes.
+SEMTUNE_TABLE real interpolation_table[points_1d * (nodes_1d + SEMTUNE_OTHER_NODES)] = {
+    SEMTUNE_INTERPOLATION};
 SEMTUNE_TABLE real weight_table[points_1d] = {SEMTUNE_WEIGHTS};
 #if defined(SEMTUNE_NODES)
 SEMTUNE_TABLE real node_table[points_1d] = {SEMTUNE_NODES};

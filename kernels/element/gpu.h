@@ -15,7 +15,7 @@ SEMTUNE_INLINE void store_output(const Arguments& arguments, int output, Offset 
     finish_here(value);
     if (is_spare) return;
   }
-  output_array(arguments, output).write(first, step, value);
+  write_output(arguments, output, first, step, value);
 }
 
 }  // namespace kernel

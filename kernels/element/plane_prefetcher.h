@@ -4,10 +4,14 @@
 
 namespace kernel {
 
-// How many of the inputs before `end` are coefficients with a value at every point.
+constexpr bool is_stream(int input) {
+  return per_point(input) && bit(plain_arrays, first_input + input);
+}
+
+// How many of the inputs before `end` are coefficients with one real at every point.
 constexpr int streams_before(int end) {
   int count = 0;
-  for (int n = fields; n < end; ++n) count += per_point(n) ? 1 : 0;
+  for (int n = field_arrays; n < end; ++n) count += is_stream(n) ? 1 : 0;
   return count;
 }
 
@@ -23,9 +27,9 @@ class PlanePrefetcher {
       // Indexing the arguments by thread would make NVRTC copy them to local memory.
       InputArray array;
       SEMTUNE_UNROLL
-      for (int n = fields; n < inputs; ++n) {
+      for (int n = field_arrays; n < inputs; ++n) {
         const InputArray input = arguments.input(n);
-        array = per_point(n) && line >= streams_before(n) * plane_lines ? input : array;
+        array = is_stream(n) && line >= streams_before(n) * plane_lines ? input : array;
       }
       first_[trip] = array.from(element * element_points).from(line % plane_lines * line_values);
     }

@@ -16,7 +16,8 @@ struct Location {
 };
 using Node = Location;
 
-// Holds a differentiated input: its value, and its derivatives along r, s and t.
+// Holds a differentiated input: its value, and its derivatives along r, s and t. In two dimensions
+// there is no t, so here it is 0, and in an Output it is not used.
 struct Field {
   real value, r, s, t;
 };

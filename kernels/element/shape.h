@@ -1,119 +1,99 @@
 // The shape that all element operators share, as the families see it.
 #pragma once
 
-#include "element/basis.h"
 #include "element/point.h"
+#include "element/slots.h"
 #include "pointwise/inputs.h"
 #include "pointwise/reductions.h"
-#include "tensor/list.h"
-#include "with_host/element_layouts.h"
 
 // The operator's source, which defines kernel::op::pointwise.
 #include "operator.h"
 
 namespace kernel {
 
-constexpr ElementShape shape{nodes_1d, points_1d, sizeof(real), two_sizes, array_specs};
-// The first `fields` inputs are differentiated. The others are its coefficients.
-constexpr int fields = shape.fields;
-constexpr bool uses_gradients = shape.uses_gradients;
-// The outputs with a value at every point are numbered apart from the reductions.
-constexpr int point_outputs = shape.point_outputs;
-constexpr bool restricts = shape.restricts;
-constexpr int slots = shape.slots;
-constexpr int flux_slots = shape.flux_slots;
-constexpr int direct_slots = shape.direct_slots;
-constexpr bool any_flux = flux_slots > 0;
-
-template <int... N>
-constexpr int array_among(Indices<N...> /*point_outputs*/, int n) {
-  int array = 0;
-  ((array = n == N ? Index<place_of_bit(~reduction::mask, N)>::value : array), ...);
-  return array;
+// Such an output goes from the function straight to its array.
+constexpr bool stays_at_points(const ArraySpec& array) {
+  return array.role != Role::read && array.domain == Domain::point && !has_terms(array);
 }
-constexpr int array_of(int output) { return array_among(Count<0, point_outputs>{}, output); }
+constexpr int staying_values = components_before(outputs, stays_at_points);
 
-constexpr unsigned point_outputs_with(bool (*test)(Terms)) {
-  unsigned mask = 0;
-  for (int n = 0; n < point_outputs; ++n)
-    mask |= unsigned{test(array_specs[array_of(n)].terms)} << n;
-  return mask;
-}
-constexpr unsigned flux_outputs = point_outputs_with(has_flux_terms);
-constexpr unsigned direct_outputs = point_outputs_with(has_direct_term);
-
-constexpr bool has_flux(int output) { return bit(flux_outputs, output); }
-constexpr bool adds_to_array(int output) { return !restricts && in_place(array_of(output)); }
-// What an array held before is treated as a part of the direct term.
-constexpr bool has_direct(int output) {
-  return bit(direct_outputs, output) || adds_to_array(output);
-}
-
-// An output's array, for a number that is not known when compiling too. Indexing the arguments by
-// such a number would make NVRTC copy them to local memory.
-SEMTUNE_INLINE OutputArray output_array(const Arguments& arguments, int output) {
-  OutputArray array = arguments.output(0);
-  for_each_index(Count<0, point_outputs>{}, [&](auto index) {
-    constexpr int place = array_of(decltype(index)::value);
-    if (output == decltype(index)::value) array = arguments.output(place);
+// Calls body(array, component, place) for each component of those outputs, where `place` numbers
+// them all and `array` is an Index.
+template <class Body>
+SEMTUNE_INLINE void for_each_staying_value(const Body& body) {
+  for_each_index(Count<0, outputs>{}, [&](auto index) {
+    constexpr int n = decltype(index)::value;
+    if constexpr (stays_at_points(array_specs[n])) {
+      constexpr int first = components_before(n, stays_at_points);
+      SEMTUNE_UNROLL
+      for (int c = 0; c < Slots<n>::count; ++c) body(index, c, first + c);
+    }
   });
-  return array;
 }
 
-SEMTUNE_INLINE const int* node_of_point(const Arguments& arguments) {
-  return arguments.indices(SEMTUNE_ELEMENT_LIST);
-}
-
-// A field's value `step` after `first`, where both count the nodes of one element after another.
-SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, Offset first, int step) {
-  InputArray array = arguments.input(0);
-  for_each_index(Count<0, fields>{}, [&](auto index) {
-    if (field == decltype(index)::value) array = arguments.input(decltype(index)::value);
-  });
-  if (per_mesh_node(field))
-    return array.read(static_cast<unsigned>(node_of_point(arguments)[first + step]), 0);
-  // With two sizes, a thread's neighbours come back to the same cache lines.
-  return two_sizes ? array.read(first, step) : array.read_once(first, step);
-}
-
-// Holds what is loaded for one point: the coefficients, by input number, and what the outputs in
-// place held before.
+// Holds what is loaded for one point: the coefficients, and what the outputs in place held before.
 struct Coefficients {
-  real value[inputs];
+  real value[input_values];
   real before[at_least_one(point_outputs)];
+  real staying[at_least_one(staying_values)];
+  // The outputs that stay at the points are stored here, unless the point is a spare copy.
+  Offset first_point;
+  int point_step;
+  bool is_spare;
 
   SEMTUNE_INLINE void read(const Arguments& arguments, Offset first, int step) {
-    SEMTUNE_UNROLL
-    for (int n = fields; n < inputs; ++n) {
-      if (per_point(n)) value[n] = arguments.input(n).read_once(first, step);
-    }
+    for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      if constexpr (per_point(n)) {
+        SEMTUNE_UNROLL
+        for (int c = 0; c < Slots<first_input + n>::count; ++c)
+          value[first_value_of<n> + c] =
+              Component<first_input + n>(arguments, c).read_once(first, step);
+      }
+    });
     read_before(arguments, first, step);
   }
 
   SEMTUNE_INLINE void read_before(const Arguments& arguments, Offset first, int step) {
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
-      if (adds_to_array(n)) before[n] = output_array(arguments, n).at(first, step);
+      if (!adds_to_array(n)) continue;
+      with_output(arguments, n,
+                  [&](auto component, bool /*adds*/) { before[n] = component.get(first, step); });
     }
+    for_each_staying_value([&](auto array, int c, int place) {
+      constexpr int n = decltype(array)::value;
+      staying[place] = in_place(n) ? Component<n>(arguments, c).get(first, step) : 0;
+    });
+    first_point = first;
+    point_step = step;
+    is_spare = false;
   }
 };
 
-// Holds the fields that go into the function at one point, and the terms that come out.
+// Holds the fields that go into the function at one point, and what comes out.
 struct Point {
   Field field[at_least_one(fields)];
   Output output[at_least_one(point_outputs)];
+  real staying[at_least_one(staying_values)];
   reduction::PointTerms terms;
 
-  template <int Number>
+  // The function's parameter for array N, which is an output or a field.
+  template <int N>
   SEMTUNE_INLINE auto& parameter() {
-    constexpr int reduced = reduction::number_of(Number);
-    if constexpr (reduction::is_one(Number)) {
-      return terms.of[reduced];
+    if constexpr (N >= outputs) {
+      return parameter_from<N>(field[Slots<N>::first]);
+    } else if constexpr (reduction::is_one(N)) {
+      return terms.of[Index<reduction::number_of(N)>::value];
+    } else if constexpr (stays_at_points(array_specs[N])) {
+      return parameter_from<N>(staying[Index<components_before(N, stays_at_points)>::value]);
     } else {
-      return output[Number - reduced];
+      return parameter_from<N>(output[Slots<N>::first]);
     }
   }
 };
+
+using FieldArrays = Count<first_input, first_input + field_arrays>;
 
 // Reports an element whose Jacobian is negative at some point. An operator that works out its
 // geometry passes that sign in the direct term of one output, even if that term is not stored.
@@ -149,17 +129,25 @@ class Orientation {
 template <int... Input>
 class Evaluator : BoundInput<Input>... {
  public:
-  SEMTUNE_INLINE Evaluator([[maybe_unused]] const Arguments& arguments,
-                           [[maybe_unused]] Offset element)
-      : BoundInput<Input>(arguments, element)..., orientation_(arguments, element) {}
+  SEMTUNE_INLINE Evaluator(const Arguments& arguments, [[maybe_unused]] Offset element)
+      : BoundInput<Input>(arguments, element)...,
+        arguments_(arguments),
+        orientation_(arguments, element) {}
 
   SEMTUNE_INLINE void operator()(const Location& location, const Coefficients& coefficients,
                                  Point& point) const {
     SEMTUNE_UNROLL
     for (Output& output : point.output) output = Output{};
     point.terms.clear();
+    SEMTUNE_UNROLL
+    for (int n = 0; n < staying_values; ++n) point.staying[n] = coefficients.staying[n];
     function_alone(location, coefficients, point);
     orientation_.note(point);
+    for_each_staying_value([&](auto array, int c, int place) {
+      if (coefficients.is_spare) return;
+      Component<decltype(array)::value>(arguments_, c)
+          .write(coefficients.first_point, coefficients.point_step, point.staying[place]);
+    });
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
       if (adds_to_array(n)) point.output[n].direct += coefficients.before[n];
@@ -170,7 +158,7 @@ class Evaluator : BoundInput<Input>... {
   template <class Function>
   SEMTUNE_INLINE auto with_coefficients([[maybe_unused]] const Coefficients& coefficients,
                                         const Function& function) const {
-    return function(BoundInput<Input>::argument(coefficients.value[Input])...);
+    return function(BoundInput<Input>::argument(coefficients.value[first_value_of<Input>])...);
   }
 
   // The terms start at what the point has.
@@ -180,10 +168,10 @@ class Evaluator : BoundInput<Input>... {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
       op::pointwise(location, point.output[n], point.field[n],
-                    BoundInput<Input>::argument(coefficients.value[Input])...);
+                    BoundInput<Input>::argument(coefficients.value[first_value_of<Input>])...);
     }
 #else
-    call(location, coefficients, point, Count<0, outputs>{}, Count<0, fields>{});
+    call(location, coefficients, point, Count<0, outputs>{}, FieldArrays{});
 #endif
   }
 
@@ -192,10 +180,11 @@ class Evaluator : BoundInput<Input>... {
   SEMTUNE_INLINE void call(const Location& location,
                            [[maybe_unused]] const Coefficients& coefficients, Point& point,
                            Indices<Out...> /*outputs*/, Indices<In...> /*fields*/) const {
-    op::pointwise(location, point.parameter<Out>()..., point.field[In]...,
-                  BoundInput<Input>::argument(coefficients.value[Input])...);
+    op::pointwise(location, point.parameter<Out>()..., point.parameter<In>()...,
+                  BoundInput<Input>::argument(coefficients.value[first_value_of<Input>])...);
   }
 
+  const Arguments& arguments_;
   Orientation orientation_;
 };
 
@@ -203,15 +192,21 @@ template <int... Input>
 SEMTUNE_INLINE Evaluator<Input...> evaluator_for(Indices<Input...>);
 
 // The operator's function, bound to one element.
-using Pointwise = decltype(evaluator_for(Count<fields, inputs>{}));
+using Pointwise = decltype(evaluator_for(Count<field_arrays, inputs>{}));
 
 SEMTUNE_INLINE Location location_of(int i, int j, int k) {
-  const real w3 = weight_table[i] * weight_table[j] * weight_table[k];
+  const real w3 = weight_table[i] * weight_table[j] * (dim == 3 ? weight_table[k] : 1);
 #if defined(SEMTUNE_NODES)
-  return {i, j, k, w3, node_table[i], node_table[j], node_table[k]};
+  return {i, j, k, w3, node_table[i], node_table[j], dim == 3 ? node_table[k] : 0};
 #else
   return {i, j, k, w3};
 #endif
+}
+
+// The same for point q of an element.
+SEMTUNE_INLINE Location location_of(unsigned q) {
+  return location_of(static_cast<int>(q % points_1d), static_cast<int>(q / points_1d % points_1d),
+                     dim == 3 ? static_cast<int>(q / plane_points) : 0);
 }
 
 // The result is ((r + s) + t) + direct in every family.

@@ -70,15 +70,17 @@ struct Transfer {
   }
 
   // Restricts along j, and stores the result in an output's array, or adds it there.
-  static SEMTUNE_INLINE void store_line(const NodeLine& nodes, const real* buffer,
-                                        OutputArray array, bool adds) {
+  static SEMTUNE_INLINE void store_line(const Arguments& arguments, const NodeLine& nodes,
+                                        const real* buffer, int output) {
     if (nodes.is_spare) return;
-    real before[nodes_1d] = {};
-    if (adds) read_line(before, [&](int j) { return array.at(nodes.first, j * nodes_1d); });
-    real line[points_1d];
-    read_line(line, [&](int j) { return buffer[nodes.place + row_start(j)]; });
-    restrict_line<EvenOdd>(line, [&](int j, real x) {
-      array.at(nodes.first, j * nodes_1d) = adds ? before[j] + x : x;
+    with_output(arguments, output, [&](auto array, bool adds) {
+      real before[nodes_1d] = {};
+      if (adds) read_line(before, [&](int j) { return array.get(nodes.first, j * nodes_1d); });
+      real line[points_1d];
+      read_line(line, [&](int j) { return buffer[nodes.place + row_start(j)]; });
+      restrict_line<EvenOdd>(line, [&](int j, real x) {
+        array.set(nodes.first, j * nodes_1d, adds ? before[j] + x : x);
+      });
     });
   }
 
@@ -135,8 +137,7 @@ class SlabTransfer {
       Steps::for_each_row([&](int place) { Steps::restrict_row(buffer + place); });
       block_barrier();
       Steps::for_each_node_line(arguments, first, [&](const NodeLine& nodes) {
-        Steps::store_line(nodes, buffer, output_array(arguments, output),
-                          in_place(array_of(output)));
+        Steps::store_line(arguments, nodes, buffer, output);
       });
       block_barrier();
     }

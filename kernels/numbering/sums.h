@@ -7,36 +7,48 @@ namespace kernel {
 
 constexpr int no_point = -1;
 
-// Sums in two steps, so that a thread can have the loads of several nodes under way together. A
-// point that is missing counts as -0, since adding that changes no bit.
+// Sums `Width` components in two steps, so that a thread can have the loads of several nodes under
+// way together. value(point, component) loads one. A point that is missing counts as -0, since
+// adding that changes no bit, but a node with no point gets 0.
+template <int Width>
 class NodeSum {
  public:
-  SEMTUNE_INLINE void start(const int* table, int64 node, InputArray values) {
-    const IndexRun<2> entry = load_indices<2>(table + 2 * node);
-    more_ = entry.value[1];
-    first_ = values[entry.value[0]];
-    second_ = more_ >= 0 ? values[more_] : -real(0);
+  template <class Value>
+  SEMTUNE_INLINE void start(const int* table, int64 node, const Value& value) {
+    entry_ = load_indices<2>(table + 2 * node);
+    SEMTUNE_UNROLL
+    for (int c = 0; c < Width; ++c) {
+      sum_[c] = has_points() ? value(entry_.value[0], c) : 0;
+      second_[c] = entry_.value[1] >= 0 ? value(entry_.value[1], c) : -real(0);
+    }
   }
 
-  SEMTUNE_INLINE real finish(const int* table, InputArray values) const {
-    real sum = first_ + second_;
+  template <class Value>
+  SEMTUNE_INLINE void finish(const int* table, const Value& value) {
+    SEMTUNE_UNROLL
+    for (int c = 0; c < Width; ++c) sum_[c] += second_[c];
     SEMTUNE_ROLLED
-    for (int next = more_; next < no_point;) {
+    for (int next = entry_.value[1]; next < no_point;) {
       const IndexRun<4> chunk = load_indices<4>(table - int64{4} * (next + 2));
-      real terms[3];
       SEMTUNE_UNROLL
-      for (int n = 0; n < 3; ++n)
-        terms[n] = chunk.value[n] >= 0 ? values[chunk.value[n]] : -real(0);
-      sum = ((sum + terms[0]) + terms[1]) + terms[2];
+      for (int c = 0; c < Width; ++c) {
+        real terms[3];
+        SEMTUNE_UNROLL
+        for (int n = 0; n < 3; ++n)
+          terms[n] = chunk.value[n] >= 0 ? value(chunk.value[n], c) : -real(0);
+        sum_[c] = ((sum_[c] + terms[0]) + terms[1]) + terms[2];
+      }
       next = chunk.value[3];
     }
-    return sum;
   }
 
+  [[nodiscard]] SEMTUNE_INLINE bool has_points() const { return entry_.value[0] >= 0; }
+  SEMTUNE_INLINE real operator[](int component) const { return sum_[component]; }
+
  private:
-  real first_;
-  real second_;
-  int more_;
+  IndexRun<2> entry_;
+  real sum_[Width];
+  real second_[Width];
 };
 
 // Takes one node's values in the same order, for any way to combine two.

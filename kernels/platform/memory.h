@@ -23,8 +23,9 @@ template <class T>
 SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
   array = in_global_memory(array);
 #if SEMTUNE_KNOB_ADDRESS
+  const void* const untyped = array;
   const unsigned offset = (first + step) * static_cast<unsigned>(sizeof(T));
-  return reinterpret_cast<T*>(reinterpret_cast<char*>(const_cast<real*>(array)) + offset);
+  return reinterpret_cast<T*>(static_cast<char*>(const_cast<void*>(untyped)) + offset);
 #else
   return array + first + step;
 #endif

@@ -11,8 +11,10 @@
 // This is a number whose finding stays only if an output may depend on it.
 #define SEMTUNE_MARK(finding) \
   static_cast<real>(reinterpret_cast<int64>("semtune-finding:" finding ";"))
-#define SEMTUNE_CHECK_INPUT(n) \
-  if (constexpr bool loses = narrows<CallWithInput, n>(); loses) SEMTUNE_REPORT("narrow" #n);
+#define SEMTUNE_CHECK_INPUT(n)                                                                \
+  if (constexpr bool loses = narrows<CallWithInput, n>(); loses) SEMTUNE_REPORT("narrow" #n); \
+  if (constexpr bool differs = has_other_size<CallWithInput, n>(); differs)                   \
+    SEMTUNE_REPORT("size" #n);
 #define SEMTUNE_MARK_TABLE(n) \
   if (Input == n) return is_outermost ? SEMTUNE_MARK("anywhere" #n) : SEMTUNE_MARK("beyond" #n);
 // NOLINTEND(bugprone-macro-parentheses)
@@ -57,7 +59,7 @@ using PassedAs =
 // `Call` says whether the function accepts its arguments.
 template <template <int, Passed> class Call, int Output>
 constexpr bool takes_copy() {
-  if constexpr (Call<Output, Passed::temporary>::value) {
+  if constexpr (array_specs[Output].length == 0 && Call<Output, Passed::temporary>::value) {
     return !Call<Output, Passed::only_forwarded>::value;
   }
   return false;
@@ -95,6 +97,22 @@ constexpr bool narrows() {
   return false;
 }
 
+// This converts only to the structs of one size.
+template <int Bytes>
+struct StructOfSize {
+  template <class T, class = int T::*,
+            class = decltype(value_of<Index<sizeof(T)>>() = Index<Bytes>{})>
+  SEMTUNE_INLINE operator const T&() const {
+    return *reinterpret_cast<const T*>(this);
+  }
+};
+
+template <template <int, class> class Call, int Input>
+constexpr bool has_other_size() {
+  if constexpr (is_struct(Input)) return !Call<Input, StructOfSize<values_of(Input)>>::value;
+  return false;
+}
+
 // Gives the function a table between marks. An index that the compiler cannot work out keeps them
 // all, even the outermost, and then they say nothing.
 template <int Input>
@@ -128,13 +146,15 @@ template <int Input>
 class UnknownInput {
  public:
   SEMTUNE_INLINE explicit UnknownInput(const Arguments& arguments)
-      : bound_(arguments, 0), at_point_(arguments.input(Input)[0]) {}
+      : bound_(arguments, 0), at_point_(arguments.input(Input).as()) {}
 
-  [[nodiscard]] SEMTUNE_INLINE auto argument() const { return bound_.argument(at_point_); }
+  [[nodiscard]] SEMTUNE_INLINE decltype(auto) argument() const {
+    return bound_.argument(*at_point_);
+  }
 
  private:
   BoundInput<Input> bound_;
-  real at_point_;
+  const real* at_point_;
 };
 
 // A long table is not likely to be read with constant indices.

@@ -1,12 +1,17 @@
 // How the inputs of an element operator or a vector kernel become its function's arguments.
 #pragma once
 
-#include "common/arrays.h"
+#include "common/components.h"
 
 namespace kernel {
 
 constexpr bool is_table(int input) { return bit(table_inputs, input); }
 constexpr int values_of(int input) { return array_specs[first_input + input].values; }
+
+// A point's values are kept side by side: each input has one for each of its components.
+template <int Input>
+constexpr int first_value_of = components_between(first_input, first_input + Input);
+constexpr int input_values = at_least_one(first_value_of<inputs>);
 
 // Gives access to one per-element or uniform input. A short one is copied, so that the compiler can
 // see that it does not change, and works out whatever follows from it once for a thread's points.
@@ -60,14 +65,59 @@ struct PointInput {
   SEMTUNE_INLINE PointInput(const Arguments& /*arguments*/, uint64 /*element*/) {}
 
   template <class Value>
-  SEMTUNE_INLINE Value argument(const Value& at_point) const {
-    return at_point;
+  SEMTUNE_INLINE decltype(auto) argument(const Value& at_point) const {
+    if constexpr (array_specs[first_input + Input].length == 0) {
+      return Value{at_point};
+    } else {
+      return parameter_from<first_input + Input>(at_point);
+    }
   }
 };
+
+// Stands for whatever struct the function takes. The check of the declaration compares its size.
+struct AnyStruct {
+  const unsigned char* bytes;
+
+  template <class T, class = int T::*>
+  SEMTUNE_INLINE operator const T&() const {
+    static_assert(alignof(T) <= 8, "a struct of constants may be aligned to at most 8 bytes");
+    return *reinterpret_cast<const T*>(bytes);
+  }
+};
+
+constexpr bool is_struct(int input) {
+  return bit(host_inputs, input) && array_specs[first_input + input].type == ValueType::byte;
+}
+
+// Refers to a struct among the kernel's arguments. Each starts at a multiple of 8 bytes.
+template <int Input>
+class StructInput {
+ public:
+  template <class Given>
+  SEMTUNE_INLINE StructInput(const Given& arguments, uint64 /*element*/)
+      : bytes_(arguments.constants() + Index<start()>::value) {}
+
+  template <class Value>
+  SEMTUNE_INLINE AnyStruct argument(const Value& /*at_point*/) const {
+    return {bytes_};
+  }
+
+ private:
+  static constexpr int start() {
+    int bytes = 0;
+    for (int n = 0; n < Input; ++n) bytes += is_struct(n) ? 8 * covering(values_of(n), 8) : 0;
+    return bytes;
+  }
+
+  const unsigned char* bytes_;
+};
+
+template <int Input>
+using HeldInput = typename Choice<is_struct(Input), StructInput<Input>, ScalarInput<Input>>::Type;
 
 template <int Input>
 using BoundInput = typename Choice<
     per_point(Input), PointInput<Input>,
-    typename Choice<is_table(Input), TableInput<Input>, ScalarInput<Input>>::Type>::Type;
+    typename Choice<is_table(Input), TableInput<Input>, HeldInput<Input>>::Type>::Type;
 
 }  // namespace kernel

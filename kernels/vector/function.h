@@ -10,11 +10,15 @@
 
 namespace kernel {
 
-// Holds what the function takes and gives at one place of the arrays, by the arrays' numbers.
+template <int Output>
+constexpr int first_result_of = components_between(0, Output);
+constexpr int output_values = first_result_of<outputs>;
+
+// Holds what the function takes and gives at one place of the arrays, one component after another.
 template <class T>
 struct Place {
-  T output[outputs];
-  T input[at_least_one(inputs)];
+  T output[output_values];
+  T input[input_values];
   reduction::PointTerms terms;
 
   template <int Output>
@@ -22,7 +26,7 @@ struct Place {
     if constexpr (reduction::is_one(Output)) {
       return terms.of[Index<reduction::number_of(Output)>::value];
     } else {
-      return output[Output];
+      return parameter_from<Output>(output[first_result_of<Output>]);
     }
   }
 };
@@ -43,7 +47,7 @@ class Evaluator : BoundInput<Input>... {
   template <class T, int... Output>
   SEMTUNE_INLINE void call(Place<T>& place, Indices<Output...> /*outputs*/) const {
     op::pointwise(place.template parameter<Output>()...,
-                  BoundInput<Input>::argument(place.input[Input])...);
+                  BoundInput<Input>::argument(place.input[first_value_of<Input>])...);
   }
 };
 

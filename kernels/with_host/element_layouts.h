@@ -11,34 +11,45 @@ namespace kernel {
 // Sums up an element operator, as the families see it. A slot is the storage for one field's
 // gradient, which is then used again for the fluxes of the output of that number.
 struct ElementShape {
-  int nodes_1d, points_1d, real_bytes;
+  int nodes_1d, points_1d, dim, real_bytes;
   bool two_sizes;
   int plane_points = points_1d * points_1d;
-  int element_points = plane_points * points_1d;
+  int element_points = dim == 3 ? plane_points * points_1d : plane_points;
   RowLayout plane{nodes_1d, points_1d, real_bytes};
+  int longest_side = points_1d;
+  // Each component counts as a field, or an output, of its own.
   int fields = 0;
-  int point_outputs = 0;  // which are no reductions
+  int point_outputs = 0;  // which have terms
   int reductions = 0;
   bool uses_gradients = false;
-  bool restricts = two_sizes;  // the outputs are brought back from the points to the nodes
-  int flux_slots = 0;          // if any output has fluxes, each gets a slot
+  bool restricts = false;  // outputs are brought back from the points to the nodes
+  bool restricts_direct_terms = false;
+  int flux_slots = 0;    // if any output has fluxes, each gets a slot
   int direct_slots = 0;  // the same, if any must keep a direct term until its fluxes are summed
   int slots = 1;
 
   template <class Specs>
-  constexpr ElementShape(int nodes, int points, int bytes, bool interpolates, const Specs& arrays)
-      : nodes_1d(nodes), points_1d(points), real_bytes(bytes), two_sizes(interpolates) {
+  constexpr ElementShape(int nodes, int points, int dimensions, int bytes, bool interpolates,
+                         const Specs& arrays)
+      : nodes_1d(nodes),
+        points_1d(points),
+        dim(dimensions),
+        real_bytes(bytes),
+        two_sizes(interpolates) {
     bool any_flux = false;
     bool any_has_both = false;
     for (const auto& array : arrays) {
-      fields += is_field(array) ? 1 : 0;
+      longest_side = greater(longest_side, array.nodes_1d);
+      fields += is_field(array) ? components_of(array) : 0;
       uses_gradients = uses_gradients || array.terms == Terms::value_and_gradient;
       reductions += array.role == Role::reduced ? 1 : 0;
-      if (array.role != Role::write && array.role != Role::in_place) continue;
-      ++point_outputs;
-      restricts = two_sizes && array.domain == Domain::node;
+      if (!has_terms(array)) continue;
+      point_outputs += components_of(array);
+      const bool is_restricted = array.matrix >= 0;
       const bool has_direct =
-          has_direct_term(array.terms) || (array.role == Role::in_place && !restricts);
+          has_direct_term(array.terms) || (takes_element_sums(array) && !is_restricted);
+      restricts = restricts || is_restricted;
+      restricts_direct_terms = restricts_direct_terms || (is_restricted && has_direct);
       any_flux = any_flux || has_flux_terms(array.terms);
       any_has_both = any_has_both || (has_flux_terms(array.terms) && has_direct);
     }

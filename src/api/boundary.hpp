@@ -15,6 +15,11 @@ struct semtune_options {
   std::function<bool()> should_stop;
 };
 
+// Stands behind the C handle of that name. Options, operators and plans share what it holds.
+struct semtune_numbering {
+  std::shared_ptr<const semtune::core::Numbering> numbering;
+};
+
 // Holds a plan, and its bytes once they have been asked for.
 struct semtune_plan {
   semtune::core::Plan plan;

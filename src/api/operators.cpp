@@ -34,6 +34,61 @@ semtune_status semtune_operator_add_input(semtune_operator* op, const char* name
   return guarded([&] { required(op, "op")->op.add_input(required(name, "name"), kind, values); });
 }
 
+semtune_status semtune_operator_add_constants(semtune_operator* op, const char* name,
+                                              const void* example, size_t bytes) {
+  return guarded([&] {
+    required(op, "op")->op.add_constants(
+        required(name, "name"), {static_cast<const char*>(required(example, "example")), bytes});
+  });
+}
+
+semtune_status semtune_operator_set_components(semtune_operator* op, const char* array,
+                                               int components) {
+  return guarded(
+      [&] { required(op, "op")->op.set_components(required(array, "array"), components); });
+}
+
+semtune_status semtune_operator_set_layout(semtune_operator* op, const char* array,
+                                           const char* layout) {
+  return guarded([&] {
+    required(op, "op")->op.set_layout(required(array, "array"), required(layout, "layout"));
+  });
+}
+
+semtune_status semtune_operator_set_strides(semtune_operator* op, const char* array, int64_t point,
+                                            int64_t component, int64_t element) {
+  return guarded([&] {
+    required(op, "op")->op.set_strides(required(array, "array"), {point, component, element});
+  });
+}
+
+semtune_status semtune_operator_set_stored(semtune_operator* op, const char* array,
+                                           const char* type) {
+  return guarded(
+      [&] { required(op, "op")->op.set_stored(required(array, "array"), required(type, "type")); });
+}
+
+semtune_status semtune_operator_set_lx(semtune_operator* op, const char* array, int lx) {
+  return guarded([&] { required(op, "op")->op.set_lx(required(array, "array"), lx); });
+}
+
+semtune_status semtune_operator_set_numbering(semtune_operator* op, const char* array,
+                                              const semtune_numbering* numbering) {
+  return guarded([&] {
+    required(op, "op")->op.set_numbering(required(array, "array"),
+                                         required(numbering, "numbering")->numbering);
+  });
+}
+
+semtune_status semtune_operator_set_sample(semtune_operator* op, const char* array,
+                                           const double* values, int64_t count) {
+  return guarded([&] {
+    Sample sample;
+    if (count > 0) sample.values.assign(required(values, "values"), values + count);
+    required(op, "op")->op.set_sample(required(array, "array"), std::move(sample));
+  });
+}
+
 semtune_status semtune_operator_set_range(semtune_operator* op, const char* input, double least,
                                           double most) {
   return guarded(

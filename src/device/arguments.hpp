@@ -25,9 +25,22 @@ struct KernelArguments {
   std::int32_t blocks;
   std::int32_t stage;
   std::int32_t more_pieces;
-  // For a kernel that reports faults, the checks follow its last array. Others are spared them,
-  // since a longer argument takes longer to launch.
-  std::array<void*, max_arrays + sizeof(DeviceChecks) / sizeof(void*)> arrays;
+  // After a kernel's last array come the strides, the unsummed outputs, the structs and the checks,
+  // but only if it has any, since a longer argument takes longer to launch.
+  std::array<void*, std::size_t{7} * max_arrays +
+                        (max_constant_bytes + sizeof(DeviceChecks)) / sizeof(void*)>
+      arrays;
 };
+
+// Describes the arrays of one call, where their addresses do not say all.
+struct CallShape {
+  const Signature* signature = nullptr;  // with the extents and strides of the call's mesh
+  char* unsummed = nullptr;              // memory of Signature::unsummed_bytes
+};
+
+// Writes what follows the arrays, up to the checks, for a launch that starts at element `first` of
+// a call's `elements`. `given` has the caller's arrays. Returns the place of the checks.
+void* describe_call(KernelArguments& arguments, std::span<void* const> given, CallShape shape,
+                    std::int64_t elements, std::int64_t first = 0);
 
 }  // namespace semtune::core

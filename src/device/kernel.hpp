@@ -19,7 +19,7 @@ class Kernel {
   // `arrays` has the caller's outputs, and then the caller's inputs. Tables may follow, in the
   // place of the plan's.
   void launch(std::int64_t elements, std::span<void* const> arrays, void* stream,
-              DeviceChecks checks = {}) const;
+              DeviceChecks checks = {}, CallShape shape = {}) const;
 
   // Takes the extents and the tables of one mesh. An element's share of each array stays as it was.
   void rebind(Signature signature, std::shared_ptr<const PlanArrays> plan_arrays) {
@@ -27,17 +27,27 @@ class Kernel {
     plan_arrays_ = std::move(plan_arrays);
   }
 
+  // Takes the strides that the caller has given, in the place of the tuner's.
+  void take_given_strides() {
+    for (ArraySpec& array : signature_.arrays) {
+      if (array.given_strides) array = array.as_given();
+    }
+  }
+
   [[nodiscard]] const Signature& signature() const { return signature_; }
 
  private:
   void launch_piece(KernelArguments& arguments, void* stream) const;
+  void launch_node_sums(KernelArguments& arguments, const Signature& sized, void* stream) const;
 
   std::unique_ptr<Module> module_;
+  std::unique_ptr<Module> node_sums_;  // null unless an output is summed to the nodes
   Schedule schedule_;
   Signature signature_;
   std::shared_ptr<const PlanArrays> plan_arrays_;
   std::int64_t piece_elements_;
   int compute_units_;
+  bool takes_shape_;  // its argument has more than the arrays and the checks
 };
 
 // The most elements for one launch, where work can be cut into pieces. Such kernels index with 32

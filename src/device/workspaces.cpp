@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 
 #include "device/allocation.hpp"
+#include "support/error.hpp"
 
 namespace semtune::core {
 namespace {
@@ -14,26 +16,27 @@ namespace {
 // takes no lock, which the child of a fork might find held.
 class CpuWorkspaces final : public Workspaces {
  public:
-  explicit CpuWorkspaces(std::size_t bytes) : values_(bytes / sizeof(double)) {}
+  explicit CpuWorkspaces(std::size_t bytes) : bytes_(bytes) {}
   ~CpuWorkspaces() override {
-    for (const std::atomic<Values*>& spare : spares_) delete spare.load();
+    for (const std::atomic<void*>& spare : spares_) std::free(spare.load());
   }
 
   void lend(void* /*stream*/, std::span<void* const> /*results*/,
             const Launches& launches) override {
-    std::unique_ptr<Values> own;
+    std::unique_ptr<void, void (*)(void*)> own(nullptr, std::free);
     for (std::size_t n = 0; n < spares_.size() && !own; ++n)
       own.reset(spares_[n].exchange(nullptr));
-    if (!own) own = std::make_unique<Values>(values_);
-    launches(own->data());
+    // The pages of a large one are then first touched by the threads that use them.
+    if (!own) own.reset(std::calloc(1, bytes_));
+    if (!own) fail(SEMTUNE_NO_MEMORY, "cannot allocate {} bytes", bytes_);
+    launches(own.get());
     for (std::size_t n = 0; n < spares_.size() && own; ++n)
       own.reset(spares_[n].exchange(own.release()));
   }
 
  private:
-  using Values = std::vector<double>;
-  std::size_t values_;
-  std::array<std::atomic<Values*>, 64> spares_{};
+  std::size_t bytes_;
+  std::array<std::atomic<void*>, 64> spares_{};
 };
 
 // Nothing tells the host when a GPU has done with a workspace. So one goes only to calls that
@@ -43,8 +46,11 @@ class CpuWorkspaces final : public Workspaces {
 // memory.
 class GpuWorkspaces final : public Workspaces {
  public:
-  GpuWorkspaces(const Device& device, std::size_t bytes)
-      : device_(device), stride_((bytes + 255) / 256 * 256) {
+  GpuWorkspaces(const Device& device, std::size_t bytes, bool are_large)
+      : device_(device),
+        stride_((bytes + 255) / 256 * 256),
+        most_streams_(are_large ? 8 : 64),
+        at_a_time_(are_large ? 1 : 8) {
     add_spares();
   }
 
@@ -60,9 +66,6 @@ class GpuWorkspaces final : public Workspaces {
   }
 
  private:
-  static constexpr std::size_t most_streams = 64;
-  static constexpr std::size_t at_a_time = 8;
-
   // Holds the workspace of one stream, or of one set of results.
   struct Lent {
     std::mutex mutex;
@@ -71,7 +74,7 @@ class GpuWorkspaces final : public Workspaces {
 
   Lent& find(std::optional<std::uint64_t> stream, std::span<void* const> results) {
     const std::scoped_lock lock(mutex_);
-    if (stream && (by_stream_.size() < most_streams || by_stream_.contains(*stream)))
+    if (stream && (by_stream_.size() < most_streams_ || by_stream_.contains(*stream)))
       return by_stream_[*stream];
     return by_results_[{results.begin(), results.end()}];
   }
@@ -86,16 +89,18 @@ class GpuWorkspaces final : public Workspaces {
 
   // A private stream leaves a capture that is under way alone.
   void add_spares() {
-    Allocation block = allocate_on(device_, at_a_time * stride_);
+    Allocation block = allocate_on(device_, at_a_time_ * stride_);
     const std::unique_ptr<Queue> queue = device_.make_queue();
-    device_.fill(block.get(), 0, at_a_time * stride_, queue->stream());
+    device_.fill(block.get(), 0, at_a_time_ * stride_, queue->stream());
     device_.synchronize(queue->stream());
     char* const first = blocks_.emplace_back(std::move(block)).get();
-    for (std::size_t n = 0; n < at_a_time; ++n) spares_.push_back(first + n * stride_);
+    for (std::size_t n = 0; n < at_a_time_; ++n) spares_.push_back(first + n * stride_);
   }
 
   const Device& device_;
   std::size_t stride_;
+  std::size_t most_streams_;
+  std::size_t at_a_time_;
   std::mutex mutex_;
   std::vector<Allocation> blocks_;
   std::vector<char*> spares_;
@@ -106,7 +111,12 @@ class GpuWorkspaces final : public Workspaces {
 }  // namespace
 
 std::unique_ptr<Workspaces> make_workspaces(const Device& device, std::size_t bytes) {
-  if (device.info().target.is_gpu()) return std::make_unique<GpuWorkspaces>(device, bytes);
+  if (device.info().target.is_gpu()) return std::make_unique<GpuWorkspaces>(device, bytes, false);
+  return std::make_unique<CpuWorkspaces>(bytes);
+}
+
+std::unique_ptr<Workspaces> make_large_workspaces(const Device& device, std::size_t bytes) {
+  if (device.info().target.is_gpu()) return std::make_unique<GpuWorkspaces>(device, bytes, true);
   return std::make_unique<CpuWorkspaces>(bytes);
 }
 

@@ -54,9 +54,9 @@ KernelMetadata metadata_of(std::string_view code_object) {
       const std::size_t body = offset + sizeof(note) + padded(note.n_namesz);
       offset = body + padded(note.n_descsz);
       if (note.n_type != metadata_note) continue;
-      const auto kernel = nlohmann::json::from_msgpack(bytes.substr(body, note.n_descsz))
-                              .at("amdhsa.kernels")
-                              .at(0);
+      const auto kernels =
+          nlohmann::json::from_msgpack(bytes.substr(body, note.n_descsz)).at("amdhsa.kernels");
+      const auto& kernel = kernels.at(kernels.at(0).value(".name", "") == node_sum_kernel ? 1 : 0);
       return {.resources = {.registers = kernel.at(".vgpr_count"),
                             .scratch_bytes = kernel.at(".private_segment_fixed_size")},
               .wave_size = kernel.at(".wavefront_size"),

@@ -17,8 +17,11 @@ void Problem::add_array(ArraySpec array, int points) {
   if (array.type == ValueType::real) array.type = real_type(precision);
   array.extent = Extent::fixed(array.values);
   if (array.domain == Domain::element) array.extent = {.values = array.values};
-  if (array.is_per_point())
+  if (array.is_per_point()) {
     array.extent = {.values = points > 0 ? points : workload.points_per_element};
+    array.lay_out(array.domain == Domain::mesh_node ? 1 : static_cast<int>(array.extent.values));
+  }
+  signature.real_bytes = real_bytes();
   signature.arrays.push_back(std::move(array));
 }
 
@@ -34,6 +37,7 @@ std::string Problem::title() const {
   for (const auto& [parameter, value] : parameters.integers) {
     text += fmt::format(" {} {}", parameter, value);
   }
+  if (parameters.tables.contains("assemble")) text += " " + parameters.name_of_table("assemble");
   return text;
 }
 

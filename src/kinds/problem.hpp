@@ -16,6 +16,7 @@
 
 namespace semtune::core {
 
+struct Declaration;
 struct Family;
 class Numbering;
 
@@ -63,11 +64,14 @@ class Problem {
   // Such a problem is tuned on meshes of the tuner's own, but only the caller's makes a usable
   // plan.
   bool needs_numbering = false;
-  std::shared_ptr<const Numbering> numbering;  // the caller's, if it needs one
+  std::shared_ptr<const Numbering> numbering;  // the caller's, if all that it needs are set
+  std::string without_numbering;               // an array that needs one of its own, and has none
 
   FamilyGroup families;  // with their knobs and seeds, they span its space
 
   bool is_users_own = false;
+  // What a user has declared, as a request file has it: with its includes, and its samples cut.
+  std::shared_ptr<const Declaration> declaration;
   ReferenceSource reference_source = ReferenceSource::library;
   // If a user can change what counts as right, this says how. It is part of the key.
   std::string verification_rules;
@@ -92,9 +96,10 @@ class Problem {
 
   [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const = 0;
 
-  // A problem that needs a numbering provides these two, for the caller's.
+  // A problem that needs a numbering provides these two, for the caller's. The test data is for
+  // a part of that mesh, and has one size.
   [[nodiscard]] virtual Binding bind() const { return {}; }
-  [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data_for(Binding&& /*binding*/) const {
+  [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data_on_callers_mesh() const {
     return nullptr;
   }
 
@@ -106,6 +111,7 @@ class Problem {
   virtual void check_source(const BuildTools& /*tools*/) const {}
 
   [[nodiscard]] int lx() const { return parameters.lx(); }
+  [[nodiscard]] ElementSize element_size() const { return parameters.element_size(); }
   [[nodiscard]] int real_bytes() const { return core::real_bytes(precision); }
 
   // "ax_helm f64 lx 8", "dot f32"

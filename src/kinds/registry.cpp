@@ -7,6 +7,7 @@
 #include "kinds/fdm/kind.hpp"
 #include "kinds/join/kind.hpp"
 #include "kinds/numbering/numbering.hpp"
+#include "kinds/pointwise/includes.hpp"
 #include "kinds/vector/kind.hpp"
 #include "support/never_destroyed.hpp"
 
@@ -74,16 +75,30 @@ FamilyGroup group_of(std::string_view family) {
   });
 }
 
-std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& spec) {
-  const OwnObjects& own = spec.own;
+std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& given) {
+  ProblemSpec spec = given;
+  OwnObjects& own = spec.own;
+  if (own.op) own.op = with_includes(own.op, spec.include_path);
   const Operator op = !own.op             ? operator_named(spec.op)
                       : own.op->is_vector ? as_vector_operator(*own.op)
                                           : as_element_operator(*own.op);
   if (own.numbering && op.takes_numbering && lx == 0) lx = own.numbering->lx();
+  const SharedNumbering any =
+      own.numbering || !own.op ? own.numbering : own.op->any_own_numbering();
+  if (any && !spec.dim) spec.dim = any->element_size().dim;
   if (op.takes_lx) {
     check_lx(lx);
   } else if (lx != 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the vector kernel {}", lx, op.name);
+  }
+  if (spec.dim == 2 && op.takes_lx && !op.serves_2d) {
+    fail(SEMTUNE_BAD_ARGUMENT, "dim is 2, but {} is for hexahedra; write an operator of your own",
+         op.name);
+  }
+  if (spec.assemble != Assembly::none && (!own.op || own.op->is_vector)) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "assemble is {}, which needs an element operator of your own, and {} is none",
+         name_of(spec.assemble), op.name);
   }
   return op.make_problem(lx, spec);
 }

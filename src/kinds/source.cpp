@@ -7,6 +7,7 @@ namespace semtune::core {
 namespace {
 
 constexpr std::string_view include_directive = "#include \"";
+constexpr std::string_view node_sum_file = "numbering/to_nodes.h";
 constexpr std::string_view knob_prefix = "SEMTUNE_KNOB_";
 
 // Finds the files that a problem's kernels can include, and hands each out only once.
@@ -101,16 +102,25 @@ std::string knob_macros(const Problem& problem, const SourceParts& parts,
   return text;
 }
 
-std::string signature_macros(const Signature& signature) {
+// The key leaves out what follows from the parameters, so that it tells them from the operator.
+std::string signature_macros(const Signature& signature, bool for_key) {
   std::string specs;
   for (const ArraySpec& array : signature.arrays) {
     specs += fmt::format(
-        "{{Role{{{}}}, ValueType{{{}}}, Domain{{{}}}, Terms{{{}}}, Owner{{{}}}, {}}}, ",
+        "{{Role{{{}}}, ValueType{{{}}}, Domain{{{}}}, Terms{{{}}}, Owner{{{}}}, {}, Layout{{{}}}, "
+        "{}, ",
         static_cast<int>(array.role), static_cast<int>(array.type), static_cast<int>(array.domain),
-        static_cast<int>(array.terms), static_cast<int>(array.owner), array.values);
+        static_cast<int>(array.terms), static_cast<int>(array.owner), array.values,
+        static_cast<int>(array.layout), array.length);
+    specs += for_key ? fmt::format("{} {}}}, ", array.lx, array.index_array)
+                     : fmt::format("{}, {}, {}, {}}}, ", array.places, array.nodes_1d, array.matrix,
+                                   array.index_array);
   }
   return macro("ARRAYS", specs) + macro("ELEMENT_LIST", signature.lists_elements ? 1 : 0) +
-         macro("REPORTS_FAULTS", signature.reports_faults ? 1 : 0);
+         macro("REPORTS_FAULTS", signature.reports_faults ? 1 : 0) +
+         macro("HAS_STRIDES", signature.has_strides() ? 1 : 0) +
+         macro("SUMS_TO_NODES", signature.sums_to_nodes() ? 1 : 0) +
+         macro("CONSTANT_BYTES", signature.constant_bytes());
 }
 
 // A user's macro may have the name of anything in the families' code, which follows it.
@@ -150,21 +160,24 @@ Source assemble_source(const Problem& problem, const Target& target, const Sourc
   code.reserve(std::size_t{1} << 18U);  // Each copy as it grew would slow a hit.
   IncludedFiles files(problem, kernel_files());
   append_file(code, files, parts.file);
+  const Signature& signature = parts.signature != nullptr ? *parts.signature : problem.signature;
+  if (signature.sums_to_nodes()) append_file(code, files, node_sum_file);
   const char* gpu = target.backend == Backend::hip ? "AMD" : "NVIDIA";
   return macro(target.is_gpu() ? gpu : "CPU", 1) + macro("WAVE_SIZE", target.wave_size) +
          macro("NAME", parts.name.empty() ? problem.kernel_name() : parts.name) +
          macro("REAL", name_of(real_type(problem.precision))) +
          macro("REAL_BYTES", problem.real_bytes()) + macro("THREADS", parts.schedule.threads) +
-         macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(problem.signature) +
+         macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(signature, false) +
          parts.macros + knob_macros(problem, parts, files) + std::move(code);
 }
 
 std::string kernels_hash(const Problem& problem, const std::vector<const Family*>& families,
                          const KernelFiles& files) {
-  std::string text =
-      signature_macros(problem.signature) + problem.operator_macros + problem.verification_rules;
+  std::string text = signature_macros(problem.signature, true) + problem.operator_macros +
+                     problem.verification_rules;
   IncludedFiles included(problem, files);
   for (const Family* family : families) append_hashes(text, included, family->file);
+  if (problem.signature.sums_to_nodes()) append_hashes(text, included, node_sum_file);
   return hash_of(text);
 }
 

@@ -31,6 +31,7 @@ struct SourceParts {
   std::string macros;
   std::map<std::string, int> knobs;
   Schedule schedule;
+  const Signature* signature = nullptr;  // of the kernel, unless it is the problem's
 };
 
 // A knob that `parts` lacks is off if it is the platform's, and else makes the unit fail to

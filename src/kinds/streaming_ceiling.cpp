@@ -28,11 +28,25 @@ std::vector<StreamingVariant> variants_for(const Target& target) {
   return variants;
 }
 
+// The ceiling passes through an array's memory in order, whatever lies where.
+ArraySpec as_one_run(const ArraySpec& array) {
+  return {.name = array.name,
+          .role = array.role,
+          .type = array.type,
+          .domain = array.domain == Domain::mesh_node ? Domain::point : array.domain,
+          .terms = array.terms,
+          .owner = array.is_struct() ? Owner::caller : array.owner,
+          .values = array.values,
+          .extent = array.extent};
+}
+
 }  // namespace
 
 std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& target) {
   const auto bytes_per_element = [](const ArraySpec& array) {
-    return array.extent.elements == 1 && array.type != ValueType::int32 ? array.bytes_for(1) : 0;
+    return array.extent.elements == 1 && array.type != ValueType::int32
+               ? array.extent.values * array.components() * array.value_bytes()
+               : 0;
   };
   const std::int64_t largest =
       bytes_per_element(std::ranges::max(problem.signature.arrays, {}, bytes_per_element));
@@ -42,6 +56,7 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
   Words shares;
   for (ArraySpec& array : in_reals.arrays) {
     const std::int64_t bytes = bytes_per_element(array);
+    array = as_one_run(array);
     if (array.role != Role::workspace) shares.push_back(std::to_string(bytes));
     if (bytes > 0) array.extent = bytes == largest ? Extent{} : Extent::fixed(array.extent.values);
     if (array.type != ValueType::int32) array.type = real_type(problem.precision);
@@ -62,7 +77,8 @@ std::vector<Ceiling> streaming_ceilings(const Problem& problem, const Target& ta
         .macros = macros,
         .knobs = {{"bytes", bytes}, {"prefetch", prefetch}, {"evict", evict}, {"once", once}},
         .schedule = {.threads = threads,
-                     .launches = {{.elements = threads * bytes / problem.real_bytes()}}}};
+                     .launches = {{.elements = threads * bytes / problem.real_bytes()}}},
+        .signature = &in_reals};
     ceilings.push_back({.candidate = {.strategy = {"ceiling", parts.knobs},
                                       .schedule = parts.schedule,
                                       .source = assemble_source(problem, target, parts)},

@@ -9,6 +9,7 @@
 
 #include "kinds/arrangement.hpp"
 #include "model/signature.hpp"
+#include "support/index_table.hpp"
 
 namespace semtune::core {
 
@@ -30,9 +31,9 @@ enum class TestMesh : std::uint8_t {
 
 // Holds what depends on the mesh, for such a kernel.
 struct Binding {
-  Signature signature;                   // with the exact extents
-  std::vector<std::string> plan_arrays;  // the bytes of each table
-  std::int64_t count = 0;                // what the kernel is launched on
+  Signature signature;  // with the exact extents
+  std::vector<IndexTable> tables;
+  std::int64_t count = 0;  // what the kernel is launched on
 };
 
 // Describes one run of a kernel on test data.
@@ -62,7 +63,7 @@ class TestData {
   [[nodiscard]] virtual std::vector<TestSize> sizes() const = 0;
 
   // The bytes of an array, numbered as in the signature. They are empty unless the kernel reads
-  // them.
+  // them. Here and in `judge`, components are interleaved, whatever the array's layout.
   [[nodiscard]] virtual const std::string& contents(std::size_t array) const = 0;
 
   [[nodiscard]] virtual Verdict judge(const Arrangement& arrangement,

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "model/schedule.hpp"
 
@@ -17,8 +18,17 @@ struct Strategy {
   bool operator==(const Strategy&) const = default;
 };
 
-// One self-contained translation unit that defines one kernel.
+// One self-contained translation unit that defines a kernel.
 using Source = std::string;
+
+// A source with this line lets the compiler fuse products and sums.
+inline bool allows_contraction(std::string_view source) {
+  return source.substr(0, source.find("#line")).find("#define SEMTUNE_KNOB_CONTRACT 1\n") !=
+         std::string_view::npos;
+}
+
+// A source whose outputs are summed to the nodes defines a second kernel, of this name.
+constexpr const char* node_sum_kernel = "sum_to_nodes";
 
 // Holds a kernel that is ready to compile.
 struct Candidate {

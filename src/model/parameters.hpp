@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "model/element_size.hpp"
 #include "support/error.hpp"
 
 namespace semtune::core {
@@ -15,6 +16,10 @@ inline void check_lx(std::int64_t lx, const char* name = "lx") {
   if (lx < min_lx || lx > max_lx) {
     fail(SEMTUNE_BAD_ARGUMENT, "{} is {}, but must be from {} to {}", name, lx, min_lx, max_lx);
   }
+}
+
+inline void check_dim(std::int64_t dim) {
+  if (dim != 2 && dim != 3) fail(SEMTUNE_BAD_ARGUMENT, "dim is {}, but must be 2 or 3", dim);
 }
 
 // Stands for a table of numbers, such as a basis, by its name and the hash of its values.
@@ -37,6 +42,15 @@ struct Parameters {
 
   // The argument of tune_or_load, which is 0 for an operator that has no such size.
   [[nodiscard]] int lx() const { return integers.contains("lx") ? integers.at("lx") : 0; }
+  // The key has dim only where it is 2.
+  [[nodiscard]] ElementSize element_size() const {
+    return {.lx = lx(), .dim = integers.contains("dim") ? integers.at("dim") : 3};
+  }
+  void set_element_size(ElementSize size) {
+    integers["lx"] = size.lx;
+    if (size.dim != 3) integers["dim"] = size.dim;
+  }
+
   [[nodiscard]] std::string name_of_table(const std::string& table) const {
     return tables.contains(table) ? tables.at(table).name : "";
   }

@@ -1,11 +1,13 @@
 // What a caller says about the problem. A kind of kernel sees this, and none of a run's settings.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
 
 #include "model/basis.hpp"
+#include "model/element_size.hpp"
 #include "model/keywords.hpp"
 
 namespace semtune::core {
@@ -36,6 +38,13 @@ struct ProblemSpec {
   int cluster = 16;
   std::map<std::string, int> integers;  // the options of kinds that are not the library's
   OwnObjects own;
+  std::optional<int> dim;
+  Assembly assemble = Assembly::none;
+  std::vector<std::filesystem::path> include_path;
+
+  [[nodiscard]] ElementSize element_size(int lx) const {
+    return {.lx = lx, .dim = dim.value_or(3)};
+  }
 };
 
 }  // namespace semtune::core

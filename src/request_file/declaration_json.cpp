@@ -1,5 +1,6 @@
 #include "request_file/declaration_json.hpp"
 
+#include "kinds/pointwise/expected.hpp"
 #include "kinds/pointwise/own_operator.hpp"
 #include "support/file.hpp"
 
@@ -8,13 +9,17 @@ namespace {
 
 // These spell the bits of semtune_operator_flag and semtune_terms, from the lowest.
 Words flag_words() { return {"independent", "ill_conditioned", "vector"}; }
-Words term_words() { return {"direct", "flux", "in_place", "sum", "min", "max"}; }
+Words term_words() {
+  return {"direct", "flux", "in_place", "sum", "min", "max", "to_nodes", "at_points"};
+}
 
 // These spell the values of semtune_input_kind.
 Words kind_words() {
   return {"field",       "per_point", "per_element", "uniform",
           "host_scalar", "result",    "per_node",    "summed"};
 }
+
+constexpr const char* struct_word = "constants";
 
 Words those_set(const Words& names, unsigned bits) {
   Words set;
@@ -31,16 +36,74 @@ int bits_of(const JsonField& list, const Words& names) {
   return static_cast<int>(bits);
 }
 
-Json with_range(Json array, const std::optional<Range>& range) {
-  if (range) array["range"] = {range->least, range->most};
-  return array;
+Json with_settings(Json json, const ArraySpec& array) {
+  if (array.range) json["range"] = {array.range->least, array.range->most};
+  if (array.length > 0) json["components"] = array.length;
+  if (const std::optional<Strides>& strides = array.given_strides) {
+    json["strides"] = {strides->point, strides->component, strides->element};
+  } else if (array.layout != Layout::by_component) {
+    json["layout"] = name_of(array.layout);
+  }
+  if (array.is_per_point() && array.type != ValueType::real)
+    json["stored"] = name_of(precision_of(array));
+  if (array.lx > 0) json["lx"] = array.lx;
+  if (array.has_own_numbering) json["own_numbering"] = true;
+  if (array.sample) json["sample"] = array.sample->values;
+  return json;
 }
 
-void read_range(const JsonField& array, OwnOperator& op) {
-  const std::optional<JsonField> range = array.find("range");
-  if (!range) return;
-  const std::vector<double> ends = range->numbers(2);
-  range->blamed_for([&] { op.set_range(array.at("name").text(), {ends[0], ends[1]}); });
+Words settings_and(Words names) {
+  names.insert(names.end(), {"range", "components", "layout", "strides", "stored", "lx",
+                             "own_numbering", "sample"});
+  return names;
+}
+
+std::vector<double> all_numbers(const JsonField& list) { return list.numbers(list.items().size()); }
+
+Strides strides_in(const JsonField& list) {
+  std::vector<double> values = list.numbers(list.items().size() == 2 ? 2 : 3);
+  values.resize(3);
+  const auto whole = [&](std::size_t n) {
+    if (values[n] != std::floor(values[n]) || std::abs(values[n]) > 0x1p53)
+      list.refuse("they must be whole numbers");
+    return static_cast<std::int64_t>(values[n]);
+  };
+  return {whole(0), whole(1), whole(2)};
+}
+
+void read_settings(const JsonField& array, OwnOperator& op) {
+  const std::string name = array.at("name").text();
+  // `read` names the field in its own errors, and `set` is blamed on it.
+  const auto take = [&](const char* setting, const auto& read, const auto& set) {
+    const std::optional<JsonField> field = array.find(setting);
+    if (!field) return;
+    const auto value = std::invoke(read, *field);
+    field->blamed_for([&] { set(value); });
+  };
+  take(
+      "range", [](const JsonField& ends) { return ends.numbers(2); },
+      [&](auto ends) { op.set_range(name, {ends[0], ends[1]}); });
+  take("components", &JsonField::integer, [&](int count) { op.set_components(name, count); });
+  take("layout", &JsonField::text, [&](const auto& word) { op.set_layout(name, word); });
+  take("strides", strides_in, [&](Strides strides) { op.set_strides(name, strides); });
+  take("stored", &JsonField::text, [&](const auto& word) { op.set_stored(name, word); });
+  take("lx", &JsonField::integer, [&](int lx) { op.set_lx(name, lx); });
+  take("own_numbering", &JsonField::option_value, [&](const auto& word) {
+    if (parse_keyword<Switch>(word) == Switch::on) op.set_numbering(name, nullptr);
+  });
+  take("sample", all_numbers,
+       [&](const auto& values) { op.set_sample(name, {.values = values, .is_cut = true}); });
+}
+
+void read_struct(const JsonField& input, OwnOperator& op) {
+  input.allow_only({"name", "kind", "example"});
+  const std::string name = input.at("name").text();
+  std::string example;
+  for (const JsonField& byte : input.at("example").items()) {
+    if (byte.integer() < 0 || byte.integer() > 255) byte.refuse("it must be a byte, from 0 to 255");
+    example += static_cast<char>(byte.integer());
+  }
+  input.blamed_for([&] { op.add_constants(name, example); });
 }
 
 std::string source_in(const JsonField& field, const std::filesystem::path& folder) {
@@ -66,13 +129,21 @@ Json declaration_json(const Declaration& op) {
             {"inputs", Json::array()}};
   for (const ArraySpec& out : op.outputs) {
     const Words terms = those_set(term_words(), terms_of_output(out));
-    json["outputs"].push_back(with_range({{"name", out.name}, {"terms", terms}}, out.range));
+    json["outputs"].push_back(with_settings({{"name", out.name}, {"terms", terms}}, out));
   }
   for (const ArraySpec& in : op.inputs) {
-    json["inputs"].push_back(with_range({{"name", in.name},
-                                         {"kind", kind_words().at(kind_of_input(in, op.is_vector))},
-                                         {"values", in.values}},
-                                        in.range));
+    if (in.is_struct()) {
+      json["inputs"].push_back(
+          {{"name", in.name},
+           {"kind", struct_word},
+           {"example", std::vector<unsigned char>(in.example.begin(), in.example.end())}});
+      continue;
+    }
+    json["inputs"].push_back(
+        with_settings({{"name", in.name},
+                       {"kind", kind_words().at(kind_of_input(in, op.is_vector))},
+                       {"values", in.values}},
+                      in));
   }
   if (op.tolerance) json["tolerance"] = *op.tolerance;
   return json;
@@ -87,19 +158,23 @@ std::shared_ptr<const Declaration> read_declaration(const JsonField& field,
   OwnOperator op = field.blamed_for([&] { return OwnOperator(name, source, flags); });
 
   for (const JsonField& output : field.at("outputs").items()) {
-    output.allow_only({"name", "terms", "range"});
+    output.allow_only(settings_and({"name", "terms"}));
     const std::string array = output.at("name").text();
     const int terms = bits_of(output.at("terms"), term_words());
     output.blamed_for([&] { op.add_output(array, terms); });
-    read_range(output, op);
+    read_settings(output, op);
   }
   for (const JsonField& input : field.at("inputs").items()) {
-    input.allow_only({"name", "kind", "values", "range"});
+    if (keyword_of(input.at("kind").text()) == struct_word) {
+      read_struct(input, op);
+      continue;
+    }
+    input.allow_only(settings_and({"name", "kind", "values"}));
     const std::string array = input.at("name").text();
     const int kind = input.at("kind").one_of(kind_words());
     const int values = input.find("values") ? input.at("values").integer() : 1;
     input.blamed_for([&] { op.add_input(array, kind, values); });
-    read_range(input, op);
+    read_settings(input, op);
   }
   if (const std::optional<JsonField> tolerance = field.find("tolerance")) {
     const double relative = tolerance->number();

@@ -10,7 +10,8 @@ namespace fs = std::filesystem;
 
 // The other options say how to run a job, and not what to tune.
 Words options_of_a_request() {
-  Words names{"operator", "precision", "elements", "backend", "strategy", "effort", "reproducible"};
+  Words names{"operator", "precision", "elements",     "backend",
+              "strategy", "effort",    "reproducible", "include_path"};
   for (const Option& option : kind_options()) names.push_back(option.name);
   return names;
 }
@@ -32,6 +33,14 @@ void read_option(const std::string& name, const JsonField& field, const fs::path
     request.options.own.op = read_declaration(field, folder);
   } else if (name == "basis" && field.is_object()) {
     request.options.own.basis = read_basis(field, request.lx);
+  } else if (name == "include_path") {
+    // A folder counts from the request's own, so that the two can be moved together.
+    Words folders;
+    for (const JsonField& item : field.items()) {
+      for (const std::string& one : split(item.text(), ':'))
+        folders.push_back(one.starts_with('~') ? one : (folder / "." / one).string());
+    }
+    field.blamed_for([&] { request.options.set(name, join(folders, ":")); });
   } else {
     const std::string value = field.option_value();
     field.blamed_for([&] { request.options.set_checked(name, value); });

@@ -17,7 +17,8 @@ Json request_json(const Request& request) {
   const Problem& problem = request.problem;
   const OwnObjects& own = settings.problem.own;
   Json json{{"format", request_format},
-            {"operator", own.op ? declaration_json(*own.op) : Json(problem.name)},
+            {"operator",
+             problem.declaration ? declaration_json(*problem.declaration) : Json(problem.name)},
             {"precision", name_of(problem.precision)}};
   for (const auto& [name, value] : problem.parameters.integers) json[name] = value;
   for (const auto& [name, table] : problem.parameters.tables) {

@@ -76,4 +76,19 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
   if (threads.empty()) take_tasks();
 }
 
+Ranges::Ranges(std::int64_t items, std::int64_t steps) : items_(items) {
+  constexpr std::int64_t steps_per_thread = 1 << 17;
+  constexpr std::int64_t most_threads = 32;  // More would only wait for the memory.
+  const std::int64_t wanted = std::min(std::max(items, steps) / steps_per_thread, most_threads);
+  if (wanted < 2) return;
+  const CoreMask cores = cores_of_job();
+  count_ = std::clamp<std::int64_t>(CPU_COUNT_S(sizeof(cores), cores.data()), 1, wanted);
+}
+
+void Ranges::run(const Work& work) const {
+  if (count_ == 1) return work(0, 0, items_);
+  const auto start = [&](std::size_t n) { return static_cast<std::int64_t>(items_ * n / count_); };
+  run_in_parallel(count_, [&](std::size_t n) { work(n, start(n), start(n + 1)); });
+}
+
 }  // namespace semtune::core

@@ -65,6 +65,27 @@ int Call::list_length() const {
        max_listed_vectors);
 }
 
+void Call::check_layout(std::size_t n, std::size_t bytes) const {
+  const ArraySpec& array = signature_.arrays[n];
+  const bool differs = bytes_[n] != SEMTUNE_UNKNOWN_SIZE && bytes_[n] != bytes;
+  if (array.is_struct() && differs) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the constants {} have {} bytes, but were declared with {}",
+         array.name, bytes_[n], bytes);
+  }
+  if (array.given_strides) return array.require_room_between_strides(array.places_for(elements_));
+  // In a longer array, the components would be taken from the wrong places.
+  const std::int64_t places = array.strides_for(array.places_for(elements_)).component;
+  const std::size_t values = bytes_[n] / array.value_bytes();
+  if (array.has_components_apart() && bytes_[n] != SEMTUNE_UNKNOWN_SIZE &&
+      std::cmp_not_equal(values, places * array.components())) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "the array {} has {} values, which does not fit its layout: by_component with {} "
+         "components of {} "
+         "values each; give its strides if they are further apart",
+         array.name, values, array.components(), places);
+  }
+}
+
 void Call::check_arrays() const {
   const int listed = list_length();
   std::array<std::uintptr_t, max_arrays> end{};
@@ -75,6 +96,7 @@ void Call::check_arrays() const {
     if (bytes == 0 || array.role == Role::workspace) continue;
     const std::uintptr_t begin = address_of(pointers_[n]);
     end[n] = begin + bytes;
+    if (!array.is_one_run() || array.is_struct()) check_layout(n, bytes);
     if (bytes_[n] < bytes) {
       fail(SEMTUNE_BAD_ARGUMENT, "the array {} has {} values, but needs {} for a count of {}",
            array.name, bytes_[n] / array.value_bytes(), bytes / array.value_bytes(), elements_);
@@ -106,12 +128,12 @@ std::uint32_t Call::listable_elements(const Device& device, std::int64_t most) c
     if (bytes == SEMTUNE_UNKNOWN_SIZE && !is_bounded_by_mesh &&
         (n < outputs_ || listable == unbounded))
       bytes = device.bytes_from(pointers_[n]).value_or(bytes);
-    const std::size_t held = bytes / array.bytes_for(1);
-    if (std::cmp_less(held, elements_)) {
+    const std::int64_t held = array.elements_within(bytes);
+    if (held < elements_) {
       fail(SEMTUNE_BAD_ARGUMENT, "the list has {} elements, but the array {} holds only {}",
            elements_, array.name, held);
     }
-    if (std::cmp_less(held, listable)) listable = static_cast<std::int64_t>(held);
+    listable = std::min(listable, held);
   }
   return static_cast<std::uint32_t>(listable);
 }

@@ -38,6 +38,7 @@ class Call {
 
  private:
   [[nodiscard]] int list_length() const;
+  void check_layout(std::size_t n, std::size_t bytes) const;
 
   const Signature& signature_;
   std::int64_t elements_;

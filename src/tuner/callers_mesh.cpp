@@ -1,8 +1,5 @@
 #include "tuner/callers_mesh.hpp"
 
-#include "kinds/numbering/numbering.hpp"
-#include "support/host.hpp"
-#include "support/memory_limits.hpp"
 #include "tuner/short_memory.hpp"
 #include "tuner/wrong_kernels.hpp"
 #include "verify/device_arrays.hpp"
@@ -10,6 +7,12 @@
 namespace semtune::core {
 
 void require_numbering(const Problem& problem) {
+  if (!problem.without_numbering.empty()) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{}: the array {} needs a numbering of its own: set one with "
+         "semtune_operator_set_numbering",
+         problem.name, problem.without_numbering);
+  }
   if (problem.needs_numbering && !problem.numbering) {
     fail(SEMTUNE_BAD_ARGUMENT, "{} needs a numbering: set one with semtune_options_set_numbering",
          problem.name);
@@ -20,21 +23,14 @@ std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Contex
                                   const Decision& decision) {
   const Problem& problem = request.problem;
   const Device& device = *context.device;
-  Binding binding = problem.bind();
-  const std::int64_t count = binding.count;
-  kernel.rebind(binding.signature, std::make_shared<PlanArrays>(device, binding.plan_arrays));
-  const TestSize size{problem.numbering->elements()};
+  const Binding binding = problem.bind();
+  kernel.rebind(binding.signature, std::make_shared<PlanArrays>(device, binding.tables));
+
   Verdict verdict;
-  // The check may take two sets of arrays on the device and as much on the host, and leaves the
-  // solver half of what is free.
-  const double free = std::min({context.free_bytes(), static_cast<double>(available_host_bytes()),
-                                bytes_left_within_limits(0)});
-  const bool checked =
-      4 * static_cast<double>(array_set_bytes(binding.signature, size)) <= free &&
-      has_memory_for([&] {
-        const std::unique_ptr<TestData> data = problem.make_test_data_for(std::move(binding));
-        verdict = DeviceArrays(device, kernel.signature(), *data, size).check(kernel);
-      });
+  const bool checked = has_memory_for([&] {
+    const std::unique_ptr<TestData> data = problem.make_test_data_on_callers_mesh();
+    verdict = DeviceArrays(device, kernel.signature(), *data, data->sizes().front()).check(kernel);
+  });
   if (!checked) {
     context.log.warn(fmt::format("{}: there is too little memory to check {} on this numbering",
                                  problem.title(), decision.entry.strategy));
@@ -45,7 +41,7 @@ std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Contex
     fail(SEMTUNE_VERIFY_FAILED, "{}: {} is wrong on this numbering: {}", problem.title(),
          decision.entry.strategy, verdict.fault);
   }
-  return count;
+  return binding.count;
 }
 
 }  // namespace semtune::core

@@ -9,7 +9,7 @@ namespace semtune::core {
 // job can do without one.
 void require_numbering(const Problem& problem);
 
-// Gives the kernel the tables of the caller's numbering, and checks it there if memory allows.
+// Gives the kernel the tables of the caller's numbering, and checks it on a part of that mesh.
 // Returns the count to launch it on.
 std::int64_t bind_to_callers_mesh(Kernel& kernel, const Request& request, Context& context,
                                   const Decision& decision);

@@ -23,8 +23,8 @@ std::string elements_text(const Settings& settings) {
   return settings.elements ? std::to_string(*settings.elements) : "";
 }
 
-std::string cache_path_text(const Settings& settings) {
-  return join({settings.cache_path.begin(), settings.cache_path.end()}, ":");
+std::string text_of_folders(const std::vector<std::filesystem::path>& folders) {
+  return join({folders.begin(), folders.end()}, ":");
 }
 
 std::filesystem::path default_cache_dir() {
@@ -43,12 +43,12 @@ void assign_elements(Settings& settings, std::string_view value) {
   }
 }
 
-void assign_cache_path(Settings& settings, std::string_view value) {
-  settings.cache_path.clear();
+std::vector<std::filesystem::path> folders_named(std::string_view value) {
+  std::vector<std::filesystem::path> folders;
   for (const std::string& name : split(value, ':')) {
-    if (auto folder = folder_named(name); !folder.empty())
-      settings.cache_path.push_back(std::move(folder));
+    if (auto folder = folder_named(name); !folder.empty()) folders.push_back(std::move(folder));
   }
+  return folders;
 }
 
 // Gives a switch or a count, which programs print in many ways, as the option itself spells it.
@@ -103,7 +103,17 @@ std::vector<Option> common_options() {
        },
        [](const Settings& settings) { return settings.cache_dir.string(); }},
       {"cache_path", "SEMTUNE_CACHE_PATH", "folders with colons between",
-       "read-only caches, searched after it", assign_cache_path, cache_path_text},
+       "read-only caches, searched after it",
+       [](Settings& settings, std::string_view value) {
+         settings.cache_path = folders_named(value);
+       },
+       [](const Settings& settings) { return text_of_folders(settings.cache_path); }},
+      {"include_path", "", "folders with colons between",
+       "where the files are that your operator's source includes",
+       [](Settings& settings, std::string_view value) {
+         settings.problem.include_path = folders_named(value);
+       },
+       [](const Settings& settings) { return text_of_folders(settings.problem.include_path); }},
       {"memory_limit", "SEMTUNE_MEMORY_LIMIT", "none, 512M, ...",
        "the most device memory that timing may take",
        [](Settings& settings, std::string_view value) {

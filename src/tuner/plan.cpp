@@ -16,6 +16,11 @@ Json describe_extents(std::span<const ArraySpec> arrays) {
     if (array.role == Role::workspace) extent["workspace"] = true;
     if (array.is_on_host()) extent["on_host"] = true;
     if (array.domain == Domain::listed_vector) extent["per_listed_vector"] = true;
+    if (array.is_per_point() && array.nodes_1d > 0) extent["lx"] = array.nodes_1d;
+    if (!array.is_one_run()) {
+      extent["components"] = array.components();
+      extent["layout"] = array.given_strides ? "strided" : name_of(array.layout);
+    }
     extents.push_back(extent);
   }
   return extents;
@@ -59,7 +64,8 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
 // The limit keeps every array's size in bytes from overflowing.
 std::int64_t most_elements(const Signature& signature) {
   std::int64_t largest = 1;
-  for (const ArraySpec& array : signature.arrays) largest = std::max(largest, array.bytes_for(1));
+  for (const ArraySpec& array : signature.arrays)
+    largest = std::max({largest, array.bytes_for(1), array.offset_of(1)});
   return (std::int64_t{1} << 60U) / largest;
 }
 
@@ -83,11 +89,13 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
            const CallStart& start)
     : device_(context.device),
       decision_(std::move(decision)),
-      kernel_(context.load(request, decision_.binary, decision_.entry.schedule)),
-      most_elements_(most_elements(kernel_.signature())) {
+      kernel_(context.load(request, decision_.binary, decision_.entry.schedule)) {
   // The kernel is loaded by now, since the mesh's arrays may leave no room for the loader.
-  if (request.problem.numbering) {
+  if (request.problem.numbering)
     mesh_count_ = bind_to_callers_mesh(kernel_, request, context, decision_);
+  kernel_.take_given_strides();
+  most_elements_ = most_elements(kernel_.signature());
+  if (request.problem.numbering) {
     most_elements_ = request.problem.numbering->elements();
     if (!kernel_.signature().lists_elements) mesh_elements_ = most_elements_;
   }
@@ -109,6 +117,8 @@ std::size_t Plan::workspace_bytes() const {
 void Plan::prepare_for_calls(const Log& log) {
   const Signature& signature = kernel_.signature();
   if (workspace_bytes() > 0) workspaces_ = make_workspaces(*device_, workspace_bytes());
+  if (signature.sums_to_nodes())
+    unsummed_ = make_large_workspaces(*device_, 1 + signature.unsummed_bytes(mesh_count_));
   if (!signature.reports_faults || !device_->info().target.is_gpu()) return;
   fault_flag_ = std::make_unique<FaultFlag>(*device_, entry().key.op, log);
   checks_.fault = fault_flag_->word();
@@ -123,18 +133,24 @@ void Plan::prepare_for_calls(const Log& log) {
 
 void Plan::launch(Call& call, std::int64_t count, void* stream, const DeviceChecks& checks) const {
   const std::span<void*> arrays = call.arrays();
-  if (!workspaces_) return kernel_.launch(count, arrays, stream, checks);
+  if (!workspaces_ && !unsummed_) return kernel_.launch(count, arrays, stream, checks);
   const std::span<const ArraySpec> outputs = kernel_.signature().outputs();
-  std::array<void*, max_arrays> results{};
-  std::size_t reductions = 0;
-  for (std::size_t n = 0; n < outputs.size(); ++n) {
-    if (outputs[n].role == Role::reduced) results[reductions++] = arrays[n];
-  }
-  const auto launches = [&](void* workspace) {
-    arrays[outputs.size() - 1] = workspace;
-    kernel_.launch(count, arrays, stream, checks);
+  // Does the work with memory from which the outputs that pass the test are made, if there are any.
+  const auto with_memory = [&](Workspaces* lender, const auto& test, const auto& work) {
+    if (lender == nullptr) return work(nullptr);
+    std::array<void*, max_arrays> results{};
+    std::size_t found = 0;
+    for (std::size_t n = 0; n < outputs.size(); ++n) {
+      if (test(outputs[n])) results[found++] = arrays[n];
+    }
+    lender->lend(stream, std::span(results).first(found), std::cref(work));
   };
-  workspaces_->lend(stream, std::span(results).first(reductions), std::cref(launches));
+  with_memory(workspaces_.get(), std::mem_fn(&ArraySpec::is_reduced), [&](void* workspace) {
+    if (workspace != nullptr) arrays[outputs.size() - 1] = workspace;
+    with_memory(unsummed_.get(), kernel::is_summed_to_nodes<ArraySpec>, [&](void* unsummed) {
+      kernel_.launch(count, arrays, stream, checks, {.unsummed = static_cast<char*>(unsummed)});
+    });
+  });
 }
 
 void Plan::apply(std::int64_t elements, const GivenArrays& outputs, const GivenArrays& inputs,
@@ -150,7 +166,7 @@ void Plan::apply(std::int64_t elements, const GivenArrays& outputs, const GivenA
   }
   const Signature& signature = kernel_.signature();
   Call call(signature, entry().key.op, elements, outputs, inputs);
-  if (elements == 0 && !workspaces_) return;
+  if (elements == 0 && !workspaces_ && !unsummed_) return;
   call.check_arrays();
 
   DeviceChecks checks = checks_;

@@ -57,10 +57,11 @@ class Plan {
   // These come before the kernel so that they outlast it, and any of its launches.
   std::unique_ptr<FaultFlag> fault_flag_;  // only on a GPU, and if the kernel reports faults
   std::unique_ptr<Workspaces> workspaces_;
+  std::unique_ptr<Workspaces> unsummed_;  // for the outputs that are summed to the nodes
   Allocation list_places_{nullptr, {nullptr}};
   DeviceChecks checks_;
   Kernel kernel_;
-  std::int64_t most_elements_;
+  std::int64_t most_elements_ = 0;
   // A plan with a numbering takes only its element count, and then launches on a count of its own.
   std::optional<std::int64_t> mesh_elements_;
   std::int64_t mesh_count_ = 0;

@@ -10,7 +10,8 @@ namespace {
 // A numbering says how many elements to expect, even to an operator that does not read through it.
 // An operator with no lx counts single values.
 Settings with_elements_of(const Problem& problem, Settings settings) {
-  const SharedNumbering& numbering = settings.problem.own.numbering;
+  const SharedNumbering& numbering =
+      problem.numbering ? problem.numbering : settings.problem.own.numbering;
   if (!settings.elements && numbering != nullptr)
     settings.elements = problem.lx() > 0 ? numbering->elements() : numbering->points();
   return settings;

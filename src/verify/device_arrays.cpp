@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "verify/layouts.hpp"
+
 namespace semtune::core {
 namespace {
 
 constexpr std::size_t guard_bytes = 4096;
-constexpr std::uint8_t poison = 0xff;  // a NaN in either precision
-
-bool is_poison(std::string_view bytes) {
-  return bytes.find_first_not_of(static_cast<char>(poison)) == std::string_view::npos;
-}
 
 }  // namespace
 
@@ -22,12 +19,15 @@ DeviceArrays::DeviceArrays(const Device& device, const Signature& signature, con
       signature_(data_.binding() != nullptr ? data_.binding()->signature
                                             : signature.with_list_length(size.listed_vectors)),
       arrangement_(data_.arrange(size.elements)),
-      tables_(device, data_.binding() != nullptr ? data_.binding()->plan_arrays : Words{}),
+      tables_(device,
+              data_.binding() != nullptr ? data_.binding()->tables : std::vector<IndexTable>()),
       copies_(copies),
       queue_(device.make_queue()) {
   for (const ArraySpec& array : signature_.callers_arrays())
     buffers_.push_back(make_buffer(array, size.misaligned));
   for (std::size_t array = 0; array < buffers_.size(); ++array) reset(array, copies);
+  if (signature_.sums_to_nodes())
+    unsummed_ = allocate_on(device, 1 + signature_.unsummed_bytes(elements()));
   if (signature_.list) add_list(*signature_.list, size);
   device.synchronize(queue_->stream());
 }
@@ -64,6 +64,33 @@ void DeviceArrays::add_list(const VectorList& list, TestSize size) {
   }
 }
 
+// Components that lie apart are filled one after another.
+void DeviceArrays::fill_values(char* values, const ArraySpec& array, std::string_view contents) {
+  void* const stream = queue_->stream();
+  const std::int64_t count = array.places_for(elements());
+  const std::int64_t given =
+      std::min(count, std::ssize(contents) / array.components() / array.value_bytes());
+  if (given == 0) return;
+  const std::string in_layout = array.is_one_run() ? "" : laid_out(array, contents, given);
+  if (!array.is_one_run()) contents = in_layout;
+  const int parts = array.has_components_apart() ? array.components() : 1;
+  const auto bytes_of_part = [&](std::int64_t places) {
+    return (array.position(places - 1, array.components() / parts - 1, 0) + 1) *
+           array.value_bytes();
+  };
+  for (int part = 0; part < parts; ++part) {
+    char* const first = values + array.position(0, part, count) * array.value_bytes();
+    device_.copy(first, &contents[part * bytes_of_part(given)], bytes_of_part(given),
+                 Direction::to_device, stream);
+    for (const auto& [to, from, copied] : arrangement_.copies()) {
+      if (array.extent.is_fixed() || given == count) break;
+      device_.copy(first + array.offset_of(to), first + array.offset_of(from),
+                   bytes_of_part(array.places_for(copied)), Direction::on_device, stream);
+    }
+  }
+  if (!in_layout.empty()) device_.synchronize(stream);
+}
+
 void DeviceArrays::fill(const Buffer& buffer, const ArraySpec& array, std::string_view contents,
                         int copies) {
   void* const stream = queue_->stream();
@@ -71,14 +98,7 @@ void DeviceArrays::fill(const Buffer& buffer, const ArraySpec& array, std::strin
   char* const first = buffer.values(0);
   device_.fill(memory, poison, buffer.stride, stream);
   if (array.role == Role::workspace) device_.fill(first, 0, buffer.bytes, stream);
-  if (const std::size_t given = std::min(contents.size(), buffer.bytes); given > 0) {
-    device_.copy(first, contents.data(), given, Direction::to_device, stream);
-    for (const auto& [to, from, count] : arrangement_.copies()) {
-      if (array.extent.is_fixed() || given == buffer.bytes) break;
-      device_.copy(first + array.offset_of(to), first + array.offset_of(from),
-                   array.bytes_for(count), Direction::on_device, stream);
-    }
-  }
+  fill_values(first, array, contents);
   const std::size_t bytes = buffer.stride * copies;
   for (std::size_t filled = buffer.stride; filled < bytes; filled *= 2) {
     device_.copy(memory + filled, memory, std::min(filled, bytes - filled), Direction::on_device,
@@ -98,9 +118,10 @@ void DeviceArrays::launch(const Kernel& kernel, std::optional<std::int64_t> coun
   }
   turn_ = (turn_ + 1) % copies_;
   std::size_t given = buffers_.size();
-  for (const Allocation& table : tables_.allocations()) arrays[given++] = table.get();
+  for (void* const table : tables_.pointers()) arrays[given++] = table;
   kernel.launch(count.value_or(data_.binding() != nullptr ? data_.binding()->count : elements()),
-                std::span(arrays).first(given), queue_->stream());
+                std::span(arrays).first(given), queue_->stream(), {},
+                {&signature_, unsummed_.get()});
 }
 
 void DeviceArrays::run_once(const Kernel& kernel) {
@@ -111,6 +132,8 @@ void DeviceArrays::run_once(const Kernel& kernel) {
 std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::string>& outputs) {
   const std::span<const ArraySpec> declared = signature_.outputs();
   for (std::size_t n = 0; n < declared.size(); ++n) reset(n, 1);
+  if (unsummed_)
+    device_.fill(unsummed_.get(), poison, signature_.unsummed_bytes(elements()), queue_->stream());
   turn_ = 0;
   launch(kernel);
   for (std::size_t n = 0; n < declared.size(); ++n) {
@@ -123,6 +146,10 @@ std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::s
       return fmt::format("it writes outside {}", declared[n].name);
     copy.resize(lead + bytes);
     copy.erase(0, lead);
+    std::optional<std::string> values =
+        interleaved(declared[n], std::move(copy), declared[n].places_for(elements()));
+    if (!values) return fmt::format("it writes between the values of {}", declared[n].name);
+    copy = std::move(*values);
     // A plan zeroes it only once.
     if (declared[n].role == Role::workspace && copy.find_first_not_of('\0') != std::string::npos)
       return "it does not leave the workspace as it found it";
@@ -150,7 +177,8 @@ std::int64_t DeviceArrays::bytes_moved() const {
   for (const Buffer& vector : listed_vectors_) bytes += static_cast<std::int64_t>(vector.bytes);
   for (const ArraySpec& array : signature_.arrays) {
     if (array.role == Role::workspace || array.is_on_host()) continue;
-    bytes += (array.role == Role::in_place ? 2 : 1) * array.bytes_for(elements());
+    bytes += (array.role == Role::in_place ? 2 : 1) * array.places_for(elements()) *
+             array.components() * array.value_bytes();
   }
   return bytes;
 }
@@ -162,7 +190,7 @@ std::int64_t array_set_bytes(const Signature& signature, TestSize size) {
   const Signature sized = signature.with_list_length(size.listed_vectors);
   std::int64_t bytes = sized.list ? size.listed_vectors * bytes_of_buffer(sized.list->vector) : 0;
   for (const ArraySpec& array : sized.callers_arrays()) bytes += bytes_of_buffer(array);
-  return bytes;
+  return bytes + sized.unsummed_bytes(size.elements);
 }
 
 }  // namespace semtune::core

@@ -47,6 +47,7 @@ class DeviceArrays {
 
   [[nodiscard]] Buffer make_buffer(const ArraySpec& array, bool misaligned) const;
   void add_list(const VectorList& list, TestSize size);
+  void fill_values(char* values, const ArraySpec& array, std::string_view contents);
   void fill(const Buffer& buffer, const ArraySpec& array, std::string_view contents, int copies);
   void reset(std::size_t array, int copies);
   // Runs the kernel, and appends the bytes of each output. Returns what it has done besides, if
@@ -64,6 +65,7 @@ class DeviceArrays {
   std::unique_ptr<Queue> queue_;
   std::vector<Buffer> buffers_;
   std::vector<Buffer> listed_vectors_;
+  Allocation unsummed_{nullptr, {nullptr}};
 };
 
 // The most memory that one copy of the arrays takes.

@@ -27,6 +27,15 @@ HIP_ON_CPU_MATH(cbrt) HIP_ON_CPU_MATH(exp) HIP_ON_CPU_MATH(log) HIP_ON_CPU_MATH(
 HIP_ON_CPU_MATH(cos) HIP_ON_CPU_MATH(tan) HIP_ON_CPU_MATH(tanh) HIP_ON_CPU_MATH(asin)
 HIP_ON_CPU_MATH(acos) HIP_ON_CPU_MATH(atan) HIP_ON_CPU_MATH(fmin) HIP_ON_CPU_MATH(fmax)
 HIP_ON_CPU_MATH(pow) HIP_ON_CPU_MATH(atan2) HIP_ON_CPU_MATH(copysign) HIP_ON_CPU_MATH(fma)
+HIP_ON_CPU_MATH(acosh) HIP_ON_CPU_MATH(asinh) HIP_ON_CPU_MATH(atanh) HIP_ON_CPU_MATH(sinh)
+HIP_ON_CPU_MATH(cosh) HIP_ON_CPU_MATH(exp2) HIP_ON_CPU_MATH(expm1) HIP_ON_CPU_MATH(log10)
+HIP_ON_CPU_MATH(log1p) HIP_ON_CPU_MATH(log2) HIP_ON_CPU_MATH(logb) HIP_ON_CPU_MATH(erf)
+HIP_ON_CPU_MATH(erfc) HIP_ON_CPU_MATH(tgamma) HIP_ON_CPU_MATH(lgamma) HIP_ON_CPU_MATH(trunc)
+HIP_ON_CPU_MATH(round) HIP_ON_CPU_MATH(rint) HIP_ON_CPU_MATH(nearbyint) HIP_ON_CPU_MATH(fmod)
+HIP_ON_CPU_MATH(remainder) HIP_ON_CPU_MATH(hypot) HIP_ON_CPU_MATH(fdim) HIP_ON_CPU_MATH(nextafter)
+HIP_ON_CPU_MATH(ldexp) HIP_ON_CPU_MATH(scalbn) HIP_ON_CPU_MATH(frexp) HIP_ON_CPU_MATH(modf)
+HIP_ON_CPU_MATH(ilogb) HIP_ON_CPU_MATH(lround) HIP_ON_CPU_MATH(llround) HIP_ON_CPU_MATH(lrint)
+HIP_ON_CPU_MATH(llrint)
 
 namespace hip_on_cpu {
   // clang-format on
@@ -160,17 +169,21 @@ extern "C" [[gnu::visibility("hidden")]] char __bss_start[], _end[];
 #define HIP_ON_CPU_QUOTED(words) #words
 #define HIP_ON_CPU_TEXT_OF(macro) HIP_ON_CPU_QUOTED(macro)
 
-// Goes after the kernel's source.
-#define HIP_ON_CPU_EXPORT(arch)                                                 \
-  extern "C" [[gnu::visibility("default")]] const Image hip_on_cpu_image{       \
-      arch,                                                                     \
-      HIP_ON_CPU_TEXT_OF(SEMTUNE_NAME),                                         \
-      SEMTUNE_THREADS,                                                          \
-      __bss_start,                                                              \
-      _end,                                                                     \
-      [](const Services* given, const void* argument) {                         \
-        services = given;                                                       \
-        kernel::SEMTUNE_NAME(*static_cast<const kernel::Arguments*>(argument)); \
-      },                                                                        \
-      sizeof(kernel::Arguments)};
+#define HIP_ON_CPU_IMAGE(arch, name, threads, second)                     \
+  Image {                                                                 \
+    arch, HIP_ON_CPU_TEXT_OF(name), threads, __bss_start, _end,           \
+        [](const Services* given, const void* argument) {                 \
+          services = given;                                               \
+          kernel::name(*static_cast<const kernel::Arguments*>(argument)); \
+        },                                                                \
+        sizeof(kernel::Arguments), second                                 \
+  }
+
+// One of these goes after the kernel's source.
+#define HIP_ON_CPU_EXPORT(arch, second)                                    \
+  extern "C" [[gnu::visibility("default")]] const Image hip_on_cpu_image = \
+      HIP_ON_CPU_IMAGE(arch, SEMTUNE_NAME, SEMTUNE_THREADS, second);
+#define HIP_ON_CPU_EXPORT_TWO(arch)                                                                \
+  const Image node_sums = HIP_ON_CPU_IMAGE(arch, sum_to_nodes, kernel::node_sum_threads, nullptr); \
+  HIP_ON_CPU_EXPORT(arch, &node_sums)
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

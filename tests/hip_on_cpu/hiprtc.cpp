@@ -80,30 +80,31 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
   const TemporaryFolder folder;
   const std::string output = folder.path() / "kernel.so";
   // The process has the standard libraries already, and linking to them would only take time.
-  const Finished compiled =
-      run_process({HOST_COMPILER,
-                   "-std=c++17",
-                   is_check ? "-O3" : "-Og",
-                   "-march=native",
-                   contraction,
-                   "-fno-strict-aliasing",
-                   "-fno-exceptions",
-                   "-fPIC",
-                   "-shared",
-                   "-nostdlib",
-                   "-fvisibility=hidden",
-                   "-include",
-                   DEVICE_HEADER,
-                   fmt::format("-DHIP_ON_CPU_WAVE_SIZE={}", processor->wave_size),
-                   fmt::format("-DHIP_ON_CPU_MFMA_F32={:d}", processor->mfma_f32),
-                   fmt::format("-DHIP_ON_CPU_MFMA_F64={:d}", processor->mfma_f64),
-                   "-o",
-                   output,
-                   "-x",
-                   "c++",
-                   "-"},
-                  fmt::format("{}\nHIP_ON_CPU_EXPORT(\"{}\")\n{}\n", program.source,
-                              processor->name, metadata_note(*processor, program.source)));
+  const Finished compiled = run_process(
+      {HOST_COMPILER,
+       "-std=c++17",
+       is_check ? "-O3" : "-Og",
+       "-march=native",
+       contraction,
+       "-fno-strict-aliasing",
+       "-fno-exceptions",
+       "-fPIC",
+       "-shared",
+       "-nostdlib",
+       "-fvisibility=hidden",
+       "-include",
+       DEVICE_HEADER,
+       fmt::format("-DHIP_ON_CPU_WAVE_SIZE={}", processor->wave_size),
+       fmt::format("-DHIP_ON_CPU_MFMA_F32={:d}", processor->mfma_f32),
+       fmt::format("-DHIP_ON_CPU_MFMA_F64={:d}", processor->mfma_f64),
+       "-o",
+       output,
+       "-x",
+       "c++",
+       "-"},
+      fmt::format("{0}\n#if SEMTUNE_SUMS_TO_NODES\nHIP_ON_CPU_EXPORT_TWO(\"{1}\")\n#else\n"
+                  "HIP_ON_CPU_EXPORT(\"{1}\", nullptr)\n#endif\n{2}\n",
+                  program.source, processor->name, metadata_note(*processor, program.source)));
   program.log = compiled.errors;
   if (compiled.exit_status != 0) return HIPRTC_ERROR_COMPILATION;
   program.code = open_to_read(output).read(1U << 26U);

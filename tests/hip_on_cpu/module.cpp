@@ -63,9 +63,11 @@ hipError_t hipModuleUnload(hipModule_t module) {
 hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
   return call(Kind::plain, [&] {
     *function = reinterpret_cast<hipFunction_t>(module);
-    return std::string_view(name) == reinterpret_cast<Loaded*>(module)->image->name
-               ? hipSuccess
-               : hipErrorNotFound;
+    // The library takes one function from each module that it loads.
+    const Image*& image = reinterpret_cast<Loaded*>(module)->image;
+    if (image->second != nullptr && std::string_view(name) == image->second->name)
+      image = image->second;
+    return std::string_view(name) == image->name ? hipSuccess : hipErrorNotFound;
   });
 }
 

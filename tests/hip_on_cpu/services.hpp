@@ -29,6 +29,7 @@ struct Image {
   char* lds_end;
   void (*run)(const Services*, const void* argument);
   unsigned argument_bytes;
+  const Image* second;  // another kernel of the same module, or null
 };
 
 }  // namespace hip_on_cpu

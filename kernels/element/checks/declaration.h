@@ -1,7 +1,7 @@
 // Has the compiler compare a user's element operator with its declaration.
 #pragma once
 
-#include "common/arrays.h"
+#include "common/components.h"
 #include "element/basis.h"
 #include "element/point.h"
 
@@ -15,7 +15,15 @@
 namespace kernel::check {
 
 constexpr int output_parameters = SEMTUNE_INDEPENDENT ? 1 : outputs;
-constexpr int field_parameters = SEMTUNE_INDEPENDENT ? 1 : fields;
+using FieldParameters = Count<first_input, first_input + (SEMTUNE_INDEPENDENT ? 1 : field_arrays)>;
+
+template <class T, int N>
+using ParameterOf = Parameter<T, SEMTUNE_INDEPENDENT ? 0 : array_specs[N].length>;
+template <int N>
+using OutputOf = ParameterOf<
+    typename Choice<reduction::is_one(N), double,
+                    typename Choice<has_terms(array_specs[N]), Output, real>::Type>::Type,
+    N>;
 
 // One output may be passed in another way, and one coefficient as another type.
 template <int Changed, Passed How, int Replaced, class As, int... Out, int... In,
@@ -23,10 +31,8 @@ template <int Changed, Passed How, int Replaced, class As, int... Out, int... In
 constexpr bool accepts(Indices<Out...> /*outputs*/, Indices<In...> /*fields*/,
                        Indices<Coefficient...> /*coefficients*/) {
   return Accepts<
-      void, const Location&,
-      PassedAs<typename Choice<reduction::is_one(Out), double, Output>::Type,
-               Out == Changed ? How : Passed::reference>...,
-      typename Choice<In >= 0, Field&, void>::Type...,
+      void, const Location&, PassedAs<OutputOf<Out>, Out == Changed ? How : Passed::reference>...,
+      ParameterOf<Field, In>&...,
       typename Choice<Coefficient == Replaced, As, InputType<Coefficient>>::Type...>::value;
 }
 
@@ -35,15 +41,15 @@ template <int Changed, Passed How>
 struct Call {
   static constexpr bool value =
       Changed < output_parameters &&
-      accepts<Changed, How, -1, void>(Count<0, output_parameters>{}, Count<0, field_parameters>{},
-                                      Count<fields, inputs>{});
+      accepts<Changed, How, -1, void>(Count<0, output_parameters>{}, FieldParameters{},
+                                      Count<field_arrays, inputs>{});
 };
 
 // Says the same, with one input of another type.
 template <int Replaced, class As>
 struct CallWithInput {
   static constexpr bool value = accepts<0, Passed::reference, Replaced, As>(
-      Count<0, output_parameters>{}, Count<0, field_parameters>{}, Count<fields, inputs>{});
+      Count<0, output_parameters>{}, FieldParameters{}, Count<field_arrays, inputs>{});
 };
 
 // No function sets `unrelated`. If the compiler cannot even see that, it has lost track of the
@@ -59,8 +65,13 @@ SEMTUNE_INLINE void call_function(const Arguments& arguments, const Location& lo
                                   Point& point, Indices<Out...> /*outputs*/,
                                   Indices<In...> /*fields*/,
                                   Indices<Coefficient...> /*coefficients*/) {
-  op::pointwise(location, point.parameter<First + Out>()..., point.field[First + In]...,
+#if SEMTUNE_INDEPENDENT
+  op::pointwise(location, point.output[First + Out]..., point.field[First],
                 WatchedInput<Coefficient, Watched>(arguments).argument()...);
+#else
+  op::pointwise(location, point.parameter<Out>()..., point.parameter<In>()...,
+                WatchedInput<Coefficient, Watched>(arguments).argument()...);
+#endif
 }
 
 // With `Watched`, the tables lie between marks.
@@ -69,7 +80,7 @@ SEMTUNE_INLINE void evaluate_at(const Arguments& arguments, Location location, P
   const real slope = SEMTUNE_MARK("derivative");
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
-    const Field field = *arguments.input(n).template as<const Field>();
+    const Field field = arguments.input(0).template as<const Field>()[n];
     point.field[n] = {field.value, field.r + slope, field.s + slope, field.t + slope};
   }
   const real place = SEMTUNE_MARK("place");
@@ -80,24 +91,61 @@ SEMTUNE_INLINE void evaluate_at(const Arguments& arguments, Location location, P
   location.t += place;
 #endif
   point.terms.clear();
+  for_each_staying_value([&](auto array, int /*component*/, int n) {
+    if (in_place(decltype(array)::value)) point.staying[n] = arguments.output(0)[n];
+  });
   for_each_index(Count<0, Calls>{}, [&](auto pair) {
-    call_function<decltype(pair)::value, Watched>(
-        arguments, location, point, Count<0, output_parameters>{}, Count<0, field_parameters>{},
-        Count<fields, inputs>{});
+    call_function<decltype(pair)::value, Watched>(arguments, location, point,
+                                                  Count<0, output_parameters>{}, FieldParameters{},
+                                                  Count<field_arrays, inputs>{});
   });
 }
+
+// Says whether the test may hold for some component of this output.
+template <int Which, class Test>
+SEMTUNE_INLINE bool any_component(const Point& point, const Test& test) {
+  bool any = false;
+  if constexpr (has_terms(array_specs[Which])) {
+    SEMTUNE_UNROLL
+    for (int c = 0; c < Slots<Which>::count; ++c)
+      any = test(point.output[Slots<Which>::first + c]) || any;
+  }
+  return any;
+}
+
+// These are two such tests.
+struct HasDirectTerm {
+  SEMTUNE_INLINE bool operator()(const Output& terms) const { return terms.direct != 0; }
+};
+struct HasFlux {
+  SEMTUNE_INLINE bool operator()(const Output& terms) const {
+    return terms.r != 0 || terms.s != 0 || (dim == 3 && terms.t != 0);
+  }
+};
 
 // Says whether the function may have set a term of this output.
 template <int Which>
 SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Point& point) {
   if constexpr (reduction::is_one(Which)) {
     return has_term<Which>(arguments, point.terms);
+  } else if constexpr (stays_at_points(array_specs[Which])) {
+    bool any = in_place(Which);
+    for_each_staying_value([&](auto array, int /*component*/, int n) {
+      keep(arguments, point.staying[n]);
+      any = any || (decltype(array)::value == Which && point.staying[n] != 0);
+    });
+    return any;
   } else {
-    const Output& terms = point.output[Index<Which - reduction::number_of(Which)>::value];
-    keep(arguments, terms.direct + terms.r + terms.s + terms.t);
-    return terms.direct != 0 || terms.r != 0 || terms.s != 0 || terms.t != 0;
+    return any_component<Which>(point, [&](const Output& terms) {
+      keep(arguments, terms.direct + terms.r + terms.s + terms.t);
+      return HasDirectTerm{}(terms) || HasFlux{}(terms);
+    });
   }
 }
+
+// The compiler does not unroll a long loop over components, and then cannot tell their terms apart.
+template <int Which, unsigned Declared>
+constexpr bool is_watched_for = !bit(Declared, Which) && Slots<Which>::count <= 8;
 
 // At a point that it knows, the compiler can work out an index that follows from i, j and k.
 template <int Calls, int Corner>
@@ -111,16 +159,13 @@ SEMTUNE_INLINE void watch_tables(const Arguments& arguments) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the number is pasted into a string.
-#define SEMTUNE_CHECK_OUTPUT(n)                                                         \
-  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n); \
-  if (is_set<n>(arguments, watched.point)) SEMTUNE_REPORT("set" #n);                    \
-  if constexpr (!reduction::is_one(n)) {                                                \
-    constexpr int output = n - reduction::number_of(n);                                 \
-    const Output& terms = watched.point.output[output];                                 \
-    if (!bit(direct_outputs, output) && terms.direct != 0) SEMTUNE_REPORT("direct" #n); \
-    if (!has_flux(output) && (terms.r != 0 || terms.s != 0 || terms.t != 0))            \
-      SEMTUNE_REPORT("flux" #n);                                                        \
-  }
+#define SEMTUNE_CHECK_OUTPUT(n)                                                             \
+  if (constexpr bool copied = takes_copy<Call, n>(); copied) SEMTUNE_REPORT("copy" #n);     \
+  if (is_set<n>(arguments, watched.point)) SEMTUNE_REPORT("set" #n);                        \
+  if (is_watched_for<n, direct_arrays> && any_component<n>(watched.point, HasDirectTerm{})) \
+    SEMTUNE_REPORT("direct" #n);                                                            \
+  if (is_watched_for<n, flux_arrays> && any_component<n>(watched.point, HasFlux{}))         \
+    SEMTUNE_REPORT("flux" #n);
 // NOLINTEND(bugprone-macro-parentheses)
 
 template <bool Callable>

@@ -1,12 +1,13 @@
 // Runs an operator's function and nothing else, for the plain loops that check a user's operator.
-// A field's array holds a whole Field for each point, and an output's a whole Output. A
-// reduction's holds a term for each point. Every output starts at what its array holds.
+// A field's array holds a whole Field for each point, and an output's a whole Output, with the
+// components interleaved. A reduction's holds a term for each point. Every output starts at what
+// its array holds.
 #pragma once
 
 // The host puts values of its own after each table, to see whether the function reads them.
 #define SEMTUNE_TABLES_STAY_IN_PLACE
-
 #include "element/shape.h"
+#include "pointwise/plain_arrays.h"
 
 namespace kernel {
 
@@ -15,27 +16,25 @@ SEMTUNE_INLINE void evaluate_element(const Arguments& arguments, int member, int
   SEMTUNE_ROLLED
   for (int q = member; q < element_points; q += team) {
     Coefficients coefficients;
-    for (int n = fields; n < inputs; ++n) {
-      if (per_point(n)) coefficients.value[n] = arguments.input(n)[q];
-    }
     Point point;
-    for (int n = 0; n < fields; ++n) point.field[n] = arguments.input(n).as<const Field>()[q];
-    for (int n = 0, reduced = 0; n < outputs; ++n) {
-      if (reduction::is_one(n)) {
-        point.terms.of[reduced++] = arguments.output(n).as<const double>()[q];
-      } else {
-        point.output[n - reduced] = arguments.output(n).as<const Output>()[q];
+    for_each_index(Count<0, inputs>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      if constexpr (n < field_arrays) {
+        take_from(arguments.input(n).as(), q, point.parameter<first_input + n>());
+      } else if constexpr (per_point(n)) {
+        take_from(arguments.input(n).as(), q,
+                  parameter_from<first_input + n>(coefficients.value[first_value_of<n>]));
       }
-    }
-    evaluate.function_alone(location_of(q % points_1d, q / points_1d % points_1d, q / plane_points),
-                            coefficients, point);
-    for (int n = 0, reduced = 0; n < outputs; ++n) {
-      if (reduction::is_one(n)) {
-        arguments.output(n).as<double>()[q] = point.terms.of[reduced++];
-      } else {
-        arguments.output(n).as<Output>()[q] = point.output[n - reduced];
-      }
-    }
+    });
+    for_each_index(Count<0, outputs>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      take_from(arguments.output(n).as(), q, point.parameter<n>());
+    });
+    evaluate.function_alone(location_of(q), coefficients, point);
+    for_each_index(Count<0, outputs>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      give_to(arguments.output(n).as(), q, point.parameter<n>());
+    });
   }
 }
 

@@ -131,8 +131,7 @@ SEMTUNE_INLINE void find_speeds(const Arguments& arguments, Buffers& buffers, co
 
 SEMTUNE_INLINE void carry_field(const Arguments& arguments, Buffers& buffers, const Column& column,
                                 const Speeds& speeds, int field) {
-  const OutputArray output = output_array(arguments, field);
-  prefetch_nodes(output, column, column.element);
+  prefetch_nodes(output_array(arguments, field), column, column.element);
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
     real line[nodes_1d];
     nodes.read(arguments, field, line);
@@ -174,7 +173,7 @@ SEMTUNE_INLINE void carry_field(const Arguments& arguments, Buffers& buffers, co
   Steps::for_each_row([&](int place) { Steps::restrict_row(back + place); });
   block_barrier();
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
-    Steps::store_line(nodes, back, output, in_place(0));
+    Steps::store_line(arguments, nodes, back, field);
   });
 }
 

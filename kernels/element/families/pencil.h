@@ -54,8 +54,7 @@ SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, c
   block_barrier();
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
     SEMTUNE_ROLLED
-    for (int n = 0; n < point_outputs; ++n)
-      Steps::store_line(nodes, cubes.r[n], output_array(arguments, n), in_place(array_of(n)));
+    for (int n = 0; n < point_outputs; ++n) Steps::store_line(arguments, nodes, cubes.r[n], n);
   });
 }
 

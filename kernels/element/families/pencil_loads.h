@@ -8,7 +8,7 @@
 
 namespace kernel {
 
-constexpr bool paired = runs_on_amd && SEMTUNE_KNOB_PAIRED == 1;
+constexpr bool paired = runs_on_amd && SEMTUNE_KNOB_PAIRED == 1 && all_lie_plainly;
 
 // An AMD chip needs no alignment beyond that of one value for a wide load.
 struct TwoValues {

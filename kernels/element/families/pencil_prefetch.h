@@ -14,30 +14,28 @@ constexpr int portion_planes = covering(points_1d, at_least_one(portions));
 SEMTUNE_INLINE void prefetch_portion(const Arguments& arguments, const Column& column, int k) {
   if (portions == 0 || k >= points_1d) return;
   const int planes = k + portion_planes < points_1d ? portion_planes : points_1d - k;
-  SEMTUNE_UNROLL
-  for (int n = fields; n < inputs; ++n) {
-    if (!per_point(n)) continue;
-    arguments.input(n)
-        .from(column.element * element_points)
-        .from(k * plane_points)
-        .prefetch(planes * plane_points, column.member, plane_points);
-  }
+  for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
+    if constexpr (constexpr int n = decltype(index)::value; per_point(n)) {
+      Component<first_input + n>::prefetch(arguments, column.element * element_points,
+                                           k * plane_points, planes * plane_points, column.member,
+                                           plane_points);
+    }
+  });
 }
 
 // The next block can do nothing until its fields arrive.
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Column& column) {
   for_successor<elements_per_block>(arguments, column.position, [&](Offset successor) {
     if constexpr (inputs_on<Domain::mesh_node> != 0) {
-      prefetch(reinterpret_cast<const real*>(node_of_point(arguments) + successor * element_nodes),
+      const int* const node_of_point = arguments.indices(SEMTUNE_ELEMENT_LIST);
+      prefetch(reinterpret_cast<const real*>(node_of_point + successor * element_nodes),
                element_nodes * sizeof(int) / sizeof(real), column.member, plane_points);
     }
-    SEMTUNE_UNROLL
-    for (int n = 0; n < fields; ++n) {
-      if (per_mesh_node(n)) continue;
-      arguments.input(n)
-          .from(successor * element_nodes)
-          .prefetch(element_nodes, column.member, plane_points);
-    }
+    for_each_field_array([&](auto array) {
+      if constexpr (constexpr int n = decltype(array)::array; !per_mesh_node(n - first_input))
+        Component<n>::prefetch(arguments, successor * element_nodes, 0, element_nodes,
+                               column.member, plane_points);
+    });
     PlanePrefetcher(arguments, successor, column.member).prefetch_planes<SEMTUNE_KNOB_HANDOVER>(0);
   });
 }

@@ -171,7 +171,7 @@ SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin,
   for (int64 position = begin; position < end; ++position) {
     const int64 element = element_at(arguments, position);
     const int64 first = element * element_points;
-    prefetch_pages(arguments, first, Count<0, inputs + point_outputs>{});
+    prefetch_pages(arguments, first, Count<0, prefetching ? inputs + point_outputs : 0>{});
     const Pointwise evaluate(arguments, element);
     scratch.cubes.read(arguments, element);
     SEMTUNE_ROLLED

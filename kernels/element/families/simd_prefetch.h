@@ -5,7 +5,7 @@
 
 namespace kernel {
 
-constexpr bool prefetching = SEMTUNE_KNOB_PREFETCH == 1;
+constexpr bool prefetching = SEMTUNE_KNOB_PREFETCH == 1 && all_lie_plainly;
 constexpr int page_values = 4096 / sizeof(real);
 constexpr int prefetch_distance = plane_points > 256 ? plane_points : 256;
 
@@ -63,7 +63,6 @@ SEMTUNE_INLINE void prefetch_after(const Arguments& arguments, int64 point) {
 template <int... Number>
 SEMTUNE_INLINE void prefetch_pages(const Arguments& arguments, int64 first,
                                    Indices<Number...> /*arrays*/) {
-  if constexpr (!prefetching) return;
   constexpr int ahead = element_points + prefetch_distance + 2 * page_values;
   const int64 next_page = (first + page_values - 1) / page_values * page_values;
   for (int64 point = next_page; point < first + element_points; point += page_values) {

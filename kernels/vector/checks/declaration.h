@@ -8,6 +8,7 @@
 
 // These need the operator's function.
 #include "pointwise/check.h"
+#include "pointwise/plain_arrays.h"
 #include "vector/function.h"
 
 namespace kernel::check {
@@ -16,7 +17,8 @@ namespace kernel::check {
 template <int Changed, Passed How, int Replaced, class As, int... Out, int... In>
 constexpr bool accepts(Indices<Out...> /*outputs*/, Indices<In...> /*inputs*/) {
   return Accepts<void,
-                 PassedAs<typename Choice<reduction::is_one(Out), double, real>::Type,
+                 PassedAs<Parameter<typename Choice<reduction::is_one(Out), double, real>::Type,
+                                    array_specs[Out].length>,
                           Out == Changed ? How : Passed::reference>...,
                  typename Choice<In == Replaced, As, InputType<In>>::Type...>::value;
 }
@@ -50,8 +52,13 @@ SEMTUNE_INLINE bool is_set(const Arguments& arguments, const Place<real>& before
   } else {
     // A number is not equal to itself if it is a NaN, but its bits are.
     using Bits = typename Choice<sizeof(real) == 8, uint64, unsigned>::Type;
-    keep(arguments, after.output[Output]);
-    return with_bits_of<Bits>(after.output[Output]) != with_bits_of<Bits>(before.output[Output]);
+    bool any = false;
+    SEMTUNE_UNROLL
+    for (int n = first_result_of<Output>; n < first_result_of<Output + 1>; ++n) {
+      keep(arguments, after.output[n]);
+      any = any || with_bits_of<Bits>(after.output[n]) != with_bits_of<Bits>(before.output[n]);
+    }
+    return any;
   }
 }
 
@@ -67,10 +74,10 @@ SEMTUNE_INLINE void examine(const Arguments& arguments) {
   if constexpr (Callable) {
     Place<typename Choice<Callable, real, void>::Type> before{};
     before.terms.clear();
-    SEMTUNE_UNROLL
-    for (int n = 0; n < outputs; ++n) {
-      if (in_place(n)) before.output[n] = arguments.output(n)[0];
-    }
+    for_each_index(Count<0, outputs>{}, [&](auto index) {
+      if constexpr (constexpr int n = decltype(index)::value; in_place(n))
+        take_from(arguments.output(n).as(), 0, before.template parameter<n>());
+    });
     auto after = before;
     call_function(arguments, after, Count<0, outputs>{}, Count<0, inputs>{});
     SEMTUNE_EACH_OUTPUT(SEMTUNE_CHECK_OUTPUT)

@@ -5,6 +5,7 @@
 // The host puts values of its own after each table, to see whether the function reads them.
 #define SEMTUNE_TABLES_STAY_IN_PLACE
 
+#include "pointwise/plain_arrays.h"
 #include "vector/function.h"
 
 namespace kernel {
@@ -14,24 +15,20 @@ SEMTUNE_INLINE void evaluate_values(const Arguments& arguments, int member, int 
   SEMTUNE_ROLLED
   for (int q = member; q < arguments.count; q += team) {
     Place<real> place{};
-    for (int n = 0, reduced = 0; n < outputs; ++n) {
-      if (reduction::is_one(n)) {
-        place.terms.of[reduced++] = arguments.output(n).as<const double>()[q];
-      } else {
-        place.output[n] = arguments.output(n)[q];
-      }
-    }
-    for (int n = 0; n < inputs; ++n) {
-      if (per_point(n)) place.input[n] = arguments.input(n)[q];
-    }
+    for_each_index(Count<0, outputs>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      take_from(arguments.output(n).as(), q, place.parameter<n>());
+    });
+    for_each_index(Count<0, inputs>{}, [&](auto index) {
+      if constexpr (constexpr int n = decltype(index)::value; per_point(n))
+        take_from(arguments.input(n).as(), q,
+                  parameter_from<first_input + n>(place.input[first_value_of<n>]));
+    });
     function(place);
-    for (int n = 0, reduced = 0; n < outputs; ++n) {
-      if (reduction::is_one(n)) {
-        arguments.output(n).as<double>()[q] = place.terms.of[reduced++];
-      } else {
-        arguments.output(n)[q] = place.output[n];
-      }
-    }
+    for_each_index(Count<0, outputs>{}, [&](auto index) {
+      constexpr int n = decltype(index)::value;
+      give_to(arguments.output(n).as(), q, place.parameter<n>());
+    });
   }
 }
 

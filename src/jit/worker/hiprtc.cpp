@@ -37,7 +37,8 @@ WorkerReply serve_hiprtc(const WorkerRequest& request, const Target& target) {
   if (request.task == WorkerTask::disassemble) {
     return {.payload = disassemble(rtc.library, target.arch, machine_code_of(request.payload))};
   }
-  const Words options{"--offload-arch=" + target.arch, "-std=c++17", "-O3", "-ffp-contract=off"};
+  const Words options{"--offload-arch=" + target.arch, "-std=c++17", "-O3",
+                      contraction_option(request)};
   if (request.task == WorkerTask::identify) {
     // hipRTC itself crashes on a processor that it does not know.
     if (!comgr_knows(rtc.library, target.arch)) {

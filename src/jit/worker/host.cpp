@@ -56,9 +56,9 @@ Words instruction_flags(const Target& target) {
 WorkerReply serve_host_compiler(const WorkerRequest& request, const Target& target) {
   const HostCompiler compiler = find_compiler();
   Words command = instruction_flags(target);
-  command.insert(command.end(),
-                 {"-std=c++17", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math",
-                  "-fno-exceptions", "-fvisibility=hidden", "-fPIC", "-shared"});
+  command.insert(command.end(), {"-std=c++17", "-O3", contraction_option(request),
+                                 "-fno-math-errno", "-fno-trapping-math", "-fno-exceptions",
+                                 "-fvisibility=hidden", "-fPIC", "-shared"});
   if (request.task == WorkerTask::identify) return identity(compiler.version, command);
   if (request.task == WorkerTask::disassemble)
     fail(SEMTUNE_COMPILE_FAILED, "no disassembler for CPUs");

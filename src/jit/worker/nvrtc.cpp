@@ -79,8 +79,10 @@ WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target) {
 
   // The options that promise a faster compile are left out: -minimal gains nothing here, and -Ofc
   // changes the kernels.
-  std::vector<std::string> options{"-arch=" + target.arch, "--std=c++17", "--fmad=false",
-                                   "-default-device", "--ptxas-options=-v"};
+  std::vector<std::string> options{
+      "-arch=" + target.arch, "--std=c++17",
+      allows_contraction(request.payload) ? "--fmad=true" : "--fmad=false", "-default-device",
+      "--ptxas-options=-v"};
   // Its own cache starts the driver in every worker, and a hit has no report.
   if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("-no-cache");
   if (request.task == WorkerTask::identify) return identity(name, options);

@@ -12,6 +12,10 @@ inline WorkerReply identity(const std::string& release, const Words& options) {
   return {.payload = release + " " + join(options, " ")};
 }
 
+inline std::string contraction_option(const WorkerRequest& request) {
+  return allows_contraction(request.payload) ? "-ffp-contract=fast" : "-ffp-contract=off";
+}
+
 WorkerReply serve_hiprtc(const WorkerRequest& request, const Target& target);
 WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target);
 WorkerReply serve_host_compiler(const WorkerRequest& request, const Target& target);

@@ -1,5 +1,6 @@
 #include "kinds/element/kind.hpp"
 
+#include "kinds/element/diagonal.hpp"
 #include "kinds/element/families/families.hpp"
 #include "kinds/element/operators.hpp"
 
@@ -21,7 +22,8 @@ Option element_list_option() {
 }
 
 Operator element_operator_for(const ElementOperator& op) {
-  const auto make_problem = [op](int lx, const ProblemSpec& spec) {
+  const auto make_problem = [op](int lx,
+                                 const ProblemSpec& spec) -> std::shared_ptr<const Problem> {
     const std::string& name = op.declared.name;
     const ElementPoints on(lx, spec);
     if (op.declared.needs_nodes && on.points.nodes.empty())
@@ -30,14 +32,18 @@ Operator element_operator_for(const ElementOperator& op) {
       fail(SEMTUNE_BAD_ARGUMENT, "{} works only at the nodes, so it cannot take lxd", name);
     const auto has_flux = [](const ArraySpec& output) { return has_flux_terms(output.terms); };
     // The compiler finds what a user's function uses.
-    if (std::ranges::any_of(op.declared.outputs, has_flux) ||
-        (!op.declared.own && op.declared.has_input(Terms::value_and_gradient)))
+    if (!op.declared.own && op.declared.has_input(Terms::value_and_gradient))
       require_fit(op.declared, "derivatives", on.misfit.of_derivatives);
     if (op.declared.uses_weights) require_fit(op.declared, "weights", on.misfit.of_places);
-    return std::make_shared<const ElementProblem>(op, spec.precision, on, spec);
+    const auto problem = std::make_shared<const ElementProblem>(op, spec.precision, on, spec);
+    if (std::ranges::any_of(op.declared.outputs, has_flux))
+      require_fit(op.declared, "derivatives", problem->misfit.of_derivatives);
+    if (spec.assemble == Assembly::none) return problem;
+    return std::make_shared<const DiagonalProblem>(*problem, spec);
   };
   return {.name = op.declared.name,
           .takes_numbering = op.declared.is_numbered(),
+          .serves_2d = op.declared.own,
           .refuses_lxd = !op.takes_lxd(),
           .make_problem = make_problem};
 }
@@ -60,10 +66,13 @@ Operator as_element_operator(const Declaration& op) { return element_operator_fo
 
 Kind element_kind() {
   std::vector<Family> group{convect_family(), flat_family(),   pencil_family(), kstep_family(),
-                            one_d_family(),   matrix_family(), simd_family()};
+                            one_d_family(),   matrix_family(), simd_family(),   batch_family()};
   group.push_back(wildcard_for(group));
-  Kind kind{.groups = {group}, .options = point_options()};
+  Kind kind{.groups = {group, {diagonal_family()}}, .options = point_options()};
   kind.options.push_back(element_list_option());
+  kind.options.push_back(keyword_option(
+      "assemble", "", [](auto& settings) -> auto& { return settings.problem.assemble; },
+      "the plan gives the diagonal of your operator, or its blocks at each node"));
   std::ranges::transform(built_in_element_operators(), std::back_inserter(kind.operators),
                          element_operator_for);
   return kind;

@@ -1,98 +1,182 @@
 #include "kinds/element/plain_loops.hpp"
 
-#include "kinds/element/tensor.hpp"
 #include "kinds/pointwise/expected.hpp"
-#include "kinds/pointwise/plain_kernel.hpp"
+#include "kinds/pointwise/findings.hpp"
 
 namespace semtune::core {
 namespace {
 
-// A Field or an Output of kernels/element/point.h: a value, then the parts for r, s and t.
-constexpr std::size_t parts = 4;
-
-// Computes one element at a time, with only the operator's function on the device.
-class PlainLoops {
- public:
-  PlainLoops(const ElementProblem& problem, const BuildTools& tools)
-      : problem_(problem), kernel_(problem, tools) {}
-
-  void run(std::span<double* const> outputs, std::span<const double* const> inputs) {
-    const std::size_t points = problem_.element_points();
-    std::vector<std::string> arrays(problem_.signature.outputs().size());
-    for (std::size_t n = 0; n < outputs.size(); ++n) {
-      const ArraySpec& output = problem_.op.outputs[n];
-      arrays[n] = output.is_reduced()
-                      ? raw_bytes_of(std::vector(points, neutral_term(output.terms)))
-                      : std::string(points * parts * problem_.real_bytes(), '\0');
-    }
-    for (std::size_t n = 0; n < inputs.size(); ++n) arrays.push_back(input_bytes(n, inputs[n]));
-    kernel_.run(1, arrays);
-    for (std::size_t n = 0; n < outputs.size(); ++n) {
-      if (problem_.op.outputs[n].is_reduced()) {
-        std::memcpy(outputs[n], arrays[n].data(), arrays[n].size());
-        continue;
-      }
-      const auto part = [&](std::size_t p) { return part_of(arrays[n], p); };
-      Values result = weak_divergence(problem_.basis, {part(1), part(2), part(3)}) + part(0);
-      if (problem_.op.outputs[n].is_in_place()) result += Values(outputs[n], result.size());
-      store(result, outputs[n]);
+std::string bytes_of_fields(std::span<const FourParts> components, Precision precision) {
+  std::vector<double> values;
+  for (std::size_t q = 0; q < components[0][0].size(); ++q) {
+    for (const FourParts& field : components) {
+      for (const Values& part : field) values.push_back(part[q]);
     }
   }
+  return bytes_of(values, precision);
+}
 
- private:
-  [[nodiscard]] std::string input_bytes(std::size_t n, const double* input) const {
-    const ArraySpec& array = problem_.signature.callers_inputs()[n];
-    if (!array.is_field())
-      return bytes_of({input, static_cast<std::size_t>(array.extent.values)}, precision_of(array));
-    const Values u = values_at(problem_.basis, input);
-    const Triple du = gradient(problem_.basis, u);
-    Values field(parts * u.size());
-    for (std::size_t p = 0; p < parts; ++p)
-      field[std::slice(p, u.size(), parts)] = p == 0 ? u : du[p - 1];
-    return bytes_of({&field[0], field.size()}, problem_.precision);
+// Does the same to each component.
+Values by_component(const Values& values, int components,
+                    const std::function<Values(const Values&)>& change) {
+  Values all;
+  for (int c = 0; c < components; ++c) {
+    const Values one = change(values[component_slice(c, components, values.size() / components)]);
+    if (c == 0) all.resize(one.size() * components);
+    all[component_slice(c, components, one.size())] = one;
   }
+  return all;
+}
 
-  [[nodiscard]] Values part_of(std::string_view output, std::size_t p) const {
-    Values values(problem_.element_points());
-    for (std::size_t q = 0; q < values.size(); ++q)
-      values[q] = real_at(output, q * parts + p, problem_.precision);
-    return values;
-  }
-
-  const ElementProblem& problem_;
-  PlainKernel kernel_;
+// Says how one array's values get between its nodes and the points.
+struct ArrayTransfer {
+  std::optional<Interpolation> interpolation;
+  int components;
+  std::size_t at_nodes;  // counts its values in an element
+  bool adds;
 };
+
+std::vector<ArrayTransfer> transfers_of(const ElementProblem& problem,
+                                        const std::vector<ArraySpec>& arrays) {
+  std::vector<ArrayTransfer> transfers;
+  transfers.reserve(arrays.size());
+  for (const ArraySpec& array : arrays) {
+    transfers.push_back(
+        {array.matrix >= 0 ? problem.points().interpolation_from(array.lx) : std::nullopt,
+         array.components(), std::size_t{1} * problem.places_in(array) * array.components(),
+         array.is_in_place()});
+  }
+  return transfers;
+}
 
 }  // namespace
 
-Reference plain_loops(const ElementProblem& problem, const BuildTools& tools) {
-  const auto loops = std::make_shared<PlainLoops>(problem, tools);
-  return
-      [loops](const Basis& /*basis*/, auto outputs, auto inputs) { loops->run(outputs, inputs); };
+PlainFunction::PlainFunction(const ElementProblem& problem, const BuildTools& tools)
+    : problem_(problem.with(problem.op.as_in_reference())), kernel_(problem_, tools) {}
+
+PlainFunction::Components PlainFunction::fields_of(std::span<const double* const> inputs,
+                                                   int first) const {
+  Components fields;
+  const std::size_t points = problem_.element_points();
+  for (int n = first; n < problem_.op.fields(); ++n) {
+    const int components = problem_.op.inputs[n].components();
+    const Values all(inputs[n], points * components);
+    for (int c = 0; c < components; ++c) {
+      const Values u = all[component_slice(c, components, points)];
+      const auto [r, s, t] = gradient(problem_.basis, u);
+      fields.push_back({u, r, s, t});
+    }
+  }
+  return fields;
 }
 
-Reference on_two_sizes(const Declaration& op, const Interpolation& interpolation,
-                       const Reference& at_points) {
-  return [=](const Basis& basis, std::span<double* const> outputs,
-             std::span<const double* const> inputs) {
-    const std::size_t nodes = interpolation.lx * interpolation.lx * interpolation.lx;
-    std::vector<Values> fields(op.fields());
+void PlainFunction::read_terms(const ArraySpec& output, std::string_view bytes,
+                               Components& terms) const {
+  const std::size_t points = problem_.element_points();
+  for (int c = 0; c < output.components(); ++c) {
+    FourParts& parts = terms.emplace_back();
+    for (int p = 0; p < 4; ++p) {
+      parts[p].resize(points);
+      for (std::size_t q = 0; q < points && p <= problem_.shape.dim; ++q)
+        parts[p][q] = real_at(bytes, (q * output.components() + c) * 4 + p, problem_.precision);
+      const bool is_declared =
+          p == 0 ? has_direct_term(output.terms) : has_flux_terms(output.terms);
+      if (!is_declared && std::abs(parts[p]).max() > 0) refuse_undeclared_term(problem_.op, output);
+    }
+  }
+}
+
+PlainFunction::Components PlainFunction::evaluate(const Components& fields,
+                                                  std::span<double* const> outputs,
+                                                  std::span<const double* const> inputs) {
+  const Signature& signature = problem_.signature;
+  const std::size_t points = problem_.element_points();
+  std::vector<std::string> arrays(signature.outputs().size());
+  for (std::size_t n = 0; n < problem_.op.outputs.size(); ++n) {
+    const ArraySpec& output = signature.arrays[n];
+    std::vector start(points * output.components() * (kernel::has_terms(output) ? 4 : 1),
+                      neutral_term(output.terms));
+    if (output.is_in_place() && !kernel::has_terms(output) && !outputs.empty())
+      std::copy_n(outputs[n], start.size(), start.begin());
+    arrays[n] = bytes_of(start, precision_of(output));
+  }
+  const FourParts* field = fields.data();
+  for (std::size_t n = 0; n < inputs.size(); ++n) {
+    const ArraySpec& input = signature.callers_inputs()[n];
+    const std::size_t components = input.components();
+    if (input.is_field()) {
+      arrays.push_back(bytes_of_fields({std::exchange(field, field + components), components},
+                                       problem_.precision));
+    } else {
+      arrays.push_back(input.is_struct() ? input.example
+                                         : bytes_of({inputs[n], input.extent.values * components},
+                                                    precision_of(input)));
+    }
+  }
+  kernel_.run(1, arrays);
+
+  Components terms;
+  for (std::size_t n = 0; n < problem_.op.outputs.size(); ++n) {
+    const ArraySpec& output = signature.arrays[n];
+    if (kernel::has_terms(output)) read_terms(output, arrays[n], terms);
+    for (std::size_t q = 0;
+         q < points * output.components() && !kernel::has_terms(output) && !outputs.empty(); ++q)
+      outputs[n][q] = real_at(arrays[n], q, precision_of(output));
+  }
+  return terms;
+}
+
+Reference plain_loops(const ElementProblem& problem, const BuildTools& tools) {
+  const auto function = std::make_shared<PlainFunction>(problem, tools);
+  return [function](const Basis& basis, auto outputs, auto inputs) {
+    const PlainFunction::Components terms =
+        function->evaluate(function->fields_of(inputs), outputs, inputs);
+    const FourParts* next = terms.data();
+    for (std::size_t n = 0; n < outputs.size(); ++n) {
+      const ArraySpec& output = function->problem().op.outputs[n];
+      for (int c = 0; c < output.components() && kernel::has_terms(output); ++c) {
+        const auto& [direct, r, s, t] = *next++;
+        const Values result = weak_divergence(basis, {r, s, t}) + direct;
+        for (std::size_t q = 0; q < result.size(); ++q)
+          outputs[n][q * output.components() + c] += result[q];
+      }
+    }
+  };
+}
+
+Reference with_fields_at_nodes(const ElementProblem& problem, const Reference& at_points) {
+  return [at_points, transfers = transfers_of(problem, problem.op.inputs)](
+             const Basis& basis, auto outputs, auto inputs) {
+    std::vector<Values> fields(inputs.size());
     std::vector<const double*> in(inputs.begin(), inputs.end());
-    for (std::size_t n = 0; n < fields.size(); ++n) {
-      fields[n] = interpolated(interpolation, Values(inputs[n], nodes));
+    for (std::size_t n = 0; n < in.size(); ++n) {
+      const ArrayTransfer& transfer = transfers[n];
+      if (!transfer.interpolation) continue;
+      fields[n] = by_component(Values(inputs[n], transfer.at_nodes), transfer.components,
+                               std::bind_front(interpolated, *transfer.interpolation));
       in[n] = &fields[n][0];
     }
-    const auto is_restricted = [&](std::size_t n) { return op.outputs[n].domain == Domain::node; };
-    std::vector<Values> results(outputs.size(), Values(basis.lx() * basis.lx() * basis.lx()));
+    at_points(basis, outputs, in);
+  };
+}
+
+Reference with_outputs_at_nodes(const ElementProblem& problem, const Reference& at_points) {
+  return [at_points, transfers = transfers_of(problem, problem.op.outputs),
+          points = problem.element_points()](const Basis& basis, auto outputs, auto inputs) {
+    std::vector<Values> results(outputs.size());
     std::vector<double*> out(outputs.begin(), outputs.end());
     for (std::size_t n = 0; n < out.size(); ++n) {
-      if (is_restricted(n)) out[n] = &results[n][0];
+      results[n].resize(points * transfers[n].components);
+      if (transfers[n].interpolation) out[n] = &results[n][0];
     }
-    at_points(basis, out, in);
+    at_points(basis, out, inputs);
     for (std::size_t n = 0; n < out.size(); ++n) {
-      if (!is_restricted(n)) continue;
-      const Values before = op.outputs[n].is_in_place() ? Values(outputs[n], nodes) : Values(nodes);
-      store(before + restricted(interpolation, results[n]), outputs[n]);
+      const auto& [interpolation, components, at_nodes, adds] = transfers[n];
+      if (!interpolation) continue;
+      const Values before = adds ? Values(outputs[n], at_nodes) : Values(at_nodes);
+      store(before +
+                by_component(results[n], components, std::bind_front(restricted, *interpolation)),
+            outputs[n]);
     }
   };
 }

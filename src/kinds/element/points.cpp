@@ -1,6 +1,7 @@
 #include "kinds/element/points.hpp"
 
 #include "kinds/element/fit.hpp"
+#include "kinds/numbering/numbering.hpp"
 #include "model/reals.hpp"
 
 namespace semtune::core {
@@ -32,6 +33,12 @@ std::string lxd_text(const Settings& settings) {
   return lxd_in(settings.problem) > 0 ? std::to_string(lxd_in(settings.problem)) : "";
 }
 
+std::string dim_text(const Settings& settings) {
+  const SharedNumbering& numbering = settings.problem.own.numbering;
+  return std::to_string(
+      settings.problem.dim.value_or(numbering ? numbering->element_size().dim : 3));
+}
+
 void assign_lxd(Settings& settings, std::string_view value) {
   if (keyword_of(value) == "none") return settings.problem.lxd.reset();
   const std::int64_t lxd = parse_integer(value).value_or(0);
@@ -45,6 +52,8 @@ void assign_lxd(Settings& settings, std::string_view value) {
 
 ElementPoints::ElementPoints(int lx, const ProblemSpec& spec) : ElementPoints(basis_in(spec, lx)) {
   const std::optional<Interpolation>& own = spec.own.interpolation;
+  dim = spec.element_size(lx).dim;
+  if (!spec.own.basis) rule = spec.basis;
   const int lxd = lxd_in(spec);
   if (lxd == 0) {
     if (nodes.name == HashedTable::callers_own) misfit = misfit_within(nodes);
@@ -81,8 +90,20 @@ ElementPoints::ElementPoints(int lx, const ProblemSpec& spec) : ElementPoints(ba
   }
 }
 
+std::optional<Interpolation> ElementPoints::interpolation_from(int lx) const {
+  if (lx == 0 || lx == nodes.lx()) return interpolation;
+  if (points.nodes.empty())
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "an array with an lx of its own needs the nodes of the basis that was set");
+  check_interval(points);
+  const std::vector<double> from = make_basis(rule, lx).nodes;
+  if (from == points.nodes) return {};
+  return make_interpolation(from, points.nodes);
+}
+
 Parameters ElementPoints::parameters() const {
-  Parameters all{.integers = {{"lx", nodes.lx()}}, .tables = {{"basis", hashed(nodes)}}};
+  Parameters all{.tables = {{"basis", hashed(nodes)}}};
+  all.set_element_size({.lx = nodes.lx(), .dim = dim});
   if (!interpolation) return all;
   all.integers["lxd"] = points.lx();
   all.tables["quadrature"] = hashed(points);
@@ -112,7 +133,17 @@ std::vector<Option> point_options() {
            .text =
                [](const Settings& settings) {
                  return name_of(settings.problem.quadrature.value_or(PointRule::gauss));
-               }}};
+               }},
+          {.name = "dim",
+           .values = "3, 2",
+           .meaning = "hexahedra or quadrilaterals; unless it is set, a numbering says which",
+           .assign =
+               [](Settings& settings, std::string_view value) {
+                 const std::int64_t dim = parse_integer(value).value_or(0);
+                 if (dim != 2 && dim != 3) fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not 2 or 3", value);
+                 settings.problem.dim = static_cast<int>(dim);
+               },
+           .text = dim_text}};
 }
 
 }  // namespace semtune::core

@@ -11,17 +11,36 @@
 namespace semtune::core {
 namespace {
 
-int cubed(int n) { return n * n * n; }
+// Gives each array the size of its elements, and the place of its matrix in the kernel's table.
+Declaration on_points(Declaration op, const ElementPoints& on) {
+  int next = on.points.lx() * on.nodes.lx();
+  op.for_each_array([&](ArraySpec& array) {
+    if (array.domain == Domain::point) array.nodes_1d = on.points.lx();
+    if (array.domain != Domain::node && array.domain != Domain::mesh_node) return;
+    array.nodes_1d = array.lx > 0 ? array.lx : on.nodes.lx();
+    if (array.nodes_1d == on.nodes.lx()) {
+      array.matrix = on.interpolation ? 0 : -1;
+    } else if (on.interpolation_from(array.lx)) {
+      array.matrix = std::exchange(next, next + on.points.lx() * array.lx);
+    }
+  });
+  return op;
+}
+
+const ProblemSpec& completed(ProblemSpec& spec, Precision real, int dim) {
+  spec.precision = real;
+  spec.dim = dim;
+  return spec;
+}
 
 }  // namespace
 
 ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real,
-                               const ElementPoints& on, const ProblemSpec& spec)
-    : PointwiseProblem(element_op.declared, real,
-                       {.nodes = cubed(on.nodes.lx()), .points = cubed(on.points.lx())},
+                               const ElementPoints& on, ProblemSpec spec)
+    : PointwiseProblem(on_points(element_op.declared, on), completed(spec, real, on.dim),
                        element_op.declared.reductions() * kernel::accumulator_copies *
                            kernel::accumulator_words),
-      shape(on.nodes.lx(), on.points.lx(), real_bytes(), on.interpolation.has_value(),
+      shape(on.nodes.lx(), on.points.lx(), on.dim, real_bytes(), on.interpolation.has_value(),
             signature.arrays),
       form(element_op.form),
       gives_metrics(element_op.gives_metrics),
@@ -29,11 +48,18 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
       interpolation(on.interpolation),
       points_(on) {
   misfit = on.misfit;
+  if (shape.longest_side > std::max(points_1d(), on.nodes.lx())) {
+    misfit.of_derivatives = fmt::format(
+        "an array has lx {}, and {} points cannot give its derivative. Raise lxd to {} or more",
+        shape.longest_side, points_1d(), shape.longest_side);
+  }
   Parameters of_points = on.parameters();
   parameters.integers = of_points.integers;
   parameters.tables.merge(of_points.tables);
   // A size class counts nodes, unless there are so many more points that they would not fit.
-  workload.points_per_element = std::max(cubed(lx()), element_points() / 4);
+  workload.points_per_element =
+      std::max(element_size().points(),
+               ElementSize{.lx = shape.longest_side, .dim = shape.dim}.points() / 4);
   families = group_of("kstep");
   add_index_arrays(spec, spec.element_list == Switch::on);
   operator_macros = macro("INDEPENDENT", op.independent ? 1 : 0);
@@ -46,12 +72,20 @@ ElementProblem::ElementProblem(const ElementOperator& element_op, Precision real
 std::string ElementProblem::size_macros() const {
   std::vector<double> matrix = basis.derivative;
   for (double& entry : matrix) entry *= form == ElementForm::diagonal ? entry : 1;
+  std::vector<double> matrices = interpolation ? interpolation->matrix : std::vector<double>();
+  op.for_each_array([&](const ArraySpec& array) {
+    const auto own = array.matrix > 0 ? points_.interpolation_from(array.lx) : std::nullopt;
+    if (!own) return;
+    matrices.resize(array.matrix);
+    matrices.insert(matrices.end(), own->matrix.begin(), own->matrix.end());
+  });
   std::string text =
       macro("POINTS_1D", points_1d()) + macro("NODES_1D", lx()) +
-      macro("TWO_SIZES", interpolation ? 1 : 0) +
-      macro("INTERPOLATION", interpolation ? real_literals(interpolation->matrix) : "") +
+      macro("TWO_SIZES", interpolation ? 1 : 0) + macro("INTERPOLATION", real_literals(matrices)) +
+      macro("OTHER_NODES", std::max<std::int64_t>(0, std::ssize(matrices) / points_1d() - lx())) +
       macro("DERIVATIVE", real_literals(matrix)) + macro("WEIGHTS", real_literals(basis.weights));
   text += macro("DERIVATIVE_SYMMETRY", form == ElementForm::diagonal ? "same" : "negated");
+  if (shape.dim == 2) text += macro("QUADRILATERALS", 1);
   if (!basis.nodes.empty()) text += macro("NODES", real_literals(basis.nodes));
   if (form == ElementForm::advection && interpolation)
     text += macro("SLOPES", real_literals(interpolated_slopes(basis, *interpolation)));
@@ -68,23 +102,31 @@ Strategy ElementProblem::default_strategy(const Target& target) const {
 }
 
 std::unique_ptr<TestData> ElementProblem::make_test_data(const BuildTools& tools) const {
-  const ElementProblem plain({op.without_numbering(), form, gives_metrics}, precision, points_);
-  const Reference at_points = op.reference ? op.reference : plain_loops(plain, tools);
-  auto data = make_element_test_data(
-      plain, interpolation ? on_two_sizes(plain.op, *interpolation, at_points) : at_points,
-      signature.lists_elements ? 1 : 0);
+  const Reference at_points = op.reference ? op.reference : plain_loops(*this, tools);
+  return test_data_with(with_fields_at_nodes(*this, with_outputs_at_nodes(*this, at_points)));
+}
+
+std::unique_ptr<TestData> ElementProblem::test_data_with(const Reference& reference) const {
+  auto data = make_element_test_data(with(op.without_numbering()), reference,
+                                     signature.lists_elements ? 1 : 0);
   if (!signature.lists_elements && !needs_numbering) return data;
   return make_indexed_test_data(indexed(), std::move(data));
 }
 
 Facts ElementProblem::facts(const Target& target) const {
+  int coefficients = 0;
+  for (const ArraySpec& input : op.inputs)
+    coefficients += input.domain == Domain::point ? input.components() : 0;
   return {{"nodes_1d", lx()},
           {"points_1d", points_1d()},
           {"element_points", element_points()},
           {"two_sizes", interpolation.has_value()},
-          {"fields", op.fields()},
-          {"coefficients", std::ranges::count(op.inputs, Domain::point, &ArraySpec::domain)},
-          {"shared_reads", 3 * points_1d() * (op.fields() + 1)},
+          {"dim", shape.dim},
+          {"own", is_users_own},
+          {"needs_batch", !refuse_what_needs_batch(*this, target).empty()},
+          {"fields", shape.fields},
+          {"coefficients", coefficients},
+          {"shared_reads", 3 * points_1d() * (shape.fields + 1)},
           {"even", points_1d() % 2 == 0},
           {"symmetric", allows_even_odd(*this)},
           {"can_pack", can_pack(*this, target)},

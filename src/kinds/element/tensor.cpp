@@ -17,7 +17,8 @@ Values differentiate(const Basis& basis, const Values& u, int direction, bool tr
   const int n = basis.lx();
   const int stride = strides_of(basis)[direction];
   Values result(u.size());
-  for (int point = 0; point < points_of(basis); ++point) {
+  const auto points = static_cast<int>(u.size());
+  for (int point = 0; point < points && stride < points; ++point) {
     const int i = point / stride % n;
     double sum = 0;
     for (int l = 0; l < n; ++l) {
@@ -72,9 +73,10 @@ Values matrix_along(int direction, std::span<const double> matrix, int rows, con
 }
 
 Values interpolated(const Interpolation& interpolation, const Values& at_nodes) {
-  std::array box{interpolation.lx, interpolation.lx, interpolation.lx};
+  const int lx = interpolation.lx;
+  std::array box{lx, lx, static_cast<int>(at_nodes.size()) / (lx * lx)};
   Values values = at_nodes;
-  for (int direction = 0; direction < 3; ++direction)
+  for (int direction = 0; direction < 3 && box[direction] > 1; ++direction)
     values = matrix_along(direction, interpolation.matrix, interpolation.lxd, values, box);
   return values;
 }

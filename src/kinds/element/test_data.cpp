@@ -7,6 +7,7 @@
 #include "kinds/element/basis.hpp"
 #include "kinds/element/geometry.hpp"
 #include "kinds/pointwise/expected.hpp"
+#include "kinds/pointwise/samples.hpp"
 
 namespace semtune::core {
 namespace {
@@ -25,12 +26,27 @@ std::int64_t distinct_elements_for(const ElementProblem& problem) {
   return count;
 }
 
-// One input named x may be anything, but three of them named x, y and z are a mesh.
-bool takes_coordinates(const Declaration& op) {
-  return std::ranges::all_of(Words{"x", "y", "z"}, [&](const std::string& name) {
-    const auto input = std::ranges::find(op.inputs, name, &ArraySpec::name);
-    return input != op.inputs.end() && input->is_per_point();
+// One input named x may be anything, but those named x, y and z are a mesh. A quadrilateral may
+// lack z.
+bool takes_coordinates(const ElementProblem& problem) {
+  const std::vector<ArraySpec>& inputs = problem.op.inputs;
+  return std::ranges::all_of(std::string_view("xyz", problem.shape.dim), [&](char name) {
+    const auto input = std::ranges::find(inputs, std::string(1, name), &ArraySpec::name);
+    return input != inputs.end() && input->is_per_point() && input->components() == 1;
   });
+}
+
+// Gives the axis of an input's first component, if it holds coordinates.
+std::optional<int> first_axis_of(const ElementProblem& problem, const ArraySpec& input) {
+  const auto is_among = [&](const Words& names) {
+    return std::ranges::count(names, keyword_of(input.name)) > 0;
+  };
+  if (input.components() == problem.shape.dim || input.components() == 3)
+    return is_among({"x", "xy", "xyz", "coords", "coordinates"}) ? std::optional(0) : std::nullopt;
+  const bool is_axis = input.name == "x" || input.name == "y" || input.name == "z";
+  if (!is_axis || !input.is_per_point() || input.components() > 1 || !takes_coordinates(problem))
+    return {};
+  return input.name.front() - 'x';
 }
 
 // Fields have either sign, and other coefficients are positive, so that an operator may divide by
@@ -39,32 +55,47 @@ Range range_of(const Declaration& op, int input) {
   return op.inputs[input].range.value_or(input < op.fields() ? Range{-1, 1} : Range{0.5, 1.5});
 }
 
-// The arrays that a new curved element has for this operator's inputs, by their names.
-Geometry curved_element_for(const Declaration& op, const Basis& of_nodes, const Basis& of_points,
+// The arrays that a new curved element has for this operator's inputs, by their names. A
+// quadrilateral is the first face of such an element. `bases` has the GLL basis of each size.
+Geometry curved_element_for(const ElementProblem& problem, const std::map<int, Basis>& bases,
                             Random& random) {
-  // A copy of the generator gives the same element again, at the nodes.
-  Random again = random;
-  const Triple nodes = random_element(of_nodes, again);
+  const Declaration& op = problem.op;
+  // A copy of the generator gives the same element again, at other nodes.
+  const Random start = random;
+  const Basis& of_points = bases.at(problem.points_1d());
   const Triple points = random_element(of_points, random);
   Geometry geometry = geometry_of(of_points, points);
   geometry["vertices"] = corners_of(of_points.lx(), points);
   for (int n = 0; n < std::ssize(op.inputs); ++n) {
-    const std::string& name = op.inputs[n].name;
-    if (op.inputs[n].range) geometry.erase(name);
-    if ((name != "x" && name != "y" && name != "z") || !takes_coordinates(op)) continue;
+    const ArraySpec& input = op.inputs[n];
+    if (input.range || problem.shape.dim == 2) geometry.erase(input.name);
+    const std::optional<int> axis = first_axis_of(problem, input);
+    if (!axis) continue;
+    Random again = start;
+    const Triple coordinates = random_element(bases.at(input.nodes_1d), again);
     const auto [least, most] = range_of(op, n);
-    const Values& coordinate = (n < op.fields() ? nodes : points)[name.front() - 'x'];
-    geometry[name] =
-        std::midpoint(least, most) + (most - least) / (2 * random_element_reach) * coordinate;
+    Values& values = geometry[input.name] = Values(problem.places_in(input) * input.components());
+    for (std::size_t q = 0; q < values.size(); ++q) {
+      values[q] = std::midpoint(least, most) +
+                  (most - least) / (2 * random_element_reach) *
+                      coordinates[*axis + q % input.components()][q / input.components()];
+    }
   }
   return geometry;
 }
 
+// Counts an array's values in one element, or in all if it does not grow.
+std::size_t values_in(const ArraySpec& array) { return array.extent.values * array.components(); }
+
 // The derivative of a smooth field is a small difference of large terms. A field with fewer nodes
 // is smooth beside the points, and coordinates are smooth at any size.
 double usual_tolerance(const ElementProblem& problem) {
-  const double longest = std::max(problem.lx(), problem.points_1d());
-  const double cancellation = problem.gives_metrics ? 8 * longest : longest / problem.lx();
+  const double longest = problem.shape.longest_side;
+  int shortest = problem.lx();
+  problem.op.for_each_array([&](const ArraySpec& array) {
+    shortest = array.lx > 0 ? std::min(shortest, array.lx) : shortest;
+  });
+  const double cancellation = problem.gives_metrics ? 8 * longest : longest / shortest;
   return 32 * longest * cancellation * epsilon(problem.precision);
 }
 
@@ -81,7 +112,9 @@ class ElementTestData final : public TestData {
     const std::vector<std::vector<double>> inputs = make_inputs(random);
     const std::span<const ArraySpec> input_arrays = problem.signature.callers_inputs();
     for (std::size_t n = 0; n < inputs.size(); ++n)
-      contents_.push_back(bytes_of(inputs[n], precision_of(input_arrays[n])));
+      contents_.push_back(input_arrays[n].is_struct()
+                              ? input_arrays[n].example
+                              : bytes_of(inputs[n], precision_of(input_arrays[n])));
     for (const ArraySpec& output : problem.op.outputs) start_output(output, random);
 
     for (std::int64_t element = 0; element < distinct_; ++element) {
@@ -91,7 +124,9 @@ class ElementTestData final : public TestData {
       for (std::vector<double>& values : expected_)
         out.push_back(&values[element * (values.size() / distinct_)]);
       for (std::size_t n = 0; n < in.size(); ++n)
-        in[n] = &inputs[n][input_arrays[n].offset_of(element) / input_arrays[n].value_bytes()];
+        in[n] =
+            &inputs[n]
+                   [input_arrays[n].extent.is_fixed() ? 0 : element * values_in(input_arrays[n])];
       reference(problem.basis, out, in);
     }
     for (std::size_t n = 0; n < expected_.size(); ++n)
@@ -122,40 +157,55 @@ class ElementTestData final : public TestData {
 
  private:
   [[nodiscard]] std::vector<std::vector<double>> make_inputs(Random& random) const {
-    const Basis of_nodes = make_basis(PointRule::gll, problem_.lx());
-    const Basis of_points = make_basis(PointRule::gll, problem_.points_1d());
+    std::map<int, Basis> bases{
+        {problem_.points_1d(), make_basis(PointRule::gll, problem_.points_1d())}};
+    for (const ArraySpec& input : problem_.op.inputs) {
+      if (input.is_field() && !bases.contains(input.nodes_1d))
+        bases[input.nodes_1d] = make_basis(PointRule::gll, input.nodes_1d);
+    }
     const std::span<const ArraySpec> arrays = problem_.signature.callers_inputs();
     std::vector<std::vector<double>> inputs(arrays.size());
     for (std::int64_t element = 0; element < distinct_; ++element) {
-      const Geometry geometry = curved_element_for(problem_.op, of_nodes, of_points, random);
+      const Geometry geometry = curved_element_for(problem_, bases, random);
       for (int n = 0; n < std::ssize(arrays); ++n) {
-        const ArraySpec& array = arrays[n];
-        if (array.extent.is_fixed() && element > 0) continue;
-        const std::size_t count = array.extent.values;
-        const auto named = geometry.find(array.name);
-        const bool geometric = named != geometry.end() && named->second.size() == count;
-        const auto [least, most] = range_of(problem_.op, n);
-        for (std::size_t q = 0; q < count; ++q) {
-          const double any = random.between(least, most);
-          inputs[n].push_back(rounded(geometric ? named->second[q] : any, precision_of(array)));
-        }
+        if (element == 0 || !arrays[n].extent.is_fixed())
+          append_element(n, geometry, random, inputs[n]);
       }
     }
     return inputs;
   }
 
+  // A reference gets a struct's bytes in the place of its values.
+  void append_element(int input, const Geometry& geometry, Random& random,
+                      std::vector<double>& values) const {
+    const ArraySpec& array = problem_.signature.callers_inputs()[input];
+    const ArraySpec& declared = problem_.op.inputs[input];
+    const auto named = geometry.find(array.name);
+    const bool geometric = named != geometry.end() && named->second.size() == values_in(array);
+    const auto [least, most] = range_of(problem_.op, input);
+    for (std::size_t q = 0; q < values_in(array); ++q) {
+      double value = random.between(least, most);
+      if (geometric) value = named->second[q];
+      if (declared.sample) value = sampled(declared, values.size());
+      values.push_back(as_read_from(array, value, problem_.precision));
+    }
+    if (array.is_struct()) std::memcpy(values.data(), array.example.data(), array.example.size());
+  }
+
   // Gives the output the values with which the reference finds it.
   void start_output(const ArraySpec& output, Random& random) {
     std::string& contents = contents_[expected_.size()];
-    const std::int64_t count = output.is_reduced()
-                                   ? problem_.element_points()
-                                   : problem_.signature.arrays[expected_.size()].extent.values;
+    const ArraySpec& array = problem_.signature.arrays[expected_.size()];
+    const std::size_t count = output.is_reduced() ? problem_.element_points() : values_in(array);
     std::vector<double>& values =
         expected_.emplace_back(distinct_ * count, neutral_term(output.terms));
     if (!output.is_in_place()) return;
     const auto [least, most] = output.range.value_or(Range{-1, 1});
-    for (double& value : values) value = rounded(random.between(least, most), problem_.precision);
-    contents = bytes_of(values, problem_.precision);
+    for (std::size_t q = 0; q < values.size(); ++q)
+      values[q] =
+          as_read_from(array, output.sample ? sampled(output, q) : random.between(least, most),
+                       problem_.precision);
+    contents = bytes_of(values, precision_of(array));
   }
 
   [[nodiscard]] Verdict judge_total(const Arrangement& arrangement, std::size_t n,
@@ -173,8 +223,10 @@ class ElementTestData final : public TestData {
 
   [[nodiscard]] Verdict judge_values(const Arrangement& arrangement, std::size_t n,
                                      std::string_view output) const {
-    const std::size_t points = problem_.signature.arrays[n].extent.values;
-    const std::size_t untouched = left_out_ * points * problem_.real_bytes();
+    const ArraySpec& array = problem_.signature.arrays[n];
+    const std::size_t points = values_in(array);
+    const double tolerance = tolerance_for(array, tolerance_);
+    const std::size_t untouched = left_out_ * points * array.value_bytes();
     if (output.substr(0, untouched) !=
         (contents_[n].empty() ? std::string(untouched, '\xff') : contents_[n].substr(0, untouched)))
       return {.fault = fmt::format("it changes {} in an element that is not listed",
@@ -183,17 +235,16 @@ class ElementTestData final : public TestData {
     for (std::int64_t element = left_out_; element < arrangement.elements(); ++element) {
       const std::int64_t original = arrangement.original_of(element);
       const auto bytes_of_element = [&](std::int64_t number) {
-        return output.substr(number * points * problem_.real_bytes(),
-                             points * problem_.real_bytes());
+        return output.substr(number * points * array.value_bytes(), points * array.value_bytes());
       };
       // A copy with the bytes of its original has the same error, and comparing bytes is far
       // quicker.
       if (original != element && original >= left_out_ &&
           bytes_of_element(element) == bytes_of_element(original))
         continue;
-      const double error = error_in(bytes_of_element(element),
+      const double error = error_in(bytes_of_element(element), precision_of(array),
                                     std::span(expected_[n]).subspan(original * points, points));
-      if (error <= tolerance_) {
+      if (error <= tolerance) {
         verdict.error = std::max(verdict.error, error);
         continue;
       }
@@ -203,7 +254,7 @@ class ElementTestData final : public TestData {
               std::isnan(error)
                   ? fmt::format("{} is not finite, or not written, in element {}", name, element)
                   : fmt::format("{} is off by {:.2g} in element {}, where {:.2g} is allowed", name,
-                                error, element, tolerance_),
+                                error, element, tolerance),
           .error = error};
     }
     return verdict;
@@ -211,11 +262,12 @@ class ElementTestData final : public TestData {
 
   // The error is relative to the element's largest reference value, and NaN if a value is not
   // finite.
-  [[nodiscard]] double error_in(std::string_view element, std::span<const double> reference) const {
+  static double error_in(std::string_view element, Precision stored,
+                         std::span<const double> reference) {
     double largest = 0;
     double error = 0;
     for (std::size_t q = 0; q < reference.size(); ++q) {
-      const double miss = real_at(element, q, problem_.precision) - reference[q];
+      const double miss = real_at(element, q, stored) - reference[q];
       if (!std::isfinite(miss)) return std::nan("");
       error = std::max(error, std::abs(miss));
       largest = std::max(largest, std::abs(reference[q]));

@@ -91,7 +91,7 @@ class FdmProblem final : public Problem {
     const ElementProblem alike({arrays_}, precision, make_basis(PointRule::gll, lx()));
     auto data = make_element_test_data(alike, reference::fdm, signature.lists_elements ? 1 : 0);
     if (!signature.lists_elements) return data;
-    return make_indexed_test_data({arrays_, signature, lx()}, std::move(data));
+    return make_indexed_test_data({arrays_, signature}, std::move(data));
   }
 
  private:

@@ -26,7 +26,7 @@ Binding bind_copy(const Signature& signature, const Numbering& numbering,
   const auto place_of = [&](std::int64_t n) {
     return std::span(std::as_const(places)).subspan(n, 1);
   };
-  return with_tables(signature, {sum_table(std::ssize(points), place_of), raw_bytes_of(points)},
+  return with_tables(signature, {sum_table(std::ssize(points), place_of), points},
                      std::ssize(points));
 }
 
@@ -42,9 +42,9 @@ std::vector<std::int32_t> nodes_with_ids(const Numbering& numbering, const Share
   }
   std::vector<std::int32_t> nodes;
   for (const std::int64_t id : ids) {
-    if (id < 0 || node_with[id] < 0) {
+    if (id < 0 || node_with[id] < 0 || numbering.points_of(node_with[id]).empty()) {
       fail(SEMTUNE_BAD_ARGUMENT,
-           "shared node {} has the id {}, which names no node of the numbering", nodes.size(), id);
+           "shared node {} has the id {}, which no point of the numbering has", nodes.size(), id);
     }
     nodes.push_back(node_with[id]);
   }
@@ -75,7 +75,7 @@ Binding bind_join(const JoinOperator& op, Signature signature, const Numbering& 
   const auto places_of = [&](std::int64_t n) -> std::span<const std::int32_t> {
     return places_by_point.at(points[n]);
   };
-  return with_tables(signature, {sum_table(std::ssize(points), places_of), raw_bytes_of(points)},
+  return with_tables(signature, {sum_table(std::ssize(points), places_of), points},
                      std::ssize(points));
 }
 

@@ -13,7 +13,7 @@ Knob threads_knob() {
 
 Schedule groups_schedule(const Problem& problem, const Target& target, const Strategy& strategy) {
   return {.threads = threads_for(target, strategy),
-          .launches = {{.elements = strategy["tiles"] * tile_elements(problem.lx())}}};
+          .launches = {{.elements = strategy["tiles"] * tile_elements(problem.element_size())}}};
 }
 
 Schedule exchange_schedule(const Problem& /*problem*/, const Target& target,
@@ -64,8 +64,10 @@ Kind join_kind() {
     const auto make_problem = [op](int lx, const ProblemSpec& spec) {
       return std::make_shared<const JoinProblem>(op, lx, spec);
     };
-    kind.operators.push_back(
-        {.name = op.name, .takes_numbering = true, .make_problem = make_problem});
+    kind.operators.push_back({.name = op.name,
+                              .takes_numbering = true,
+                              .serves_2d = true,
+                              .make_problem = make_problem});
   }
   return kind;
 }

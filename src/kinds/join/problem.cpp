@@ -1,5 +1,7 @@
 #include "kinds/join/problem.hpp"
 
+#include <unordered_set>
+
 #include "kinds/join/binding.hpp"
 #include "kinds/join/test_data.hpp"
 #include "kinds/numbering/tables.hpp"
@@ -22,11 +24,12 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const ProblemSpec& spec)
     : op(std::move(declared)) {
   name = op.name;
   precision = spec.precision;
-  parameters.integers["lx"] = lx;
-  workload.points_per_element = lx * lx * lx;
+  const ElementSize size = spec.element_size(lx);
+  parameters.set_element_size(size);
+  workload.points_per_element = size.points();
   families = group_of(op.exchanges() ? "exchange" : "groups");
-  parameter_macros = macro("TILE_ELEMENTS", tile_elements(lx)) +
-                     macro("TILE_POINTS", tile_elements(lx) * workload.points_per_element);
+  parameter_macros = macro("TILE_ELEMENTS", tile_elements(size)) +
+                     macro("TILE_POINTS", tile_elements(size) * workload.points_per_element);
   own_files = {{"operator.h", operator_file(name, fmt::format("#include \"{}\"\n",
                                                               file_that_combines(op.action)))}};
 
@@ -40,7 +43,8 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const ProblemSpec& spec)
     fail(SEMTUNE_BAD_ARGUMENT,
          "{} needs the shared nodes: set them with semtune_options_set_shared_nodes", name);
   }
-  tie_to_numbering(*this, spec, packs ? 1 : 2);
+  add_tables(*this, packs ? 1 : 2);
+  require_size(numbering = spec.own.numbering, size, "that was set");
   if (op.exchanges() && spec.own.shared_nodes) shared_ids_ = *spec.own.shared_nodes;
 }
 
@@ -52,9 +56,15 @@ Binding JoinProblem::bind() const {
   return bind_join(op, signature, *numbering, nodes_with_ids(*numbering, shared_ids_));
 }
 
-std::unique_ptr<TestData> JoinProblem::make_test_data_for(Binding&& binding) const {
-  return make_join_test_data(op, std::move(binding), *numbering,
-                             nodes_with_ids(*numbering, shared_ids_));
+std::unique_ptr<TestData> JoinProblem::make_test_data_on_callers_mesh() const {
+  const SharedNumbering part = part_to_check(numbering, workload.points_per_element);
+  std::unordered_set<std::int64_t> ids;
+  for (const std::int32_t node : part->node_of_point()) {
+    if (!shared_ids_.empty()) ids.insert(part->id_of(node));
+  }
+  SharedIds shared = shared_ids_;
+  std::erase_if(shared, [&](std::int64_t id) { return !ids.contains(id); });
+  return make_join_test_data(op, signature, *part, shared);
 }
 
 // An exchange moves too little for a ceiling to mean anything.

@@ -30,7 +30,7 @@ class JoinProblem final : public Problem {
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
   [[nodiscard]] std::vector<Ceiling> ceilings(const Target& target) const override;
   [[nodiscard]] Binding bind() const override;
-  [[nodiscard]] std::unique_ptr<TestData> make_test_data_for(Binding&& binding) const override;
+  [[nodiscard]] std::unique_ptr<TestData> make_test_data_on_callers_mesh() const override;
 
  private:
   SharedIds shared_ids_;

@@ -18,7 +18,7 @@ double combined(JoinAction action, double a, double b) {
 // A copy goes to every point of a node, and anything else only to the first. A node that is not
 // shared has a NaN.
 void unpack_into(std::vector<double>& u, JoinAction action, std::vector<double> of_node,
-                 const std::vector<std::int32_t>& node_of) {
+                 std::span<const std::int32_t> node_of) {
   for (std::size_t q = 0; q < u.size(); ++q) {
     double& value = of_node[node_of[q]];
     if (std::isnan(value)) continue;
@@ -36,7 +36,7 @@ class JoinData final : public TestData {
                                                                            : Precision::f32),
         elements_(numbering.elements()),
         binding_(std::move(binding)) {
-    const std::vector<std::int32_t>& node_of = numbering.node_of_point();
+    const std::span<const std::int32_t> node_of = numbering.node_of_point();
     for (std::size_t n = 0; n < op.fields.size(); ++n) {
       std::vector<double> u = random_values(node_of.size());
       if (op.step == JoinStep::pack) contents_.emplace_back();
@@ -49,7 +49,7 @@ class JoinData final : public TestData {
       } else {
         const std::vector<double> of_node = totals(op.action, u, node_of, numbering.nodes());
         u.clear();
-        for (const std::int32_t node : op.exchanges() ? shared_nodes : node_of)
+        for (const std::int32_t node : op.exchanges() ? std::span(shared_nodes) : node_of)
           u.push_back(of_node[node]);
       }
       expected_.push_back(bytes_of(u, precision_));
@@ -57,7 +57,7 @@ class JoinData final : public TestData {
   }
 
   [[nodiscard]] std::int64_t distinct_elements() const override { return elements_; }
-  [[nodiscard]] std::vector<TestSize> sizes() const override { return {}; }
+  [[nodiscard]] std::vector<TestSize> sizes() const override { return {{elements_}}; }
   [[nodiscard]] const Binding* binding() const override { return &binding_; }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_[array];
@@ -91,7 +91,7 @@ class JoinData final : public TestData {
 
   // A node that has no value gets a NaN.
   [[nodiscard]] std::vector<double> totals(JoinAction action, const std::vector<double>& values,
-                                           const std::vector<std::int32_t>& node_of,
+                                           std::span<const std::int32_t> node_of,
                                            std::int64_t nodes) const {
     std::vector<double> of_node(nodes, NAN);
     for (std::size_t q = 0; q < values.size(); ++q) {
@@ -114,29 +114,29 @@ class JoinData final : public TestData {
 class JoinDataBySize final : public TestDataBySize {
  public:
   explicit JoinDataBySize(const JoinProblem& problem)
-      : op_(problem.op), signature_(problem.signature), lx_(problem.lx()) {}
+      : op_(problem.op), signature_(problem.signature), size_(problem.element_size()) {}
 
   [[nodiscard]] std::vector<TestSize> sizes() const override {
-    return {{1}, {37}, irregular_test_size(lx_)};
+    return {{1}, {37}, irregular_test_size(size_)};
   }
 
   [[nodiscard]] std::unique_ptr<TestData> for_size(const TestSize& size) const override {
-    const SharedNumbering mesh = make_test_mesh(lx_, size.elements, size.mesh);
+    const SharedNumbering mesh = make_test_mesh(size_, size.elements, size.mesh);
     // A rank shares about as many nodes as its surface has. Some of these are drawn several times.
     const double surface = 6 * std::pow(static_cast<double>(mesh->nodes()), 2.0 / 3);
     SharedIds shared(op_.exchanges() ? static_cast<std::size_t>(surface) : 0);
     Random random(6);
-    for (std::int64_t& id : shared)
-      id = mesh->id_of(
-          static_cast<std::int64_t>(random.between(0, static_cast<double>(mesh->nodes()))));
-    const std::vector<std::int32_t> nodes = nodes_with_ids(*mesh, shared);
-    return make_join_test_data(op_, bind_join(op_, signature_, *mesh, nodes), *mesh, nodes);
+    for (std::int64_t& id : shared) {
+      const double point = random.between(0, static_cast<double>(mesh->points()));
+      id = mesh->id_of(mesh->node_of_point()[static_cast<std::size_t>(point)]);
+    }
+    return make_join_test_data(op_, signature_, *mesh, shared);
   }
 
  private:
   JoinOperator op_;
   Signature signature_;
-  int lx_;
+  ElementSize size_;
 };
 
 }  // namespace
@@ -145,10 +145,11 @@ std::unique_ptr<TestData> make_join_test_data(const JoinProblem& problem) {
   return std::make_unique<JoinDataBySize>(problem);
 }
 
-std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, Binding binding,
-                                              const Numbering& numbering,
-                                              const std::vector<std::int32_t>& shared_nodes) {
-  return std::make_unique<JoinData>(op, std::move(binding), numbering, shared_nodes);
+std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, const Signature& signature,
+                                              const Numbering& numbering, const SharedIds& shared) {
+  const std::vector<std::int32_t> nodes = nodes_with_ids(numbering, shared);
+  return std::make_unique<JoinData>(op, bind_join(op, signature, numbering, nodes), numbering,
+                                    nodes);
 }
 
 }  // namespace semtune::core

@@ -7,9 +7,8 @@ namespace semtune::core {
 // On the tuner's own meshes.
 std::unique_ptr<TestData> make_join_test_data(const JoinProblem& problem);
 
-// On one mesh, whose buffer has these nodes.
-std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, Binding binding,
-                                              const Numbering& numbering,
-                                              const std::vector<std::int32_t>& shared_nodes);
+// On one mesh, whose buffer has the nodes with these ids.
+std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, const Signature& signature,
+                                              const Numbering& numbering, const SharedIds& shared);
 
 }  // namespace semtune::core

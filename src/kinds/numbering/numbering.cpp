@@ -1,49 +1,75 @@
 #include "kinds/numbering/numbering.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
+#include <mutex>
 
 #include "model/parameters.hpp"
-#include "support/text.hpp"
+#include "support/parallel.hpp"
 
 namespace semtune::core {
 namespace {
 
-std::int64_t checked_points(int lx, std::int64_t elements, const std::int64_t* ids) {
-  check_lx(lx);
-  const std::int64_t most = max_numbered_points / (lx * lx * lx);
+template <class Integer>
+std::span<const Integer> one_per_point(ElementSize size, std::int64_t elements,
+                                       const Integer* values, const char* name) {
+  check_lx(size.lx);
+  check_dim(size.dim);
+  const std::int64_t most = max_numbered_points / size.points();
   if (elements < 0 || elements > most) {
     fail(SEMTUNE_BAD_ARGUMENT,
-         "the element count is {}, but a numbering at lx {} takes from 0 to {}", elements, lx,
+         "the element count is {}, but a numbering at lx {} takes from 0 to {}", elements, size.lx,
          most);
   }
-  if (elements == 0) return 0;
-  if (ids == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "ids is null");
-  const std::int64_t points = elements * lx * lx * lx;
-  const std::int64_t* const negative =
-      std::find_if(ids, ids + points, [](std::int64_t id) { return id < 0; });
-  if (negative != ids + points)
-    fail(SEMTUNE_BAD_ARGUMENT, "ids[{}] is {}, but an id must not be negative", negative - ids,
-         *negative);
-  return points;
+  if (elements > 0 && values == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "{} is null", name);
+  return {values, static_cast<std::size_t>(elements * size.points())};
 }
+
+// Holds a copy of the caller's integers in 32 bits, and says what they were.
+struct Narrowed {
+  IndexTable values;
+  std::int64_t least = 0;
+  std::int64_t most = -1;
+  std::int64_t zeros = 0;
+
+  template <class Integer>
+  explicit Narrowed(std::span<const Integer> given) : values(std::ssize(given)) {
+    std::mutex mutex;
+    Ranges(std::ssize(given)).run([&](auto /*range*/, auto begin, auto end) {
+      Integer low = 0;
+      Integer high = -1;
+      std::int64_t count = 0;
+      for (std::int64_t q = begin; q < end; ++q) {
+        values[q] = static_cast<std::int32_t>(given[q]);
+        low = std::min(low, given[q]);
+        high = std::max(high, given[q]);
+        count += given[q] == 0 ? 1 : 0;
+      }
+      const std::scoped_lock lock(mutex);
+      least = std::min<std::int64_t>(least, low);
+      most = std::max<std::int64_t>(most, high);
+      zeros += count;
+    });
+  }
+};
 
 // Copies of one node lie on the surfaces of their elements, and do not fill an element. Only a mesh
 // whose ids break one of those rules shows that its zeros are marks.
-bool zero_marks_unshared(int lx, std::span<const std::int64_t> ids, ZeroId stated) {
+bool zero_marks_unshared(ElementSize size, std::span<const std::int64_t> ids, std::int64_t zeros,
+                         ZeroId stated) {
   if (stated != ZeroId::unstated) return stated == ZeroId::unshared;
-  const std::int64_t zeros = std::ranges::count(ids, 0);
   if (zeros <= 1) return false;
+  const int lx = size.lx;
   const auto is_inner = [lx](std::size_t index) {
     return index % lx != 0 && (index + 1) % lx != 0;
   };
-  const std::size_t element_points = std::size_t{1} * lx * lx * lx;
+  const std::size_t element_points = size.points();
   for (std::size_t first = 0; first < ids.size(); first += element_points) {
     const std::span<const std::int64_t> element = ids.subspan(first, element_points);
     if (std::ranges::max(element) == 0) return true;
     for (std::size_t q = 0; q < element_points; ++q) {
-      if (element[q] == 0 && is_inner(q) && is_inner(q / lx) && is_inner(q / lx / lx)) return true;
+      if (element[q] == 0 && is_inner(q) && is_inner(q / lx) &&
+          (size.dim == 2 || is_inner(q / lx / lx)))
+        return true;
     }
   }
   fail(SEMTUNE_BAD_ARGUMENT,
@@ -54,84 +80,78 @@ bool zero_marks_unshared(int lx, std::span<const std::int64_t> ids, ZeroId state
        zeros);
 }
 
-// Gives each point the first point that has its id. The table is open and holds only points, since
-// a standard map would take several times the memory, and far longer than the rest.
-std::vector<std::int32_t> first_points(std::span<const std::int64_t> ids, bool zero_is_mark) {
-  constexpr std::size_t batch = 64;
-  std::vector<std::int32_t> table(std::bit_ceil(ids.size() * 3 / 2 + 1), -1);
-  std::vector<std::int32_t> first(ids.size());
-  for (std::size_t start = 0; start < ids.size(); start += batch) {
-    const std::size_t end = std::min(ids.size(), start + batch);
-    // Nearly every look-up misses the cache, so a batch of them is asked for at once.
-    std::array<std::size_t, batch> slots{};
-    for (std::size_t q = start; q < end; ++q) {
-      slots[q - start] = hash_of_integer(ids[q]) & (table.size() - 1);
-      __builtin_prefetch(&table[slots[q - start]]);
-    }
-    for (std::size_t q = start; q < end; ++q) {
-      first[q] = static_cast<std::int32_t>(q);
-      if (zero_is_mark && ids[q] == 0) continue;
-      std::size_t slot = slots[q - start];
-      while (table[slot] >= 0 && ids[table[slot]] != ids[q]) slot = (slot + 1) & (table.size() - 1);
-      if (table[slot] < 0) table[slot] = first[q];
-      first[q] = table[slot];
-    }
-  }
-  return first;
-}
-
-// Holds what is known of a node while the nodes are sorted. It is found by the node's first point,
-// and has both numbers side by side, since that look-up often misses the cache.
-struct Tally {
-  std::int32_t points = 0;  // how many it has, and in the end where the next of them goes
-  std::int32_t place = 0;   // its last element, then its bin, and in the end its number
-};
-
 }  // namespace
 
-int size_group_of(std::size_t points) {
-  return std::min(size_groups - 1, static_cast<int>(std::bit_width(points - 1)));
+Numbering::Numbering(ElementSize size, IndexTable node_of_point, std::int64_t nodes)
+    : size_(size), node_of_point_(std::move(node_of_point)), groups_(node_of_point_, nodes) {}
+
+// Each id first gets a small key. Ids that are small already are their own keys.
+Numbering::Numbering(ElementSize size, std::int64_t elements, const std::int64_t* ids, ZeroId zero)
+    : size_(size) {
+  const std::span given = one_per_point(size, elements, ids, "ids");
+  const Narrowed narrowed(given);
+  if (narrowed.least < 0) {
+    const auto negative = std::ranges::find_if(given, [](std::int64_t id) { return id < 0; });
+    fail(SEMTUNE_BAD_ARGUMENT, "ids[{}] is {}, but an id must not be negative",
+         negative - given.begin(), *negative);
+  }
+  const bool zero_is_mark = zero_marks_unshared(size, given, narrowed.zeros, zero);
+  const bool are_keys = narrowed.most <= std::ssize(given) && !(zero_is_mark && narrowed.zeros > 1);
+  node_of_point_ = are_keys ? narrowed.values : first_points(given, zero_is_mark);
+  const PointGroups by_key(node_of_point_, are_keys ? narrowed.most + 1 : std::ssize(given));
+  const IndexTable keys = keys_in_order_of_use(node_of_point_, by_key, size.points());
+
+  ids_.resize(keys.size());
+  Ranges(std::ssize(keys), points()).run([&](auto /*range*/, auto begin, auto end) {
+    for (std::int64_t node = begin; node < end; ++node) {
+      const std::span<const std::int32_t> points = by_key.of(keys[node]);
+      const std::int64_t id = are_keys ? keys[node] : given[points.front()];
+      ids_[node] = zero_is_mark && id == 0 ? no_id : id;
+      for (const std::int32_t point : points)
+        node_of_point_[point] = static_cast<std::int32_t>(node);
+    }
+  });
+  groups_ = {node_of_point_, std::ssize(keys)};
 }
 
-Numbering::Numbering(int lx, std::int64_t elements, const std::int64_t* ids, ZeroId zero)
-    : lx_(lx), elements_(elements) {
-  const auto count = static_cast<std::int32_t>(checked_points(lx, elements, ids));
-  const bool zero_is_mark = zero_marks_unshared(lx, {ids, ids + count}, zero);
-  node_of_point_ = first_points({ids, ids + count}, zero_is_mark);
-
-  std::vector<Tally> tallies(count);
-  const int element_points = lx * lx * lx;
-  for (std::int32_t q = 0; q < count; ++q) {
-    Tally& tally = tallies[node_of_point_[q]];
-    tally = {.points = tally.points + 1, .place = q / element_points};
+template <class Integer>
+Numbering Numbering::from_nodes(ElementSize size, std::int64_t elements,
+                                const Integer* node_of_point, std::optional<std::int64_t> nodes) {
+  const std::span given = one_per_point(size, elements, node_of_point, "node_of_point");
+  const std::int64_t end = nodes.value_or(max_numbered_points);
+  if (end < 0 || end > max_numbered_points) {
+    fail(SEMTUNE_BAD_ARGUMENT, "nodes is {}, but must be from 0 to {}", end, max_numbered_points);
   }
-  const auto for_each_node = [&](const auto& body) {
-    for (std::int32_t first = 0; first < count; ++first) {
-      if (node_of_point_[first] == first) body(tallies[first], ids[first]);
-    }
-  };
-
-  std::vector<std::int32_t> next_in_bin(elements * size_groups + 1);
-  for_each_node([&](Tally& tally, std::int64_t /*id*/) {
-    tally.place = tally.place * size_groups + size_group_of(tally.points);
-    ++next_in_bin[tally.place + 1];
-  });
-  std::partial_sum(next_in_bin.begin(), next_in_bin.end(), next_in_bin.begin());
-  ids_.resize(next_in_bin.back());
-  starts_.resize(ids_.size() + 1);
-  for_each_node([&](Tally& tally, std::int64_t id) {
-    tally.place = next_in_bin[tally.place]++;
-    ids_[tally.place] = zero_is_mark && id == 0 ? no_id : id;
-    starts_[tally.place + 1] = tally.points;
-  });
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for_each_node([&](Tally& tally, std::int64_t /*id*/) { tally.points = starts_[tally.place]; });
-  points_.resize(count);
-  for (std::int32_t q = 0; q < count; ++q) {
-    Tally& tally = tallies[node_of_point_[q]];
-    node_of_point_[q] = tally.place;
-    points_[tally.points++] = q;
+  const Narrowed narrowed(given);
+  if (narrowed.least < 0 || narrowed.most >= end) {
+    const auto wrong =
+        std::ranges::find_if(given, [&](auto node) { return node < 0 || node >= end; });
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "node_of_point[{}] is {}, but the nodes count from 0, and there are {}{}",
+         wrong - given.begin(), *wrong, nodes ? "" : "at most ", end);
   }
+  return {size, narrowed.values, nodes.value_or(narrowed.most + 1)};
+}
+
+template Numbering Numbering::from_nodes(ElementSize, std::int64_t, const std::int32_t*,
+                                         std::optional<std::int64_t>);
+template Numbering Numbering::from_nodes(ElementSize, std::int64_t, const std::int64_t*,
+                                         std::optional<std::int64_t>);
+
+Numbering Numbering::part(std::span<const std::int64_t> elements) const {
+  std::vector<std::int32_t> nodes;
+  for (const std::int64_t element : elements) {
+    const std::int32_t* const first = node_of_point_.begin() + element * size_.points();
+    nodes.insert(nodes.end(), first, first + size_.points());
+  }
+  const IndexTable node_of_point(nodes);
+  std::ranges::sort(nodes);
+  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+  for (std::int32_t& node : node_of_point)
+    node = static_cast<std::int32_t>(std::ranges::lower_bound(nodes, node) - nodes.begin());
+  Numbering smaller(size_, node_of_point, std::ssize(nodes));
+  for (const std::int32_t node : nodes) smaller.ids_.push_back(id_of(node));
+  return smaller;
 }
 
 }  // namespace semtune::core

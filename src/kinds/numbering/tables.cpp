@@ -1,72 +1,116 @@
 #include "kinds/numbering/tables.hpp"
 
+#include <algorithm>
 #include <array>
+#include <numeric>
+#include <utility>
 
-#include "model/reals.hpp"
+#include "support/parallel.hpp"
 
 namespace semtune::core {
+namespace {
 
-std::string sum_table(std::int64_t count,
-                      const std::function<std::span<const std::int32_t>(std::int64_t)>& places_of) {
-  std::vector<std::int32_t> table((2 * count + 3) / 4 * 4, -1);
-  for (std::int64_t n = 0; n < count; ++n) {
-    const std::span<const std::int32_t> places = places_of(n);
-    table[2 * n] = places[0];
-    std::size_t link = 2 * n + 1;
-    if (places.size() == 2) table[link] = places[1];
-    for (std::size_t first = 1; places.size() > 2 && first < places.size(); first += 3) {
-      table[link] = -2 - static_cast<std::int32_t>(table.size() / 4);
-      for (std::size_t q = first; q < first + 3; ++q)
-        table.push_back(q < places.size() ? places[q] : -1);
-      link = table.size();
-      table.push_back(-1);
-    }
+std::int64_t whole_chunks(std::int64_t length) { return (length + 3) / 4 * 4; }
+
+// Writes the entry of sum n, and its chunks from `next`. Returns the place after those.
+std::int64_t write_sum(const IndexTable& table, std::int64_t n,
+                       std::span<const std::int32_t> places, std::int64_t next) {
+  const auto place = [&](std::size_t q) { return q < places.size() ? places[q] : -1; };
+  table[2 * n] = place(0);
+  std::int32_t* link = &table[2 * n + 1];
+  *link = place(1);
+  for (std::size_t first = 1; places.size() > 2 && first < places.size(); first += 3) {
+    *link = -2 - static_cast<std::int32_t>(next / 4);
+    for (std::size_t q = first; q < first + 3; ++q) table[next++] = place(q);
+    *(link = &table[next++]) = -1;
   }
-  return raw_bytes_of(table);
+  return next;
 }
 
-int tile_elements(int lx) { return std::max(1, 512 / (lx * lx * lx)); }
+// Says where the next entry of each of the four lists goes, and then the next point of a large
+// node. The lists are numbered by their size group, less one.
+constexpr std::size_t lists = size_groups - 1;
+using ListEnds = std::array<std::int32_t, lists + 1>;
 
-std::vector<std::string> group_tables(const Numbering& numbering) {
-  constexpr std::size_t lists = size_groups - 1;
-  const int lx = numbering.lx();
-  const std::int64_t tile_points = std::int64_t{tile_elements(lx)} * lx * lx * lx;
-  const std::int64_t tiles = (numbering.points() + tile_points - 1) / tile_points;
-  std::array<std::vector<std::int32_t>, lists> entries;
-  std::vector<std::int32_t> large_points;
-  std::vector<std::int32_t> starts;
-  const auto start_tiles_up_to = [&](std::int64_t tile) {
-    while (std::cmp_less_equal(starts.size() / lists, tile)) {
-      for (const auto& list : entries) starts.push_back(static_cast<std::int32_t>(list.size()));
-    }
+// Without a table, it only moves the ends.
+void add_group(std::span<const std::int32_t> points, ListEnds& ends, std::int32_t* table) {
+  const auto append = [&](std::size_t list, std::int32_t value) {
+    if (table != nullptr) table[ends[list]] = value;
+    ++ends[list];
   };
-  for (std::int64_t node = 0; node < numbering.nodes(); ++node) {
-    const std::span<const std::int32_t> points = numbering.points_of(node);
-    if (points.size() == 1) continue;
-    start_tiles_up_to(points.back() / tile_points);
-    const unsigned group = size_group_of(points.size());
-    std::vector<std::int32_t>& list = entries[group - 1];
-    if (group == lists) {
-      list.push_back(static_cast<std::int32_t>(large_points.size()));
-      large_points.insert(large_points.end(), points.begin(), points.end());
-      list.push_back(static_cast<std::int32_t>(large_points.size()));
-    } else {
-      for (std::size_t q = 0; q < (1U << group); ++q)
-        list.push_back(q < points.size() ? points[q] : -1);
-    }
+  const unsigned group = size_group_of(points.size());
+  if (group == lists) {
+    append(group - 1, ends[lists]);
+    for (const std::int32_t point : points) append(lists, point);
+    append(group - 1, ends[lists]);
+  } else if (group > 0) {
+    for (std::size_t q = 0; q < (1U << group); ++q)
+      append(group - 1, q < points.size() ? points[q] : -1);
   }
-  start_tiles_up_to(tiles);
+}
 
-  // The large nodes' points come first, so that their entries need no correction. Each list is
-  // aligned for the widest load.
-  std::vector<std::int32_t> table = std::move(large_points);
-  for (std::size_t list = 0; list < lists; ++list) {
-    table.resize((table.size() + 3) / 4 * 4);
-    for (std::size_t n = list; n < starts.size(); n += lists)
-      starts[n] += static_cast<std::int32_t>(table.size());
-    table.insert(table.end(), entries[list].begin(), entries[list].end());
+}  // namespace
+
+IndexTable sum_table(std::int64_t count,
+                     const std::function<std::span<const std::int32_t>(std::int64_t)>& places_of) {
+  const Ranges ranges(count);
+  std::vector<std::int64_t> starts(ranges.count() + 1, whole_chunks(2 * count));
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::int64_t chunks = 0;
+    for (std::int64_t n = begin; n < end; ++n) {
+      const std::int64_t places = std::ssize(places_of(n));
+      chunks += places > 2 ? (places + 1) / 3 : 0;
+    }
+    starts[range + 1] = 4 * chunks;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const IndexTable table(starts.back());
+  std::fill(table.begin() + 2 * count, table.begin() + starts.front(), -1);
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::int64_t next = starts[range];
+    for (std::int64_t n = begin; n < end; ++n) next = write_sum(table, n, places_of(n), next);
+  });
+  return table;
+}
+
+int tile_elements(ElementSize size) { return std::max(1, 512 / size.points()); }
+
+std::vector<IndexTable> group_tables(const Numbering& numbering) {
+  const ElementSize size = numbering.element_size();
+  const std::int64_t tile_points = std::int64_t{tile_elements(size)} * size.points();
+  const std::int64_t tiles = (numbering.points() + tile_points - 1) / tile_points;
+  const IndexTable nodes = numbering.nodes_in_order_of_use();
+  const IndexTable starts((tiles + 1) * std::int64_t{lists});
+  const auto last_point = [&](std::int32_t node) { return numbering.points_of(node).back(); };
+
+  // The tiles are gone through twice: to count their entries, and then to write them.
+  const Ranges ranges(tiles, numbering.points());
+  std::vector<ListEnds> ends(ranges.count());
+  const auto add_groups = [&](std::int32_t* table) {
+    ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+      ListEnds own = ends[range];
+      const std::int32_t* node =
+          std::ranges::lower_bound(nodes, begin * tile_points, {}, last_point);
+      for (std::int64_t tile = begin; tile < end; ++tile) {
+        std::copy_n(own.begin(), lists, &starts[tile * lists]);
+        for (; node != nodes.end() && last_point(*node) < (tile + 1) * tile_points; ++node)
+          add_group(numbering.points_of(*node), own, table);
+      }
+      ends[range] = own;
+    });
+  };
+  add_groups(nullptr);
+
+  // The large nodes' points come first. Each list is aligned for the widest load.
+  std::int32_t length = 0;
+  for (const std::size_t list : {4, 0, 1, 2, 3}) {
+    length = static_cast<std::int32_t>(whole_chunks(length));
+    for (ListEnds& own : ends) length += std::exchange(own[list], length);
   }
-  return {raw_bytes_of(starts), raw_bytes_of(table)};
+  const IndexTable table(length);
+  add_groups(table.begin());
+  std::copy_n(ends.back().begin(), lists, &starts[tiles * lists]);
+  return {starts, table};
 }
 
 }  // namespace semtune::core

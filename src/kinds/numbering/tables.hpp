@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
 #include "kinds/numbering/numbering.hpp"
 
@@ -11,17 +10,21 @@ namespace semtune::core {
 // Lists the places that are added up for each of `count` sums, for kernels/numbering/sums.h. Sum n
 // has two numbers at 2n: its first place, and then its second, or -1 if it has one, or a link if it
 // has more than two. A link L < -1 leads to a chunk at -4(L + 2), with three places and the next
-// link. -1 stands for a place or a link that is missing.
-std::string sum_table(std::int64_t count,
-                      const std::function<std::span<const std::int32_t>(std::int64_t)>& places_of);
+// link. -1 stands for a place or a link that is missing, and a sum may have no place at all.
+IndexTable sum_table(std::int64_t count,
+                     const std::function<std::span<const std::int32_t>(std::int64_t)>& places_of);
+
+inline IndexTable sum_table(const Numbering& numbering) {
+  return sum_table(numbering.nodes(), [&](std::int64_t node) { return numbering.points_of(node); });
+}
 
 // A tile is a run of elements with about 512 points.
-int tile_elements(int lx);
+int tile_elements(ElementSize size);
 
 // Lists the nodes that have several points, for kernels/join/families/groups.h. The second table
 // has four lists: nodes of 2 points, of up to 4 and of up to 8, each filled up with -1; and, for
 // larger nodes, where their points begin and end in the same table. The first table says where each
 // tile's entries start in those four lists, and then where the lists end.
-std::vector<std::string> group_tables(const Numbering& numbering);
+std::vector<IndexTable> group_tables(const Numbering& numbering);
 
 }  // namespace semtune::core

@@ -9,43 +9,64 @@ namespace {
 
 // Counts what one mesh has.
 struct MeshSize {
-  std::int64_t elements, points, nodes;
+  std::int64_t points, nodes;
 };
+
+std::span<const ArraySpec> tables_in(const Signature& signature) {
+  return std::span(signature.arrays).subspan(signature.callers_arrays().size());
+}
 
 // A vector kernel's values are the nodes if it sums over them, and else the points. The list of a
 // test leaves one element out.
-Binding bind_to(const IndexedOperator& indexed, MeshSize size, std::vector<std::string> tables) {
+Binding bind_to(const IndexedOperator& indexed, std::int64_t elements,
+                const std::vector<MeshSize>& sizes, std::vector<IndexTable> tables) {
   Signature signature = indexed.signature;
-  std::int64_t count =
-      std::max<std::int64_t>(0, size.elements - (signature.lists_elements ? 1 : 0));
+  std::int64_t count = std::max<std::int64_t>(0, elements - (signature.lists_elements ? 1 : 0));
   if (indexed.op.is_vector)
-    count = indexed.op.has_input(Terms::node_sum) ? size.nodes : size.points;
-  for (ArraySpec& array : signature.arrays) {
+    count = indexed.op.has_input(Terms::node_sum) ? sizes[0].nodes : sizes[0].points;
+  for (ArraySpec& array : std::span(signature.arrays).first(signature.callers_arrays().size())) {
     if (indexed.op.is_vector && !array.extent.is_fixed()) array.extent = Extent::fixed(count);
-    if (array.is_numbered())
+    if (array.is_numbered()) {
+      const MeshSize& size = sizes[array.mesh];
       array.extent = Extent::fixed(array.domain == Domain::mesh_node ? size.nodes : size.points);
+    }
+    // The count of a call with a list does not say how far apart they are.
+    if (array.has_components_apart()) array.strides.component = array.places_for(elements);
   }
   return with_tables(signature, std::move(tables), count);
 }
 
 }  // namespace
 
-Binding IndexedOperator::bind(const Numbering& mesh) const {
-  return bind_to(
-      *this, {.elements = mesh.elements(), .points = mesh.points(), .nodes = mesh.nodes()},
-      {op.has_input(Terms::node_sum)
-           ? sum_table(mesh.nodes(), [&](std::int64_t node) { return mesh.points_of(node); })
-           : raw_bytes_of(mesh.node_of_point())});
+Binding IndexedOperator::bind(const Meshes& numberings) const {
+  std::vector<MeshSize> sizes;
+  sizes.reserve(numberings.size());
+  for (const SharedNumbering& mesh : numberings)
+    sizes.push_back({.points = mesh->points(), .nodes = mesh->nodes()});
+  std::vector<IndexTable> tables;
+  for (const ArraySpec& table : tables_in(signature)) {
+    const Numbering& mesh = *numberings[table.mesh];
+    tables.push_back(table.terms == Terms::node_sum ? sum_table(mesh) : mesh.node_of_point());
+  }
+  return bind_to(*this, numberings.front()->elements(), sizes, std::move(tables));
 }
 
-Binding IndexedOperator::bind_unjoined(std::int64_t elements, std::int64_t points) const {
-  const MeshSize size{.elements = elements, .points = points, .nodes = points};
-  if (!op.is_numbered()) return bind_to(*this, size, {});
-  std::vector<std::int32_t> own(points);
-  std::iota(own.begin(), own.end(), 0);
-  if (!op.has_input(Terms::node_sum)) return bind_to(*this, size, {raw_bytes_of(own)});
-  return bind_to(*this, size,
-                 {sum_table(points, [&](std::int64_t n) { return std::span(own).subspan(n, 1); })});
+Binding IndexedOperator::bind_unjoined(std::int64_t elements) const {
+  std::vector<MeshSize> sizes;
+  for (const ElementSize& size : meshes) {
+    const std::int64_t points = elements * (op.is_vector ? 1 : size.points());
+    sizes.push_back({.points = points, .nodes = points});
+  }
+  std::vector<IndexTable> tables;
+  for (const ArraySpec& table : tables_in(signature)) {
+    const IndexTable own(sizes[table.mesh].points);
+    std::iota(own.begin(), own.end(), 0);
+    const auto own_place = [&](std::int64_t n) {
+      return std::span<const std::int32_t>(&own[n], 1);
+    };
+    tables.push_back(table.terms == Terms::node_sum ? sum_table(std::ssize(own), own_place) : own);
+  }
+  return bind_to(*this, elements, sizes, std::move(tables));
 }
 
 }  // namespace semtune::core

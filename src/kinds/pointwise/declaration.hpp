@@ -15,7 +15,8 @@
 namespace semtune::core {
 
 // Works out one element in plain loops, or one value of a vector kernel, whose basis is empty. An
-// output in place starts with its old values, and a reduction has a term for each point.
+// output in place starts with its old values, and a reduction has a term for each point. Components
+// are interleaved.
 using Reference = std::function<void(const Basis& basis, std::span<double* const> outputs,
                                      std::span<const double* const> inputs)>;
 
@@ -38,6 +39,18 @@ struct Declaration {
   std::string source;
   Reference reference;  // a user's operator may have none
 
+  // The outputs come first.
+  template <class Body>
+  void for_each_array(const Body& body) {
+    for (ArraySpec& array : outputs) body(array);
+    for (ArraySpec& array : inputs) body(array);
+  }
+  template <class Body>
+  void for_each_array(const Body& body) const {
+    for (const ArraySpec& array : outputs) body(array);
+    for (const ArraySpec& array : inputs) body(array);
+  }
+
   [[nodiscard]] int fields() const {
     return static_cast<int>(std::ranges::count_if(inputs, &ArraySpec::is_field));
   }
@@ -45,7 +58,13 @@ struct Declaration {
     return static_cast<int>(std::ranges::count_if(outputs, &ArraySpec::is_reduced));
   }
   [[nodiscard]] bool is_numbered() const {
-    return std::ranges::any_of(inputs, &ArraySpec::is_numbered);
+    return std::ranges::any_of(inputs, &ArraySpec::is_numbered) ||
+           std::ranges::any_of(outputs, &ArraySpec::is_numbered);
+  }
+  [[nodiscard]] std::shared_ptr<const Numbering> any_own_numbering() const {
+    std::shared_ptr<const Numbering> found;
+    for_each_array([&](const ArraySpec& array) { found = found ? found : array.numbering; });
+    return found;
   }
   [[nodiscard]] bool has_input(Terms terms) const {
     return std::ranges::count(inputs, terms, &ArraySpec::terms) > 0;
@@ -53,10 +72,22 @@ struct Declaration {
   // The same operator, on arrays that hold what it would have read through the numbering.
   [[nodiscard]] Declaration without_numbering() const {
     Declaration plain = *this;
-    for (ArraySpec& input : plain.inputs) {
-      if (input.is_numbered()) input.domain = input.is_field() ? Domain::node : Domain::point;
-      if (input.terms == Terms::node_sum) input.terms = Terms::value;
-    }
+    plain.for_each_array([&](ArraySpec& array) {
+      if (array.is_numbered()) array.domain = is_vector ? Domain::point : Domain::node;
+      if (array.terms == Terms::node_sum) array.terms = Terms::value;
+    });
+    return plain;
+  }
+
+  // The same again, on arrays of reals with their components interleaved, as a reference has them.
+  [[nodiscard]] Declaration as_in_reference() const {
+    Declaration plain = without_numbering();
+    plain.for_each_array([&](ArraySpec& array) {
+      if (!array.is_per_point() || array.type == ValueType::byte) return;
+      array.type = ValueType::real;
+      array.layout = Layout::interleaved;
+      array.given_strides.reset();
+    });
     return plain;
   }
 };

@@ -47,7 +47,7 @@ void require_finite_reference(const PointwiseProblem& problem, std::size_t outpu
   fail(SEMTUNE_VERIFY_FAILED,
        "{}: the reference itself gives {} a value that is not finite on the test data, where {} "
        "from 0.5 to 1.5 unless told otherwise; give the inputs their true ranges with "
-       "semtune_operator_set_range",
+       "semtune_operator_set_range, or samples with semtune_operator_set_sample",
        problem.title(), declared.name,
        problem.op.is_vector ? "all values lie" : "fields lie from -1 to 1 and other inputs");
 }

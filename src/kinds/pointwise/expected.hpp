@@ -42,6 +42,17 @@ void require_finite_reference(const PointwiseProblem& problem, std::size_t outpu
 // Keeps the first fault, or else the largest error. Returns whether all is still well.
 bool merge_verdict(Verdict& so_far, const Verdict& next);
 
+// An array that is stored with fewer digits is held to no more than it has.
+inline double tolerance_for(const ArraySpec& array, double tolerance) {
+  return array.type == ValueType::f32 ? std::max(tolerance, epsilon(Precision::f32)) : tolerance;
+}
+
+// Rounds a value of test data, so that the kernel and the reference work on the same.
+inline double as_read_from(const ArraySpec& array, double value, Precision arithmetic) {
+  if (array.type == ValueType::f32) arithmetic = Precision::f32;
+  return array.type == ValueType::f32 || array.is_per_point() ? rounded(value, arithmetic) : value;
+}
+
 inline Precision precision_of(const ArraySpec& array) {
   return array.type == ValueType::f32 ? Precision::f32 : Precision::f64;
 }

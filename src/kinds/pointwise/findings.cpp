@@ -13,6 +13,14 @@ void refuse_read_outside_table(const Declaration& op, std::size_t input) {
        op.name, table.name, table.values, table.values == 1 ? "value" : "values", table.values - 1);
 }
 
+void refuse_undeclared_term(const Declaration& op, const ArraySpec& output) {
+  fail(SEMTUNE_VERIFY_FAILED,
+       "{}: pointwise can set {} of the output {}, which is not declared to have {}: declare it "
+       "with SEMTUNE_FLUX_AND_DIRECT",
+       op.name, has_flux_terms(output.terms) ? "the term `direct`" : "a flux (`r`, `s` or `t`)",
+       output.name, has_flux_terms(output.terms) ? "one" : "fluxes");
+}
+
 // The kernels that include kernels/pointwise/check.h leave these strings.
 void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
   const Declaration& op = problem.op;
@@ -24,17 +32,18 @@ void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
     const std::string number = std::to_string(n);
     if (found("copy" + number)) throw Error(SEMTUNE_COMPILE_FAILED, explain_copied_output(op, n));
     if (found("untraceable") || !(found("direct" + number) || found("flux" + number))) continue;
-    fail(SEMTUNE_VERIFY_FAILED,
-         "{}: pointwise can set {} of the output {}, which is not declared to have {}: declare it "
-         "with SEMTUNE_FLUX_AND_DIRECT",
-         op.name,
-         has_flux_terms(op.outputs[n].terms) ? "the term `direct`" : "a flux (`r`, `s` or `t`)",
-         op.outputs[n].name, has_flux_terms(op.outputs[n].terms) ? "one" : "fluxes");
+    refuse_undeclared_term(op, op.outputs[n]);
   }
   for (std::size_t n = 0; n < op.inputs.size(); ++n) {
     const std::string number = std::to_string(n);
     if (found("narrow" + number))
       throw Error(SEMTUNE_COMPILE_FAILED, explain_narrowed_input(op, n));
+    if (found("size" + number)) {
+      fail(SEMTUNE_COMPILE_FAILED,
+           "{}: the constants {} were declared with an example of {} bytes, but the struct that "
+           "pointwise takes has another size",
+           op.name, op.inputs[n].name, op.inputs[n].values);
+    }
     if (found("beyond" + number) && !found("anywhere" + number)) refuse_read_outside_table(op, n);
   }
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {

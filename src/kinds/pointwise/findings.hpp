@@ -13,5 +13,6 @@ Source declaration_check_source(const PointwiseProblem& problem, const Target& t
 void require_no_findings(const PointwiseProblem& problem, const Binary& check);
 
 [[noreturn]] void refuse_read_outside_table(const Declaration& op, std::size_t input);
+[[noreturn]] void refuse_undeclared_term(const Declaration& op, const ArraySpec& output);
 
 }  // namespace semtune::core

@@ -28,12 +28,26 @@ bool are_interchangeable(const std::string& one, const std::string& other) {
   return as_real(one) == as_real(other);
 }
 
+// An independent function takes one component at a time.
 std::string type_of(const Declaration& op, const ArraySpec& array) {
   if (array.is_reduced()) return "double&";
-  if (array.role != Role::read) return op.is_vector ? "real&" : "Output&";
-  if (array.is_field()) return "Field";
+  if (array.is_struct()) return "const YourStruct&";
   if (array.is_table()) return "const real*";
-  return array.is_per_point() ? "real" : "double";
+  if (!array.is_per_point()) return "double";
+  const bool has_terms = !op.is_vector && kernel::has_terms(array);
+  const char* value = has_terms ? "Output" : "real";
+  if (array.is_field()) value = "Field";
+  const bool is_output = array.role != Role::read;
+  if (array.length == 0 || (op.independent && (has_terms || array.is_field())))
+    return fmt::format("{}{}", value, is_output ? "&" : "");
+  return fmt::format("{}{} (&)[{}]", is_output ? "" : "const ", value, array.length);
+}
+
+// The name of an array stands inside its type.
+std::string spelt(const std::string& type, const std::string& name) {
+  const std::size_t inside = type.find(")[");
+  if (inside != std::string::npos) return std::string(type).insert(inside, name);
+  return std::string(trim(type + " " + name));
 }
 
 ParameterList declared_parameters(const Declaration& op) {
@@ -62,6 +76,13 @@ Parameter parameter_of(const Words& tokens) {
   if (has("Node")) parameter.type = "const Node&";
   if (has("Output")) parameter.type = "Output&";
   if (has("Field")) parameter.type = "Field";
+  if (const auto open = std::ranges::find(tokens, "["); has("(") && tokens.end() - open > 1) {
+    const char* value = has("Output") ? "Output" : "real";
+    parameter.type = parse_integer(open[1])
+                         ? fmt::format("{}{} (&)[{}]", has("const") ? "const " : "",
+                                       has("Field") ? "Field" : value, open[1])
+                         : "";
+  }
   for (const std::string& token : tokens) {
     if (token == "=" || token == "[") break;
     if (is_identifier(token)) parameter.name = token;
@@ -96,8 +117,7 @@ std::optional<std::string> misplaced_name(const ParameterList& written,
 
 std::string what_is_declared(const Declaration& op) {
   Words list;
-  for (const auto& [type, name] : declared_parameters(op))
-    list.push_back(fmt::format("{} {}", type, name));
+  for (const auto& [type, name] : declared_parameters(op)) list.push_back(spelt(type, name));
   return fmt::format("the declared arrays call for {}({})", function_name, join(list));
 }
 
@@ -111,7 +131,7 @@ std::string first_difference(const ParameterList& written, const ParameterList& 
     const bool converts = !type.ends_with('&') && are_interchangeable(type, declared[place].type);
     if (type.empty() || type == declared[place].type || converts) continue;
     return fmt::format("parameter {} of {} is `{}`, but {} is declared as one that takes `{}`",
-                       place + 1, function_name, trim(type + " " + written[place].name),
+                       place + 1, function_name, spelt(type, written[place].name),
                        declared[place].name, declared[place].type);
   }
   return {};
@@ -136,6 +156,18 @@ void check_parameter_names(const Declaration& op) {
        "{}: the parameter {} is in the place of another array, since arrays are passed in the "
        "order of their declaration; {}",
        op.name, *misplaced, what_is_declared(op));
+}
+
+bool takes_an_array(const Declaration& op, std::size_t number) {
+  const std::size_t place = number + (op.is_vector ? 0 : 1);
+  return std::ranges::any_of(
+      parameters_in_definitions(op.source, function_name), [&](const std::vector<Words>& list) {
+        const std::size_t left_out = op.independent ? op.outputs.size() + op.fields() - 2 : 0;
+        const auto has = [&](const char* token) {
+          return std::ranges::count(list[place - left_out], token) > 0;
+        };
+        return place > left_out && place - left_out < list.size() && (has("[") || has("*"));
+      });
 }
 
 std::string explain_wrong_parameters(const Declaration& op) {

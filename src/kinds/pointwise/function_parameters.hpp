@@ -13,6 +13,9 @@ namespace semtune::core {
 // another array of its type. Apart from that, parameters may be named freely.
 void check_parameter_names(const Declaration& op);
 
+// Says whether the function's parameter is an array or a pointer. The outputs are numbered first.
+bool takes_an_array(const Declaration& op, std::size_t number);
+
 // Says why the function cannot be called with the declared arrays, and what it should look like.
 std::string explain_wrong_parameters(const Declaration& op);
 

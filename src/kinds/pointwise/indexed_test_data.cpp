@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "kinds/pointwise/expected.hpp"
+#include "kinds/pointwise/samples.hpp"
 #include "support/random.hpp"
 
 namespace semtune::core {
@@ -43,46 +44,50 @@ class Rebound final : public TestData {
   std::map<std::size_t, std::string> replaced_;
 };
 
+// Says where a value is not written. No result has all its bits set.
+std::optional<std::size_t> first_unwritten(std::string_view values, std::size_t skipped,
+                                           int value_bytes) {
+  const std::string unwritten(value_bytes, '\xff');
+  for (std::size_t at = values.find(unwritten, skipped); at != std::string_view::npos;
+       at = values.find(unwritten, at + 1)) {
+    if (at % value_bytes == 0) return at / value_bytes;
+  }
+  return {};
+}
+
 // Holds random arrays on one mesh. Its twin has them gathered by plain loops.
 class DataOnNumbering final : public TestData {
  public:
-  DataOnNumbering(IndexedOperator indexed, SharedNumbering numbering, Binding binding)
+  DataOnNumbering(IndexedOperator indexed, Meshes meshes)
       : indexed_(std::move(indexed)),
-        numbering_(std::move(numbering)),
-        binding_(std::move(binding)) {
+        meshes_(std::move(meshes)),
+        binding_(indexed_.bind(meshes_)),
+        precision_(binding_.signature.real_bytes == 8 ? Precision::f64 : Precision::f32) {
     const Declaration& op = indexed_.op;
     Random random(4);
-    const auto add = [&](bool is_read, std::optional<Range> given, bool any_sign) {
-      const ArraySpec& array = binding_.signature.arrays[contents_.size()];
-      const auto [least, most] = given.value_or(any_sign ? Range{-1, 1} : Range{0.5, 1.5});
-      std::vector<double> values(is_read ? array.bytes_for(distinct) / array.value_bytes() : 0);
-      for (double& value : values) value = random.between(least, most);
-      contents_.push_back(bytes_of(values, precision_of(array)));
-    };
-    for (const ArraySpec& output : op.outputs)
-      add(output.is_in_place(), output.range, !op.is_vector);
+    for (const ArraySpec& output : op.outputs) add_contents(output, !op.is_vector, random);
     contents_.resize(binding_.signature.outputs().size());
-    for (const ArraySpec& input : op.inputs) add(true, input.range, input.is_field());
-    if (indexed_.signature.lists_elements) contents_.push_back(list_of(numbering_->elements()));
+    for (const ArraySpec& input : op.inputs) add_contents(input, input.is_field(), random);
+    if (indexed_.signature.lists_elements) contents_.push_back(list_of(elements()));
   }
 
   [[nodiscard]] std::int64_t distinct_elements() const override { return distinct; }
-  [[nodiscard]] std::vector<TestSize> sizes() const override { return {}; }
+  [[nodiscard]] std::vector<TestSize> sizes() const override { return {{elements()}}; }
   [[nodiscard]] const Binding* binding() const override { return &binding_; }
   [[nodiscard]] const std::string& contents(std::size_t array) const override {
     return contents_[array];
   }
 
   [[nodiscard]] std::unique_ptr<TestData> twin() const override {
-    const Declaration& op = indexed_.op;
     std::map<std::size_t, std::string> gathered;
-    for (std::size_t n = 0; n < op.inputs.size(); ++n) {
-      const std::size_t array = binding_.signature.outputs().size() + n;
-      if (op.inputs[n].is_numbered()) gathered[array] = gathered_by_plain_loops(array);
+    for (std::size_t n = 0; n < contents_.size(); ++n) {
+      const ArraySpec& array = binding_.signature.arrays[n];
+      if (array.is_numbered() && array.role != Role::write)
+        gathered[n] = bytes_of(as_in_twin(n), precision_of(array));
     }
-    const std::int64_t points = op.is_vector ? binding_.count : numbering_->points();
-    return std::make_unique<Rebound>(*this, indexed_.bind_unjoined(numbering_->elements(), points),
-                                     std::move(gathered));
+    return std::make_unique<Rebound>(
+        *this, indexed_.bind_unjoined(indexed_.op.is_vector ? binding_.count : elements()),
+        std::move(gathered));
   }
 
   [[nodiscard]] Verdict judge(const Arrangement& /*arrangement*/,
@@ -90,22 +95,17 @@ class DataOnNumbering final : public TestData {
     for (std::size_t n = 0; n < indexed_.op.outputs.size(); ++n) {
       const ArraySpec& array = binding_.signature.arrays[n];
       const std::string_view own = outputs[n];
-      const std::string_view due = outputs[n + outputs.size() / 2];
-      if (own != due) {
+      if (const auto wrong = first_difference(n, own, outputs[n + outputs.size() / 2])) {
         return {.fault = fmt::format(
                     "{}[{}] is not what the kernel gives when plain loops read the numbering",
-                    array.name,
-                    (std::ranges::mismatch(own, due).in1 - own.begin()) / array.value_bytes())};
+                    array.name, *wrong)};
       }
-      // Both runs may have left the same values out. No result has all its bits set.
-      const std::string unwritten(array.value_bytes(), '\xff');
+      // Both runs may have left the same values out.
+      const bool skips = indexed_.signature.lists_elements && !array.extent.is_fixed();
       const std::size_t skipped =
-          indexed_.signature.lists_elements && !array.extent.is_fixed() ? array.bytes_for(1) : 0;
-      for (std::size_t at = own.find(unwritten, skipped); at != std::string_view::npos;
-           at = own.find(unwritten, at + 1)) {
-        if (at % unwritten.size() == 0)
-          return {.fault = fmt::format("{}[{}] is not written", array.name, at / unwritten.size())};
-      }
+          skips ? array.extent.values * array.components() * array.value_bytes() : 0;
+      if (const auto unwritten = first_unwritten(own, skipped, array.value_bytes()))
+        return {.fault = fmt::format("{}[{}] is not written", array.name, *unwritten)};
     }
     return {};
   }
@@ -113,25 +113,92 @@ class DataOnNumbering final : public TestData {
  private:
   static constexpr std::int64_t distinct = 61;
 
-  [[nodiscard]] std::string gathered_by_plain_loops(std::size_t array) const {
-    const bool is_summed = binding_.signature.arrays[array].terms == Terms::node_sum;
-    const Precision precision = precision_of(binding_.signature.arrays[array]);
-    const std::vector<std::int32_t>& node_of_point = numbering_->node_of_point();
-    std::vector<double> values(is_summed ? numbering_->nodes() : numbering_->points(), -0.0);
-    for (std::size_t q = 0; q < node_of_point.size(); ++q) {
-      if (is_summed) {
-        double& sum = values[node_of_point[q]];
-        sum = rounded(sum + real_at(contents_[array], q, precision), precision);
-      } else {
-        values[q] = real_at(contents_[array], node_of_point[q], precision);
-      }
+  [[nodiscard]] std::int64_t elements() const { return meshes_.front()->elements(); }
+
+  void add_contents(const ArraySpec& declared, bool any_sign, Random& random) {
+    const ArraySpec& array = binding_.signature.arrays[contents_.size()];
+    if (array.is_struct()) return contents_.push_back(array.example);
+    const auto [least, most] = declared.range.value_or(any_sign ? Range{-1, 1} : Range{0.5, 1.5});
+    const bool is_read = array.role == Role::read || array.is_in_place();
+    std::vector<double> values(is_read ? array.places_for(distinct) * array.components() : 0);
+    // The twin has to hold the sums, so a type with fewer digits gets values that have very few.
+    const bool is_coarse =
+        array.terms == Terms::node_sum && array.value_bytes() < real_bytes(precision_);
+    for (std::size_t q = 0; q < values.size(); ++q) {
+      values[q] = declared.sample ? sampled(declared, q) : random.between(least, most);
+      if (is_coarse) values[q] = std::round(random.between(8, 24)) / 16;
+      if (array.is_per_point()) values[q] = rounded(values[q], precision_);
     }
-    return bytes_of(values, precision);
+    contents_.push_back(bytes_of(values, precision_of(array)));
+  }
+
+  // Adds up each node's points in ascending order.
+  [[nodiscard]] std::vector<double> node_sums(const ArraySpec& array,
+                                              std::string_view at_points) const {
+    const Numbering& mesh = *meshes_[array.mesh];
+    const int components = array.components();
+    std::vector<double> sums(mesh.nodes() * components);
+    std::vector<bool> has_point(mesh.nodes());
+    for (std::int64_t q = 0; q < mesh.points(); ++q) {
+      const std::int64_t node = mesh.node_of_point()[q];
+      for (int c = 0; c < components; ++c) {
+        double& sum = sums[node * components + c];
+        const double term = real_at(at_points, q * components + c, precision_of(array));
+        sum = has_point[node] ? rounded(sum + term, precision_) : term;
+      }
+      has_point[node] = true;
+    }
+    return sums;
+  }
+
+  // An output in place starts at -0 there, so that it shows the points' own values.
+  [[nodiscard]] std::vector<double> as_in_twin(std::size_t n) const {
+    const ArraySpec& array = binding_.signature.arrays[n];
+    if (array.terms == Terms::node_sum) return node_sums(array, contents_[n]);
+    const Numbering& mesh = *meshes_[array.mesh];
+    const std::int64_t components = array.components();
+    std::vector<double> values(mesh.points() * components, -0.0);
+    for (std::int64_t q = 0; q < std::ssize(values) && array.role == Role::read; ++q) {
+      values[q] =
+          real_at(contents_[n], mesh.node_of_point()[q / components] * components + q % components,
+                  precision_of(array));
+    }
+    return values;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> first_difference(std::size_t n, std::string_view own,
+                                                            std::string_view of_twin) const {
+    const ArraySpec& array = binding_.signature.arrays[n];
+    if (!array.is_numbered()) {
+      if (own == of_twin) return {};
+      return (std::ranges::mismatch(own, of_twin).in1 - own.begin()) / array.value_bytes();
+    }
+    const Precision stored = precision_of(array);
+    const std::vector<double> sums = node_sums(array, of_twin);
+    // A type with fewer digits has rounded each of the twin's terms.
+    std::vector<double> sizes;
+    if (array.value_bytes() < real_bytes(precision_)) {
+      std::vector<double> terms(of_twin.size() / array.value_bytes());
+      for (std::size_t q = 0; q < terms.size(); ++q)
+        terms[q] = std::abs(real_at(of_twin, q, stored));
+      sizes = node_sums(array, bytes_of(terms, stored));
+    }
+    for (std::size_t q = 0; q < sums.size(); ++q) {
+      const double due = rounded(
+          sums[q] + (array.is_in_place() ? real_at(contents_[n], q, stored) : 0), precision_);
+      const double value = real_at(own, q, stored);
+      const double allowed = sizes.empty() ? 0 : epsilon(stored) * (sizes[q] + std::abs(due));
+      const bool agrees = std::isfinite(due) ? std::abs(value - due) <= allowed
+                                             : !sizes.empty() || !std::isfinite(value);
+      if (!agrees) return q;
+    }
+    return {};
   }
 
   IndexedOperator indexed_;
-  SharedNumbering numbering_;
+  Meshes meshes_;
   Binding binding_;
+  Precision precision_;  // of the arithmetic
   std::vector<std::string> contents_;
 };
 
@@ -144,21 +211,21 @@ class IndexedTestData final : public TestDataBySize {
   [[nodiscard]] std::vector<TestSize> sizes() const override {
     std::vector<TestSize> all = plain_->sizes();
     for (TestSize& size : all) size.mesh = TestMesh::unjoined;
-    if (indexed_.op.is_numbered()) all.push_back(irregular_test_size(indexed_.lx));
+    if (indexed_.op.is_numbered()) all.push_back(irregular_test_size(indexed_.meshes.front()));
     return all;
   }
 
   [[nodiscard]] std::unique_ptr<TestData> for_size(const TestSize& size) const override {
-    const int lx = indexed_.lx;
     if (indexed_.op.is_numbered() && size.mesh != TestMesh::unjoined) {
-      const SharedNumbering mesh = make_test_mesh(lx, size.elements, size.mesh);
-      return make_test_data_on_mesh(indexed_, mesh, indexed_.bind(*mesh));
+      Meshes meshes;
+      for (const ElementSize& element : indexed_.meshes)
+        meshes.push_back(make_test_mesh(element, size.elements, size.mesh, meshes.size()));
+      return make_test_data_on_mesh(indexed_, meshes);
     }
     std::map<std::size_t, std::string> list;
     if (indexed_.signature.lists_elements)
       list[indexed_.signature.callers_arrays().size() - 1] = list_of(size.elements);
-    const std::int64_t points = size.elements * (indexed_.op.is_vector ? 1 : lx * lx * lx);
-    return std::make_unique<Rebound>(*plain_, indexed_.bind_unjoined(size.elements, points), list);
+    return std::make_unique<Rebound>(*plain_, indexed_.bind_unjoined(size.elements), list);
   }
 
  private:
@@ -174,9 +241,8 @@ std::unique_ptr<TestData> make_indexed_test_data(const IndexedOperator& indexed,
 }
 
 std::unique_ptr<TestData> make_test_data_on_mesh(const IndexedOperator& indexed,
-                                                 const SharedNumbering& numbering,
-                                                 Binding binding) {
-  return std::make_unique<DataOnNumbering>(indexed, numbering, std::move(binding));
+                                                 const Meshes& meshes) {
+  return std::make_unique<DataOnNumbering>(indexed, meshes);
 }
 
 }  // namespace semtune::core

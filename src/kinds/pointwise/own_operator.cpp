@@ -16,25 +16,6 @@ void check_name(std::string_view name) {
   }
 }
 
-// Gives the same text, and so the same key, whichever editor saved it.
-std::string clean_source(std::string_view text) {
-  if (text.size() > max_source_bytes)
-    fail(SEMTUNE_BAD_ARGUMENT, "the source is longer than {} bytes", max_source_bytes);
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::string source;
-  for (std::size_t n = 0; n < text.size(); ++n) {
-    if (text.substr(n, 2) != "\r\n") source += text[n] == '\r' ? '\n' : text[n];
-  }
-  // A change to an included file would not change the key, and the old kernel would be served.
-  for (const std::string& line : split(source, '\n')) {
-    if (line.starts_with('#') && trim(std::string_view(line).substr(1)).starts_with("include")) {
-      fail(SEMTUNE_BAD_ARGUMENT, "the source may include nothing, but has '{}'", line);
-    }
-  }
-  return source;
-}
-
 // The kinds are in the order of semtune_input_kind.
 ArraySpec input_of_kind(int kind, bool is_vector) {
   return std::vector<ArraySpec>{
@@ -53,9 +34,39 @@ constexpr auto spelt_terms =
     std::to_array<std::pair<int, Terms>>({{SEMTUNE_DIRECT, Terms::direct},
                                           {SEMTUNE_FLUX, Terms::flux},
                                           {SEMTUNE_FLUX_AND_DIRECT, Terms::direct_and_flux},
+                                          {SEMTUNE_AT_POINTS, Terms::value},
                                           {SEMTUNE_SUM, Terms::sum},
                                           {SEMTUNE_MIN, Terms::min},
                                           {SEMTUNE_MAX, Terms::max}});
+
+// Returns the number of the terms that the function gives. On a vector kernel, an output that is
+// only in place has a direct term like any other.
+int checked_terms(const Declaration& op, std::string_view name, int terms) {
+  const int given = terms & ~(SEMTUNE_IN_PLACE | SEMTUNE_TO_NODES);
+  const bool is_reduced = terms == SEMTUNE_SUM || terms == SEMTUNE_MIN || terms == SEMTUNE_MAX;
+  const bool at_points = (terms & ~SEMTUNE_IN_PLACE) == SEMTUNE_AT_POINTS;
+  if (!is_reduced && !at_points && (terms < 1 || given > SEMTUNE_FLUX_AND_DIRECT)) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{}: terms is {}, which is no semtune_terms; a sum, minimum or maximum stands alone, and "
+         "SEMTUNE_AT_POINTS goes only with SEMTUNE_IN_PLACE",
+         name, terms);
+  }
+  if (op.is_vector && (terms & SEMTUNE_FLUX) != 0)
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: a vector kernel has no derivatives, and so no fluxes", name);
+  if (op.is_vector && (terms & SEMTUNE_TO_NODES) != 0)
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{}: a vector kernel sums to the nodes with an input that is SEMTUNE_SUMMED", name);
+  if (!op.is_vector && given == 0) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{}: on an element operator, add {} to SEMTUNE_DIRECT or SEMTUNE_FLUX", name,
+         terms == SEMTUNE_IN_PLACE ? "SEMTUNE_IN_PLACE" : "SEMTUNE_TO_NODES");
+  }
+  if (op.independent && (is_reduced || at_points)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "{}: an independent operator has one output per field, and no {}",
+         name, is_reduced ? "reduction" : "output at the points");
+  }
+  return op.is_vector && !is_reduced ? SEMTUNE_DIRECT : given;
+}
 
 }  // namespace
 
@@ -70,7 +81,8 @@ int kind_of_input(const ArraySpec& input, bool is_vector) {
 int terms_of_output(const ArraySpec& output) {
   const int terms =
       std::ranges::find(spelt_terms, output.terms, &std::pair<int, Terms>::second)->first;
-  return output.is_in_place() ? terms | SEMTUNE_IN_PLACE : terms;
+  return terms | (output.is_in_place() ? SEMTUNE_IN_PLACE : 0) |
+         (output.is_numbered() ? SEMTUNE_TO_NODES : 0);
 }
 
 OwnOperator::OwnOperator(std::string_view name, std::string_view source, int flags)
@@ -101,30 +113,17 @@ std::string OwnOperator::check_new_array(std::string_view name, bool is_reduced)
 void OwnOperator::add_output(std::string_view name, int terms) {
   const bool is_reduced = terms == SEMTUNE_SUM || terms == SEMTUNE_MIN || terms == SEMTUNE_MAX;
   const std::string checked = check_new_array(name, is_reduced);
-  if (!is_reduced && (terms < 1 || terms > (SEMTUNE_FLUX_AND_DIRECT | SEMTUNE_IN_PLACE))) {
-    fail(SEMTUNE_BAD_ARGUMENT,
-         "{}: terms is {}, which is no semtune_terms; a sum, minimum or maximum stands alone", name,
-         terms);
-  }
-  if (op_.is_vector && (terms & SEMTUNE_FLUX) != 0)
-    fail(SEMTUNE_BAD_ARGUMENT, "{}: a vector kernel has no derivatives, and so no fluxes", name);
-  if (!op_.is_vector && terms == SEMTUNE_IN_PLACE) {
-    fail(SEMTUNE_BAD_ARGUMENT,
-         "{}: on an element operator, add SEMTUNE_IN_PLACE to SEMTUNE_DIRECT or SEMTUNE_FLUX",
-         name);
-  }
-  if (op_.independent && is_reduced) {
-    fail(SEMTUNE_BAD_ARGUMENT,
-         "{}: an independent operator has one output per field, and no reduction", name);
-  }
-  // An output of a vector kernel that is only in place has a direct term like any other.
-  const int spelt = terms == SEMTUNE_IN_PLACE ? SEMTUNE_DIRECT : terms & ~SEMTUNE_IN_PLACE;
-  const Terms given = std::ranges::find(spelt_terms, spelt, &std::pair<int, Terms>::first)->second;
+  const Terms given =
+      std::ranges::find(spelt_terms, checked_terms(op_, name, terms), &std::pair<int, Terms>::first)
+          ->second;
+  Domain domain = (terms & SEMTUNE_TO_NODES) != 0 ? Domain::mesh_node : Domain::node;
+  if (op_.is_vector || given == Terms::value) domain = Domain::point;
+  latest_[checked] = {true, op_.outputs.size()};
   op_.outputs.push_back(
       is_reduced ? ArraySpec::reduced(checked, given)
                  : ArraySpec{.name = checked,
                              .role = (terms & SEMTUNE_IN_PLACE) != 0 ? Role::in_place : Role::write,
-                             .domain = op_.is_vector ? Domain::point : Domain::node,
+                             .domain = domain,
                              .terms = given});
 }
 
@@ -147,7 +146,7 @@ void OwnOperator::add_input(std::string_view name, int kind, int values) {
   if (!op_.is_vector && kind == SEMTUNE_SUMMED)
     fail(SEMTUNE_BAD_ARGUMENT, "{}: only a vector kernel can sum an input over a node's points",
          name);
-  if (input.is_numbered() && op_.is_numbered() &&
+  if (op_.is_vector && input.is_numbered() && op_.is_numbered() &&
       op_.has_input(Terms::node_sum) != (kind == SEMTUNE_SUMMED)) {
     fail(SEMTUNE_BAD_ARGUMENT,
          "{}: a vector kernel runs over the nodes if it has summed inputs, and over the points if "
@@ -157,7 +156,26 @@ void OwnOperator::add_input(std::string_view name, int kind, int values) {
   if (input.is_field() && op_.fields() != std::ssize(op_.inputs)) {
     fail(SEMTUNE_BAD_ARGUMENT, "the field {} must come before the other inputs", name);
   }
+  latest_[checked] = {false, op_.inputs.size()};
   op_.inputs.push_back(input);
+}
+
+void OwnOperator::add_constants(std::string_view name, std::string_view example) {
+  const std::string checked = check_new_array(name, false);
+  std::size_t bytes = example.size();
+  for (const ArraySpec& input : op_.inputs) bytes += input.example.size();
+  if (example.empty() || bytes > max_constant_bytes) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{}: the example has {} bytes, but an operator's constants have from 1 to {} in all", name,
+         example.size(), max_constant_bytes);
+  }
+  latest_[checked] = {false, op_.inputs.size()};
+  op_.inputs.push_back({.name = checked,
+                        .type = ValueType::byte,
+                        .domain = Domain::call,
+                        .owner = Owner::callers_host,
+                        .values = static_cast<int>(example.size()),
+                        .example = std::string(example)});
 }
 
 void OwnOperator::set_range(std::string_view input, Range range) {
@@ -193,8 +211,11 @@ std::shared_ptr<const Declaration> OwnOperator::finished() const {
     fail(SEMTUNE_BAD_ARGUMENT, "{} needs at least one output{}", op_.name,
          op_.is_vector ? "" : " and one input");
   }
-  if (op_.independent && op_.fields() != std::ssize(op_.outputs)) {
-    fail(SEMTUNE_BAD_ARGUMENT, "{} is independent, and so needs as many fields as outputs",
+  const auto fields = std::span(op_.inputs).first(op_.fields());
+  if (op_.independent && !std::ranges::equal(fields, op_.outputs, {}, &ArraySpec::components,
+                                             &ArraySpec::components)) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{} is independent, and so needs as many fields as outputs, with the same components",
          op_.name);
   }
   return std::make_shared<const Declaration>(op_);

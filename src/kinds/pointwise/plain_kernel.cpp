@@ -35,6 +35,7 @@ PlainKernel::Arrays PlainKernel::results_of(std::int64_t count, Arrays arrays,
   const Signature& signature = problem_.signature;
   const std::size_t outputs = signature.outputs().size();
   KernelArguments arguments{.count = count};
+  std::vector<void*> on_host;
   for (std::size_t n = 0; n < arrays.size(); ++n) {
     std::string margin;
     if (n >= outputs && problem_.op.inputs[n - outputs].is_table()) {
@@ -46,6 +47,8 @@ PlainKernel::Arrays PlainKernel::results_of(std::int64_t count, Arrays arrays,
     }
     if (n == memory_.size()) memory_.push_back(allocate_on(device_, arrays[n].size() + 1));
     arguments.arrays[n] = memory_[n].get() + margin.size();
+    on_host.push_back(arrays[n].data());
+    if (signature.arrays[n].is_struct()) continue;
     if (signature.arrays[n].is_on_host()) {
       std::memcpy(static_cast<void*>(&arguments.arrays[n]), arrays[n].data(), sizeof(double));
     } else if (!arrays[n].empty()) {
@@ -53,6 +56,7 @@ PlainKernel::Arrays PlainKernel::results_of(std::int64_t count, Arrays arrays,
                    queue_->stream());
     }
   }
+  describe_call(arguments, on_host, {&signature}, count);
   module_->run(arguments, 1, queue_->stream());
   for (std::size_t n = 0; n < outputs; ++n) {
     if (arrays[n].empty()) continue;

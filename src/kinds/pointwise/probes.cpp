@@ -34,7 +34,8 @@ Arrays widened(const PointwiseProblem& problem, Arrays arrays, std::span<const d
     if (op.is_vector && op.outputs[n].is_in_place() && !op.outputs[n].range) widen(n);
   }
   for (std::size_t n = 0; n < op.inputs.size(); ++n) {
-    if (!op.inputs[n].range) widen(problem.signature.outputs().size() + n);
+    if (!op.inputs[n].range && !op.inputs[n].is_struct())
+      widen(problem.signature.outputs().size() + n);
   }
   return arrays;
 }

@@ -4,15 +4,23 @@
 namespace semtune::core {
 namespace {
 
+// A kernel with many components is tested on fewer places, which still fill several blocks.
+std::int64_t largest_size_for(const Declaration& op) {
+  int widest = 1;
+  op.for_each_array([&](const ArraySpec& array) { widest = std::max(widest, array.components()); });
+  return widest > 8 ? 17001 : 70001;
+}
+
 // Holds the results of a kernel whose function is called for each value.
 class PointwiseTestData final : public VectorTestData {
  public:
   PointwiseTestData(const VectorProblem& problem, const BuildTools& tools)
-      : VectorTestData(problem) {
+      : VectorTestData(problem, largest_size_for(problem.op)) {
     const Declaration& op = problem.op;
     for (std::size_t n = 0; n < op.outputs.size(); ++n) {
       expected_.push_back(values(n));
-      expected_[n].resize(VectorTestData::distinct_elements(), neutral_term(op.outputs[n].terms));
+      expected_[n].resize(VectorTestData::distinct_elements() * op.outputs[n].components(),
+                          neutral_term(op.outputs[n].terms));
     }
     op.reference ? run_reference() : run_plain_kernel(tools);
     for (std::size_t n = 0; n < expected_.size(); ++n)
@@ -49,23 +57,29 @@ class PointwiseTestData final : public VectorTestData {
     std::vector<double*> outputs(op.outputs.size());
     std::vector<const double*> inputs(op.inputs.size());
     const Basis none;
-    for (std::size_t q = 0; q < expected_.front().size(); ++q) {
-      for (std::size_t n = 0; n < outputs.size(); ++n) outputs[n] = &expected_[n][q];
+    for (std::int64_t q = 0; q < VectorTestData::distinct_elements(); ++q) {
+      for (std::size_t n = 0; n < outputs.size(); ++n)
+        outputs[n] = &expected_[n][q * op.outputs[n].components()];
       for (std::size_t n = 0; n < inputs.size(); ++n)
-        inputs[n] = &values(first_input + n)[op.inputs[n].is_per_point() ? q : 0];
+        inputs[n] = &values(first_input +
+                            n)[op.inputs[n].is_per_point() ? q * op.inputs[n].components() : 0];
       op.reference(none, outputs, inputs);
     }
   }
 
   void run_plain_kernel(const BuildTools& tools) {
-    const std::vector<ArraySpec>& declared = problem().signature.arrays;
+    const VectorProblem plain({problem().op.as_in_reference(), problem().form}, problem().precision,
+                              0);
+    const std::vector<ArraySpec>& declared = plain.signature.arrays;
     std::vector<std::string> arrays;
     arrays.reserve(declared.size());
     for (std::size_t n = 0; n < declared.size(); ++n) {
-      arrays.push_back(n < expected_.size() ? bytes_of(expected_[n], precision_of(declared[n]))
-                                            : VectorTestData::contents(n));
+      arrays.push_back(declared[n].is_struct()
+                           ? declared[n].example
+                           : bytes_of(n < expected_.size() ? expected_[n] : values(n),
+                                      precision_of(declared[n])));
     }
-    PlainKernel(problem(), tools).run(std::ssize(expected_.front()), arrays);
+    PlainKernel(plain, tools).run(VectorTestData::distinct_elements(), arrays);
     for (std::size_t n = 0; n < expected_.size(); ++n) {
       for (std::size_t q = 0; q < expected_[n].size(); ++q)
         expected_[n][q] = value_at(declared[n], arrays[n], q);

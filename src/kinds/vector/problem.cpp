@@ -17,7 +17,7 @@ int workspace_values(const VectorOperator& op) {
 }  // namespace
 
 VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, int cluster_width)
-    : PointwiseProblem(vector_op.declared, real, {}, workspace_values(vector_op)),
+    : PointwiseProblem(vector_op.declared, {.precision = real}, workspace_values(vector_op)),
       form(vector_op.form),
       within_cluster(vector_op.within_cluster),
       cluster(form == VectorForm::cluster ? cluster_width : 0) {
@@ -34,12 +34,12 @@ VectorProblem::VectorProblem(const VectorOperator& vector_op, Precision real, in
 
 VectorProblem::VectorProblem(const VectorOperator& vector_op, int lx, const ProblemSpec& spec)
     : VectorProblem(vector_op, spec.precision, 0) {
-  parameters.integers["lx"] = lx;
-  workload.points_per_element = lx * lx * lx;
+  parameters.set_element_size(spec.element_size(lx));
+  workload.points_per_element = element_size().points();
   for (ArraySpec& array : signature.arrays) {
     if (array.extent.is_fixed()) continue;
     array.extent = op.has_input(Terms::node_sum) && !array.is_numbered()
-                       ? per_node_extent(lx)
+                       ? per_node_extent(element_size())
                        : Extent{.values = workload.points_per_element};
   }
   add_index_arrays(spec, false);

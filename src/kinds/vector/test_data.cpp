@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kinds/pointwise/samples.hpp"
+
 namespace semtune::core {
 
 std::vector<double> random_values(const ArraySpec& array, std::int64_t count, Range range,
@@ -30,17 +32,25 @@ VectorTestData::VectorTestData(const VectorProblem& problem, std::int64_t larges
   Random random(1);
   const Signature signature = problem.signature.with_list_length(max_listed_vectors);
   // Without a range the values are positive, so that a function may divide by them or take roots.
-  const auto fill = [&](std::size_t n, std::optional<Range> range) {
+  const auto fill = [&](std::size_t n, const ArraySpec& declared) {
     const ArraySpec& array = signature.arrays[n];
-    set_values(n, random_values(array, array.bytes_for(distinct_) / array.value_bytes(),
-                                range.value_or(Range{0.5, 1.5}), random));
+    std::vector<double> values =
+        random_values(array, array.places_for(distinct_) * array.components(),
+                      declared.range.value_or(Range{0.5, 1.5}), random);
+    for (std::size_t q = 0; q < values.size(); ++q)
+      values[q] = as_read_from(array, declared.sample ? sampled(declared, q) : values[q],
+                               problem.precision);
+    set_values(n, std::move(values));
+    if (!array.is_struct()) return;
+    contents_[n] = array.example;
+    std::memcpy(values_[n].data(), array.example.data(), array.example.size());
   };
   const Declaration& op = problem.op;
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
-    if (op.outputs[n].is_in_place()) fill(n, op.outputs[n].range);
+    if (op.outputs[n].is_in_place()) fill(n, op.outputs[n]);
   }
   for (std::size_t n = 0; n < op.inputs.size(); ++n)
-    fill(signature.outputs().size() + n, op.inputs[n].range);
+    fill(signature.outputs().size() + n, op.inputs[n]);
 }
 
 void VectorTestData::set_values(std::size_t array, std::vector<double> values) {
@@ -66,12 +76,14 @@ Verdict VectorTestData::judge_values(const Arrangement& arrangement, std::size_t
   const double scale =
       std::abs(std::ranges::max(expected, {}, [](double x) { return std::abs(x); }));
   Verdict verdict;
-  for (std::int64_t q = 0; q < arrangement.elements(); ++q) {
+  const int components = declared.components();
+  for (std::int64_t q = 0; q < arrangement.elements() * components; ++q) {
     const double value = value_at(declared, output, q);
-    const double due = expected[arrangement.original_of(q)];
+    const double due =
+        expected[arrangement.original_of(q / components) * components + q % components];
     if (value == due) continue;
     const double error = std::abs(value - due) / scale;
-    if (std::isnan(error) || error > tolerance) {
+    if (std::isnan(error) || error > tolerance_for(declared, tolerance)) {
       return {.fault = fmt::format("with {} values, {}[{}] is {}, not {}", arrangement.elements(),
                                    declared.name, q, value, due),
               .error = error};

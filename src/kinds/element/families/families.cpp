@@ -5,8 +5,27 @@
 
 namespace semtune::core {
 
-Refusal refuse_two_sizes(const ElementProblem& problem, const Target& /*target*/) {
-  return problem.interpolation ? "it does not serve operators with lxd" : "";
+Refusal refuse_what_needs_batch(const ElementProblem& problem, const Target& target) {
+  if (problem.shape.dim == 2) return "it serves only three dimensions";
+  for (const ArraySpec& array : problem.signature.arrays) {
+    if (array.lx > 0 && array.lx != problem.lx()) return "it serves no array with an lx of its own";
+    // Their spare threads repeat an element, and would change it twice.
+    if (target.is_gpu() && array.is_in_place() && !kernel::has_terms(array))
+      return "it serves no output in place that stays at the points";
+  }
+  return {};
+}
+
+// These families unroll their work on each slot, and would take minutes to compile.
+Refusal refuse_many_slots(const ElementProblem& problem, const Target& target) {
+  if (std::max(problem.shape.fields, problem.shape.point_outputs) > 32)
+    return "it serves at most 32 components of fields, and of outputs";
+  return refuse_what_needs_batch(problem, target);
+}
+
+Refusal refuse_two_sizes(const ElementProblem& problem, const Target& target) {
+  return problem.interpolation ? "it does not serve operators with lxd"
+                               : refuse_many_slots(problem, target);
 }
 
 Schedule with_layout(const ElementProblem& problem, std::int64_t values, Schedule schedule) {

@@ -13,7 +13,18 @@ Family kstep_family();
 Family one_d_family();
 Family matrix_family();
 Family simd_family();
+Family batch_family();
+Family diagonal_family();
 
+// An element's scratch is on the stack, and glibc can give a thread as little as 2 MiB.
+constexpr int max_stack_bytes = 3 << 19;
+
+// With 1, the compiler may fuse the products and sums of an operator's function.
+inline Knob contract_knob() { return {.name = "contract"}; }
+
+// Each of these refuses what the first does, and then more.
+Refusal refuse_what_needs_batch(const ElementProblem& problem, const Target& target);
+Refusal refuse_many_slots(const ElementProblem& problem, const Target& target);
 Refusal refuse_two_sizes(const ElementProblem& problem, const Target& target);
 
 // Gives a family's block the bytes of the values in its layout, and adds what reductions need:

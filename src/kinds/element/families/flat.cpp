@@ -16,6 +16,10 @@ Refusal refuse_problem(const ElementProblem& problem, const Target& target) {
   if (problem.needs_numbering || problem.signature.lists_elements)
     return "it cannot read through a numbering or a list of elements";
   if (problem.shape.flux_slots > 0) return "it serves only operators without fluxes";
+  for (const ArraySpec& array : problem.signature.arrays) {
+    if (array.is_field() && (!array.is_one_run() || array.value_bytes() != problem.real_bytes()))
+      return "it serves only fields of one component, in the plan's precision";
+  }
   return refuse_two_sizes(problem, target);
 }
 
@@ -37,7 +41,8 @@ Family flat_family() {
                     occupancy_knob(),
                     address_knob(),
                     {.name = "evict"},
-                    once_knob()},
+                    once_knob(),
+                    contract_knob()},
           .common_order = unless_summing(),
           .schedule = on_own_problem(flat::schedule),
           .refuse_problem = on_own_problem(flat::refuse_problem),

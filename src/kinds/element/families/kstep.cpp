@@ -33,9 +33,11 @@ Family kstep_family() {
                     occupancy_knob(),
                     address_knob(),
                     {.name = "evict"},
-                    once_knob()},
+                    once_knob(),
+                    contract_knob()},
           .common_order = CommonOrder::always(),
           .schedule = on_own_problem(kstep::schedule),
+          .refuse_problem = on_own_problem(refuse_what_needs_batch),
           .refuse_strategy = on_own_problem(kstep::refuse_strategy),
           .fit = fill_block};
 }

@@ -75,9 +75,11 @@ Family pencil_family() {
                     {.name = "cubes", .most = pencil::most_cubes},
                     once_knob(),
                     only_on_amd({.name = "paired"}),
-                    only_on_nvidia({.name = "handover", .most = max_lx})},
+                    only_on_nvidia({.name = "handover", .most = max_lx}),
+                    contract_knob()},
           .common_order = unless_even_odd(),
           .schedule = on_own_problem(pencil::schedule),
+          .refuse_problem = on_own_problem(refuse_many_slots),
           .refuse_strategy = on_own_problem(pencil::refuse_strategy),
           .fit = on_own_problem(pencil::fit)};
 }

@@ -5,7 +5,8 @@ namespace {
 
 Schedule stream_schedule(const VectorProblem& problem, const Target& target,
                          const Strategy& strategy) {
-  const int value_bytes = problem.signature.outputs().front().value_bytes();
+  const int value_bytes =
+      problem.signature.arrays.front().type == ValueType::byte ? 1 : problem.real_bytes();
   return {.threads = threads_for(target, strategy),
           .launches = {{.elements = strategy["block"] * strategy["bytes"] / value_bytes}}};
 }

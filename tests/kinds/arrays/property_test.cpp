@@ -1,0 +1,163 @@
+// Operators that are drawn at random, under strategies that are drawn too. SEMTUNE_TEST_SEEDS, such
+// as 100-400, draws others than the usual few.
+#include "api/boundary.hpp"
+#include "kinds/arrays/drawn_operator.hpp"
+#include "space/searcher.hpp"
+
+namespace semtune::test {
+namespace {
+
+// Each back end gets seeds of its own.
+std::vector<unsigned> seeds_for(const std::string& given, unsigned count) {
+  const Device device;
+  const bool is_cpu = device.backend() == Backend::cpu;
+  unsigned first = is_cpu ? 0 : 1000 * device.wave_size();
+  if (const Words ends = core::split(given, '-'); ends.size() == 2) {
+    first = std::stoi(ends[0]);
+    count = std::stoi(ends[1]) + 1 - first;
+  }
+  std::vector<unsigned> seeds(count);
+  std::iota(seeds.begin(), seeds.end(), first);
+  return seeds;
+}
+
+// The sandbox hides the environment from the tests.
+const std::string seeds_given = core::environment("SEMTUNE_TEST_SEEDS");  // NOLINT(cert-err58-cpp)
+
+// The families take turns, and then one of the family's seeds is drawn.
+Plan plan_with_drawn_strategy(int lx, Options options, unsigned seed) {
+  const core::Request request(lx, core::options_of(options.get()).resolve());
+  const core::Context context(request.settings);
+  const std::vector<std::vector<core::Strategy>> lists =
+      request.space(context.target()).seeds(true);
+  const std::vector<core::Strategy>& list = lists[seed % lists.size()];
+  const std::string pin = core::to_text(list[Dice(seed).below(list.size())]);
+  INFO(pin);
+  return tune_or_load(lx, options.strategy(pin));
+}
+
+// Applies a plan to fresh copies of these arrays, and gives the outputs.
+std::vector<std::vector<double>> applied(const Plan& plan, const DrawnOperator& drawn,
+                                         std::span<const DrawnArray> outputs, bool has_sum,
+                                         std::span<const DrawnArray> fields) {
+  std::vector<OnDevice> arrays;
+  for (const DrawnArray& output : outputs)
+    arrays.emplace_back(plan, output.values, output.is_single);
+  if (has_sum) arrays.emplace_back(plan, std::vector{0.0}, false);
+  const int written = static_cast<int>(arrays.size());
+  for (const DrawnArray& field : fields) arrays.emplace_back(plan, field.values, field.is_single);
+  for (const DrawnArray& one : drawn.coefficients)
+    arrays.emplace_back(plan, one.values, one.is_single);
+  std::vector<void*> pointers;
+  std::vector<std::size_t> bytes;
+  for (OnDevice& array : arrays) {
+    pointers.push_back(array.data());
+    bytes.push_back(array.bytes());
+  }
+  DrawnOperator::Constants constants = drawn.constants;
+  pointers.push_back(&constants);
+  bytes.push_back(sizeof(constants));
+  detail::check(semtune_apply_sized(plan.get(), drawn.elements, pointers.data(), bytes.data(),
+                                    written, pointers.data() + written, bytes.data() + written,
+                                    static_cast<int>(bytes.size()) - written, nullptr));
+  std::vector<std::vector<double>> results(written);
+  for (int n = 0; n < written; ++n) results[n] = arrays[n].to_host();
+  return results;
+}
+
+// It is relative to the largest value that is due.
+double largest_miss(const std::vector<double>& values, const std::vector<double>& due) {
+  REQUIRE(values.size() == due.size());
+  double miss = 0;
+  double scale = 0;
+  for (std::size_t q = 0; q < due.size(); ++q) {
+    miss = std::isfinite(values[q]) ? std::max(miss, std::abs(values[q] - due[q])) : HUGE_VAL;
+    scale = std::max(scale, std::abs(due[q]));
+  }
+  REQUIRE(scale > 0);
+  return miss / scale;
+}
+
+double allowed_in(bool is_single) { return is_single ? 2e-5 : 1e-12; }
+
+// Says where entry c of a place lies, in an array that has the layout of `like`.
+std::size_t entry_position(const DrawnArray& like, int elements, int place, int c, int entries) {
+  const std::int64_t places = like.mesh ? like.mesh->nodes : elements * like.points;
+  if (like.components() > 1 && like.strides[1] == 1) return place * entries + c;
+  if (like.components() == 1 || like.strides[1] == places) return place + c * places;
+  return (place / like.points * entries + c) * like.points + place % like.points;
+}
+
+// Gives the blocks at the nodes, in the output's layout, from the operator on each unit vector.
+std::vector<double> blocks_from_unit_vectors(const Plan& plan, DrawnOperator drawn) {
+  DrawnArray& unknown = drawn.fields[0];
+  const DrawnArray& output = drawn.outputs[0];
+  const int size = unknown.components();
+  const int places = static_cast<int>(output.values.size()) / size;
+  std::vector<double> blocks(output.values.size() * size);
+  for (int n = 0; n < places * size; ++n) {
+    const int place = n / size;
+    std::ranges::fill(unknown.values, 0);
+    unknown.values[unknown.mesh ? place * unknown.strides[0] + n % size * unknown.strides[1]
+                                : unknown.position(place / unknown.points, place % unknown.points,
+                                                   n % size)] = 1;
+    const std::vector<double> column =
+        applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields)[0];
+    for (int row = 0; row < size; ++row) {
+      blocks[entry_position(output, drawn.elements, place, row * size + n % size, size * size)] =
+          column[entry_position(output, drawn.elements, place, row, size)];
+    }
+  }
+  return blocks;
+}
+
+}  // namespace
+
+TEST_EVERYWHERE("Drawn operators agree with plain loops, and give the same bits twice",
+                drawn_operators) {
+  for (const unsigned seed : seeds_for(seeds_given, 8)) {
+    const DrawnOperator drawn(seed, false);
+    INFO(fmt::format("seed {}, dim {}, lx {}, lxd {}\n{}", seed, drawn.dim, drawn.lx, drawn.lxd,
+                     drawn.source()));
+    const Plan plan = plan_with_drawn_strategy(drawn.lx, drawn.options(), seed);
+    INFO(plan.strategy());
+    const auto results = applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields);
+    const auto due = drawn.by_plain_loops();
+    for (std::size_t n = 0; n < due.size(); ++n) {
+      const bool is_single =
+          drawn.is_single || (n < drawn.outputs.size() && drawn.outputs[n].is_single);
+      CHECK(largest_miss(results[n], due[n]) < allowed_in(is_single));
+    }
+    CHECK((applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields) == results));
+  }
+}
+
+TEST_EVERYWHERE("A diagonal and its point blocks agree with the operator on unit vectors",
+                drawn_diagonals) {
+  for (const unsigned seed : seeds_for(seeds_given, 2)) {
+    const DrawnOperator drawn(seed, true);
+    INFO(fmt::format("seed {}, dim {}, lx {}, lxd {}\n{}", seed, drawn.dim, drawn.lx, drawn.lxd,
+                     drawn.source()));
+    const std::vector<double> blocks = blocks_from_unit_vectors(
+        tune_or_load(drawn.lx, drawn.options().mode(Mode::no_tune)), drawn);
+    DrawnArray entries = drawn.outputs[0];
+    const int size = entries.components();
+    std::vector<double> diagonal(entries.values.size());
+    for (int n = 0; n < std::ssize(diagonal); ++n) {
+      diagonal[entry_position(entries, drawn.elements, n / size, n % size, size)] =
+          blocks[entry_position(entries, drawn.elements, n / size, n % size * (size + 1),
+                                size * size)];
+    }
+    for (const Assemble part : {Assemble::diagonal, Assemble::point_blocks}) {
+      const std::vector<double>& due = part == Assemble::diagonal ? diagonal : blocks;
+      entries.values.resize(due.size());
+      const Plan plan = plan_with_drawn_strategy(drawn.lx, drawn.options().assemble(part), seed);
+      INFO(plan.strategy());
+      CHECK(largest_miss(
+                applied(plan, drawn, {&entries, 1}, false, std::span(drawn.fields).subspan(1))[0],
+                due) < allowed_in(drawn.is_single || entries.is_single));
+    }
+  }
+}
+
+}  // namespace semtune::test
