@@ -41,7 +41,7 @@ set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-san
 semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
 if(NOT only_threads)
   add_dependencies(semtune_tests semtune_cli example_ax_helm example_cg_update example_diffusion
-                   example_own_operator example_poisson)
+                   example_elasticity example_own_operator example_poisson)
 endif()
 
 add_executable(call_at_exit api/call_at_exit.c)

@@ -14,6 +14,11 @@ module semtune
   public :: semtune_operator_create, semtune_operator_copy, semtune_operator_destroy, &
             semtune_operator_add_output, semtune_operator_add_input, semtune_operator_set_range, &
             semtune_operator_set_tolerance, semtune_operator_set_reference
+  public :: semtune_operator_add_constants, semtune_operator_set_components, &
+            semtune_operator_set_layout, semtune_operator_set_strides, &
+            semtune_operator_set_stored, semtune_operator_set_lx, semtune_operator_set_numbering, &
+            semtune_operator_set_sample
+  public :: semtune_numbering_from_ids, semtune_numbering_from_nodes, semtune_numbering_from_nodes32
   public :: semtune_numbering_create, semtune_numbering_create_with, semtune_numbering_destroy, &
             semtune_numbering_nodes, semtune_numbering_get_nodes, semtune_options_set_numbering, &
             semtune_options_set_shared_nodes
@@ -36,7 +41,8 @@ module semtune
   integer, parameter, public :: SEMTUNE_INDEPENDENT = 1, SEMTUNE_ILL_CONDITIONED = 2, &
     SEMTUNE_VECTOR = 4
   integer, parameter, public :: SEMTUNE_DIRECT = 1, SEMTUNE_FLUX = 2, SEMTUNE_FLUX_AND_DIRECT = 3, &
-    SEMTUNE_IN_PLACE = 4, SEMTUNE_SUM = 8, SEMTUNE_MIN = 16, SEMTUNE_MAX = 32
+    SEMTUNE_IN_PLACE = 4, SEMTUNE_SUM = 8, SEMTUNE_MIN = 16, SEMTUNE_MAX = 32, &
+    SEMTUNE_TO_NODES = 64, SEMTUNE_AT_POINTS = 128
   integer, parameter, public :: SEMTUNE_FIELD = 0, SEMTUNE_PER_POINT = 1, SEMTUNE_PER_ELEMENT = 2, &
     SEMTUNE_UNIFORM = 3, SEMTUNE_HOST_SCALAR = 4, SEMTUNE_RESULT = 5, SEMTUNE_PER_NODE = 6, &
     SEMTUNE_SUMMED = 7
@@ -66,7 +72,7 @@ module semtune
 
   type, public :: semtune_numbering
     type(c_ptr) :: handle = c_null_ptr
-    integer, private :: extents(4) = 0
+    integer, private :: lx = 0, dim = 3, elements = 0
   end type semtune_numbering
 
   type, bind(c), public :: semtune_request
@@ -117,7 +123,8 @@ module semtune
   end interface semtune_options_set_interpolation
 
   ! The ids have the shape (lx, lx, lx, elements). They and the element count may have 32 or 64
-  ! bits. Both names take the optional argument `zero`.
+  ! bits. All three names take the optional arguments `zero` and `dim`, and with dim 2 the shape is
+  ! (lx, lx, elements).
   interface semtune_numbering_create
     module procedure numbering_64_rank_1, numbering_64_rank_2, numbering_64_rank_3, &
       numbering_64_rank_4, numbering_32_rank_1, numbering_32_rank_2, numbering_32_rank_3, &
@@ -129,6 +136,23 @@ module semtune
       numbering_64_rank_4, numbering_32_rank_1, numbering_32_rank_2, numbering_32_rank_3, &
       numbering_32_rank_4
   end interface semtune_numbering_create_with
+
+  interface semtune_numbering_from_ids
+    module procedure numbering_64_rank_1, numbering_64_rank_2, numbering_64_rank_3, &
+      numbering_64_rank_4, numbering_32_rank_1, numbering_32_rank_2, numbering_32_rank_3, &
+      numbering_32_rank_4
+  end interface semtune_numbering_from_ids
+
+  ! The nodes count from 0 here too. Their count has to be given, so that numbers from 1 are refused.
+  interface semtune_numbering_from_nodes
+    module procedure nodes_64_rank_1, nodes_64_rank_2, nodes_64_rank_3, nodes_64_rank_4, &
+      nodes_32_rank_1, nodes_32_rank_2, nodes_32_rank_3, nodes_32_rank_4
+  end interface semtune_numbering_from_nodes
+
+  interface semtune_numbering_from_nodes32
+    module procedure nodes_64_rank_1, nodes_64_rank_2, nodes_64_rank_3, nodes_64_rank_4, &
+      nodes_32_rank_1, nodes_32_rank_2, nodes_32_rank_3, nodes_32_rank_4
+  end interface semtune_numbering_from_nodes32
 
   ! The nodes count from 0, as they do in C.
   interface semtune_numbering_get_nodes
@@ -204,6 +228,84 @@ module semtune
       integer(c_int64_t), intent(in) :: ids(*)
       type(c_ptr), intent(inout) :: numbering
     end function c_numbering_create_with
+    integer(c_int) function c_operator_add_constants(op, name, example, bytes) &
+        bind(c, name='semtune_operator_add_constants')
+      import
+      type(c_ptr), value :: op, example
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_size_t), value :: bytes
+    end function c_operator_add_constants
+    integer(c_int) function c_operator_set_components(op, array, components) &
+        bind(c, name='semtune_operator_set_components')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*)
+      integer(c_int), value :: components
+    end function c_operator_set_components
+    integer(c_int) function c_operator_set_layout(op, array, layout) &
+        bind(c, name='semtune_operator_set_layout')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*), layout(*)
+    end function c_operator_set_layout
+    integer(c_int) function c_operator_set_strides(op, array, point, component, element) &
+        bind(c, name='semtune_operator_set_strides')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*)
+      integer(c_int64_t), value :: point, component, element
+    end function c_operator_set_strides
+    integer(c_int) function c_operator_set_stored(op, array, type) &
+        bind(c, name='semtune_operator_set_stored')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*), type(*)
+    end function c_operator_set_stored
+    integer(c_int) function c_operator_set_lx(op, array, lx) &
+        bind(c, name='semtune_operator_set_lx')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*)
+      integer(c_int), value :: lx
+    end function c_operator_set_lx
+    integer(c_int) function c_operator_set_numbering(op, array, numbering) &
+        bind(c, name='semtune_operator_set_numbering')
+      import
+      type(c_ptr), value :: op, numbering
+      character(kind=c_char), intent(in) :: array(*)
+    end function c_operator_set_numbering
+    integer(c_int) function c_operator_set_sample(op, array, values, length) &
+        bind(c, name='semtune_operator_set_sample')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*)
+      real(c_double), intent(in) :: values(*)
+      integer(c_int64_t), value :: length
+    end function c_operator_set_sample
+    integer(c_int) function c_numbering_from_ids(lx, dim, elements, ids, zero, numbering) &
+        bind(c, name='semtune_numbering_from_ids')
+      import
+      integer(c_int), value :: lx, dim, zero
+      integer(c_int64_t), value :: elements
+      integer(c_int64_t), intent(in) :: ids(*)
+      type(c_ptr), intent(inout) :: numbering
+    end function c_numbering_from_ids
+    integer(c_int) function c_numbering_from_nodes(lx, dim, elements, given, nodes, numbering) &
+        bind(c, name='semtune_numbering_from_nodes')
+      import
+      integer(c_int), value :: lx, dim
+      integer(c_int64_t), value :: elements, nodes
+      integer(c_int64_t), intent(in) :: given(*)
+      type(c_ptr), intent(inout) :: numbering
+    end function c_numbering_from_nodes
+    integer(c_int) function c_numbering_from_nodes32(lx, dim, elements, given, nodes, numbering) &
+        bind(c, name='semtune_numbering_from_nodes32')
+      import
+      integer(c_int), value :: lx, dim
+      integer(c_int64_t), value :: elements, nodes
+      integer(c_int32_t), intent(in) :: given(*)
+      type(c_ptr), intent(inout) :: numbering
+    end function c_numbering_from_nodes32
     subroutine c_numbering_destroy(numbering) bind(c, name='semtune_numbering_destroy')
       import
       type(c_ptr), value :: numbering
@@ -768,6 +870,73 @@ contains
     status = c_operator_add_input(op%handle, trim(name) // c_null_char, int(kind, c_int), given)
   end function semtune_operator_add_input
 
+  ! Give c_loc and c_sizeof of a variable whose type has bind(c).
+  integer function semtune_operator_add_constants(op, array, example, bytes) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    type(c_ptr), intent(in) :: example
+    integer(c_size_t), intent(in) :: bytes
+    status = c_operator_add_constants(op%handle, trim(array) // c_null_char, &
+                                      example, bytes)
+  end function semtune_operator_add_constants
+
+  integer function semtune_operator_set_components(op, array, components) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    integer, intent(in) :: components
+    status = c_operator_set_components(op%handle, trim(array) // c_null_char, &
+                                       int(components, c_int))
+  end function semtune_operator_set_components
+
+  integer function semtune_operator_set_layout(op, array, layout) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    character(*), intent(in) :: layout
+    status = c_operator_set_layout(op%handle, trim(array) // c_null_char, &
+                                   trim(layout) // c_null_char)
+  end function semtune_operator_set_layout
+
+  integer function semtune_operator_set_strides(op, array, point, component, element) &
+      result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    integer(c_int64_t), intent(in) :: point, component, element
+    status = c_operator_set_strides(op%handle, trim(array) // c_null_char, &
+                                    point, component, element)
+  end function semtune_operator_set_strides
+
+  integer function semtune_operator_set_stored(op, array, type) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    character(*), intent(in) :: type
+    status = c_operator_set_stored(op%handle, trim(array) // c_null_char, &
+                                   trim(type) // c_null_char)
+  end function semtune_operator_set_stored
+
+  integer function semtune_operator_set_lx(op, array, lx) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    integer, intent(in) :: lx
+    status = c_operator_set_lx(op%handle, trim(array) // c_null_char, &
+                               int(lx, c_int))
+  end function semtune_operator_set_lx
+
+  integer function semtune_operator_set_numbering(op, array, numbering) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    type(semtune_numbering), intent(in) :: numbering
+    status = c_operator_set_numbering(op%handle, trim(array) // c_null_char, &
+                                      numbering%handle)
+  end function semtune_operator_set_numbering
+
+  integer function semtune_operator_set_sample(op, array, values) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    real(c_double), intent(in) :: values(:)
+    status = c_operator_set_sample(op%handle, trim(array) // c_null_char, &
+                                   values, size(values, kind=c_int64_t))
+  end function semtune_operator_set_sample
+
   integer function semtune_operator_set_range(op, input, least, most) result(status)
     type(semtune_operator), intent(inout) :: op
     character(*), intent(in) :: input
@@ -805,107 +974,255 @@ contains
     status = c_options_set_operator(options%handle, op%handle)
   end function semtune_options_set_operator
 
-  integer function create_numbering(lx, elements, shape_of_ids, ids, numbering, zero) result(status)
+  integer function read_count(name, given, count) result(status)
+    character(*), intent(in) :: name
+    class(*), intent(in) :: given
+    integer(c_int64_t), intent(out) :: count
+    status = SEMTUNE_SUCCESS
+    count = 0
+    select type (given)
+    type is (integer(c_int32_t))
+      count = given
+    type is (integer(c_int64_t))
+      count = given
+    class default
+      call semtune_set_last_error(name // ' must be an integer of 32 or 64 bits')
+      status = SEMTUNE_BAD_ARGUMENT
+    end select
+  end function read_count
+
+  ! The shape of an array that has a value for each point of a numbering.
+  function wanted_shape(numbering) result(extents)
+    type(semtune_numbering), intent(in) :: numbering
+    integer :: extents(numbering%dim + 1)
+    extents = numbering%lx
+    extents(size(extents)) = numbering%elements
+  end function wanted_shape
+
+  ! Gives a numbering its sizes, and checks that an array of its points has them.
+  integer function start_numbering(made, lx, dim, elements, count, name, extents) result(status)
+    type(semtune_numbering), intent(out) :: made
+    integer, intent(in) :: lx, extents(:)
+    integer, intent(in), optional :: dim
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(out) :: count
+    character(*), intent(in) :: name
+    status = read_count('elements', elements, count)
+    made%lx = lx
+    made%elements = int(min(max(count, 0_c_int64_t), int(huge(0), c_int64_t)))
+    if (present(dim)) made%dim = dim
+    ! The library refuses any other dim.
+    if (status == SEMTUNE_SUCCESS .and. any(made%dim == [1, 2, 3])) &
+      status = check_shape(name, extents, wanted_shape(made))
+  end function start_numbering
+
+  integer function create_numbering(lx, elements, shape_of_ids, ids, numbering, zero, dim) &
+      result(status)
     integer, intent(in) :: lx, shape_of_ids(:)
     class(*), intent(in) :: elements
     integer(c_int64_t), intent(in) :: ids(*)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
+    integer, intent(in), optional :: zero, dim
+    type(semtune_numbering) :: made
     integer(c_int64_t) :: count
-    integer :: extents(4)
-    select type (elements)
-    type is (integer(c_int32_t))
-      count = elements
-    type is (integer(c_int64_t))
-      count = elements
-    class default
-      call semtune_set_last_error('elements must be an integer of 32 or 64 bits')
-      status = SEMTUNE_BAD_ARGUMENT
-      return
-    end select
-    extents = [lx, lx, lx, int(min(max(count, 0_c_int64_t), int(huge(0), c_int64_t)))]
-    status = check_shape('ids', shape_of_ids, extents)
+    integer(c_int) :: meaning
+    status = start_numbering(made, lx, dim, elements, count, 'ids', shape_of_ids)
     if (status /= SEMTUNE_SUCCESS) return
-    if (present(zero)) then
-      status = c_numbering_create_with(int(lx, c_int), count, ids, int(zero, c_int), &
-                                       numbering%handle)
+    meaning = SEMTUNE_ZERO_UNSTATED
+    if (present(zero)) meaning = int(zero, c_int)
+    if (present(dim)) then
+      status = c_numbering_from_ids(int(lx, c_int), int(dim, c_int), count, ids, meaning, &
+                                    made%handle)
+    else if (present(zero)) then
+      status = c_numbering_create_with(int(lx, c_int), count, ids, meaning, made%handle)
     else
-      status = c_numbering_create(int(lx, c_int), count, ids, numbering%handle)
+      status = c_numbering_create(int(lx, c_int), count, ids, made%handle)
     end if
-    if (status == SEMTUNE_SUCCESS) numbering%extents = extents
+    if (status == SEMTUNE_SUCCESS) numbering = made
   end function create_numbering
 
-  integer function numbering_64_rank_1(lx, elements, ids, numbering, zero) result(status)
+  integer function from_nodes(lx, elements, extents, nodes, numbering, dim, of_32, of_64) &
+      result(status)
+    integer, intent(in) :: lx, extents(:)
+    class(*), intent(in) :: elements, nodes
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    integer(c_int32_t), intent(in), optional :: of_32(*)
+    integer(c_int64_t), intent(in), optional :: of_64(*)
+    type(semtune_numbering) :: made
+    integer(c_int64_t) :: count, node_count
+    status = start_numbering(made, lx, dim, elements, count, 'node_of_point', extents)
+    if (status == SEMTUNE_SUCCESS) status = read_count('nodes', nodes, node_count)
+    if (status /= SEMTUNE_SUCCESS) return
+    if (present(of_32)) then
+      status = c_numbering_from_nodes32(int(lx, c_int), int(made%dim, c_int), count, of_32, &
+                                        node_count, made%handle)
+    else
+      status = c_numbering_from_nodes(int(lx, c_int), int(made%dim, c_int), count, of_64, &
+                                      node_count, made%handle)
+    end if
+    if (status == SEMTUNE_SUCCESS) numbering = made
+  end function from_nodes
+
+  integer function numbering_64_rank_1(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int64_t), intent(in) :: ids(:)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero, dim)
   end function numbering_64_rank_1
 
-  integer function numbering_64_rank_2(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_64_rank_2(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int64_t), intent(in) :: ids(:, :)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero, dim)
   end function numbering_64_rank_2
 
-  integer function numbering_64_rank_3(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_64_rank_3(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int64_t), intent(in) :: ids(:, :, :)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero, dim)
   end function numbering_64_rank_3
 
-  integer function numbering_64_rank_4(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_64_rank_4(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int64_t), intent(in) :: ids(:, :, :, :)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), ids, numbering, zero, dim)
   end function numbering_64_rank_4
 
-  integer function numbering_32_rank_1(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_32_rank_1(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int32_t), intent(in) :: ids(:)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero, dim)
   end function numbering_32_rank_1
 
-  integer function numbering_32_rank_2(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_32_rank_2(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int32_t), intent(in) :: ids(:, :)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero, dim)
   end function numbering_32_rank_2
 
-  integer function numbering_32_rank_3(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_32_rank_3(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int32_t), intent(in) :: ids(:, :, :)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero, dim)
   end function numbering_32_rank_3
 
-  integer function numbering_32_rank_4(lx, elements, ids, numbering, zero) result(status)
+  integer function numbering_32_rank_4(lx, elements, ids, numbering, zero, dim) result(status)
     integer, intent(in) :: lx
     class(*), intent(in) :: elements
     integer(c_int32_t), intent(in) :: ids(:, :, :, :)
     type(semtune_numbering), intent(inout) :: numbering
-    integer, intent(in), optional :: zero
-    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero)
+    integer, intent(in), optional :: zero, dim
+    status = create_numbering(lx, elements, shape(ids), int(ids, c_int64_t), numbering, zero, dim)
   end function numbering_32_rank_4
+
+  integer function nodes_64_rank_1(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int64_t), intent(in) :: node_of_point(:)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_64=node_of_point)
+  end function nodes_64_rank_1
+
+  integer function nodes_64_rank_2(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int64_t), intent(in) :: node_of_point(:, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_64=node_of_point)
+  end function nodes_64_rank_2
+
+  integer function nodes_64_rank_3(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int64_t), intent(in) :: node_of_point(:, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_64=node_of_point)
+  end function nodes_64_rank_3
+
+  integer function nodes_64_rank_4(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int64_t), intent(in) :: node_of_point(:, :, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_64=node_of_point)
+  end function nodes_64_rank_4
+
+  integer function nodes_32_rank_1(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int32_t), intent(in) :: node_of_point(:)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_32=node_of_point)
+  end function nodes_32_rank_1
+
+  integer function nodes_32_rank_2(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int32_t), intent(in) :: node_of_point(:, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_32=node_of_point)
+  end function nodes_32_rank_2
+
+  integer function nodes_32_rank_3(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int32_t), intent(in) :: node_of_point(:, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_32=node_of_point)
+  end function nodes_32_rank_3
+
+  integer function nodes_32_rank_4(lx, elements, node_of_point, nodes, numbering, dim) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements, nodes
+    integer(c_int32_t), intent(in) :: node_of_point(:, :, :, :)
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    status = from_nodes(lx, elements, shape(node_of_point), nodes, numbering, dim, &
+                        of_32=node_of_point)
+  end function nodes_32_rank_4
 
   subroutine semtune_numbering_destroy(numbering)
     type(semtune_numbering), intent(inout) :: numbering
@@ -921,28 +1238,28 @@ contains
   integer function get_nodes_rank_1(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:)
-    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
     if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
   end function get_nodes_rank_1
 
   integer function get_nodes_rank_2(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:, :)
-    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
     if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
   end function get_nodes_rank_2
 
   integer function get_nodes_rank_3(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:, :, :)
-    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
     if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
   end function get_nodes_rank_3
 
   integer function get_nodes_rank_4(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:, :, :, :)
-    status = check_shape('node_of_point', shape(node_of_point), numbering%extents)
+    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
     if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
   end function get_nodes_rank_4
 

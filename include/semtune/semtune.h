@@ -246,14 +246,14 @@ SEMTUNE_API semtune_status semtune_numbering_create_with(int lx, int64_t element
                                                          const int64_t* ids, int zero,
                                                          semtune_numbering** numbering);
 
-/* The same, for hexahedra with `dim` 3 or for quadrilaterals with 2. */
+/* The same, for hexahedra with `dim` 3, quadrilaterals with 2, or lines with 1. */
 SEMTUNE_API semtune_status semtune_numbering_from_ids(int lx, int dim, int64_t elements,
                                                       const int64_t* ids, int zero,
                                                       semtune_numbering** numbering);
 
 /* The nodes keep the caller's numbers, which count from 0 and are also their ids. No number is
  * special, and a node may have no point. `nodes` is their count, or -1 if the largest is the last.
- * Quadrilaterals that are numbered into a volume's nodes are its faces. */
+ * Quadrilaterals or lines that are numbered into the nodes of a mesh are its faces. */
 SEMTUNE_API semtune_status semtune_numbering_from_nodes(int lx, int dim, int64_t elements,
                                                         const int64_t* node_of_point, int64_t nodes,
                                                         semtune_numbering** numbering);

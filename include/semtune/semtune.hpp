@@ -160,8 +160,8 @@ class Numbering {
             Zero zero = Zero::unstated, int dim = 3)
       : points_(ids.size()) {
     if (static_cast<double>(elements) * points_in(lx, dim) != static_cast<double>(points_))
-      throw Error(SEMTUNE_BAD_ARGUMENT, dim == 2 ? "a numbering has lx*lx ids per element"
-                                                 : "a numbering has lx*lx*lx ids per element");
+      throw Error(SEMTUNE_BAD_ARGUMENT,
+                  "a numbering has lx*lx*lx ids per element, or lx to the power dim");
     take([&](auto** made) {
       return semtune_numbering_from_ids(lx, dim, elements, ids.data(), static_cast<int>(zero),
                                         made);
@@ -211,7 +211,7 @@ class Numbering {
 
   // The library refuses an lx that is out of range.
   static double points_in(int lx, int dim) {
-    return lx < 1 ? 1.0 : 1.0 * lx * lx * (dim == 2 ? 1 : lx);
+    return lx < 1 ? 1.0 : 1.0 * lx * (dim == 1 ? 1 : lx) * (dim == 1 || dim == 2 ? 1 : lx);
   }
 
   template <class Make>

@@ -1,4 +1,4 @@
-// A batch of elements in shared memory, in two or three dimensions. Each step shares out its own
+// A batch of elements in shared memory, in any dimension. Each step shares out its own
 // work among the block: the points, the nodes, or the lines along one direction. So all threads are
 // busy and global memory is read in order, however small an element is. On the CPU a block is one
 // thread, and its shared memory is on the stack.
@@ -82,8 +82,8 @@ class Batch {
   // values.
   template <int Direction, int Rows, int Columns, int Nodes, int Cubes, class Matrix>
   SEMTUNE_INLINE void multiply_lines(int from, int to, const Matrix& matrix) const {
-    constexpr unsigned lower = Direction == 1 ? Nodes : points_1d;
-    constexpr unsigned upper = dim == 2 ? 1 : Direction == 2 ? points_1d : Nodes;
+    constexpr unsigned lower = dim == 1 ? 1 : Direction == 1 ? Nodes : points_1d;
+    constexpr unsigned upper = dim < 3 ? 1 : Direction == 2 ? points_1d : Nodes;
     const auto multiply_line = [&](unsigned number, unsigned in_batch) {
       const int start = number / (lower * upper) * cube_values + in_batch +
                         number % lower * stride_along(Direction == 0 ? 1 : 0) +
@@ -182,8 +182,13 @@ class Batch {
   }
 
   template <int... Direction, class Body>
-  static SEMTUNE_INLINE void in_turn(Indices<Direction...> /*order*/, const Body& body) {
-    ((body(Index<Direction>{}), batch_barrier()), ...);
+  static SEMTUNE_INLINE void in_turn(Indices<Direction...> order, const Body& body) {
+    for_each_index(order, [&](auto direction) {
+      if constexpr (decltype(direction)::value < dim) {
+        body(direction);
+        batch_barrier();
+      }
+    });
   }
 
   template <int Direction, class Array>

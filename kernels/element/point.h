@@ -16,8 +16,8 @@ struct Location {
 };
 using Node = Location;
 
-// Holds a differentiated input: its value, and its derivatives along r, s and t. In two dimensions
-// there is no t, so here it is 0, and in an Output it is not used.
+// Holds a differentiated input: its value, and its derivatives along r, s and t. A direction that
+// an element lacks has 0 here, and is not used in an Output.
 struct Field {
   real value, r, s, t;
 };

@@ -195,9 +195,10 @@ SEMTUNE_INLINE Evaluator<Input...> evaluator_for(Indices<Input...>);
 using Pointwise = decltype(evaluator_for(Count<field_arrays, inputs>{}));
 
 SEMTUNE_INLINE Location location_of(int i, int j, int k) {
-  const real w3 = weight_table[i] * weight_table[j] * (dim == 3 ? weight_table[k] : 1);
+  const real w3 =
+      weight_table[i] * (dim > 1 ? weight_table[j] : 1) * (dim == 3 ? weight_table[k] : 1);
 #if defined(SEMTUNE_NODES)
-  return {i, j, k, w3, node_table[i], node_table[j], dim == 3 ? node_table[k] : 0};
+  return {i, j, k, w3, node_table[i], dim > 1 ? node_table[j] : 0, dim == 3 ? node_table[k] : 0};
 #else
   return {i, j, k, w3};
 #endif

@@ -4,13 +4,13 @@
 
 namespace kernel {
 
-// Only the families batch and diagonal, and the checks of an operator, run in two dimensions.
-#if defined(SEMTUNE_QUADRILATERALS)
-constexpr int dim = 2;
+// Only the families batch and diagonal, and the checks of an operator, run in fewer than three.
+#if defined(SEMTUNE_DIM)
+constexpr int dim = SEMTUNE_DIM;
 #else
 constexpr int dim = 3;
 #endif
-constexpr int points_in(int side) { return dim == 3 ? side * side * side : side * side; }
+constexpr int points_in(int side) { return points_with(side, dim); }
 
 // An operator is evaluated at an element's points, and its fields and results are stored at the
 // nodes. Those are the options lxd and lx, and with one size they are the same.

@@ -23,7 +23,7 @@ struct BatchCube {
       point_stride = count < fewest ? stride : point_stride;
       fewest = lesser(fewest, count);
     }
-    values = side * side * (shape.dim == 3 ? side : 1) * point_stride;
+    values = points_with(side, shape.dim) * point_stride;
   }
 
  private:

@@ -14,7 +14,7 @@ struct ElementShape {
   int nodes_1d, points_1d, dim, real_bytes;
   bool two_sizes;
   int plane_points = points_1d * points_1d;
-  int element_points = dim == 3 ? plane_points * points_1d : plane_points;
+  int element_points = points_with(points_1d, dim);
   RowLayout plane{nodes_1d, points_1d, real_bytes};
   int longest_side = points_1d;
   // Each component counts as a field, or an output, of its own.

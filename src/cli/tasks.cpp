@@ -113,7 +113,8 @@ std::vector<Task> tasks_of(const Flags& flags) {
     const bool is_named =
         keyword_of(flags.options.contains("operator") ? flags.options.at("operator") : "") != "all";
     if (!is_named && settings.problem.lxd && operator_named(op).refuses_lxd) continue;
-    if (!is_named && settings.problem.dim == 2 && !operator_named(op).serves_2d) continue;
+    if (!is_named && settings.problem.dim.value_or(3) < 3 && !operator_named(op).serves_any_dim)
+      continue;
     for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
       settings.problem.precision = parse_keyword<Precision>(precision);
       const bool takes_lx = operator_named(op).takes_lx;

@@ -11,7 +11,7 @@ struct Operator {
   std::string name;
   bool takes_lx = true;          // otherwise lx is 0
   bool takes_numbering = false;  // lx may then be left at 0
-  bool serves_2d = false;
+  bool serves_any_dim = false;
   bool refuses_lxd = false;
   // Throws if the spec does not suit the operator. lx has been checked.
   std::function<std::shared_ptr<const Problem>(int lx, const ProblemSpec&)> make_problem;

@@ -91,9 +91,9 @@ std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& given) {
   } else if (lx != 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the vector kernel {}", lx, op.name);
   }
-  if (spec.dim == 2 && op.takes_lx && !op.serves_2d) {
-    fail(SEMTUNE_BAD_ARGUMENT, "dim is 2, but {} is for hexahedra; write an operator of your own",
-         op.name);
+  if (spec.dim.value_or(3) < 3 && op.takes_lx && !op.serves_any_dim) {
+    fail(SEMTUNE_BAD_ARGUMENT, "dim is {}, but {} is for hexahedra; write an operator of your own",
+         spec.dim.value_or(3), op.name);
   }
   if (spec.assemble != Assembly::none && (!own.op || own.op->is_vector)) {
     fail(SEMTUNE_BAD_ARGUMENT,

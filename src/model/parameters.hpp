@@ -19,7 +19,7 @@ inline void check_lx(std::int64_t lx, const char* name = "lx") {
 }
 
 inline void check_dim(std::int64_t dim) {
-  if (dim != 2 && dim != 3) fail(SEMTUNE_BAD_ARGUMENT, "dim is {}, but must be 2 or 3", dim);
+  if (dim < 1 || dim > 3) fail(SEMTUNE_BAD_ARGUMENT, "dim is {}, but must be 1, 2 or 3", dim);
 }
 
 // Stands for a table of numbers, such as a basis, by its name and the hash of its values.
@@ -42,7 +42,7 @@ struct Parameters {
 
   // The argument of tune_or_load, which is 0 for an operator that has no such size.
   [[nodiscard]] int lx() const { return integers.contains("lx") ? integers.at("lx") : 0; }
-  // The key has dim only where it is 2.
+  // The key has dim only where it is not 3.
   [[nodiscard]] ElementSize element_size() const {
     return {.lx = lx(), .dim = integers.contains("dim") ? integers.at("dim") : 3};
   }

@@ -24,6 +24,7 @@ struct Slot {
   std::int64_t elements = 0;
   bool on_host = false;
   bool per_listed_vector = false;
+  bool has_strides = false;  // only the library can then tell whether its size will do
 };
 
 // Names the device of a plan.

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <span>
 
 namespace semtune::python {
@@ -29,7 +28,19 @@ double number_in(nb::handle given, const Slot& slot) {
   return number;
 }
 
-std::uint64_t bits_of(double number) { return std::bit_cast<std::uint64_t>(number); }
+std::string bytes_on_host(nb::handle given, const Slot& slot) {
+  if (slot.type != "byte") {
+    const double number = number_in(given, slot);
+    return {reinterpret_cast<const char*>(&number), sizeof(number)};
+  }
+  if (PyObject_CheckBuffer(given.ptr()) == 0) {
+    refuse("{} is of type {}, but must be a struct: one of ctypes, a NumPy record, or bytes",
+           slot.name, nb::inst_name(given).c_str());
+  }
+  const auto bytes = nb::steal<nb::bytes>(PyBytes_FromObject(given.ptr()));
+  if (!bytes.is_valid()) throw nb::python_error();
+  return {bytes.c_str(), bytes.size()};
+}
 
 // A bare array would pass for a sequence of its rows.
 bool is_list_or_tuple(nb::handle given) {
@@ -88,7 +99,7 @@ std::optional<Call> Launcher::bind(nb::handle outputs, nb::handle inputs,
     tables_.table_for(addresses_of_vectors(call), true);
   }
   for (Call::Argument& argument : call.arguments_) {
-    if (!argument.number && argument.library == nullptr) return {};
+    if (!argument.on_host && argument.library == nullptr) return {};
     argument.array.exported = {};
   }
   return call;
@@ -97,8 +108,8 @@ std::optional<Call> Launcher::bind(nb::handle outputs, nb::handle inputs,
 bool Launcher::launch_if_unchanged(const Call& call, Stream stream) {
   for (const Call::Argument& argument : call.arguments_) {
     const bool is_same =
-        argument.number
-            ? bits_of(number_in(argument.given, *argument.slot)) == bits_of(*argument.number)
+        argument.on_host
+            ? bytes_on_host(argument.given, *argument.slot) == *argument.on_host
             : is_unchanged(argument.given, *argument.library, *argument.slot, argument.array);
     if (!is_same) return false;
   }
@@ -155,7 +166,7 @@ nb::tuple Launcher::take(nb::handle arrays, bool are_outputs, Call& call) const 
     Call::Argument& argument = call.arguments_.emplace_back();
     argument.given = given[n];
     argument.slot = &slots[n];
-    if (slots[n].on_host) argument.number = number_in(argument.given, slots[n]);
+    if (slots[n].on_host) argument.on_host = bytes_on_host(argument.given, slots[n]);
     argument.is_list = slots[n].type == "pointer" && is_list_or_tuple(argument.given);
   }
   return given;
@@ -163,7 +174,9 @@ nb::tuple Launcher::take(nb::handle arrays, bool are_outputs, Call& call) const 
 
 // semtune_apply refuses a count that is out of range.
 int Launcher::listed_vectors(const Call& call) const {
-  const double count = call.arguments_[slots_.size() - 1].number.value_or(0);
+  double count = 0;
+  if (const auto& bytes = call.arguments_[slots_.size() - 1].on_host)
+    bytes->copy(reinterpret_cast<char*>(&count), sizeof(count));
   return count >= 0 && count <= max_listed_vectors ? static_cast<int>(count) : 0;
 }
 
@@ -186,7 +199,7 @@ void Launcher::borrow_arrays(Call& call, Stream stream) const {
     if (argument.array.is_contiguous) return;
     shapes_.attr("refuse_order")(argument.slot->name, argument.array.shape);
   };
-  const auto is_array = [](const Call::Argument& one) { return !one.number && !one.is_list; };
+  const auto is_array = [](const Call::Argument& one) { return !one.on_host && !one.is_list; };
   for (Call::Argument& argument : call.arguments_) {
     if (is_array(argument)) argument.library = Library::of(argument.given);
     if (argument.library != nullptr) take_array(argument, no_ordering);
@@ -203,7 +216,9 @@ Launcher::Count Launcher::count_of(const Call& call, std::optional<std::int64_t>
     return {.elements = *elements, .source = "the argument elements", .is_prefix = true};
   if (mesh_elements_) return {.elements = *mesh_elements_, .source = "the numbering"};
   const auto last = slots_.end() - (has_list_ ? 1 : 0);
-  const auto first = std::ranges::find(slots_.begin(), last, 1, &Slot::elements);
+  const auto first = std::find_if(slots_.begin(), last, [](const Slot& slot) {
+    return slot.elements == 1 && !slot.has_strides;
+  });
   if (first == last) refuse("no array gives the element count, so pass elements");
   const std::int64_t size = call.arguments_[first - slots_.begin()].array.size;
   if (size % first->values != 0)
@@ -216,7 +231,7 @@ void Launcher::check_sizes(Call& call, std::optional<std::int64_t> elements) con
   const auto [held, source, is_prefix] = count_of(call, elements);
   for (const Call::Argument& argument :
        std::span(call.arguments_).first(call.arguments_.size() - (has_list_ ? 1 : 0))) {
-    if (argument.number || argument.is_list) continue;
+    if (argument.on_host || argument.is_list || argument.slot->has_strides) continue;
     const Slot& slot = *argument.slot;
     const std::int64_t size = argument.array.size;
     const std::int64_t wanted =
@@ -286,8 +301,8 @@ void Launcher::launch(const Call& call, std::intptr_t stream) {
   AddressTables::Table table;
   for (std::size_t n = 0; n < slots_.size(); ++n) {
     const Call::Argument& argument = call.arguments_[n];
-    const void* pointer = argument.number ? &*argument.number : argument.array.data;
-    bytes[n] = argument.number ? sizeof(double) : argument.array.bytes();
+    const void* pointer = argument.on_host ? argument.on_host->data() : argument.array.data;
+    bytes[n] = argument.on_host ? argument.on_host->size() : argument.array.bytes();
     if (argument.is_list) {
       if (place_.is_gpu()) table = tables_.table_for(addresses, stream == 0);
       pointer = static_cast<const void*>(table ? table->data() : addresses.data());

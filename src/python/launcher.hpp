@@ -16,14 +16,14 @@ using Stream = std::optional<std::intptr_t>;
 class Call {
   friend class Launcher;
 
-  // Holds an array, or a number that the kernel takes from the host.
+  // Holds an array, or a number or a struct that the kernel takes from the host.
   struct Argument {
     nb::handle given;
     const Slot* slot = nullptr;
     Library* library = nullptr;
     Borrowed array;
-    std::optional<double> number;
-    bool is_list = false;  // of vectors, which follow the last input
+    std::optional<std::string> on_host;  // its bytes
+    bool is_list = false;                // of vectors, which follow the last input
   };
 
   std::vector<Argument> arguments_;

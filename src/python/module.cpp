@@ -58,6 +58,21 @@ Plan tune_until_interrupted(int lx, Options options) try {
   throw;
 }
 
+template <class... Values>
+auto setter(semtune_status (*set)(semtune_operator*, const char*, Values...)) {
+  return [set](Operator& op, const char* array, Values... values) {
+    detail::check(set(op.get(), array, values...));
+  };
+}
+
+template <class Integer>
+Numbering from_nodes(int lx, const HostArray<const Integer>& node_of_point, std::int64_t nodes,
+                     int dim) {
+  const Inside inside;
+  const nb::gil_scoped_release release;
+  return Numbering::from_nodes(lx, node_of_point.data(), node_of_point.size(), nodes, dim);
+}
+
 void define_operator(nb::module_& module) {
   nb::class_<Operator>(module, "Operator")
       .def(nb::init<std::string, std::string, int>())
@@ -69,6 +84,24 @@ void define_operator(nb::module_& module) {
            [](Operator& op, const std::string& name, int kind, int values) {
              detail::check(semtune_operator_add_input(op.get(), name.c_str(), kind, values));
            })
+      .def("add_constants",
+           [](Operator& op, const std::string& name, const nb::bytes& example) {
+             detail::check(semtune_operator_add_constants(op.get(), name.c_str(), example.c_str(),
+                                                          example.size()));
+           })
+      .def("set_components", setter(semtune_operator_set_components))
+      .def("set_layout", setter(semtune_operator_set_layout))
+      .def("set_strides", setter(semtune_operator_set_strides))
+      .def("set_stored", setter(semtune_operator_set_stored))
+      .def("set_lx", setter(semtune_operator_set_lx))
+      .def("set_numbering",
+           [](Operator& op, const char* name, const Numbering& numbering) {
+             detail::check(semtune_operator_set_numbering(op.get(), name, numbering.get()));
+           })
+      .def("set_sample",
+           [](Operator& op, const std::string& name, const HostArray<const double>& values) {
+             op.sample(name, vector_of(values));
+           })
       .def("set_range", [](Operator& op, const std::string& name, double least,
                            double most) { op.range(name, least, most); })
       .def("set_tolerance", [](Operator& op, double relative) { op.tolerance(relative); });
@@ -78,11 +111,13 @@ void define_numbering(nb::module_& module) {
   nb::class_<Numbering>(module, "Numbering")
       .def("__init__",
            [](Numbering* self, int lx, std::int64_t elements,
-              const HostArray<const std::int64_t>& ids, int zero) {
+              const HostArray<const std::int64_t>& ids, int zero, int dim) {
              const Inside inside;
              const nb::gil_scoped_release release;
-             new (self) Numbering(lx, elements, vector_of(ids), static_cast<Zero>(zero));
+             new (self) Numbering(lx, elements, vector_of(ids), static_cast<Zero>(zero), dim);
            })
+      .def_static("from_nodes32", from_nodes<std::int32_t>)
+      .def_static("from_nodes64", from_nodes<std::int64_t>)
       .def("nodes", &Numbering::nodes)
       .def("write_nodes", [](const Numbering& numbering, const HostArray<std::int64_t>& nodes) {
         detail::check(semtune_numbering_get_nodes(numbering.get(), nodes.data()));
@@ -134,7 +169,8 @@ void define_plan(nb::module_& module) {
   });
 
   nb::class_<Slot>(module, "Slot")
-      .def(nb::init<std::string, std::string, bool, std::int64_t, std::int64_t, bool, bool>());
+      .def(
+          nb::init<std::string, std::string, bool, std::int64_t, std::int64_t, bool, bool, bool>());
   nb::class_<Place>(module, "Place").def(nb::init<std::string, int>());
   const nb::class_<Call> call(module, "Call");
   const auto any = nb::arg().none();

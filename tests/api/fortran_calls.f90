@@ -101,6 +101,7 @@ program fortran_calls
   call check_sizes()
   call check_values_and_log()
   call check_device()
+  call check_components()
 
 contains
 
@@ -218,6 +219,58 @@ contains
     call semtune_device_destroy(device)
     call refused(semtune_device_synchronize(device), 'device is null')
   end subroutine check_device
+
+  ! Each of two squares adds its corners' values, times a constant, to their nodes.
+  subroutine check_components()
+    type, bind(c) :: material
+      real(c_double) :: factor
+    end type material
+    type(material), target :: given
+    type(semtune_operator) :: scaled
+    type(semtune_options) :: chosen
+    type(semtune_numbering) :: squares
+    type(semtune_plan) :: made
+    integer, parameter :: corners(2, 2, 2) = reshape([0, 1, 3, 4, 1, 2, 4, 5], [2, 2, 2])
+    real(c_float), target :: u(3, 6)
+    real(c_double), target :: f(2, 6)
+    integer(c_int64_t) :: again(2, 2, 2)
+    call refused(semtune_numbering_from_nodes(2, 2, corners + 1, 6, squares, dim=2), '[7] is 6')
+    call refused(semtune_numbering_from_nodes(2, 2, corners, 6, squares), 'node_of_point')
+    call ok(semtune_numbering_from_ids(2, 2, corners + 1, squares, dim=2))
+    call expect(semtune_numbering_nodes(squares) == 6, 'the nodes of two squares')
+    call semtune_numbering_destroy(squares)
+    call ok(semtune_numbering_from_nodes(2, 2, corners, 6, squares, dim=2))
+    again = 0
+    call ok(semtune_numbering_get_nodes(squares, again))
+    call expect(all(again == corners), 'the same nodes')
+    given%factor = 1
+    call ok(semtune_operator_create('scaled', 'struct M { double factor; }; void pointwise(' // &
+      'const Node&, Output (&f)[2], const Field (&u)[2], const M& m) { ' // &
+      'for (int c = 0; c < 2; ++c) f[c].direct = m.factor * u[c].value; }', 0, scaled))
+    call ok(semtune_operator_add_output(scaled, 'f', SEMTUNE_DIRECT + SEMTUNE_TO_NODES))
+    call ok(semtune_operator_set_components(scaled, 'f', 2))
+    call ok(semtune_operator_set_layout(scaled, 'f', 'interleaved'))
+    call ok(semtune_operator_add_input(scaled, 'u', SEMTUNE_PER_NODE))
+    call ok(semtune_operator_set_components(scaled, 'u', 2))
+    call ok(semtune_operator_set_strides(scaled, 'u', 3_c_int64_t, 2_c_int64_t, 0_c_int64_t))
+    call ok(semtune_operator_set_stored(scaled, 'u', 'f32'))
+    call ok(semtune_operator_set_lx(scaled, 'u', 2))
+    call ok(semtune_operator_set_numbering(scaled, 'u', squares))
+    u = spread([1, 10, 100], 2, 6)
+    call ok(semtune_operator_set_sample(scaled, 'u', real(pack(u, .true.), c_double)))
+    call ok(semtune_operator_add_constants(scaled, 'm', c_loc(given), c_sizeof(given)))
+    call ok(semtune_options_create(chosen))
+    call ok(semtune_options_set_operator(chosen, scaled))
+    call ok(semtune_options_set_numbering(chosen, squares))
+    call ok(semtune_tune_or_load(2, made, chosen))
+    given%factor = 3
+    call ok(semtune_apply(made, 2, [c_loc(f)], [c_loc(u), c_loc(given)]))
+    call expect(all(nint(f) == spread([3, 300], 2, 6) * spread([1, 2, 1, 1, 2, 1], 1, 2)), 'sums')
+    call semtune_plan_destroy(made)
+    call semtune_options_destroy(chosen)
+    call semtune_operator_destroy(scaled)
+    call semtune_numbering_destroy(squares)
+  end subroutine check_components
 
   subroutine refused(status, words)
     integer, intent(in) :: status

@@ -119,7 +119,7 @@ struct HasDirectTerm {
 };
 struct HasFlux {
   SEMTUNE_INLINE bool operator()(const Output& terms) const {
-    return terms.r != 0 || terms.s != 0 || (dim == 3 && terms.t != 0);
+    return terms.r != 0 || (dim > 1 && terms.s != 0) || (dim == 3 && terms.t != 0);
   }
 };
 

@@ -1,7 +1,7 @@
 // batch: a block takes many small elements, with a thread for each of their points. It serves the
-// lowest orders, two dimensions, and arrays with a size of their own. With `derivatives=points`
-// each point works out its own derivatives, which takes fewer barriers. With `lines` a thread
-// takes a whole line, which reads shared memory less often.
+// lowest orders, quadrilaterals, lines, and arrays with a size of their own. With
+// `derivatives=points` each point works out its own derivatives, which takes fewer barriers. With
+// `lines` a thread takes a whole line, which reads shared memory less often.
 #pragma once
 
 #include "element/families/batch_totals.h"
@@ -53,7 +53,7 @@ SEMTUNE_INLINE void evaluate_point(const Arguments& arguments, const Batch& batc
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) {
     if constexpr (by_lines && uses_gradients) {
-      point.field[n] = {batch.cube(n)[place.in_cube], gradient(n, 0), gradient(n, 1),
+      point.field[n] = {batch.cube(n)[place.in_cube], gradient(n, 0), dim > 1 ? gradient(n, 1) : 0,
                         dim == 3 ? gradient(n, 2) : 0};
     } else {
       point.field[n] = batch.field_at(n, place);
@@ -66,7 +66,7 @@ SEMTUNE_INLINE void evaluate_point(const Arguments& arguments, const Batch& batc
   for (int n = 0; n < point_outputs; ++n) {
     if (has_flux(n)) {
       gradient(n, 0) = point.output[n].r;
-      gradient(n, 1) = point.output[n].s;
+      if constexpr (dim > 1) gradient(n, 1) = point.output[n].s;
       if constexpr (dim == 3) gradient(n, 2) = point.output[n].t;
     }
     if (has_flux(n) ? has_direct(n) : is_restricted(n)) {
@@ -96,7 +96,8 @@ SEMTUNE_INLINE void finish_fluxes(const Arguments& arguments, const Batch& batch
     SEMTUNE_UNROLL
     for (int n = 0; n < point_outputs; ++n) {
       if (!has_flux(n)) continue;
-      real sum = term_of_flux<0>(batch, n, place) + term_of_flux<1>(batch, n, place);
+      real sum = term_of_flux<0>(batch, n, place);
+      if constexpr (dim > 1) sum += term_of_flux<1>(batch, n, place);
       if constexpr (dim == 3) sum += term_of_flux<2>(batch, n, place);
       if (has_direct(n)) sum += batch.cube(first_result + n)[place.in_cube];
       if (is_restricted(n)) {
@@ -144,7 +145,6 @@ SEMTUNE_INLINE void run_batch(const Arguments& arguments, BatchMemory& memory, u
   if constexpr (loads_ahead) {
     batch.for_each_place<points_1d, loads_ahead>(
         [&](int turn, const BatchPlace& place) { held[turn].read(arguments, place.index, 0); });
-    keep_loads_in_place();
   }
   batch.read_fields();
   if constexpr (by_lines && uses_gradients) {

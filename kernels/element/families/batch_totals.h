@@ -63,7 +63,7 @@ class BatchTotals {
   [[nodiscard]] SEMTUNE_INLINE double total_of(int n, unsigned in_batch) const {
     const reduction::Combine combine{n};
     double total = 0;
-    for (int j = 0; j < points_1d; ++j) {
+    for (int j = 0; j < (dim > 1 ? points_1d : 1); ++j) {
       double row = 0;
       for (int i = 0; i < points_1d; ++i) {
         double column = reduction::identity(n);

@@ -54,7 +54,7 @@ class DiagonalLoops {
   // Term 0 has each node's polynomial, and the others its derivative along one direction.
   [[nodiscard]] Values summed(Values coupling, int term, int given) const {
     const int points = values_.lxd;
-    std::array box{points, points, dim_ == 3 ? points : 1};
+    std::array box{points, dim_ > 1 ? points : 1, dim_ == 3 ? points : 1};
     for (int direction = 0; direction < dim_; ++direction) {
       const std::vector<double>& of_output = term == direction + 1 ? slopes_ : values_.matrix;
       const std::vector<double>& of_unknown = given == direction + 1 ? slopes_ : values_.matrix;

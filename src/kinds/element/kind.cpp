@@ -43,7 +43,7 @@ Operator element_operator_for(const ElementOperator& op) {
   };
   return {.name = op.declared.name,
           .takes_numbering = op.declared.is_numbered(),
-          .serves_2d = op.declared.own,
+          .serves_any_dim = op.declared.own,
           .refuses_lxd = !op.takes_lxd(),
           .make_problem = make_problem};
 }

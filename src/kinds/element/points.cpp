@@ -115,35 +115,36 @@ Parameters ElementPoints::parameters() const {
 }
 
 std::vector<Option> point_options() {
-  return {keyword_option(
-              "basis", "", [](auto& settings) -> auto& { return settings.problem.basis; },
-              "the nodes of the derivative matrix"),
-          {.name = "lxd",
-           .values = "none, 2 to 24",
-           .meaning = "the points per direction at which an element operator is evaluated",
-           .assign = assign_lxd,
-           .text = lxd_text},
-          {.name = "quadrature",
-           .values = "gauss, gll",
-           .meaning = "which points those are",
-           .assign =
-               [](Settings& settings, std::string_view value) {
-                 settings.problem.quadrature = parse_keyword<PointRule>(value);
-               },
-           .text =
-               [](const Settings& settings) {
-                 return name_of(settings.problem.quadrature.value_or(PointRule::gauss));
-               }},
-          {.name = "dim",
-           .values = "3, 2",
-           .meaning = "hexahedra or quadrilaterals; unless it is set, a numbering says which",
-           .assign =
-               [](Settings& settings, std::string_view value) {
-                 const std::int64_t dim = parse_integer(value).value_or(0);
-                 if (dim != 2 && dim != 3) fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not 2 or 3", value);
-                 settings.problem.dim = static_cast<int>(dim);
-               },
-           .text = dim_text}};
+  return {
+      keyword_option(
+          "basis", "", [](auto& settings) -> auto& { return settings.problem.basis; },
+          "the nodes of the derivative matrix"),
+      {.name = "lxd",
+       .values = "none, 2 to 24",
+       .meaning = "the points per direction at which an element operator is evaluated",
+       .assign = assign_lxd,
+       .text = lxd_text},
+      {.name = "quadrature",
+       .values = "gauss, gll",
+       .meaning = "which points those are",
+       .assign =
+           [](Settings& settings, std::string_view value) {
+             settings.problem.quadrature = parse_keyword<PointRule>(value);
+           },
+       .text =
+           [](const Settings& settings) {
+             return name_of(settings.problem.quadrature.value_or(PointRule::gauss));
+           }},
+      {.name = "dim",
+       .values = "3, 2, 1",
+       .meaning = "hexahedra, quadrilaterals or lines; unless it is set, a numbering says which",
+       .assign =
+           [](Settings& settings, std::string_view value) {
+             const std::int64_t dim = parse_integer(value).value_or(0);
+             if (dim < 1 || dim > 3) fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not 1, 2 or 3", value);
+             settings.problem.dim = static_cast<int>(dim);
+           },
+       .text = dim_text}};
 }
 
 }  // namespace semtune::core

@@ -85,7 +85,7 @@ std::string ElementProblem::size_macros() const {
       macro("OTHER_NODES", std::max<std::int64_t>(0, std::ssize(matrices) / points_1d() - lx())) +
       macro("DERIVATIVE", real_literals(matrix)) + macro("WEIGHTS", real_literals(basis.weights));
   text += macro("DERIVATIVE_SYMMETRY", form == ElementForm::diagonal ? "same" : "negated");
-  if (shape.dim == 2) text += macro("QUADRILATERALS", 1);
+  if (shape.dim < 3) text += macro("DIM", shape.dim);
   if (!basis.nodes.empty()) text += macro("NODES", real_literals(basis.nodes));
   if (form == ElementForm::advection && interpolation)
     text += macro("SLOPES", real_literals(interpolated_slopes(basis, *interpolation)));

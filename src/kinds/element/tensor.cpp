@@ -74,7 +74,8 @@ Values matrix_along(int direction, std::span<const double> matrix, int rows, con
 
 Values interpolated(const Interpolation& interpolation, const Values& at_nodes) {
   const int lx = interpolation.lx;
-  std::array box{lx, lx, static_cast<int>(at_nodes.size()) / (lx * lx)};
+  const auto lines = static_cast<int>(at_nodes.size()) / lx;
+  std::array box{lx, std::min(lx, lines), std::max(1, lines / lx)};
   Values values = at_nodes;
   for (int direction = 0; direction < 3 && box[direction] > 1; ++direction)
     values = matrix_along(direction, interpolation.matrix, interpolation.lxd, values, box);

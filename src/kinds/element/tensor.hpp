@@ -15,8 +15,8 @@ using Triple = std::array<Values, 3>;
 Values values_at(const Basis& basis, const double* element);
 void store(const Values& values, double* element);
 
-// Applies D along r, s and t. This and the next three also take the values of a quadrilateral,
-// whose derivative along t is 0.
+// Applies D along r, s and t. This and the next three also take the values of a quadrilateral
+// or a line, whose other derivatives are 0.
 Triple gradient(const Basis& basis, const Values& u);
 
 // The sum of the transposed derivatives of three fluxes.

@@ -26,8 +26,8 @@ std::int64_t distinct_elements_for(const ElementProblem& problem) {
   return count;
 }
 
-// One input named x may be anything, but those named x, y and z are a mesh. A quadrilateral may
-// lack z.
+// One input named x may be anything, but those named x, y and z are a mesh. Fewer dimensions
+// need only the first of those.
 bool takes_coordinates(const ElementProblem& problem) {
   const std::vector<ArraySpec>& inputs = problem.op.inputs;
   return std::ranges::all_of(std::string_view("xyz", problem.shape.dim), [&](char name) {
@@ -41,7 +41,7 @@ std::optional<int> first_axis_of(const ElementProblem& problem, const ArraySpec&
   const auto is_among = [&](const Words& names) {
     return std::ranges::count(names, keyword_of(input.name)) > 0;
   };
-  if (input.components() == problem.shape.dim || input.components() == 3)
+  if (input.components() >= std::max(2, problem.shape.dim) && input.components() <= 3)
     return is_among({"x", "xy", "xyz", "coords", "coordinates"}) ? std::optional(0) : std::nullopt;
   const bool is_axis = input.name == "x" || input.name == "y" || input.name == "z";
   if (!is_axis || !input.is_per_point() || input.components() > 1 || !takes_coordinates(problem))
@@ -56,7 +56,8 @@ Range range_of(const Declaration& op, int input) {
 }
 
 // The arrays that a new curved element has for this operator's inputs, by their names. A
-// quadrilateral is the first face of such an element. `bases` has the GLL basis of each size.
+// quadrilateral is the first face of such an element, and a line its first edge. `bases` has the
+// GLL basis of each size.
 Geometry curved_element_for(const ElementProblem& problem, const std::map<int, Basis>& bases,
                             Random& random) {
   const Declaration& op = problem.op;
@@ -68,7 +69,7 @@ Geometry curved_element_for(const ElementProblem& problem, const std::map<int, B
   geometry["vertices"] = corners_of(of_points.lx(), points);
   for (int n = 0; n < std::ssize(op.inputs); ++n) {
     const ArraySpec& input = op.inputs[n];
-    if (input.range || problem.shape.dim == 2) geometry.erase(input.name);
+    if (input.range || problem.shape.dim < 3) geometry.erase(input.name);
     const std::optional<int> axis = first_axis_of(problem, input);
     if (!axis) continue;
     Random again = start;

@@ -66,7 +66,7 @@ Kind join_kind() {
     };
     kind.operators.push_back({.name = op.name,
                               .takes_numbering = true,
-                              .serves_2d = true,
+                              .serves_any_dim = true,
                               .make_problem = make_problem});
   }
   return kind;

@@ -67,8 +67,8 @@ bool zero_marks_unshared(ElementSize size, std::span<const std::int64_t> ids, st
     const std::span<const std::int64_t> element = ids.subspan(first, element_points);
     if (std::ranges::max(element) == 0) return true;
     for (std::size_t q = 0; q < element_points; ++q) {
-      if (element[q] == 0 && is_inner(q) && is_inner(q / lx) &&
-          (size.dim == 2 || is_inner(q / lx / lx)))
+      if (element[q] == 0 && is_inner(q) && (size.dim < 2 || is_inner(q / lx)) &&
+          (size.dim < 3 || is_inner(q / lx / lx)))
         return true;
     }
   }

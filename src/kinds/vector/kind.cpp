@@ -29,7 +29,7 @@ Operator operator_for(const VectorOperator& op) {
   return {.name = op.declared.name,
           .takes_lx = op.declared.is_numbered(),
           .takes_numbering = op.declared.is_numbered(),
-          .serves_2d = true,
+          .serves_any_dim = true,
           .make_problem = make_problem};
 }
 

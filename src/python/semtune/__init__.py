@@ -7,6 +7,7 @@ from semtune.numbering import Numbering
 from semtune.operators import Operator, Terms
 from semtune.options import Options
 from semtune.plan import BoundPlan, Plan, import_plan, tune_or_load
+from semtune.storage import Storage
 
 __version__ = _core.version()
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Options",
     "Plan",
     "Status",
+    "Storage",
     "Terms",
     "get_basis",
     "get_interpolation",

@@ -27,6 +27,14 @@ def whole_number(value: Any, name: str) -> int:
     raise BadArgumentError(f"{name} is {value!r}, but must be a whole number")
 
 
+def precision_text(value: Any) -> str:
+    """Take a number type by its name here, or as NumPy or PyTorch have it."""
+    if isinstance(value, type) and issubclass(value, float | np.generic):
+        value = np.dtype(value)
+    name = str(value).removeprefix("torch.")
+    return {"float64": "f64", "float32": "f32"}.get(name, name)
+
+
 def node_ids(ids: ArrayLike, name: str) -> NDArray[np.int64]:
     """Refuse ids that a conversion would round, since that would join the wrong nodes."""
     array = np.asarray(ids)

@@ -5,21 +5,27 @@ from __future__ import annotations
 import ctypes
 import enum
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from semtune import _core
-from semtune._arguments import whole_number, whole_text
+from semtune._arguments import reals, whole_number, whole_text
 from semtune.basis import Basis
+from semtune.errors import BadArgumentError
+from semtune.numbering import Numbering
+from semtune.storage import Storage, calls_for
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Doubles = NDArray[np.float64]
 Reference = Callable[[Basis, list[Doubles], list[Doubles]], None]
 
 
 class Terms(enum.IntFlag):
-    """What an output is made of. Combine DIRECT, FLUX and IN_PLACE with |."""
+    """What an output is made of. Combine DIRECT, FLUX, IN_PLACE and TO_NODES with |."""
 
     DIRECT = 1
     FLUX = 2
@@ -27,6 +33,8 @@ class Terms(enum.IntFlag):
     SUM = 8
     MIN = 16
     MAX = 32
+    TO_NODES = 64
+    AT_POINTS = 128
 
 
 class _InputKind(enum.IntEnum):
@@ -38,6 +46,14 @@ class _InputKind(enum.IntEnum):
     RESULT = 5
     PER_NODE = 6
     SUMMED = 7
+
+
+class _InReference(NamedTuple):
+    """Says what a reference gets of one array."""
+
+    values: int | None = None  # None stands for values at each point.
+    components: tuple[int, ...] = ()
+    example: bytes | None = None
 
 
 def _doubles_at(address: int, shape: tuple[int, ...]) -> Doubles:
@@ -63,8 +79,8 @@ class Operator:
     ) -> None:
         flags = int(1 * independent + 2 * ill_conditioned + 4 * vector)
         self._start(whole_text(name, "the name"), whole_text(source, "the source"), flags)
-        self._outputs = 0
-        self._input_values: list[int | None] = []  # None stands for one value per point.
+        self._outputs: tuple[_InReference, ...] = ()
+        self._inputs: tuple[_InReference, ...] = ()
         self._reference: Reference | None = None
 
     def _start(self, name: str, source: str, flags: int) -> None:
@@ -74,7 +90,8 @@ class Operator:
 
     def _declare(self, method: str, *arguments: Any) -> Operator:
         """Note each call of the library, so that a copy can repeat it."""
-        getattr(self._core, method)(*arguments)
+        native = (one._core if isinstance(one, Numbering) else one for one in arguments)
+        getattr(self._core, method)(*native)
         self._declarations.append((method, *arguments))
         return self
 
@@ -82,24 +99,36 @@ class Operator:
         return {name: value for name, value in vars(self).items() if name != "_core"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _input_values=[*state["_input_values"]])
+        vars(self).update(state)
         self._start(*self._origin)
         for declaration in state["_declarations"]:
             self._declare(*declaration)
 
-    def output(self, name: str, terms: Terms) -> Operator:
+    def _add(self, storage: Storage, method: str, name: str, *arguments: Any) -> tuple[int, ...]:
+        """Declare an array, or nothing if a keyword is refused. Return its axis of components."""
+        calls = [(method, whole_text(name, "the name"), *arguments), *calls_for(name, storage)]
+        before = self.__getstate__() | {"_declarations": [*self._declarations]}
+        try:
+            for call in calls:
+                self._declare(*call)
+        except BadArgumentError:
+            self.__setstate__(before)
+            raise
+        return tuple(call[2] for call in calls if call[0] == "set_components")
+
+    def output(self, name: str, terms: Terms, **storage: Unpack[Storage]) -> Operator:
         """Add an output."""
-        self._declare("add_output", whole_text(name, "the name"), int(terms))
-        self._outputs += 1
+        components = self._add(storage, "add_output", name, int(terms))
+        self._outputs += (_InReference(components=components),)
         return self
 
-    def field(self, name: str) -> Operator:
+    def field(self, name: str, **storage: Unpack[Storage]) -> Operator:
         """Add an input with a value per point, which is differentiated. Fields come first."""
-        return self._input(name, _InputKind.FIELD, None)
+        return self._input(name, _InputKind.FIELD, None, storage)
 
-    def per_point(self, name: str) -> Operator:
+    def per_point(self, name: str, **storage: Unpack[Storage]) -> Operator:
         """Add an input with a value per point."""
-        return self._input(name, _InputKind.PER_POINT, None)
+        return self._input(name, _InputKind.PER_POINT, None, storage)
 
     def per_element(self, name: str, values: int = 1) -> Operator:
         """Add an input with so many values per element."""
@@ -117,13 +146,34 @@ class Operator:
         """Add an input that is one float64 on the device, as a reduction leaves it."""
         return self._input(name, _InputKind.RESULT, 1)
 
-    def per_node(self, name: str) -> Operator:
+    def per_node(self, name: str, **storage: Unpack[Storage]) -> Operator:
         """Add an input with a value per node of the numbering."""
-        return self._input(name, _InputKind.PER_NODE, None)
+        return self._input(name, _InputKind.PER_NODE, None, storage)
 
-    def summed(self, name: str) -> Operator:
+    def summed(self, name: str, **storage: Unpack[Storage]) -> Operator:
         """Add an input with a value per point, of which a vector kernel gets each node's sum."""
-        return self._input(name, _InputKind.SUMMED, None)
+        return self._input(name, _InputKind.SUMMED, None, storage)
+
+    def constants(self, name: str, example: Any) -> Operator:
+        """Add an input that is a struct: one of ctypes, a NumPy record, or bytes.
+
+        `apply` takes another like it. The kernels are verified with `example`.
+        """
+        try:
+            content = memoryview(example).tobytes()
+        except TypeError:
+            raise BadArgumentError(
+                f"the example of {name} is of type {type(example).__name__}, but must be a struct: "
+                "one of ctypes, a NumPy record, or bytes"
+            ) from None
+        self._add({}, "add_constants", name, content)
+        self._inputs += (_InReference(example=content),)
+        return self
+
+    def sample(self, name: str, values: ArrayLike) -> Operator:
+        """Verify the kernels on a few elements of this host array, which has the input's layout."""
+        flat = reals(np.ravel(values), 1, f"the sample of {name}")
+        return self._declare("set_sample", whole_text(name, "the name"), flat)
 
     def range(self, name: str, least: float, most: float) -> Operator:
         """Verify the kernels on values of this input from `least` to `most`."""
@@ -137,45 +187,50 @@ class Operator:
         """Verify the kernels against function(basis, outputs, inputs), which fills the outputs.
 
         It works on one element, in NumPy arrays indexed [k, j, i], or on one value of a vector
-        kernel. An exception that it raises ends the tuning.
+        kernel. Components are a last axis, whatever the layout, and a struct comes as its bytes. An
+        exception that it raises ends the tuning.
         """
         self._reference = function
         return self
 
-    def _input(self, name: str, kind: _InputKind, values: int | None) -> Operator:
+    def _input(
+        self, name: str, kind: _InputKind, values: int | None, storage: Storage | None = None
+    ) -> Operator:
         values = None if values is None else whole_number(values, "values")
-        self._declare(
-            "add_input", whole_text(name, "the name"), int(kind), 1 if values is None else values
-        )
-        self._input_values.append(values)
+        count = 1 if values is None else values
+        components = self._add(storage or {}, "add_input", name, int(kind), count)
+        self._inputs += (_InReference(values, components),)
         return self
 
-    def _reference_on_addresses(self) -> Callable[[int, int, int, int, int], None] | None:
-        reference, output_values, input_values = (
-            self._reference,
-            [None] * self._outputs,
-            [*self._input_values],
-        )
+    def _reference_on_addresses(
+        self, dim: int | None
+    ) -> Callable[[int, int, int, int, int], None] | None:
+        reference, declared_outputs, declared_inputs = self._reference, self._outputs, self._inputs
         if reference is None:
             return None
+        own = [call[2].dim for call in self._declarations if call[0] == "set_numbering"]
+        axes = dim or next(iter(own), 3)
 
         # The reference gets copies, since it may keep them beyond the life of the library's arrays.
         def call(lx: int, derivative: int, weights: int, outputs: int, inputs: int) -> None:
-            points = (lx, lx, lx) if lx > 0 else (1,)
+            points = (lx,) * axes if lx > 0 else (1,)
 
-            def arrays_in(table: int, values: Sequence[int | None]) -> list[Doubles]:
+            def array_at(address: int, array: _InReference) -> NDArray[Any]:
+                if array.example is not None:
+                    return np.frombuffer(array.example, np.uint8)
+                shape = points + array.components if array.values is None else (array.values,)
+                return _doubles_at(address, shape)
+
+            def arrays_in(table: int, arrays: Sequence[_InReference]) -> list[Doubles]:
                 addresses = ctypes.cast(table, ctypes.POINTER(ctypes.c_size_t))
-                return [
-                    _doubles_at(addresses[n], points if count is None else (count,))
-                    for n, count in enumerate(values)
-                ]
+                return [array_at(addresses[n], array) for n, array in enumerate(arrays)]
 
             basis = Basis(
                 _doubles_at(derivative, (lx, lx)).T.copy(), _doubles_at(weights, (lx,)).copy()
             )
-            targets = arrays_in(outputs, output_values)
+            targets = arrays_in(outputs, declared_outputs)
             results = [array.copy() for array in targets]
-            reference(basis, results, [array.copy() for array in arrays_in(inputs, input_values)])
+            reference(basis, results, [array.copy() for array in arrays_in(inputs, declared_inputs)])
             for target, result in zip(targets, results, strict=True):
                 target[...] = result
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from semtune import _core
-from semtune._arguments import by_columns, node_ids, reals, whole_number, whole_text
+from semtune._arguments import by_columns, node_ids, precision_text, reals, whole_number, whole_text
 from semtune.basis import Basis
 from semtune.errors import BadArgumentError
 from semtune.numbering import Numbering
@@ -34,6 +34,9 @@ class Options(TypedDict, total=False):
     elements: float | None
     basis: Literal["gll", "gauss"] | Basis | None
     lxd: float | None
+    dim: int | None
+    assemble: Literal["none", "diagonal", "point_blocks"] | None
+    include_path: Folder | Sequence[Folder] | None
     quadrature: Literal["gauss", "gll"] | None
     interpolation: ArrayLike | None
     numbering: Numbering | None
@@ -54,17 +57,9 @@ class Options(TypedDict, total=False):
     log: Literal["warn", "off", "info", "debug"] | None
 
 
-_FOLDERS = ("cache_dir", "cache_path", "record")
+_FOLDERS = ("cache_dir", "cache_path", "include_path", "record")
 _LIMITS = ("memory_limit", "time_limit", "noise_limit")
-_COUNTS = ("elements", "lxd", "cluster")
-_PRECISIONS = {"float64": "f64", "float32": "f32"}
-
-
-def _precision_text(value: Any) -> str:
-    if isinstance(value, type) and issubclass(value, float | np.generic):
-        value = np.dtype(value)
-    name = str(value).removeprefix("torch.")
-    return _PRECISIONS.get(name, name)
+_COUNTS = ("elements", "lxd", "dim", "cluster")
 
 
 def _limit_text(name: str, value: Any) -> str:
@@ -79,12 +74,12 @@ def _limit_text(name: str, value: Any) -> str:
 
 def _folders_text(name: str, value: Any) -> str:
     is_several = isinstance(value, Iterable) and not isinstance(value, bytes | os.PathLike)
-    folders = list(value) if name == "cache_path" and is_several else [value]
+    folders = list(value) if name.endswith("_path") and is_several else [value]
     for folder in folders:
         if not isinstance(folder, str | bytes | os.PathLike):
             raise BadArgumentError(f"the option {name} has {folder!r}, which names no folder")
-        if name == "cache_path" and ":" in os.fsdecode(folder):
-            raise BadArgumentError("a folder of cache_path cannot have a colon in its name")
+        if name.endswith("_path") and ":" in os.fsdecode(folder):
+            raise BadArgumentError(f"a folder of {name} cannot have a colon in its name")
     # pathlib drops the ./ that tells a folder named off from the word.
     paths = [os.path.abspath(one) if isinstance(one, os.PathLike) else one for one in folders]
     return ":".join(map(os.fsdecode, paths)) if paths else "none"
@@ -94,7 +89,7 @@ def _text_of(name: str, value: Any) -> str:
     if isinstance(value, enum.Enum):
         value = value.value
     if name == "precision":
-        return _precision_text(value)
+        return precision_text(value)
     if isinstance(value, str):
         return value
     if isinstance(value, bool | np.bool_):
@@ -122,6 +117,9 @@ class NativeOptions:
     def __init__(self, options: Options) -> None:
         self.core = _core.Options()
         self.of_problem: dict[str, Any] = {}
+        self._dim = options.get("dim") or getattr(options.get("numbering"), "dim", None)
+        if self._dim is not None:
+            self._dim = whole_number(self._dim, "the option dim")
         for name, value in options.items():
             if name not in Options.__annotations__:
                 raise BadArgumentError(
@@ -132,7 +130,7 @@ class NativeOptions:
 
     def _set(self, name: str, value: Any) -> None:
         if name == "operator" and isinstance(value, Operator):
-            self._reference = value._reference_on_addresses()
+            self._reference = value._reference_on_addresses(self._dim)
             self.core.set_operator(value._core, self._reference)
             # The kernel will have passed the reference, which is often no function that pickles.
             value = copy.copy(value)
@@ -156,7 +154,8 @@ class NativeOptions:
         else:
             text = whole_text(_text_of(name, value), f"the option {name}")
             self.core.set(name, os.fsencode(text))
-            return
+            if name != "include_path":
+                return
         self.of_problem[name] = value
 
     def _set_basis(self, given: Basis) -> Basis:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
 import json
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
 
 from semtune import _core
 from semtune._arguments import whole_number
@@ -23,16 +26,21 @@ class Array(Protocol):
     def __dlpack__(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
+# A struct of constants is any object that has a buffer.
+Input = Array | float | Sequence[Array] | bytes | ctypes.Structure | np.void
+
+
 def _slots_of(info: dict[str, Any], role: str) -> list[_core.Slot]:
     return [
         _core.Slot(
             f"the {role} {name}",
             value_type,
             role == "output",
-            extent["values"],
+            extent["values"] * extent.get("components", 1),
             extent["elements"],
             "on_host" in extent,
             "per_listed_vector" in extent,
+            extent.get("layout") == "strided",
         )
         for name, value_type, extent in zip(
             info[f"{role}s"], info[f"{role}_types"], info[f"{role}_extents"], strict=True
@@ -88,7 +96,7 @@ class Plan:
     def apply(
         self,
         outputs: Sequence[Array],
-        inputs: Sequence[Array | float | Sequence[Array]] = (),
+        inputs: Sequence[Input] = (),
         *,
         elements: int | None = None,
         stream: object = None,
@@ -108,7 +116,7 @@ class Plan:
     def bind(
         self,
         outputs: Sequence[Array],
-        inputs: Sequence[Array | float | Sequence[Array]] = (),
+        inputs: Sequence[Input] = (),
         *,
         elements: int | None = None,
     ) -> BoundPlan:

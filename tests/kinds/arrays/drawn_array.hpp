@@ -1,6 +1,8 @@
 // One array of an operator that is drawn at random, and where its values lie by the manual.
 #pragma once
 
+#include <cmath>
+#include <numeric>
 #include <random>
 
 #include "support/sandbox.hpp"
@@ -32,7 +34,7 @@ struct DrawnMesh {
 
   // No element has a node twice.
   static std::shared_ptr<DrawnMesh> draw(int lx, int dim, int elements, Dice& dice) {
-    const int points = dim == 2 ? lx * lx : lx * lx * lx;
+    const int points = static_cast<int>(std::lround(std::pow(lx, dim)));
     std::vector<std::int32_t> all(points + points * elements / 3 + 4);
     std::iota(all.begin(), all.end(), 0);
     dice.shuffle(all);

@@ -12,7 +12,7 @@ class DrawnOperator {
  public:
   // A square one has a diagonal, and a mesh that is small enough to go through its unit vectors.
   DrawnOperator(unsigned seed, bool is_square) : dice_(seed), is_square_(is_square) {
-    dim = 2 + dice_.below(2);
+    dim = dice_.one_in(6) ? 1 : 2 + dice_.below(2);
     lx = 2 + dice_.below(is_square ? 5 - dim : 8 - 2 * dim + 1);
     lxd = dice_.one_in(2) ? 0 : lx + dice_.below(3);
     elements = is_square ? 3 : 5 + dice_.below(60);
@@ -124,7 +124,7 @@ class DrawnOperator {
 
   [[nodiscard]] int side() const { return lxd > 0 ? lxd : lx; }
   [[nodiscard]] int points_in(int along) const {
-    return dim == 2 ? along * along : along * along * along;
+    return static_cast<int>(std::lround(std::pow(along, dim)));
   }
 
   DrawnArray at_points(const std::string& name) {

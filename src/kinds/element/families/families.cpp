@@ -6,7 +6,7 @@
 namespace semtune::core {
 
 Refusal refuse_what_needs_batch(const ElementProblem& problem, const Target& target) {
-  if (problem.shape.dim == 2) return "it serves only three dimensions";
+  if (problem.shape.dim < 3) return "it serves only three dimensions";
   for (const ArraySpec& array : problem.signature.arrays) {
     if (array.lx > 0 && array.lx != problem.lx()) return "it serves no array with an lx of its own";
     // Their spare threads repeat an element, and would change it twice.
