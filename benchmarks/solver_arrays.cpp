@@ -140,13 +140,13 @@ class Timer {
   Vector f_, u_, q_;
 };
 
-void time_layouts(const Problem& problem, const Box& box) {
+void time_layouts(const Problem& problem, const Box& box, bool with_diagonal) {
   Timer timer(problem, box);
   timer.print("by_component", Layout::by_component, Layout::by_component);
   timer.print("u, f interleaved", Layout::interleaved, Layout::by_component);
   timer.print("and q by_element", Layout::interleaved, Layout::by_element);
   timer.print("and q interleaved", Layout::interleaved, Layout::interleaved);
-  timer.print("diagonal", Layout::interleaved, Layout::by_component, true);
+  if (with_diagonal) timer.print("diagonal", Layout::interleaved, Layout::by_component, true);
 }
 
 // The plan must be in the cache, from an earlier process, for its time to be that of a stored one.
@@ -180,12 +180,14 @@ int main(int argc, char** argv) try {
   std::vector<int> layouts;
   std::vector<int> starts;
   std::vector<std::string> names{"bp4", "bp6", "solid"};
+  bool with_diagonal = false;
   CLI::App app("Times operators on arrays as solvers keep them. Each part takes a list of lx.");
   app.add_option("--nodes", nodes, "about how many a mesh has")->check(CLI::Range(8.0, 5e7));
   app.add_option("--2d", flat, "BP3 in two dimensions")->check(CLI::Range(2, 23));
   app.add_option("--layouts", layouts, "three components in each layout")->check(CLI::Range(2, 23));
   app.add_option("--problems", names, "those of --layouts")
       ->check(CLI::IsMember(std::vector(names)));
+  app.add_flag("--diagonal", with_diagonal, "their diagonals too");
   app.add_option("--start", starts,
                  "numberings, and plans for BP3, solid and gather_scatter; run it twice")
       ->check(CLI::Range(2, 23));
@@ -194,7 +196,7 @@ int main(int argc, char** argv) try {
   for (const int lx : layouts) {
     const Box box(lx, 3, nodes);
     for (const Problem& problem : {bp4, bp6, solid}) {
-      if (std::ranges::count(names, problem.name) > 0) time_layouts(problem, box);
+      if (std::ranges::count(names, problem.name) > 0) time_layouts(problem, box, with_diagonal);
     }
   }
   for (const int lx : starts) time_start(Box(lx, 3, nodes));

@@ -1,7 +1,9 @@
 // Solves finite-strain elasticity on a deformed box by Newton's method, on the GPU if there is one,
-// and prints how the error falls with lx. The displacement is given on the boundary.
+// and prints how the error falls with lx, or is for the lx that is given. The displacement is given
+// on the boundary.
 #include <cstdio>
 #include <iostream>
+#include <utility>
 
 #include "deformed_box.hpp"
 #include "neo_hookean.hpp"
@@ -152,8 +154,8 @@ void solve(int lx) {
 
 }  // namespace
 
-int main() try {
-  for (const int lx : {3, 6, 9}) solve(lx);
+int main(int argc, char** argv) try {
+  for (const int lx : argc > 1 ? std::vector{std::stoi(argv[1])} : std::vector{3, 6, 9}) solve(lx);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

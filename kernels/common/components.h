@@ -88,6 +88,19 @@ class Component {
     *address(first, step) = static_cast<Stored>(value);
   }
 
+  // Reads all components of a point that no other thread needs.
+  template <class Index>
+  static SEMTUNE_INLINE void read_all(const Arguments& arguments, Index first, int step,
+                                      real* values) {
+    if constexpr (layout == Layout::interleaved && !converts) {
+      load_neighbours<components>(Component(arguments, 0).address(first, step), values);
+    } else {
+      SEMTUNE_UNROLL
+      for (int c = 0; c < components; ++c)
+        values[c] = Component(arguments, c).read_once(first, step);
+    }
+  }
+
   // Asks the cache for all components of `count` points, of one element or of whole ones.
   template <bool WholeElements = false, class Index>
   static SEMTUNE_INLINE void prefetch(const Arguments& arguments, Index first, int step, int count,

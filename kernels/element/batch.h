@@ -116,11 +116,11 @@ class Batch {
   // A barrier follows each direction.
   template <class Body>
   static SEMTUNE_INLINE void towards_points(const Body& body) {
-    in_turn(typename Choice < dim == 3, Indices<1, 0, 2>, Indices < 1, 0 >> ::Type{}, body);
+    in_turn(Indices<1, 0, 2>{}, body);
   }
   template <class Body>
   static SEMTUNE_INLINE void towards_nodes(const Body& body) {
-    in_turn(typename Choice < dim == 3, Indices<2, 0, 1>, Indices < 0, 1 >> ::Type{}, body);
+    in_turn(Indices<2, 0, 1>{}, body);
   }
 
   // Fills the first cubes with the fields' values at the points, and ends with a barrier.
@@ -184,7 +184,7 @@ class Batch {
   template <int... Direction, class Body>
   static SEMTUNE_INLINE void in_turn(Indices<Direction...> order, const Body& body) {
     for_each_index(order, [&](auto direction) {
-      if constexpr (decltype(direction)::value < dim) {
+      if constexpr (dim > decltype(direction)::value) {
         body(direction);
         batch_barrier();
       }

@@ -44,12 +44,8 @@ struct Coefficients {
   SEMTUNE_INLINE void read(const Arguments& arguments, Offset first, int step) {
     for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
       constexpr int n = decltype(index)::value;
-      if constexpr (per_point(n)) {
-        SEMTUNE_UNROLL
-        for (int c = 0; c < Slots<first_input + n>::count; ++c)
-          value[first_value_of<n> + c] =
-              Component<first_input + n>(arguments, c).read_once(first, step);
-      }
+      if constexpr (per_point(n))
+        Component<first_input + n>::read_all(arguments, first, step, value + first_value_of<n>);
     });
     read_before(arguments, first, step);
   }

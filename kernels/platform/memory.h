@@ -77,6 +77,36 @@ SEMTUNE_INLINE real load_once(const real* address) {
 #endif
 }
 
+// Loads `Count` neighbouring values. A warp whose threads each read such a run touches many cache
+// lines with every instruction, so with `pairs` it takes half as many. A pair has to be aligned,
+// and so the first or the last value is left over.
+template <int Count>
+SEMTUNE_INLINE void load_neighbours(const real* first, real* values) {
+#if defined(SEMTUNE_NVIDIA) && SEMTUNE_KNOB_PAIRS
+  constexpr int paired = (Count - 1) / 2 * 2;
+  const int odd = reinterpret_cast<uint64>(first) / sizeof(real) % 2;
+  real middle[paired + 2];
+  SEMTUNE_UNROLL
+  for (int n = 0; n < paired; n += 2) {
+#if SEMTUNE_REAL_BYTES == 8
+    SEMTUNE_LOAD(".v2.f64 {%0, %1}, [%2];" : "=d"(middle[n]),
+                 "=d"(middle[n + 1]) : "l"(first + odd + n));
+#else
+    SEMTUNE_LOAD(".v2.f32 {%0, %1}, [%2];" : "=f"(middle[n]),
+                 "=f"(middle[n + 1]) : "l"(first + odd + n));
+#endif
+  }
+  middle[paired] = load(odd != 0 ? first : first + paired);
+  SEMTUNE_UNROLL
+  for (int n = 0; n <= paired; ++n)
+    values[n] = odd != 0 ? middle[(n + paired) % (paired + 1)] : middle[n];
+  if constexpr (paired + 1 < Count) values[Count - 1] = load(first + Count - 1);
+#else
+  SEMTUNE_UNROLL
+  for (int n = 0; n < Count; ++n) values[n] = load(first + n);
+#endif
+}
+
 // Holds neighbouring indices, which one instruction loads.
 template <int Length>
 struct alignas(4 * Length) IndexRun {

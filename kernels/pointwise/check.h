@@ -102,9 +102,7 @@ template <int Bytes>
 struct StructOfSize {
   template <class T, class = int T::*,
             class = decltype(value_of<Index<sizeof(T)>>() = Index<Bytes>{})>
-  SEMTUNE_INLINE operator const T&() const {
-    return *reinterpret_cast<const T*>(this);
-  }
+  SEMTUNE_INLINE operator T&&() const;
 };
 
 template <template <int, class> class Call, int Input>

@@ -74,14 +74,15 @@ struct PointInput {
   }
 };
 
-// Stands for whatever struct the function takes. The check of the declaration compares its size.
+// Stands for whatever struct the function takes, by value or by constant reference. The check of
+// the declaration compares its size.
 struct AnyStruct {
   const unsigned char* bytes;
 
   template <class T, class = int T::*>
-  SEMTUNE_INLINE operator const T&() const {
+  SEMTUNE_INLINE operator T&&() const {
     static_assert(alignof(T) <= 8, "a struct of constants may be aligned to at most 8 bytes");
-    return *reinterpret_cast<const T*>(bytes);
+    return static_cast<T&&>(*reinterpret_cast<T*>(const_cast<unsigned char*>(bytes)));
   }
 };
 

@@ -26,6 +26,17 @@ constexpr std::string_view verified_requests = R"json([
     "source": "void pointwise(Node, Output& w, double& s, Field u) { w.r = u.r; s = u.r * u.r; }",
     "outputs": [{"name": "w", "terms": ["flux", "in_place"]}, {"name": "s", "terms": "sum"}],
     "inputs": [{"name": "u", "kind": "per_node"}]}},
+  {"lx": 3, "lxd": 4, "dim": 2, "operator": {
+    "name": "own_to_nodes", "flags": "independent",
+    "source": "void pointwise(Node, Output& w, Field u, real k) { w.r = k * u.r; w.s = k * u.s; }",
+    "outputs": [{"name": "w", "terms": ["flux", "to_nodes"], "components": 2}],
+    "inputs": [{"name": "u", "kind": "per_node", "components": 2, "layout": "interleaved"},
+               {"name": "k", "kind": "per_point", "stored": "f32"}]}},
+  {"lx": 3, "assemble": "diagonal", "operator": {
+    "name": "own_linear",
+    "source": "void pointwise(Node, Output& w, Field u, real k) { w.r = k * u.r + u.s; }",
+    "outputs": [{"name": "w", "terms": "flux"}],
+    "inputs": [{"name": "u", "kind": "field"}, {"name": "k", "kind": "per_point"}]}},
   {"operator": "axpy"},
   {"operator": "xor"},
   {"operator": "dot"},

@@ -42,6 +42,7 @@ void check_lean_candidates(const std::string& arch) {
   check("fdm", 6, 14, {{"operator", "fdm"}});
   check("convect", 6, 6, {{"operator", "advect"}, {"lxd", "9"}});
   check("convect", 8, 8, {{"operator", "advect"}, {"lxd", "12"}});
+  check("batch", 2, 3, {});
   check("groups", 8, 8, {{"operator", "gather_scatter"}});
 }
 
@@ -58,6 +59,7 @@ std::unique_ptr<AheadOfTime> small_problem(const std::string& arch, const std::s
                                                      {"groups", "gather_scatter"}};
   Named options{{"operator", operators.contains(family) ? operators.at(family) : "ax_helm"}};
   if (family == "convect") options["lxd"] = "6";
+  if (family == "batch") return std::make_unique<AheadOfTime>(arch, 2, options);
   const bool takes_lx = core::operator_named(options["operator"]).takes_lx;
   return std::make_unique<AheadOfTime>(arch, takes_lx ? 4 : 0, options);
 }
@@ -110,7 +112,8 @@ void check_idle_knobs(const std::string& arch) {
   int checked = 0;
   for (const core::Family* listed : core::families()) {
     const core::Family& family = *listed;
-    if (family.is_wildcard() || !family.can_run_on(target)) continue;
+    // It has no built-in operator, and shares those knobs with batch.
+    if (family.is_wildcard() || !family.can_run_on(target) || family.name == "diagonal") continue;
     for (const core::Knob& knob : family.knobs) {
       if (std::ranges::count(knob.no_effect_on, target.backend) == 0) continue;
       INFO(family.name << " " << knob.name);

@@ -48,12 +48,26 @@ bool runs_cleanly(KernelBench& bench, const core::Candidate& candidate, std::int
   return waitpid(child, &status, 0) == child && status == 0;
 }
 
-void check_families(int lx, const Named& options, const Words& strategies) {
-  KernelBench bench(lx, options);
+void check_families(int lx, const Named& options, const Words& strategies,
+                    const Operator* own = nullptr) {
+  KernelBench bench(lx, options, own);
   for (const std::string& strategy : strategies) {
     INFO(bench.request.problem.title() << ": " << strategy);
     CHECK(runs_cleanly(bench, bench.candidate(strategy), lx > 0 ? 11 : 5003));
   }
+}
+
+void check_batches() {
+  const Storage two = Storage().components(2).layout(Layout::interleaved);
+  const Operator op =
+      Operator("own", "void pointwise(Node, Output& w, Field u) { w.r = u.s + u.r; }",
+               SEMTUNE_INDEPENDENT)
+          .output("w", Terms::flux | Terms::to_nodes, two)
+          .per_node("u", two);
+  check_families(3, {{"dim", "2"}, {"lxd", "4"}},
+                 {"batch,eb=5,chunk=48,derivatives=lines,ahead=1,relay=1"}, &op);
+  check_families(2, {{"assemble", "point_blocks"}}, {"diagonal,eb=3,chunk=16,terms=2"}, &op);
+  check_families(2, {{"operator", "ax_helm_mass"}}, {"batch,eb=4,chunk=24,prefetch=1"});
 }
 
 void check_vector_families() {
@@ -77,6 +91,7 @@ TEST_CASE("The CPU's kernels are clean under the sanitizers") {
   check_families(2, {{"operator", "lambda2"}}, {"simd"});
   check_families(3, {{"operator", "advect_scalar"}, {"lxd", "5"}}, {"simd"});
   check_families(5, {{"operator", "mass"}, {"lxd", "3"}}, {"simd"});
+  check_batches();
   check_vector_families();
 }
 
@@ -91,6 +106,7 @@ TEST_CASE("The GPU's kernels are clean under the sanitizers") {
   check_families(3, {{"operator", "opgrad"}}, {"flat,chunk=100,relay=1"});
   check_families(3, {{"operator", "advect_scalar"}, {"lxd", "6"}},
                  {"convect,eb=2,stash=1", "pencil,eb=2", "kstep,eb=2"});
+  check_batches();
   check_vector_families();
 }
 

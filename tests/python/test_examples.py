@@ -35,6 +35,14 @@ def test_the_poisson_examples_error_falls_spectrally(tmp_path):
     assert "largest error" in (tmp_path / "plot.svg").read_text()
 
 
+def test_the_robin_examples_error_falls_spectrally():
+    output = output_of(sys.executable, EXAMPLES / "robin.py")
+    errors = [float(line.split()[-1]) for line in output.splitlines()]
+    assert len(errors) == 3
+    assert all(later < earlier / 500 for earlier, later in itertools.pairwise(errors))
+    assert errors[-1] < 1e-8
+
+
 def test_the_poisson_examples_solver_gives_a_solution_at_any_scale_or_fails():
     solver = runpy.run_path(str(EXAMPLES / "poisson.py"))["conjugate_gradients"]
 

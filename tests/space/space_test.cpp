@@ -72,6 +72,14 @@ std::set<std::pair<std::string, int>> seeds_in_use() {
   for (const char* op : {"dot", "axpy", "cluster_sum", "dot_many", "axpy_many"})
     note_seeds(0, {.op = op});
   note_seeds(12, {});
+  const Declaration own{
+      .name = "own",
+      .outputs = {{.name = "w", .role = Role::write, .domain = Domain::node, .terms = Terms::flux}},
+      .inputs = {{.name = "u", .domain = Domain::node, .terms = Terms::value_and_gradient}},
+      .own = true,
+      .source = "pointwise"};
+  for (const Assembly part : {Assembly::none, Assembly::diagonal})
+    note_seeds(3, {.own = {.op = std::make_shared<Declaration>(own)}, .assemble = part});
   note_seeds(16, {.op = "ax_stress"});
   note_seeds(4, {.op = "advect", .lxd = 6});
   const Declaration fused{

@@ -123,7 +123,7 @@ Facts ElementProblem::facts(const Target& target) const {
           {"two_sizes", interpolation.has_value()},
           {"dim", shape.dim},
           {"own", is_users_own},
-          {"needs_batch", !refuse_what_needs_batch(*this, target).empty()},
+
           {"fields", shape.fields},
           {"coefficients", coefficients},
           {"shared_reads", 3 * points_1d() * (shape.fields + 1)},

@@ -1,7 +1,10 @@
-// Operators that are drawn at random, under strategies that are drawn too. SEMTUNE_TEST_SEEDS, such
+// Operators that are drawn at random, under strategies that are drawn too. SEMTUNE_TEST_DRAWS, such
 // as 100-400, draws others than the usual few.
 #include "api/boundary.hpp"
 #include "kinds/arrays/drawn_operator.hpp"
+#include "kinds/element/problem.hpp"
+#include "kinds/pointwise/findings.hpp"
+#include "kinds/pointwise/plain_kernel.hpp"
 #include "space/searcher.hpp"
 
 namespace semtune::test {
@@ -22,16 +25,19 @@ std::vector<unsigned> seeds_for(const std::string& given, unsigned count) {
 }
 
 // The sandbox hides the environment from the tests.
-const std::string seeds_given = core::environment("SEMTUNE_TEST_SEEDS");  // NOLINT(cert-err58-cpp)
+const std::string seeds_given = core::environment("SEMTUNE_TEST_DRAWS");  // NOLINT(cert-err58-cpp)
 
 // The families take turns, and then one of the family's seeds is drawn.
+core::Strategy drawn_strategy(const core::Space& space, unsigned seed) {
+  const std::vector<std::vector<core::Strategy>> lists = space.seeds(true);
+  const std::vector<core::Strategy>& list = lists[seed % lists.size()];
+  return list[Dice(seed).below(list.size())];
+}
+
 Plan plan_with_drawn_strategy(int lx, Options options, unsigned seed) {
   const core::Request request(lx, core::options_of(options.get()).resolve());
-  const core::Context context(request.settings);
-  const std::vector<std::vector<core::Strategy>> lists =
-      request.space(context.target()).seeds(true);
-  const std::vector<core::Strategy>& list = lists[seed % lists.size()];
-  const std::string pin = core::to_text(list[Dice(seed).below(list.size())]);
+  const std::string pin =
+      core::to_text(drawn_strategy(request.space(core::Context(request.settings).target()), seed));
   INFO(pin);
   return tune_or_load(lx, options.strategy(pin));
 }
@@ -157,6 +163,38 @@ TEST_EVERYWHERE("A diagonal and its point blocks agree with the operator on unit
                 applied(plan, drawn, {&entries, 1}, false, std::span(drawn.fields).subspan(1))[0],
                 due) < allowed_in(drawn.is_single || entries.is_single));
     }
+  }
+}
+
+TEST_CASE("Drawn operators and their checks compile with the real hipRTC and NVRTC", "[thorough]") {
+  Sandbox box;
+  box.share_binaries();
+  const core::Target target = core::target_named(GENERATE("gfx90a", "sm_90"));
+  SKIP_UNLESS(target.backend == core::Backend::hip ? SEMTUNE_WITH_HIP : SEMTUNE_WITH_CUDA,
+              "built without it");
+  for (const unsigned seed : seeds_for(seeds_given, 6)) {
+    const bool assembles = seed % 3 == 2;
+    const DrawnOperator drawn(seed, assembles);
+    INFO(fmt::format("seed {} on {}", seed, target.arch));
+    const auto problem_with = [&](Assemble part) {
+      return make_problem(drawn.lx,
+                          core::options_of(drawn.options().assemble(part).get()).resolve().problem);
+    };
+    const auto problem = problem_with(assembles ? Assemble::point_blocks : Assemble::none);
+    const auto linear =
+        std::dynamic_pointer_cast<const core::ElementProblem>(problem_with(Assemble::none));
+    const core::Space space(*problem, target);
+    const core::Log log(core::LogLevel::off);
+    core::Builder builder({.target = target}, core::Store(settings_of({}), log), log);
+    const auto built =
+        builder.build({space.candidate(drawn_strategy(space, seed)),
+                       {.source = plain_source(linear->with(linear->op.as_in_reference()), target)},
+                       {.source = declaration_check_source(*linear, target)}});
+    for (const core::BuildResult& one : built) {
+      INFO(one.failure);
+      REQUIRE(one.ok());
+    }
+    CHECK_NOTHROW(require_no_findings(*linear, built.back().binary));
   }
 }
 

@@ -40,8 +40,8 @@ TEST_CASE("A kernel that ignores its numbering or its list fails verification") 
   const auto fault_with = [&](const std::string& from, const std::string& to) {
     return bench.verdict(edited(bench.candidate("simd,prefetch=1"), from, to)).fault;
   };
-  CHECK_THAT(fault_with("node_of_point(arguments)[first + step]",
-                        "lesser(first + step, node_of_point(arguments)[first + step])"),
+  CHECK_THAT(fault_with("arguments.indices(SEMTUNE_ELEMENT_LIST)[first + step]",
+                        "lesser(first + step, arguments.indices(1)[first + step])"),
              CONTAINS("when plain loops read the numbering"));
   CHECK_THAT(fault_with("arguments.indices(0)[position]", "position"), CONTAINS("not listed"));
 }

@@ -90,10 +90,11 @@ TAGGED_TEST_EVERYWHERE("Launches through a numbering are cut by their largest ar
   std::iota(ids.rbegin(), ids.rend(), 0);
   const Numbering mesh(2, elements, ids);
   const Operator op = Operator("weighted", R"(
-    inline void pointwise(const Node&, Output& w, Field u, const real* c) {
-      w.direct = c[0] * u.value;
+    void pointwise(const Node&, Output (&w)[2], Output (&f)[2], Field u, const real* c) {
+      w[1].direct = f[1].direct = c[0] * u.value;
     })")
-                          .output("w", Terms::direct)
+                          .output("w", Terms::direct, Storage().components(2))
+                          .output("f", Terms::direct | Terms::to_nodes, Storage().components(2))
                           .per_node("u")
                           .per_element("c", values);
   const Plan plan =
@@ -105,11 +106,14 @@ TAGGED_TEST_EVERYWHERE("Launches through a numbering are cut by their largest ar
   c.set((elements - 1) * values, {3});
   std::vector<float> at_nodes(mesh.nodes());
   std::iota(at_nodes.begin(), at_nodes.end(), 0.0F);
-  Array<float> w(plan, ids.size());
-  plan.apply(elements, {w}, {Array<float>(plan, at_nodes), c.data()});
+  Array<float> w(plan, 2 * ids.size());
+  Array<float> f(plan, w.size());
+  plan.apply(elements, {w, f}, {Array<float>(plan, at_nodes), c.data()});
   const std::vector<std::int64_t> node = mesh.node_of_point();
-  CHECK(w.to_host()[8] == 2 * at_nodes[node[8]]);
+  CHECK(w.to_host()[ids.size() + 8] == 2 * at_nodes[node[8]]);
   CHECK(w.to_host().back() == 3 * at_nodes[node.back()]);
+  CHECK(f.to_host()[ids.size() + node[8]] == 2 * at_nodes[node[8]]);
+  CHECK(f.to_host()[ids.size() + node.back()] == 3 * at_nodes[node.back()]);
 }
 
 }  // namespace semtune::test

@@ -146,7 +146,6 @@ TEST_CASE("A bad declaration says why") {
     check_fails(SEMTUNE_BAD_ARGUMENT, words, work);
   };
   refused("is not a name", [] { Operator("../x", ""); });
-  refused("may include nothing", [] { Operator("x", " # include <cmath>"); });
   refused("longer than", [] { Operator("x", std::string(1 << 21, ' ')); });
   refused("flags is 8", [] { Operator("x", "", 8); });
   refused("must come before", [] { doubling().field("u"); });

@@ -153,7 +153,7 @@ TEST_CASE("A plan is checked on the caller's numbering, even when its kernel is 
   const std::string op = GENERATE("gather_scatter", "gather");
   box.use_compiler_script(
       R"sh(source=$(printf '%s\n' "$source" | sed 's/q < entry\[1\];/q < entry[1] \&\& q < entry[0] + 150;/
-    s/int next = more_; next < no_point;/int next = more_, most = 50; next < no_point \&\& most-- > 0;/'))sh");
+    s/value\[1\]; next < no_point;/value[1], most = 50; next < no_point \&\& most-- > 0;/'))sh");
   CHECK_NOTHROW(plan_on(Numbering(mesh_lx, 5, Ids(5 * mesh_points, 7)), op));
   check_fails(SEMTUNE_VERIFY_FAILED, "is wrong on this numbering",
               [&] { plan_on(Numbering(mesh_lx, 8, Ids(8 * mesh_points, 7)), op); });
@@ -182,7 +182,7 @@ TEST_CASE("The id 0 on several points is refused, unless its meaning is stated o
   ids[13] = 0;
   CHECK(nodes_of(mesh_lx, ids, SEMTUNE_ZERO_UNSTATED) == 54);
   CHECK(nodes_of(2, Ids(16), SEMTUNE_ZERO_UNSTATED) == 16);
-  check_fails(SEMTUNE_BAD_ARGUMENT, "names no node",
+  check_fails(SEMTUNE_BAD_ARGUMENT, "which no point of the numbering has",
               [&] { plan_on(Numbering(mesh_lx, 2, ids), "pack", Options().shared_nodes({0})); });
 }
 

@@ -23,6 +23,11 @@ Schedule schedule(const ElementProblem& problem, const Target& target, const Str
                       .launches = {{.elements = strategy["eb"]}}});
 }
 
+Refusal refuse_problem(const ElementProblem& problem, const Target& target) {
+  if (problem.lx() <= 3 || !refuse_many_slots(problem, target).empty()) return {};
+  return "from lx 4, it serves only what the other families cannot";
+}
+
 Refusal refuse_strategy(const ElementProblem& problem, const Target& target,
                         const Strategy& strategy) {
   if (target.is_gpu()) {
@@ -70,7 +75,7 @@ Family with_knobs(const std::string& name, std::vector<Knob> knobs, CommonOrder 
 }  // namespace
 
 Family batch_family() {
-  return batch::with_knobs(
+  Family family = batch::with_knobs(
       "batch",
       {{.name = "derivatives", .keywords = {"points", "lines"}},
        only_on_gpus({.name = "ahead"}),
@@ -80,10 +85,13 @@ Family batch_family() {
        only_on_nvidia({.name = "relay"}),
        only_on_nvidia({.name = "wide"}),
        only_on_gpus({.name = "evict"}),
-       once_knob()},
+       once_knob(),
+       pairs_knob()},
       CommonOrder::kept_if([](const Problem& problem, const Strategy& strategy) {
         return strategy["sums"] == 0 || unless_summing().is_kept_by(problem, strategy);
       }));
+  family.refuse_problem = on_own_problem(batch::refuse_problem);
+  return family;
 }
 
 Family diagonal_family() {
