@@ -115,17 +115,22 @@ std::unique_ptr<TestData> ElementProblem::test_data_with(const Reference& refere
 
 Facts ElementProblem::facts(const Target& target) const {
   int coefficients = 0;
-  for (const ArraySpec& input : op.inputs)
-    coefficients += input.domain == Domain::point ? input.components() : 0;
+  int interleaved = 0;
+  for (const ArraySpec& input : op.inputs) {
+    if (input.domain != Domain::point) continue;
+    coefficients += input.components();
+    if (input.layout == Layout::interleaved)
+      interleaved = std::max(interleaved, input.components());
+  }
   return {{"nodes_1d", lx()},
           {"points_1d", points_1d()},
           {"element_points", element_points()},
           {"two_sizes", interpolation.has_value()},
           {"dim", shape.dim},
           {"own", is_users_own},
-
           {"fields", shape.fields},
           {"coefficients", coefficients},
+          {"interleaved", interleaved},
           {"shared_reads", 3 * points_1d() * (shape.fields + 1)},
           {"even", points_1d() % 2 == 0},
           {"symmetric", allows_even_odd(*this)},

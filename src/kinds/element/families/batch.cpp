@@ -81,7 +81,6 @@ Family batch_family() {
        only_on_gpus({.name = "ahead"}),
        only_on_gpus({.name = "sums", .keywords = {"elements", "block"}}),
        only_on_nvidia({.name = "prefetch"}),
-
        only_on_nvidia({.name = "relay"}),
        only_on_nvidia({.name = "wide"}),
        only_on_gpus({.name = "evict"}),
