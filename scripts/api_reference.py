@@ -95,9 +95,9 @@ def is_public(method: ast.FunctionDef) -> bool:
 def python_entry(node: ast.ClassDef | ast.FunctionDef, owner: str = "") -> Iterator[str]:
     description = " ".join((ast.get_docstring(node) or "").split())
     if isinstance(node, ast.FunctionDef):
-        arguments = re.sub(r"^self(, )?", "", ast.unparse(node.args))
+        arguments = re.sub(r"^(self|cls)(, )?", "", ast.unparse(node.args))
         name = {"__init__": owner, "__call__": "bound_plan"}.get(node.name, node.name)
-        call = "" if node.decorator_list else f"({arguments})"
+        call = "" if "property" in map(ast.unparse, node.decorator_list) else f"({arguments})"
         result = ast.unparse(node.returns) if node.returns else "None"
         returned = "" if result == "None" else f" -> {result}"
         yield f"- `{name}{call}{returned}` {description}".rstrip()

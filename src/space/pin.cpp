@@ -45,6 +45,7 @@ std::pair<std::string, std::string> parse_condition(const std::string& text) {
 }
 
 std::string value_in(const Parameters& parameters, const std::string& name) {
+  if (name == "dim" && parameters.lx() > 0) return std::to_string(parameters.element_size().dim);
   if (parameters.integers.contains(name)) return std::to_string(parameters.integers.at(name));
   return parameters.name_of_table(name);
 }

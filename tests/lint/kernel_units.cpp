@@ -1,6 +1,6 @@
-// kernel_units FOLDER REQUESTS CASE writes translation units through which clang-tidy reaches every
-// kernel file: the definitions of a real candidate, then the files themselves. The requests bring
-// operators with reductions, and the case file those for Neko.
+// kernel_units FOLDER CASE REQUESTS... writes translation units through which clang-tidy reaches
+// every kernel file: the definitions of a real candidate, then the files themselves. The requests
+// bring operators with reductions or components, and the case file those for Neko.
 #include <iostream>
 
 #include "api/boundary.hpp"
@@ -54,7 +54,11 @@ void write_neko_unit(const std::filesystem::path& parent, const neko::Kernel& ke
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::filesystem::path parent = Words(argv, argv + argc).at(1);
+  const Words arguments(argv, argv + argc);
+  const std::filesystem::path parent = arguments.at(1);
+  std::vector<RequestFile> requests;
+  for (const std::string& folder : std::span(arguments).subspan(3))
+    std::ranges::move(read_requests(folder), std::back_inserter(requests));
   for (const Target& target : {target_named("x86-64-v3"), target_named("gfx90a")}) {
     const auto write_candidate = [&](const Problem& problem, const Strategy& strategy) {
       write_unit(parent, problem, target, Space(problem, target).candidate(strategy).source);
@@ -76,15 +80,16 @@ int main(int argc, char** argv) try {
           problem.ceilings(target).front().candidate.source}) {
       write_unit(parent, problem, target, source);
     }
-    const std::string case_text = read_text(Words(argv, argv + argc).at(3), neko::max_case_bytes);
+    const std::string case_text = read_text(arguments.at(2), neko::max_case_bytes);
     for (const neko::Kernel& kernel : neko::kernels_of_case(case_text, {})) {
       if (!target.is_gpu() && !kernel.op->own.files.empty())
         write_neko_unit(parent, kernel, target);
     }
-    for (const RequestFile& request : read_requests(Words(argv, argv + argc).at(2))) {
+    for (const RequestFile& request : requests) {
       const auto own = make_problem(request.lx, request.options.resolve().problem);
       const auto& declared = dynamic_cast<const PointwiseProblem&>(*own);
       write_candidate(declared, declared.default_strategy(target));
+      if (!declared.op.own) continue;  // A diagonal is checked as its operator is.
       write_unit(parent, declared, target, declaration_check_source(declared, target));
       write_unit(parent, declared, target, plain_source(declared, target));
     }

@@ -95,10 +95,13 @@ TEST_CASE("A recorded request asks for the same problem, and satisfies the schem
   CHECK(validate_requests({box.path("bad.json")}) == 1);
 }
 
-TEST_CASE("Each request that 0.1.0 recorded opens whole, since it is recorded again the same") {
+TEST_CASE(
+    "Each request that a release has recorded opens whole, since it is recorded again the same") {
   const Sandbox box;
-  const auto files = files_in(SOURCE_DIR "/tests/request_file/fixtures/format-1", ".json");
-  REQUIRE(files.size() == 7);
+  const fs::path fixtures = SOURCE_DIR "/tests/request_file/fixtures";
+  auto files = files_in(fixtures / "format-1", ".json");
+  std::ranges::copy(files_in(fixtures / "format-1-arrays", ".json"), std::back_inserter(files));
+  REQUIRE(files.size() == 9);
   for (const fs::path& path : files) {
     INFO(path);
     core::RequestFile file = core::read_requests(path).at(0);

@@ -86,6 +86,7 @@ TEST_CASE("The scope that the report prints takes in its own problem and no othe
       CHECK(pin_for(parse_pins(scope + ":1d"), *other).has_value() == (other == own));
   }
   CHECK(pin_at(4, "ax_helm/4:kstep; ax_helm/4/lxd=none:1d; ax_helm/4/lxd=6:pencil") == "1d");
+  CHECK(pin_at(4, "ax_helm/4/dim=2:kstep; ax_helm/4/dim=3/assemble=none:1d") == "1d");
 }
 
 TEST_CASE("A malformed pin says what would be valid") {

@@ -29,8 +29,8 @@ std::int64_t write_sum(const IndexTable& table, std::int64_t n,
 
 // Says where the next entry of each of the four lists goes, and then the next point of a large
 // node. The lists are numbered by their size group, less one.
-constexpr std::size_t lists = size_groups - 1;
-using ListEnds = std::array<std::int32_t, lists + 1>;
+constexpr std::size_t list_count = size_groups - 1;
+using ListEnds = std::array<std::int32_t, list_count + 1>;
 
 // Without a table, it only moves the ends.
 void add_group(std::span<const std::int32_t> points, ListEnds& ends, std::int32_t* table) {
@@ -39,10 +39,10 @@ void add_group(std::span<const std::int32_t> points, ListEnds& ends, std::int32_
     ++ends[list];
   };
   const unsigned group = size_group_of(points.size());
-  if (group == lists) {
-    append(group - 1, ends[lists]);
-    for (const std::int32_t point : points) append(lists, point);
-    append(group - 1, ends[lists]);
+  if (group == list_count) {
+    append(group - 1, ends[list_count]);
+    for (const std::int32_t point : points) append(list_count, point);
+    append(group - 1, ends[list_count]);
   } else if (group > 0) {
     for (std::size_t q = 0; q < (1U << group); ++q)
       append(group - 1, q < points.size() ? points[q] : -1);
@@ -80,7 +80,7 @@ std::vector<IndexTable> group_tables(const Numbering& numbering) {
   const std::int64_t tile_points = std::int64_t{tile_elements(size)} * size.points();
   const std::int64_t tiles = (numbering.points() + tile_points - 1) / tile_points;
   const IndexTable nodes = numbering.nodes_in_order_of_use();
-  const IndexTable starts((tiles + 1) * std::int64_t{lists});
+  const IndexTable starts((tiles + 1) * std::int64_t{list_count});
   const auto last_point = [&](std::int32_t node) { return numbering.points_of(node).back(); };
 
   // The tiles are gone through twice: to count their entries, and then to write them.
@@ -92,7 +92,7 @@ std::vector<IndexTable> group_tables(const Numbering& numbering) {
       const std::int32_t* node =
           std::ranges::lower_bound(nodes, begin * tile_points, {}, last_point);
       for (std::int64_t tile = begin; tile < end; ++tile) {
-        std::copy_n(own.begin(), lists, &starts[tile * lists]);
+        std::copy_n(own.begin(), list_count, &starts[tile * list_count]);
         for (; node != nodes.end() && last_point(*node) < (tile + 1) * tile_points; ++node)
           add_group(numbering.points_of(*node), own, table);
       }
@@ -109,7 +109,7 @@ std::vector<IndexTable> group_tables(const Numbering& numbering) {
   }
   const IndexTable table(length);
   add_groups(table.begin());
-  std::copy_n(ends.back().begin(), lists, &starts[tiles * lists]);
+  std::copy_n(ends.back().begin(), list_count, &starts[tiles * list_count]);
   return {starts, table};
 }
 
