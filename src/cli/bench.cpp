@@ -97,8 +97,8 @@ int run_bench(const Flags& flags) {
     }
   });
   print_rows(rows,
-             {"operator", "precision", "lx", "lxd", "count", "elements", "time_us", "gb_per_s",
-              "ceiling_us", "fraction", "strategy"},
+             {"operator", "precision", "lx", "lxd", "dim", "assemble", "count", "elements",
+              "time_us", "gb_per_s", "ceiling_us", "fraction", "strategy"},
              flags.json);
   if (!flags.json) print_means(rows);
   return status;

@@ -87,9 +87,9 @@ int run_compile(const Flags& flags) {
     });
   }
   print_rows(rows,
-             {"arch", "operator", "precision", "lx", "lxd", "registers", "scratch_bytes",
-              "shared_bytes", "waves", "limited_by", "barriers", "mfma", "dpp", "packed",
-              "scalar_base_loads", "strategy", "same_as"},
+             {"arch", "operator", "precision", "lx", "lxd", "dim", "assemble", "registers",
+              "scratch_bytes", "shared_bytes", "waves", "limited_by", "barriers", "mfma", "dpp",
+              "packed", "scalar_base_loads", "strategy", "same_as"},
              flags.json);
   return status;
 }

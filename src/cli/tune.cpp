@@ -121,8 +121,8 @@ int run_tune(const Flags& flags) {
   Rows rows;
   const int status = for_each_task_supervised(tasks, std::bind_front(&OfflineJob::run, &job), rows);
   print_rows(rows,
-             {"operator", "precision", "lx", "lxd", "basis", "size_class", "arch", "source",
-              "time_us", "noise", "strategy"},
+             {"operator", "precision", "lx", "lxd", "dim", "assemble", "basis", "size_class",
+              "arch", "source", "time_us", "noise", "strategy"},
              flags.json);
   std::cout.flush();
   fellows.finish(status != exit_done || !std::cout);

@@ -39,8 +39,8 @@ int run_verify(const Flags& flags) {
   Rows rows;
   const int status = for_each_task_supervised(tasks_of(flags), verify_task, rows);
   print_rows(rows,
-             {"operator", "precision", "lx", "lxd", "ok", "error", "output_hash", "stored",
-              "strategy", "fault"},
+             {"operator", "precision", "lx", "lxd", "dim", "assemble", "ok", "error", "output_hash",
+              "stored", "strategy", "fault"},
              flags.json);
   return status;
 }

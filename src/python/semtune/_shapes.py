@@ -65,7 +65,7 @@ class _Layout(NamedTuple):
 
 def _without_components(name: str, shape: Shape, layout: _Layout) -> list[Shape]:
     """Return what may be left of a shape without its components, which may take several axes."""
-    rests = [
+    rests: list[Shape] = [
         [*shape[:first], *shape[end:]]
         for first in range(len(shape))
         for end in range(first + 1, len(shape) + 1)

@@ -230,7 +230,9 @@ class Operator:
             )
             targets = arrays_in(outputs, declared_outputs)
             results = [array.copy() for array in targets]
-            reference(basis, results, [array.copy() for array in arrays_in(inputs, declared_inputs)])
+            reference(
+                basis, results, [array.copy() for array in arrays_in(inputs, declared_inputs)]
+            )
             for target, result in zip(targets, results, strict=True):
                 target[...] = result
 
