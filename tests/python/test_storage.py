@@ -27,7 +27,7 @@ def options(tmp_path):
     (tmp_path / "factor.h").write_text("struct Factor { double value; };")
     op = Operator("scaled", SOURCE)
     op.output("f", Terms.DIRECT | Terms.TO_NODES, components=3, layout="interleaved")
-    op.per_node("u", components=3, numbering=Numbering.from_nodes(2, SQUARES[::-1]))
+    op.per_node("u", components=3, numbering=Numbering.from_nodes(2, SQUARES[::-1].copy()))
     op.per_point("q", components=5, layout="by_element", stored=np.float32)
     op.constants("factor", Factor(1.5))
     mesh = Numbering.from_nodes(2, SQUARES, nodes=7)
