@@ -10,3 +10,6 @@ target_link_libraries(semtune_adapter_common PUBLIC semtune_adapter_headers)
 semtune_unite_by_folder(semtune_adapter_common "^$")
 
 add_subdirectory(neko)
+if(SEMTUNE_CEED)
+  add_subdirectory(libceed)
+endif()

@@ -13,6 +13,8 @@ find_path(COMGR_INCLUDE_DIR amd_comgr.h PATHS ${rocm_roots}
           PATH_SUFFIXES include/amd_comgr amd_comgr include)
 find_path(CUDA_INCLUDE_DIR nvrtc.h PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda
           PATH_SUFFIXES include)
+find_path(CEED_INCLUDE_DIR ceed/backend.h HINTS ${CEED_DIR} ENV CEED_DIR PATH_SUFFIXES include)
+find_library(CEED_LIBRARY libceed.so HINTS ${CEED_DIR} ENV CEED_DIR PATH_SUFFIXES lib)
 
 # Settles SEMTUNE_<name> as ON or OFF. AUTO builds the part if all the variables after `needs` are
 # true, and ON is an error if one is not.
@@ -39,6 +41,8 @@ optional_part(HIP "Build the HIP binding" "the headers hip/hiprtc.h and amd_comg
               HIP_INCLUDE_DIR COMGR_INCLUDE_DIR)
 optional_part(CUDA "Build the CUDA binding" "the header nvrtc.h (see CUDA_HOME)" CUDA_INCLUDE_DIR)
 optional_part(MPI "Build the MPI library" "an MPI for C" MPI_C_FOUND)
+optional_part(CEED "Build the back end for libCEED" "libceed.so and its headers (see CEED_DIR)"
+              CEED_INCLUDE_DIR CEED_LIBRARY)
 
 # A parent project decides for itself whether it has Fortran, unless it asks for the module.
 if(PROJECT_IS_TOP_LEVEL OR (SEMTUNE_FORTRAN AND NOT SEMTUNE_FORTRAN STREQUAL "AUTO"))
@@ -54,7 +58,7 @@ if(SEMTUNE_FORTRAN)
   enable_language(Fortran)
 endif()
 message(STATUS "semtune back ends: HIP ${SEMTUNE_HIP}, CUDA ${SEMTUNE_CUDA}, CPU ON; "
-               "MPI ${SEMTUNE_MPI}, Fortran ${SEMTUNE_FORTRAN}")
+               "MPI ${SEMTUNE_MPI}, Fortran ${SEMTUNE_FORTRAN}, libCEED ${SEMTUNE_CEED}")
 
 add_library(semtune_vendor_headers INTERFACE)
 if(SEMTUNE_HIP)

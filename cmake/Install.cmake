@@ -34,6 +34,11 @@ if(TARGET semtune_neko_f64)
            "-Wl,-rpath,\${libdir}")
   endforeach()
 endif()
+if(SEMTUNE_CEED)
+  # Kept even if the program calls nothing of it.
+  install_library(semtune_ceed semtune-targets "semtune as a back end of libCEED" REQUIRES semtune
+                  LIBS -Wl,--push-state,--no-as-needed,-lsemtune_ceed,--pop-state "-Wl,-rpath,\${libdir}")
+endif()
 if(SEMTUNE_MPI)
   # Kept even if it comes ahead of libsemtune_fortran.a, whose module calls it.
   install_library(semtune_mpi semtune-mpi-targets "semtune for MPI jobs" REQUIRES semtune

@@ -8,7 +8,6 @@
 namespace semtune::adapter {
 namespace {
 
-constexpr int checks_by_default = 2;
 constexpr int checks_if_on = 10;
 constexpr std::int64_t elements_by_default = 1024;
 
@@ -44,7 +43,8 @@ Ledger::Ledger(SolverNames names, Device device, Precision precision, Options op
       device_(std::move(device)),
       precision_(precision),
       options_(std::move(options)),
-      asked_checks_(checks_in(names.check_variable)) {}
+      asked_checks_(checks_in(names.check_variable)),
+      checks_(asked_checks_.value_or(names.checks_by_default)) {}
 
 Ledger::Calls& Ledger::calls_of(const Work& work) {
   const std::scoped_lock lock(mutex_);
@@ -52,9 +52,8 @@ Ledger::Calls& Ledger::calls_of(const Work& work) {
 }
 
 bool Ledger::needs_check(const Calls& calls) const {
-  const int wanted = asked_checks_.value_or(checks_by_default);
-  return !calls.has_differed && calls.shown_right < wanted &&
-         calls.checked < tries_per_check * wanted;
+  return !calls.has_differed && calls.shown_right < checks_ &&
+         calls.checked < tries_per_check * checks_;
 }
 
 bool Ledger::will_check(const Work& work) { return needs_check(calls_of(work)); }

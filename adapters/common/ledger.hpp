@@ -37,10 +37,11 @@ enum class Next : std::uint8_t {
   solvers_own = 2,
 };
 
-// Names the solver in messages, and the variable that says how many calls to check.
+// Names the solver in messages, and says how many calls to check unless its variable does.
 struct SolverNames {
   std::string_view solver;
   const char* check_variable;
+  int checks_by_default = 2;
 };
 
 // Compares the first calls of each piece of work with the solver's own, and gives back what
@@ -84,6 +85,7 @@ class Ledger {
   Precision precision_;
   Options options_;
   std::optional<int> asked_checks_;
+  int checks_;
   std::mutex mutex_;
   std::map<Work, Calls> served_;
   std::map<std::string, std::int64_t> left_;

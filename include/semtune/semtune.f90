@@ -17,7 +17,7 @@ module semtune
   public :: semtune_operator_add_constants, semtune_operator_set_components, &
             semtune_operator_set_layout, semtune_operator_set_strides, &
             semtune_operator_set_stored, semtune_operator_set_lx, semtune_operator_set_numbering, &
-            semtune_operator_set_sample
+            semtune_operator_set_sample, semtune_operator_set_gathered_sample
   public :: semtune_numbering_from_ids, semtune_numbering_from_nodes, semtune_numbering_from_nodes32
   public :: semtune_numbering_create, semtune_numbering_create_with, semtune_numbering_destroy, &
             semtune_numbering_nodes, semtune_numbering_get_nodes, semtune_options_set_numbering, &
@@ -282,6 +282,14 @@ module semtune
       real(c_double), intent(in) :: values(*)
       integer(c_int64_t), value :: length
     end function c_operator_set_sample
+    integer(c_int) function c_operator_set_gathered_sample(op, array, values, length) &
+        bind(c, name='semtune_operator_set_gathered_sample')
+      import
+      type(c_ptr), value :: op
+      character(kind=c_char), intent(in) :: array(*)
+      real(c_double), intent(in) :: values(*)
+      integer(c_int64_t), value :: length
+    end function c_operator_set_gathered_sample
     integer(c_int) function c_numbering_from_ids(lx, dim, elements, ids, zero, numbering) &
         bind(c, name='semtune_numbering_from_ids')
       import
@@ -936,6 +944,14 @@ contains
     status = c_operator_set_sample(op%handle, trim(array) // c_null_char, &
                                    values, size(values, kind=c_int64_t))
   end function semtune_operator_set_sample
+
+  integer function semtune_operator_set_gathered_sample(op, array, values) result(status)
+    type(semtune_operator), intent(inout) :: op
+    character(*), intent(in) :: array
+    real(c_double), intent(in) :: values(:)
+    status = c_operator_set_gathered_sample(op%handle, trim(array) // c_null_char, &
+                                   values, size(values, kind=c_int64_t))
+  end function semtune_operator_set_gathered_sample
 
   integer function semtune_operator_set_range(op, input, least, most) result(status)
     type(semtune_operator), intent(inout) :: op

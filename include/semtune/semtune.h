@@ -202,6 +202,13 @@ SEMTUNE_API semtune_status semtune_operator_set_lx(semtune_operator* op, const c
 SEMTUNE_API semtune_status semtune_operator_set_sample(semtune_operator* op, const char* array,
                                                        const double* values, int64_t count);
 
+/* The same, from values that you have gathered: those of some elements, one after another, with the
+ * components interleaved, whatever the array's layout and numbering. */
+SEMTUNE_API semtune_status semtune_operator_set_gathered_sample(semtune_operator* op,
+                                                                const char* array,
+                                                                const double* values,
+                                                                int64_t count);
+
 /* Kernels are verified on values of this input from `least` to `most`. Declare the input first; an
  * output in place counts as one. Without a range, an element operator's fields and outputs lie from
  * -1 to 1, and all else from 0.5 to 1.5. */

@@ -362,6 +362,12 @@ class Operator {
                                               static_cast<std::int64_t>(values.size())));
     return *this;
   }
+  // The values are those of some elements, with the components interleaved.
+  Operator& gathered_sample(const std::string& array, const std::vector<double>& values) {
+    detail::check(semtune_operator_set_gathered_sample(get(), array.c_str(), values.data(),
+                                                       static_cast<std::int64_t>(values.size())));
+    return *this;
+  }
   Operator& range(const std::string& input, double least, double most) {
     detail::check(semtune_operator_set_range(get(), input.c_str(), least, most));
     return *this;

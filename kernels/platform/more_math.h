@@ -3,6 +3,11 @@
 
 #include "platform/bits.h"
 
+// Only the check of the declaration looks at the condition.
+#if !defined(SEMTUNE_PROVE)
+#define SEMTUNE_PROVE(condition, message) void()
+#endif
+
 namespace kernel {
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses): the names are standard.

@@ -28,6 +28,15 @@
 #endif
 #endif
 
+// This kernel is never run, so the address does not matter. The string stays in the binary unless
+// the optimiser can rule the store out.
+// NOLINTBEGIN(bugprone-macro-parentheses): the message is pasted into a string.
+#define SEMTUNE_PROVE(condition, message)                                 \
+  ((condition) ? void()                                                   \
+               : void(*reinterpret_cast<const char* volatile*>(1 << 16) = \
+                          "semtune-finding:unproved:" message))
+// NOLINTEND(bugprone-macro-parentheses)
+
 #include "operator.h"
 
 #if defined(SEMTUNE_NVIDIA)

@@ -89,6 +89,15 @@ semtune_status semtune_operator_set_sample(semtune_operator* op, const char* arr
   });
 }
 
+semtune_status semtune_operator_set_gathered_sample(semtune_operator* op, const char* array,
+                                                    const double* values, int64_t count) {
+  return guarded([&] {
+    Sample sample{.is_cut = true};
+    if (count > 0) sample.values.assign(required(values, "values"), values + count);
+    required(op, "op")->op.set_sample(required(array, "array"), std::move(sample));
+  });
+}
+
 semtune_status semtune_operator_set_range(semtune_operator* op, const char* input, double least,
                                           double most) {
   return guarded(

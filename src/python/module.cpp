@@ -102,6 +102,10 @@ void define_operator(nb::module_& module) {
            [](Operator& op, const std::string& name, const HostArray<const double>& values) {
              op.sample(name, vector_of(values));
            })
+      .def("set_gathered_sample",
+           [](Operator& op, const std::string& name, const HostArray<const double>& values) {
+             op.gathered_sample(name, vector_of(values));
+           })
       .def("set_range", [](Operator& op, const std::string& name, double least,
                            double most) { op.range(name, least, most); })
       .def("set_tolerance", [](Operator& op, double relative) { op.tolerance(relative); });

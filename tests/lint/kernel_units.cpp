@@ -88,7 +88,7 @@ int main(int argc, char** argv) try {
     for (const RequestFile& request : requests) {
       const auto own = make_problem(request.lx, request.options.resolve().problem);
       const auto& declared = dynamic_cast<const PointwiseProblem&>(*own);
-      write_candidate(declared, declared.default_strategy(target));
+      write_candidate(declared, Space(declared, target).untimed_strategy());
       if (!declared.op.own) continue;  // A diagonal is checked as its operator is.
       write_unit(parent, declared, target, declaration_check_source(declared, target));
       write_unit(parent, declared, target, plain_source(declared, target));

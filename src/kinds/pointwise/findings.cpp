@@ -27,6 +27,9 @@ void require_no_findings(const PointwiseProblem& problem, const Binary& check) {
   const auto found = [&](const std::string& finding) {
     return check.code.find("semtune-finding:" + finding + ";") != std::string::npos;
   };
+  constexpr std::string_view unproved = "semtune-finding:unproved:";
+  if (const std::size_t at = check.code.find(unproved); at != std::string::npos)
+    fail(SEMTUNE_COMPILE_FAILED, "{}: {}", op.name, &check.code[at + unproved.size()]);
   if (found("parameters")) throw Error(SEMTUNE_COMPILE_FAILED, explain_wrong_parameters(op));
   for (std::size_t n = 0; n < op.outputs.size(); ++n) {
     const std::string number = std::to_string(n);

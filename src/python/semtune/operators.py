@@ -170,10 +170,14 @@ class Operator:
         self._inputs += (_InReference(example=content),)
         return self
 
-    def sample(self, name: str, values: ArrayLike) -> Operator:
-        """Verify the kernels on a few elements of this host array, which has the input's layout."""
+    def sample(self, name: str, values: ArrayLike, *, gathered: bool = False) -> Operator:
+        """Verify the kernels on a few elements of this host array, which has the input's layout.
+
+        If it is `gathered`, its axes are [element, point, component] whatever that layout.
+        """
         flat = reals(np.ravel(values), 1, f"the sample of {name}")
-        return self._declare("set_sample", whole_text(name, "the name"), flat)
+        call = "set_gathered_sample" if gathered else "set_sample"
+        return self._declare(call, whole_text(name, "the name"), flat)
 
     def range(self, name: str, least: float, most: float) -> Operator:
         """Verify the kernels on values of this input from `least` to `most`."""
