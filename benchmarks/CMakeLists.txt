@@ -16,6 +16,11 @@ target_link_libraries(bake_off PRIVATE semtune CLI11::CLI11)
 add_executable(solver_arrays solver_arrays.cpp)
 target_link_libraries(solver_arrays PRIVATE semtune CLI11::CLI11)
 
+if(SEMTUNE_CEED)
+  add_executable(against_libceed libceed.cpp)
+  target_link_libraries(against_libceed PRIVATE semtune::ceed semtune_libceed CLI11::CLI11)
+endif()
+
 find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::cublas)
   add_executable(against_cublas cublas.cpp)

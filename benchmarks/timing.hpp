@@ -13,8 +13,9 @@ inline double seconds_since(Clock::time_point start) {
 }
 
 // A sample is so many calls that the wait at its end does not count.
-inline double microseconds_of(const semtune::Plan& plan, const std::function<void()>& work) {
-  constexpr int calls = 40;
+template <class PlanOrDevice>
+double microseconds_of(const PlanOrDevice& plan, const std::function<void()>& work,
+                       int calls = 40) {
   std::array<double, 7> samples{};
   for (double& sample : samples) {
     const Clock::time_point start = Clock::now();

@@ -1,10 +1,13 @@
+add_library(semtune_libceed INTERFACE)
+target_include_directories(semtune_libceed SYSTEM INTERFACE ${CEED_INCLUDE_DIR})
+target_link_libraries(semtune_libceed INTERFACE ${CEED_LIBRARY})
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(semtune_ceed SHARED ${sources})
 add_library(semtune::ceed ALIAS semtune_ceed)
 semtune_unite_by_folder(semtune_ceed "^$")
-target_include_directories(semtune_ceed SYSTEM PRIVATE ${CEED_INCLUDE_DIR})
 target_link_libraries(semtune_ceed PUBLIC semtune
-                      PRIVATE semtune_adapter_common ${CEED_LIBRARY} OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+                      PRIVATE semtune_adapter_common semtune_libceed OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 target_link_options(semtune_ceed PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # libCEED has no soname, so the installed library keeps the folder of the one that it was built for.
 set_target_properties(semtune_ceed PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME ceed

@@ -93,7 +93,8 @@ int start(const char* resource, Ceed ceed) {
   return guarded(ceed, [&] {
     require_own_release();
     if (backend == Backend::cpu) {
-      delegate_to(ceed, "/cpu/self");
+      // The packaged 0.12 would take its back end `avx`, which crashes on chips without AVX-512.
+      delegate_to(ceed, is_release_0_12 ? "/cpu/self/opt/blocked" : "/cpu/self");
     } else {
       const std::string_view asked = resource;
       delegate_to(ceed, (backend == Backend::hip ? "/gpu/hip/shared" : "/gpu/cuda/shared") +
