@@ -141,11 +141,11 @@ std::string QFunction::source(const Description& op, std::size_t context_words,
     calls += R"(  SEMTUNE_PROVE(status == 0, "it may return an error");)"
              "\n";
   return fmt::format(R"(#include <semtune_qfunction.h>
-inline void pointwise({}) {{
+CEED_QFUNCTION_HELPER void pointwise({}) {{
 {}{}{}}}
 namespace qfunction {{
 {}#include "{}"
-inline int semtune_call(const void* semtune_context, const CeedScalar* const* semtune_in, CeedScalar* const* semtune_out) {{
+CEED_QFUNCTION_HELPER int semtune_call(const void* semtune_context, const CeedScalar* const* semtune_in, CeedScalar* const* semtune_out) {{
   return {}(const_cast<void*>(semtune_context), 1, semtune_in, semtune_out);
 }}
 }}

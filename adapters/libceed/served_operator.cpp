@@ -137,7 +137,7 @@ const Plan& ServedOperator::add_plan(Use use, std::span<const CeedScalar* const>
   } catch (const Error& error) {
     if (!is_operators_fault(error)) throw;
     log(adapter_.options(), LogLevel::warn,
-        fmt::format("{} is left to libCEED: {}", work_of(use).name, error.what()));
+        fmt::format("{} is left to libCEED: {:.1000}", work_of(use).name, error.what()));
     reason = error.status() == SEMTUNE_CACHE_MISS ? "it is not stored"
                                                   : "it could not be compiled and verified";
   }
