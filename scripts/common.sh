@@ -73,6 +73,23 @@ install_as_with_spack() {
   as_with_spack=(-Dspdlog_DIR="$spack_like/lib/cmake/spdlog" -Dfmt_DIR="$spack_like/lib/cmake/fmt")
 }
 
+# The only packaged libCEED is in its makers' wheel, which has the library and its headers. This sets
+# `ceed_folder` to that, unless CEED_DIR names another, and `with_libceed` to the options for CMake.
+install_libceed() {
+  ceed_folder=${CEED_DIR:-$build/libceed-0.12/libceed}
+  [[ -d $ceed_folder || -n ${CEED_DIR-} ]] || (
+    install_missing python3-pip
+    wait_for_turn_to_install
+    python3 -m pip install --quiet --no-deps --only-binary :all: --python-version 3.11 \
+      --disable-pip-version-check --root-user-action ignore --target "${ceed_folder%/*}" libceed==0.12.0 >&2 ||
+      say "could not install libCEED; going on without its back end"
+  )
+  local wanted=AUTO
+  [[ -z ${SEMTUNE_TEST_NO_SKIPS-} ]] || wanted=ON
+  # shellcheck disable=SC2034  # the scripts use it
+  with_libceed=(-DCEED_DIR="$ceed_folder" -DSEMTUNE_CEED="$wanted")
+}
+
 # configure FOLDER [CMAKE OPTION]...
 configure() {
   local generator=()

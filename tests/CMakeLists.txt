@@ -8,6 +8,9 @@ set(compile_once ${CMAKE_CURRENT_SOURCE_DIR}/support/compile-once)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp adapters/*/*_test.cpp
      kinds/*/*_test.cpp kinds/toy/toy_kind.cpp fuzz/parsers.cpp)
+if(NOT SEMTUNE_CEED)
+  list(FILTER sources EXCLUDE REGEX /adapters/libceed/)
+endif()
 # A build for ThreadSanitizer needs only the files with tests of threads, and none of the programs.
 string(COMPARE EQUAL "${SEMTUNE_TEST_TAGS}" "[threads]" only_threads)
 if(only_threads)
@@ -66,6 +69,10 @@ if(SEMTUNE_MPI)
   list(JOIN MPI_C_LIBRARIES " " own_mpi)
   target_compile_definitions(semtune_tests PRIVATE OWN_MPI="${own_mpi}" OTHER_MPI="$<TARGET_FILE:other_mpi>")
   add_dependencies(semtune_tests mpi_driver other_mpi example_poisson_mpi)
+endif()
+
+if(SEMTUNE_CEED AND NOT only_threads)
+  target_link_libraries(semtune_tests PRIVATE semtune::ceed semtune_libceed)
 endif()
 
 if(TARGET semtune::neko_f64 AND NOT only_threads)

@@ -33,7 +33,7 @@ SEMTUNE_TO_INTEGER(llround, int64) SEMTUNE_TO_INTEGER(llrint, int64)
 SEMTUNE_INLINE bool signbit(double x) { return with_bits_of<int64>(x) < 0; }
 SEMTUNE_INLINE bool isfinite(double x) { return fabs(x) <= 0x1.fffffffffffffp1023; }
 SEMTUNE_INLINE bool isinf(double x) { return fabs(x) > 0x1.fffffffffffffp1023; }
-SEMTUNE_INLINE bool isnan(double x) { return !(x <= 0 || x > 0); }
+SEMTUNE_INLINE bool isnan(double x) { return !isfinite(x) && !isinf(x); }
 // clang-format on
 
 template <class T>

@@ -147,6 +147,22 @@ TEST_EVERYWHERE("A function that does not fit its components or its struct is re
              [&] { plan.apply(1, {f}, {&one}); });
 }
 
+TEST_EVERYWHERE("A claim that the compiler cannot prove refuses the function", claims) {
+  box.set("SEMTUNE_MODE", "no-tune");
+  const auto claiming = [](const std::string& claim) {
+    return Operator(
+               "claims",
+               "void pointwise(Node, Output& f, Field u) { const int sign = u.value < 1e9 ? 1 : 2;"
+               " SEMTUNE_PROVE(" +
+                   claim + ", \"it may be large\"); f.direct = sign * u.value; }")
+        .output("f", Terms::direct)
+        .field("u");
+  };
+  CHECK_NOTHROW(untuned(claiming("sign > 0")));
+  check_fails(SEMTUNE_COMPILE_FAILED, "claims: it may be large",
+              [&] { untuned(claiming("sign == 1")); });
+}
+
 TEST_CASE("An operator that has no diagonal says why") {
   const Sandbox box;
   const Options diagonal = Options().assemble(Assemble::diagonal);
