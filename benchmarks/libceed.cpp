@@ -19,7 +19,7 @@ struct Problem {
   std::string name;
   std::string function;  // a name in libCEED's gallery, or a path from its folder of examples
   int components;
-  int extra_points;
+  int extra_points;  // at Gauss points, or -1 to stay at the nodes
   bool has_values, has_gradients;
   std::vector<int> stored;  // the size of each input at the points
   int dim = 3;
@@ -45,8 +45,8 @@ const std::vector<Problem>& problems() {
       {"bp2", "Vector3MassApply", 3, 1, true, false, {1}},
       {"bp3", "Poisson3DApply", 1, 1, false, true, {6}},
       {"bp4", "Vector3Poisson3DApply", 3, 1, false, true, {6}},
-      {"bp5", "Poisson3DApply", 1, 0, false, true, {6}},
-      {"bp6", "Vector3Poisson3DApply", 3, 0, false, true, {6}},
+      {"bp5", "Poisson3DApply", 1, -1, false, true, {6}},
+      {"bp6", "Vector3Poisson3DApply", 3, -1, false, true, {6}},
       {"bp3-2d", "Poisson2DApply", 1, 1, false, true, {3}, 2}};
   return all;
 }
@@ -79,7 +79,7 @@ class Run {
     std::vector<CeedInt> offsets(box.node_of_point.begin(), box.node_of_point.end());
     for (CeedInt& offset : offsets) offset *= interleaves ? problem.components : 1;
     const auto elements = static_cast<CeedInt>(box.elements);
-    const int points = box.lx + problem.extra_points;
+    const int points = box.lx + std::max(0, problem.extra_points);
     CeedInit(resource.c_str(), &ceed_);
     CeedGetPreferredMemType(ceed_, &memory_);
     CeedElemRestriction nodes = nullptr;
@@ -91,7 +91,8 @@ class Run {
     restriction_seconds = seconds_since(start);
     CeedBasis basis = nullptr;
     CeedBasisCreateTensorH1Lagrange(ceed_, box.dim, problem.components, box.lx, points,
-                                    points > box.lx ? CEED_GAUSS : CEED_GAUSS_LOBATTO, &basis);
+                                    problem.extra_points >= 0 ? CEED_GAUSS : CEED_GAUSS_LOBATTO,
+                                    &basis);
     CeedQFunction function = function_of(problem, choices.examples);
     CeedOperatorCreate(ceed_, function, nullptr, nullptr, &op_);
     set_fields(function, nodes, basis, elements, box.points(points));

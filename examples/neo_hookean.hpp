@@ -6,7 +6,8 @@
 
 // The displacement a·sin(k·X) is the solution, under the load that the set-up works out.
 struct Material {
-  double lambda, mu, a[3], k[3];
+  double lambda, mu;
+  std::array<double, 3> a, k;
 };
 
 inline semtune::Operator solid_operator(const std::string& name, const std::string& function) {

@@ -12,7 +12,8 @@
 
 namespace semtune::ceed {
 
-constexpr bool is_release_0_12 = !CEED_VERSION_GE(0, 13, 0);
+constexpr bool is_release_0_12 =
+    CEED_VERSION_RELEASE && CEED_VERSION_MAJOR == 0 && CEED_VERSION_MINOR == 12;
 constexpr Precision precision = sizeof(CeedScalar) == 8 ? Precision::f64 : Precision::f32;
 
 // Carries the code of an error that libCEED has already given to its handler.
@@ -33,7 +34,7 @@ inline void call(int code) {
 // Calls a getter for a plain value.
 template <class Object, class Value>
 Value get(int (*getter)(Object, Value*), Object object) {
-  Value value{};
+  Value value;
   call(getter(object, &value));
   return value;
 }

@@ -24,7 +24,7 @@ bool is_identifier(const std::string& name) {
 std::string term_of(const Side& side, const char* prefix, const Argument& argument, int value) {
   const Operand& operand = side.operands[argument.operand];
   const int components = operand.space->components;
-  const std::string term = fmt::format("{}{}[{}]", prefix, argument.operand, value % components);
+  std::string term = fmt::format("{}{}[{}]", prefix, argument.operand, value % components);
   if (argument.mode == CEED_EVAL_GRAD) return fmt::format("{}.{}", term, "rst"[value / components]);
   if (operand.lx == 0) return term;
   return term + (prefix[0] == 'i' ? ".value" : ".direct");

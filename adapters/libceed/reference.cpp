@@ -72,6 +72,8 @@ void evaluate_on_host(int lx, const double* derivative, const double* weights,
   std::vector<const CeedScalar*> in;
   std::vector<Scalars> results;
   std::vector<CeedScalar*> out;
+  in.reserve(op.inputs.arguments.size());
+  out.reserve(op.outputs.arguments.size());
   for (const Argument& input : op.inputs.arguments)
     in.push_back(given.emplace_back(evaluated(points, op.inputs, input, inputs)).data());
   for (const Argument& output : op.outputs.arguments)

@@ -32,7 +32,7 @@ ServedOperator::ServedOperator(CeedOperator op)
       adapter_(Adapter::of(ceed_)),
       function_(op) {
   try {
-    description_.emplace(op, adapter_.spaces());
+    description_ = std::make_unique<const Description>(op, adapter_.spaces());
   } catch (const Unsuited& reason) {
     refusals_[Use::add] = reason.what();
   } catch (const Error& error) {

@@ -39,7 +39,7 @@ class ServedOperator {
   Ceed ceed_;
   Adapter& adapter_;
   QFunction function_;
-  std::optional<Description> description_;
+  std::unique_ptr<const Description> description_;  // it is null if the operator is unsuited
   ContextWords context_;
   // A program may give the context another size.
   std::map<std::pair<Use, std::size_t>, Plan> plans_;

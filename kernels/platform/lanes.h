@@ -11,15 +11,16 @@ constexpr int combined_lanes = SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1;
 
 // Fetches the value of the other half of a cluster of 2·Half lanes. The lanes of a half hold the
 // same value, so any of them serves, and DPP's mirrors can stand in for the exchanges that it
-// lacks.
-template <int Half, class T>
+// lacks. With `Exact` the lanes may all differ, and each gets the value of the one in its own
+// place.
+template <int Half, bool Exact = false, class T>
 SEMTUNE_INLINE T from_other_half(T value) {
 #if defined(SEMTUNE_AMD)
   int words[sizeof(T) / 4];
   __builtin_memcpy(words, &value, sizeof(T));
   SEMTUNE_UNROLL
   for (int& word : words) {
-    if constexpr (Half <= 8) {
+    if constexpr (Half <= (Exact ? 2 : 8)) {
       // quad_perm twice, row_half_mirror, row_mirror
       constexpr int controls[] = {0, 0xb1, 0x4e, 0, 0x141, 0, 0, 0, 0x140};
       constexpr int control = controls[Half];

@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view verified_requests = R"json([
   {"operator": "ax_helm", "lx": 8},
   {"operator": "ax_helm", "lx": 8, "precision": "f32"},
+  {"operator": "ax_helm", "lx": 2, "lxd": 2},
   {"operator": "ax_helm", "lx": 5},
   {"operator": "ax_helm", "lx": 16},
   {"operator": "ax_helm", "lx": 4, "element_list": "on"},

@@ -43,6 +43,7 @@ void check_lean_candidates(const std::string& arch) {
   check("convect", 6, 6, {{"operator", "advect"}, {"lxd", "9"}});
   check("convect", 8, 8, {{"operator", "advect"}, {"lxd", "12"}});
   check("batch", 2, 3, {});
+  check("corners", 2, 2, {});
   check("groups", 8, 8, {{"operator", "gather_scatter"}});
 }
 
@@ -59,7 +60,8 @@ std::unique_ptr<AheadOfTime> small_problem(const std::string& arch, const std::s
                                                      {"groups", "gather_scatter"}};
   Named options{{"operator", operators.contains(family) ? operators.at(family) : "ax_helm"}};
   if (family == "convect") options["lxd"] = "6";
-  if (family == "batch") return std::make_unique<AheadOfTime>(arch, 2, options);
+  if (family == "batch" || family == "corners")
+    return std::make_unique<AheadOfTime>(arch, 2, options);
   const bool takes_lx = core::operator_named(options["operator"]).takes_lx;
   return std::make_unique<AheadOfTime>(arch, takes_lx ? 4 : 0, options);
 }

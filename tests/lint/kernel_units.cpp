@@ -51,6 +51,17 @@ void write_neko_unit(const std::filesystem::path& parent, const neko::Kernel& ke
   write_whole(write_unit(parent, *problem, target, candidate.source) / "operator.h", text);
 }
 
+void write_units_of(const std::filesystem::path& parent, const RequestFile& request,
+                    const Target& target) {
+  const auto own = make_problem(request.lx, request.options.resolve().problem);
+  const auto& declared = dynamic_cast<const PointwiseProblem&>(*own);
+  const Space space(declared, target);
+  write_unit(parent, declared, target, space.candidate(space.untimed_strategy()).source);
+  if (!declared.op.own) return;  // A diagonal is checked as its operator is.
+  write_unit(parent, declared, target, declaration_check_source(declared, target));
+  write_unit(parent, declared, target, plain_source(declared, target));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -68,6 +79,8 @@ int main(int argc, char** argv) try {
       write_candidate(*problem, problem->default_strategy(target));
     }
     if (target.is_gpu()) write_candidate(*make_problem(4, {.op = "opgrad"}), make_strategy("flat"));
+    if (target.is_gpu())
+      write_candidate(*make_problem(2, {.op = "ax_helm", .lxd = 2}), make_strategy("corners"));
     const auto dealiased = make_problem(2, {.op = "advect_scalar", .lxd = 3});
     for (const Strategy& strategy : seeded_strategies({*dealiased, target}, Effort::quick))
       write_candidate(*dealiased, strategy);
@@ -85,14 +98,7 @@ int main(int argc, char** argv) try {
       if (!target.is_gpu() && !kernel.op->own.files.empty())
         write_neko_unit(parent, kernel, target);
     }
-    for (const RequestFile& request : requests) {
-      const auto own = make_problem(request.lx, request.options.resolve().problem);
-      const auto& declared = dynamic_cast<const PointwiseProblem&>(*own);
-      write_candidate(declared, Space(declared, target).untimed_strategy());
-      if (!declared.op.own) continue;  // A diagonal is checked as its operator is.
-      write_unit(parent, declared, target, declaration_check_source(declared, target));
-      write_unit(parent, declared, target, plain_source(declared, target));
-    }
+    for (const RequestFile& request : requests) write_units_of(parent, request, target);
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -136,7 +136,7 @@ TEST_CASE("A kernel that swaps two scalars or two vectors fails") {
     op.reference([](int, const double*, const double*, double* const* out, const double* const* in,
                     void*) { *out[0] = *in[0] * *in[2] + 2 * *in[1] * *in[3]; });
     const semtune::Options options =
-        options_of({{"precision", "f32"}, {"mode", "no-tune"}, {"strategy", "stream,exact"}})
+        test::options_of({{"precision", "f32"}, {"mode", "no-tune"}, {"strategy", "stream,exact"}})
             .op(op);
     semtune_plan* plan = nullptr;
     const semtune_status status = semtune_tune_or_load(0, options.get(), &plan);

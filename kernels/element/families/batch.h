@@ -5,6 +5,9 @@
 #pragma once
 
 #include "element/families/batch_totals.h"
+#if !defined(SEMTUNE_CPU)
+#include "element/batch_prefetch.h"
+#endif
 
 namespace kernel {
 
@@ -170,35 +173,6 @@ SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments* shared_arguments, int64 begin,
   totals.publish(arguments);
 }
 #else
-// A block can do nothing until it has its nodes' numbers, and then their values. So it asks the
-// cache for the numbers of the batch that will take its place.
-SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments) {
-  for_each_field_array([&](auto array) {
-    constexpr int n = decltype(array)::array;
-    if constexpr (n - first_input == place_of_bit(inputs_on<Domain::mesh_node>, 0) &&
-                  !SEMTUNE_ELEMENT_LIST) {
-      constexpr int nodes = points_in(Slots<n>::side);
-      const int* const table = arguments.indices(Index<array_specs[n].index_array>::value);
-      for_successor<batch_elements>(
-          arguments, (block_index() + 1) * batch_elements, [&](Offset end) {
-            prefetch(reinterpret_cast<const real*>(table + (end - batch_elements) * nodes),
-                     batch_elements * nodes * sizeof(int) / sizeof(real), thread_index(), threads);
-          });
-    }
-  });
-}
-
-// This takes no registers, as loading ahead does.
-SEMTUNE_INLINE void prefetch_coefficients(const Arguments& arguments) {
-  if (SEMTUNE_ELEMENT_LIST || (block_index() + 1) * batch_elements > arguments.count) return;
-  constexpr int points = batch_elements * element_points;
-  for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
-    if constexpr (constexpr int n = decltype(index)::value; per_point(n))
-      Component<first_input + n>::template prefetch<true>(arguments, block_index() * points, 0,
-                                                          points, thread_index(), threads);
-  });
-}
-
 SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
   auto& memory = shared_memory<WithTotals<BatchMemory> >();

@@ -65,8 +65,9 @@ Family wildcard_for(const std::vector<Family>& families) {
 Operator as_element_operator(const Declaration& op) { return element_operator_for({op}); }
 
 Kind element_kind() {
-  std::vector<Family> group{convect_family(), flat_family(),   pencil_family(), kstep_family(),
-                            one_d_family(),   matrix_family(), simd_family(),   batch_family()};
+  std::vector<Family> group{convect_family(), flat_family(),  pencil_family(),
+                            kstep_family(),   one_d_family(), matrix_family(),
+                            simd_family(),    batch_family(), corners_family()};
   group.push_back(wildcard_for(group));
   Kind kind{.groups = {group, {diagonal_family()}}, .options = point_options()};
   kind.options.push_back(element_list_option());

@@ -96,7 +96,8 @@ Numbering::Numbering(ElementSize size, std::int64_t elements, const std::int64_t
          negative - given.begin(), *negative);
   }
   const bool zero_is_mark = zero_marks_unshared(size, given, narrowed.zeros, zero);
-  const bool are_keys = narrowed.most <= std::ssize(given) && !(zero_is_mark && narrowed.zeros > 1);
+  const bool are_keys =
+      narrowed.most <= std::ssize(given) && (!zero_is_mark || narrowed.zeros <= 1);
   node_of_point_ = are_keys ? narrowed.values : first_points(given, zero_is_mark);
   const PointGroups by_key(node_of_point_, are_keys ? narrowed.most + 1 : std::ssize(given));
   const IndexTable keys = keys_in_order_of_use(node_of_point_, by_key, size.points());

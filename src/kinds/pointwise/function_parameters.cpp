@@ -65,6 +65,14 @@ ParameterList declared_parameters(const Declaration& op) {
   return list;
 }
 
+std::string type_of_array(const Words& tokens, const std::string& length) {
+  const auto has = [&](std::string_view token) { return std::ranges::count(tokens, token) > 0; };
+  if (!parse_integer(length)) return "";
+  const char* value = has("Output") ? "Output" : "real";
+  return fmt::format("{}{} (&)[{}]", has("const") ? "const " : "", has("Field") ? "Field" : value,
+                     length);
+}
+
 Parameter parameter_of(const Words& tokens) {
   const auto has = [&](std::string_view token) { return std::ranges::count(tokens, token) > 0; };
   Parameter parameter;
@@ -76,13 +84,8 @@ Parameter parameter_of(const Words& tokens) {
   if (has("Node")) parameter.type = "const Node&";
   if (has("Output")) parameter.type = "Output&";
   if (has("Field")) parameter.type = "Field";
-  if (const auto open = std::ranges::find(tokens, "["); has("(") && tokens.end() - open > 1) {
-    const char* value = has("Output") ? "Output" : "real";
-    parameter.type = parse_integer(open[1])
-                         ? fmt::format("{}{} (&)[{}]", has("const") ? "const " : "",
-                                       has("Field") ? "Field" : value, open[1])
-                         : "";
-  }
+  if (const auto open = std::ranges::find(tokens, "["); has("(") && tokens.end() - open > 1)
+    parameter.type = type_of_array(tokens, open[1]);
   for (const std::string& token : tokens) {
     if (token == "=" || token == "[") break;
     if (is_identifier(token)) parameter.name = token;

@@ -56,7 +56,7 @@ struct DrawnArray {
   int side = 0;
   int points = 0;                   // of an element
   std::shared_ptr<DrawnMesh> mesh;  // if it is stored per node
-  Terms terms{};
+  Terms terms = Terms::direct;
   bool is_single = false;
   Storage storage;
   std::array<std::int64_t, 3> strides{};  // of a point, a component and an element

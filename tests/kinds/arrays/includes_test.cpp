@@ -51,8 +51,8 @@ TEST_CASE("Those functions, structs and sums to nodes compile with the vendors' 
   Sandbox box;
   const std::string arch = GENERATE("gfx90a", "sm_90");
   box.share_binaries();
-  SKIP_UNLESS(arch == "sm_90" ? SEMTUNE_WITH_CUDA != 0 : SEMTUNE_WITH_HIP != 0,
-              "no compiler for " + arch);
+  const std::array is_built{SEMTUNE_WITH_HIP, SEMTUNE_WITH_CUDA};
+  SKIP_UNLESS(is_built.at(arch == "sm_90") != 0, "no compiler for " + arch);
   Json request = core::parse_json(R"({"lx": 3, "dim": 2, "operator": {"name": "all",
     "outputs": [{"name": "w", "terms": ["direct", "to_nodes"], "components": 2}],
     "inputs": [{"name": "u", "kind": "per_node"}, {"name": "q", "kind": "per_point", "components": 5, "layout": "interleaved"},

@@ -24,9 +24,6 @@ std::vector<unsigned> seeds_for(const std::string& given, unsigned count) {
   return seeds;
 }
 
-// The sandbox hides the environment from the tests.
-const std::string seeds_given = core::environment("SEMTUNE_TEST_DRAWS");  // NOLINT(cert-err58-cpp)
-
 // The families take turns, and then one of the family's seeds is drawn.
 core::Strategy drawn_strategy(const core::Space& space, unsigned seed) {
   const std::vector<std::vector<core::Strategy>> lists = space.seeds(true);
@@ -117,30 +114,51 @@ std::vector<double> blocks_from_unit_vectors(const Plan& plan, DrawnOperator dra
   return blocks;
 }
 
+void check_against_plain_loops(const DrawnOperator& drawn, const Options& options, unsigned seed) {
+  INFO(fmt::format("seed {}, dim {}, lx {}, lxd {}\n{}", seed, drawn.dim, drawn.lx, drawn.lxd,
+                   drawn.source()));
+  const Plan plan = plan_with_drawn_strategy(drawn.lx, options, seed);
+  INFO(plan.strategy());
+  const auto results = applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields);
+  const auto due = drawn.by_plain_loops();
+  for (std::size_t n = 0; n < due.size(); ++n) {
+    const bool is_single =
+        drawn.is_single || (n < drawn.outputs.size() && drawn.outputs[n].is_single);
+    CHECK(largest_miss(results[n], due[n]) < allowed_in(is_single));
+  }
+  CHECK((applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields) == results));
+}
+
 }  // namespace
 
 TEST_EVERYWHERE("Drawn operators agree with plain loops, and give the same bits twice",
                 drawn_operators) {
-  for (const unsigned seed : seeds_for(seeds_given, 8)) {
+  for (const unsigned seed : seeds_for(core::environment("SEMTUNE_TEST_DRAWS"), 8)) {
     const DrawnOperator drawn(seed, false);
-    INFO(fmt::format("seed {}, dim {}, lx {}, lxd {}\n{}", seed, drawn.dim, drawn.lx, drawn.lxd,
-                     drawn.source()));
-    const Plan plan = plan_with_drawn_strategy(drawn.lx, drawn.options(), seed);
-    INFO(plan.strategy());
-    const auto results = applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields);
-    const auto due = drawn.by_plain_loops();
-    for (std::size_t n = 0; n < due.size(); ++n) {
-      const bool is_single =
-          drawn.is_single || (n < drawn.outputs.size() && drawn.outputs[n].is_single);
-      CHECK(largest_miss(results[n], due[n]) < allowed_in(is_single));
-    }
-    CHECK((applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields) == results));
+    check_against_plain_loops(drawn, drawn.options(), seed);
+  }
+}
+
+// Few draws have two points along each direction, so the test above seldom meets this family.
+TEST_ON_GPUS("Drawn operators agree with plain loops in the family corners", drawn_corners,
+             "[unsanitized]") {
+  const std::vector<unsigned> seeds = seeds_for(core::environment("SEMTUNE_TEST_DRAWS"), 4);
+  unsigned seed = seeds.front();
+  for (std::size_t found = 0; found < seeds.size(); ++seed) {
+    const DrawnOperator drawn(seed, false);
+    const auto is_larger = [](const DrawnArray& array) { return array.side > 2; };
+    if (drawn.lx > 2 || drawn.lxd != 2 * static_cast<int>(found % 2) || drawn.has_sum ||
+        std::ranges::any_of(drawn.fields, is_larger) ||
+        std::ranges::any_of(drawn.outputs, is_larger))
+      continue;
+    check_against_plain_loops(drawn, drawn.options().strategy("corners"), seed);
+    ++found;
   }
 }
 
 TEST_EVERYWHERE("A diagonal and its point blocks agree with the operator on unit vectors",
                 drawn_diagonals) {
-  for (const unsigned seed : seeds_for(seeds_given, 2)) {
+  for (const unsigned seed : seeds_for(core::environment("SEMTUNE_TEST_DRAWS"), 2)) {
     const DrawnOperator drawn(seed, true);
     INFO(fmt::format("seed {}, dim {}, lx {}, lxd {}\n{}", seed, drawn.dim, drawn.lx, drawn.lxd,
                      drawn.source()));
@@ -170,9 +188,9 @@ TEST_CASE("Drawn operators and their checks compile with the real hipRTC and NVR
   Sandbox box;
   box.share_binaries();
   const core::Target target = core::target_named(GENERATE("gfx90a", "sm_90"));
-  SKIP_UNLESS(target.backend == core::Backend::hip ? SEMTUNE_WITH_HIP : SEMTUNE_WITH_CUDA,
-              "built without it");
-  for (const unsigned seed : seeds_for(seeds_given, 6)) {
+  const std::array is_built{SEMTUNE_WITH_HIP, SEMTUNE_WITH_CUDA};
+  SKIP_UNLESS(is_built.at(target.backend == core::Backend::cuda) != 0, "built without it");
+  for (const unsigned seed : seeds_for(core::environment("SEMTUNE_TEST_DRAWS"), 6)) {
     const bool assembles = seed % 3 == 2;
     const DrawnOperator drawn(seed, assembles);
     INFO(fmt::format("seed {} on {}", seed, target.arch));

@@ -11,7 +11,7 @@ void is_refused(const std::string& words, const std::function<void()>& work) {
 Storage three() { return Storage().components(3); }
 
 Operator doubling_three(const Storage& of_output = three(), const Storage& of_input = three(),
-                        Terms more = {}) {
+                        Terms more = Terms::direct) {
   Operator op("doubling", R"(
     void pointwise(Node, Output (&f)[3], const Field (&u)[3]) {
       for (int c = 0; c < 3; ++c) f[c].direct = 2 * u[c].value;

@@ -17,7 +17,7 @@ Storage in_turn(int components) {
 struct Factor {
   double value;
 };
-Operator counting(Terms more = {}) {
+Operator counting(Terms more = Terms::direct) {
   return Operator("counting", R"(
     struct Factor { double value; };
     void pointwise(Node, Output (&n)[2], const Factor& factor) { n[1].direct = factor.value; })")

@@ -14,6 +14,7 @@ Family one_d_family();
 Family matrix_family();
 Family simd_family();
 Family batch_family();
+Family corners_family();
 Family diagonal_family();
 
 // An element's scratch is on the stack, and glibc can give a thread as little as 2 MiB.
