@@ -15,7 +15,8 @@ INTRODUCTION = """# API reference
 Fortran module, [semtune.f90](../include/semtune/semtune.f90), has every function and constant of
 the C interface under the same name.
 
-The sections are [C](#c), [C with MPI](#c-with-mpi), [C++](#c-1) and [Python](#python).
+The sections are [C](#c), [C with MPI](#c-with-mpi), [C with libCEED](#c-with-libceed),
+[C++](#c-1) and [Python](#python).
 """
 
 
@@ -127,5 +128,6 @@ if __name__ == "__main__":
     print(INTRODUCTION)
     print("## C\n", *c_reference("semtune.h"), sep="\n")
     print("## C with MPI\n", *c_reference("semtune_mpi.h"), sep="\n")
+    print("## C with libCEED\n", *c_reference("semtune_ceed.h"), sep="\n")
     print("## C++\n", *cpp_reference(), sep="\n")
     print("## Python\n", *python_reference(), sep="\n")

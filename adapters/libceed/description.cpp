@@ -1,6 +1,7 @@
 #include "libceed/description.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace semtune::ceed {
 namespace {
@@ -88,6 +89,8 @@ Side side_of(std::span<GivenField> fields, const Description& op, Spaces& spaces
     const Operand wanted{.vector = field->vector,
                          .space = spaces.of(field->restriction, lx, op.dim),
                          .lx = field->has_nodes() ? lx : 0};
+    if (wanted.space->places != std::lround(std::pow(lx, op.dim)))
+      throw Unsuited("a restriction and its basis differ in their nodes");
     auto operand = std::ranges::find_if(side.operands, [&](const Operand& other) {
       return other.vector == wanted.vector && other.space == wanted.space && other.lx == wanted.lx;
     });

@@ -22,7 +22,7 @@ SEMTUNE_INLINE T* in_global_memory(T* array) {
 template <class T>
 SEMTUNE_INLINE T* locate(T* array, unsigned first, int step) {
   array = in_global_memory(array);
-#if SEMTUNE_KNOB_ADDRESS
+#if SEMTUNE_KNOB_ADDRESS && !defined(SEMTUNE_CPU)
   const void* const untyped = array;
   const unsigned offset = (first + step) * static_cast<unsigned>(sizeof(T));
   return reinterpret_cast<T*>(static_cast<char*>(const_cast<void*>(untyped)) + offset);

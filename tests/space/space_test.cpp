@@ -80,6 +80,10 @@ std::set<std::pair<std::string, int>> seeds_in_use() {
       .source = "pointwise"};
   for (const Assembly part : {Assembly::none, Assembly::diagonal})
     note_seeds(3, {.own = {.op = std::make_shared<Declaration>(own)}, .assemble = part});
+  Declaration heavy = own;
+  heavy.inputs.push_back({.name = "q", .layout = Layout::interleaved, .length = 19});
+  for (const int lx : {2, 4}) note_seeds(lx, {.own = {.op = std::make_shared<Declaration>(heavy)}});
+  note_seeds(2, {});
   note_seeds(16, {.op = "ax_stress"});
   note_seeds(4, {.op = "advect", .lxd = 6});
   const Declaration fused{

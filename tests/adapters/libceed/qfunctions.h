@@ -2,8 +2,10 @@
 // again.
 #pragma once
 
-#include <ceed.h>
-#include <math.h>  // NOLINT(modernize-deprecated-headers): QFunctions include it so
+#include <ceed/types.h>
+#if !defined(CEED_RUNNING_JIT_PASS)
+#include <cmath>
+#endif
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): CEED_QFUNCTION makes an array of the file's name.
 
