@@ -1,6 +1,7 @@
 #include "common/arrays.hpp"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,7 +13,8 @@ namespace {
 // The system's write fails on an address that a plain read would crash on.
 bool host_can_read(const void* memory) {
   const int file = memfd_create("semtune", MFD_CLOEXEC);
-  const bool can_read = write(file, memory, 1) == 1;
+  // A sanitizer would look at the address in the library's own write.
+  const bool can_read = syscall(SYS_write, file, memory, 1) == 1;
   close(file);
   return can_read;
 }

@@ -17,7 +17,10 @@ void require_plain_data(const ContextWords& context, Adapter& adapter) {
   for (const std::uint64_t word : context) {
     if (word >> 16U == 0 || word >> 57U != 0) continue;
     const auto* address = std::bit_cast<const void*>(word);
-    if (access.is_on_host(address) || adapter.device().allocation_id(address) != 0)
+    // A small integer that is followed by padding can look like an address on the host.
+    const bool may_be_padded = std::abs(std::int64_t{static_cast<std::int32_t>(word)}) < 1 << 16;
+    if ((!may_be_padded && access.is_on_host(address)) ||
+        adapter.device().allocation_id(address) != 0)
       throw Unsuited("its context holds a pointer");
   }
 }

@@ -64,7 +64,25 @@ struct BatchLayout {
       : cube(of), by_lines(lines), keeps_terms(terms) {}
 };
 
-// After the fields' cubes come one for the sums, and one for each term that is worked on at a time.
+// Lists the pairs of terms, without their order, of which the output has at least one. The direct
+// term is 0, and those of the directions count from 1.
+struct TermPairs {
+  static constexpr int most = 10;
+  int lower[most] = {},
+      upper[most] = {};  // NOLINT(modernize-avoid-c-arrays): kernels have no others
+  int count = 0;
+
+  constexpr TermPairs(int dim, int first_of_output, int end_of_output) {
+    for (int low = 0; low < end_of_output; ++low) {
+      for (int high = greater(low, first_of_output); high <= dim; ++high) {
+        lower[count] = low;
+        upper[count++] = high;
+      }
+    }
+  }
+};
+
+// After the fields' cubes come one for the sums, and one for each pair that is worked on at a time.
 struct DiagonalLayout {
   BatchCube cube;
   int terms;

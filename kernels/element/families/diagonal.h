@@ -4,7 +4,8 @@
 // it with a 1 for each of those in turn gives the columns of that small matrix. The entry for a
 // node is the sum, over the points and over that matrix, of each entry times the node's polynomial
 // or its derivative, twice. Such a product has a factor for each direction, so it is summed as a
-// restriction is, with one of three matrices along each direction.
+// restriction is, with one of three matrices along each direction. An entry and its mirror image
+// have the same factors, so they are added first.
 #pragma once
 
 #include "element/batch.h"
@@ -16,8 +17,14 @@ namespace kernel {
 constexpr int unknowns = SEMTUNE_UNKNOWNS;
 constexpr int first_term = SEMTUNE_FIRST_TERM;
 constexpr int end_term = SEMTUNE_END_TERM;
-constexpr int terms_at_a_time = lesser(SEMTUNE_KNOB_TERMS, end_term - first_term);
-constexpr DiagonalLayout layout{cube_layout, terms_at_a_time};
+constexpr TermPairs pairs{dim, first_term, end_term};
+constexpr int pairs_at_a_time = lesser(SEMTUNE_KNOB_TERMS, pairs.count);
+constexpr int pair_count = pairs.count;
+template <int Pair>
+constexpr int lower_term = pairs.lower[Pair];
+template <int Pair>
+constexpr int upper_term = pairs.upper[Pair];
+constexpr DiagonalLayout layout{cube_layout, pairs_at_a_time};
 constexpr int sum_cube = fields;
 constexpr int term_cube = fields + 1;
 using Entries = Slots<0>;
@@ -36,55 +43,78 @@ SEMTUNE_INLINE real& slope_of(FieldOrOutput& terms) {
   return Term == 1 ? terms.r : Term == 2 ? terms.s : terms.t;
 }
 
-// Gives the terms of one component of the output, for a 1 in one term of one of the unknown's.
-template <int Given, int... In>
-SEMTUNE_INLINE Output response_at(const Arguments& arguments, const Batch& batch,
-                                  const BatchPlace& place, int row, int column,
-                                  Indices<In...> /*fields*/) {
+template <int Term>
+SEMTUNE_INLINE real term_of(Output& terms) {
+  return Term == 0 ? terms.direct : slope_of<Term>(terms);
+}
+
+// Gives the terms of one component of the output, for a 1 in each term of one of the unknown's. The
+// calls stand together so that the compiler shares what they have in common, and drops those that
+// are not used.
+template <int... In>
+SEMTUNE_INLINE void respond_at(const Arguments& arguments, const Batch& batch,
+                               const BatchPlace& place, int row, int column, Output* to_each_term,
+                               Indices<In...> /*fields*/) {
   Coefficients coefficients;
   coefficients.read(arguments, place.index, 0);
   Point point;
   SEMTUNE_UNROLL
   for (int n = 0; n < fields; ++n) point.field[n] = batch.field_at(n, place);
-  Field unit[unknowns] = {};
-  Output response[unknowns] = {};
-  SEMTUNE_UNROLL
-  for (int c = 0; c < unknowns; ++c)
-    (Given == 0 ? unit[c].value : slope_of<Given>(unit[c])) = c == column ? 1 : 0;
-  Pointwise(arguments, place.element).with_coefficients(coefficients, [&](auto&&... given) {
-    respond(location_of(place.q), response, unit, point.parameter<In>()..., given...);
+  const Pointwise function(arguments, place.element);
+  for_each_index(Count<0, dim + 1>{}, [&](auto index) {
+    constexpr int term = decltype(index)::value;
+    Field unit[unknowns] = {};
+    Output response[unknowns] = {};
+    SEMTUNE_UNROLL
+    for (int c = 0; c < unknowns; ++c)
+      (term == 0 ? unit[c].value : slope_of<term>(unit[c])) = c == column ? 1 : 0;
+    // The function may take its fields by reference, and change them.
+    Point fresh = point;
+    function.with_coefficients(coefficients, [&](auto&&... given) {
+      respond(location_of(place.q), response, unit, fresh.parameter<In>()..., given...);
+    });
+    to_each_term[term] = response[0];
+    SEMTUNE_UNROLL
+    for (int c = 1; c < unknowns; ++c)
+      to_each_term[term] = c == row ? response[c] : to_each_term[term];
   });
-  Output chosen = response[0];
-  SEMTUNE_UNROLL
-  for (int c = 1; c < unknowns; ++c) chosen = c == row ? response[c] : chosen;
-  return chosen;
 }
 
-// Adds to the sums what the terms from `First` give, for one term of the unknown.
-template <int Given, int First>
-SEMTUNE_INLINE void add_terms(const Arguments& arguments, const Batch& batch, int row, int column) {
-  using Some = Count<First, lesser(First + terms_at_a_time, end_term)>;
+template <int Pair>
+SEMTUNE_INLINE real entry_for(Output* to_each_term) {
+  constexpr int lower = lower_term<Pair>;
+  constexpr int upper = upper_term<Pair>;
+  if constexpr (upper >= end_term) return term_of<lower>(to_each_term[upper]);
+  if constexpr (lower < first_term || lower == upper) return term_of<upper>(to_each_term[lower]);
+  return term_of<upper>(to_each_term[lower]) + term_of<lower>(to_each_term[upper]);
+}
+
+// Adds to the sums what the pairs from `First` give.
+template <int First>
+SEMTUNE_INLINE void add_pairs(const Arguments& arguments, const Batch& batch, int row, int column) {
+  using Some = Count<First, lesser(First + pairs_at_a_time, pair_count)>;
   batch.for_each_place<points_1d, false>([&](int /*turn*/, const BatchPlace& place) {
-    Output response = response_at<Given>(arguments, batch, place, row, column, FieldArrays{});
+    Output to_each_term[dim + 1];
+    respond_at(arguments, batch, place, row, column, to_each_term, FieldArrays{});
     for_each_index(Some{}, [&](auto index) {
-      constexpr int term = decltype(index)::value;
-      batch.cube(term_cube + term - First)[place.in_cube] =
-          term == 0 ? response.direct : slope_of<term>(response);
+      constexpr int pair = decltype(index)::value;
+      batch.cube(term_cube + pair - First)[place.in_cube] = entry_for<pair>(to_each_term);
     });
   });
   batch_barrier();
   Batch::towards_nodes([&](auto along) {
     for_each_index(Some{}, [&](auto index) {
       constexpr int direction = decltype(along)::value;
-      constexpr int term = decltype(index)::value;
-      constexpr int slopes = (term == direction + 1 ? 1 : 0) + (Given == direction + 1 ? 1 : 0);
+      constexpr int pair = decltype(index)::value;
+      constexpr int slopes =
+          (lower_term<pair> == direction + 1 ? 1 : 0) + (upper_term<pair> == direction + 1 ? 1 : 0);
       batch.multiply_lines<direction, Entries::side, points_1d, Entries::side, 1>(
-          term_cube + term - First, term_cube + term - First,
+          term_cube + pair - First, term_cube + pair - First,
           [](int l, int q) { return product_table[q + points_1d * (l + Entries::side * slopes)]; });
     });
   });
   batch.for_each_place<Entries::side, false>([&](int /*turn*/, const BatchPlace& place) {
-    real sum = Given == 0 && First == first_term ? 0 : batch.cube(sum_cube)[place.in_cube];
+    real sum = First == 0 ? 0 : batch.cube(sum_cube)[place.in_cube];
     for_each_index(Some{}, [&](auto index) {
       sum += batch.cube(term_cube + decltype(index)::value - First)[place.in_cube];
     });
@@ -94,16 +124,13 @@ SEMTUNE_INLINE void add_terms(const Arguments& arguments, const Batch& batch, in
 }
 
 SEMTUNE_INLINE void run_batch(const Arguments& arguments, DiagonalMemory& memory, unsigned number) {
-  constexpr int rounds = covering(end_term - first_term, terms_at_a_time);
   const Batch batch(arguments, memory.values, number);
   batch.read_fields();
   SEMTUNE_ROLLED
   for (int entry = 0; entry < Entries::count; ++entry) {
     const int row = Entries::count == unknowns ? entry : entry / unknowns;
-    for_each_index(Count<0, (dim + 1) * rounds>{}, [&](auto index) {
-      constexpr int n = decltype(index)::value;
-      add_terms<n / rounds, first_term + n % rounds * terms_at_a_time>(arguments, batch, row,
-                                                                       entry % unknowns);
+    for_each_index(Count<0, covering(pair_count, pairs_at_a_time)>{}, [&](auto round) {
+      add_pairs<decltype(round)::value * pairs_at_a_time>(arguments, batch, row, entry % unknowns);
     });
     batch.for_each_place<Entries::side, false>([&](int /*turn*/, const BatchPlace& place) {
       batch.store_node<Entries>(entry, place, batch.cube(sum_cube)[place.in_cube]);

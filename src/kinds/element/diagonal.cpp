@@ -5,6 +5,7 @@
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
 #include "support/parallel.hpp"
+#include "with_host/batch_layout.h"
 
 namespace semtune::core {
 namespace {
@@ -98,7 +99,8 @@ DiagonalProblem::DiagonalProblem(const ElementProblem& of, const ProblemSpec& sp
       linear_(of.with(first_pair_of(of.op).without_numbering())) {
   const Terms given = of.op.outputs.front().terms;
   const int first_term = has_direct_term(given) ? 0 : 1;
-  terms = (has_flux_terms(given) ? shape.dim + 1 : 1) - first_term;
+  const int end_term = has_flux_terms(given) ? shape.dim + 1 : 1;
+  terms = kernel::TermPairs(shape.dim, first_term, end_term).count;
   is_users_own = true;
   declaration = of.declaration;
   reference_source = ReferenceSource::compiled;
@@ -108,7 +110,7 @@ DiagonalProblem::DiagonalProblem(const ElementProblem& of, const ProblemSpec& sp
                                    .hash = hash_of(name_of(spec.assemble))};
   own_files["operator.h"] = of.own_files.at("operator.h") + response_function(linear_.op);
   operator_macros += macro("UNKNOWNS", of.op.inputs.front().components()) +
-                     macro("FIRST_TERM", first_term) + macro("END_TERM", first_term + terms);
+                     macro("FIRST_TERM", first_term) + macro("END_TERM", end_term);
   parameter_macros +=
       macro("PRODUCTS", real_literals(products_of(basis, interpolation_of_entries(*this))));
 }

@@ -13,7 +13,7 @@ class DiagonalProblem final : public ElementProblem {
   // components.
   DiagonalProblem(const ElementProblem& of, const ProblemSpec& spec);
 
-  int terms;  // of the output, which are the direct one and the fluxes, as far as it has them
+  int terms;  // counts the pairs of terms that the kernel sums
 
   [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;

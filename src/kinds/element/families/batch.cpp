@@ -94,9 +94,10 @@ Family batch_family() {
 }
 
 Family diagonal_family() {
-  return batch::with_knobs("diagonal",
-                           {{.name = "terms", .default_value = 4, .least = 1, .most = 4}},
-                           CommonOrder::always());
+  return batch::with_knobs(
+      "diagonal",
+      {{.name = "terms", .default_value = 4, .least = 1, .most = kernel::TermPairs::most}},
+      CommonOrder::always());
 }
 
 }  // namespace semtune::core
