@@ -51,6 +51,16 @@ void write_neko_unit(const std::filesystem::path& parent, const neko::Kernel& ke
   write_whole(write_unit(parent, *problem, target, candidate.source) / "operator.h", text);
 }
 
+// The back end for libCEED has one file that each QFunction's source starts with.
+void write_libceed_unit(const std::filesystem::path& parent, const Target& target) {
+  const auto problem = make_problem(5, {.op = "mass"});
+  const Candidate candidate = Space(*problem, target).candidate(problem->default_strategy(target));
+  write_whole(write_unit(parent, *problem, target, candidate.source) / "operator.h",
+              "#pragma once\n#include \"platform/more_math.h\"\n" +
+                  problem->own_files.at("operator.h") +
+                  "namespace kernel::op {\n#include \"libceed/source/semtune_qfunction.h\"\n}\n");
+}
+
 void write_units_of(const std::filesystem::path& parent, const RequestFile& request,
                     const Target& target) {
   const auto own = make_problem(request.lx, request.options.resolve().problem);
@@ -98,6 +108,7 @@ int main(int argc, char** argv) try {
       if (!target.is_gpu() && !kernel.op->own.files.empty())
         write_neko_unit(parent, kernel, target);
     }
+    write_libceed_unit(parent, target);
     for (const RequestFile& request : requests) write_units_of(parent, request, target);
   }
 } catch (const std::exception& error) {
