@@ -68,8 +68,8 @@ struct BatchLayout {
 // term is 0, and those of the directions count from 1.
 struct TermPairs {
   static constexpr int most = 10;
-  int lower[most] = {},
-      upper[most] = {};  // NOLINT(modernize-avoid-c-arrays): kernels have no others
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): kernels have no standard library.
+  int lower[most] = {}, upper[most] = {};
   int count = 0;
 
   constexpr TermPairs(int dim, int first_of_output, int end_of_output) {

@@ -88,9 +88,10 @@ int main(int argc, char** argv) try {
       const auto problem = make_problem(op.takes_lx ? 4 : 0, {.op = op.name});
       write_candidate(*problem, problem->default_strategy(target));
     }
-    if (target.is_gpu()) write_candidate(*make_problem(4, {.op = "opgrad"}), make_strategy("flat"));
-    if (target.is_gpu())
+    if (target.is_gpu()) {
+      write_candidate(*make_problem(4, {.op = "opgrad"}), make_strategy("flat"));
       write_candidate(*make_problem(2, {.op = "ax_helm", .lxd = 2}), make_strategy("corners"));
+    }
     const auto dealiased = make_problem(2, {.op = "advect_scalar", .lxd = 3});
     for (const Strategy& strategy : seeded_strategies({*dealiased, target}, Effort::quick))
       write_candidate(*dealiased, strategy);
