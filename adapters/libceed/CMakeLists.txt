@@ -9,9 +9,11 @@ semtune_unite_by_folder(semtune_ceed "^$")
 target_link_libraries(semtune_ceed PUBLIC semtune
                       PRIVATE semtune_adapter_common semtune_libceed OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 target_link_options(semtune_ceed PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-# libCEED has no soname, so the installed library keeps the folder of the one that it was built for.
-set_target_properties(semtune_ceed PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME ceed
-                                              INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(semtune_ceed PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME ceed)
+# LD_PRELOAD also reaches the processes that a program starts, such as the compiler's workers, which know
+# nothing of libCEED. So the installed library keeps the folder of the one that it was built for.
+cmake_path(GET CEED_LIBRARY PARENT_PATH ceed_folder)
+set_property(TARGET semtune_ceed APPEND PROPERTY INSTALL_RPATH ${ceed_folder})
 
 # A QFunction's source is compiled with these beside the library. The first has all that it needs of
 # libCEED, so the others are empty.
