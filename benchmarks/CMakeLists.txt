@@ -30,5 +30,11 @@ endif()
 add_executable(summary summary.cpp)
 target_link_libraries(summary PRIVATE semtune_core)
 
+add_executable(replay replay.cpp)
+target_link_libraries(replay PRIVATE semtune_core CLI11::CLI11)
+
+add_executable(without_seeds without_seeds.cpp)
+target_link_libraries(without_seeds PRIVATE semtune_core CLI11::CLI11)
+
 add_executable(write_seeds write_seeds.cpp)
 target_link_libraries(write_seeds PRIVATE semtune_core)

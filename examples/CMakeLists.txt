@@ -5,7 +5,8 @@ if(NOT TARGET semtune::semtune)
   find_package(semtune REQUIRED)
 endif()
 
-foreach(source ax_helm.cpp cg_update.cpp diffusion.cpp elasticity.cpp own_operator.c poisson.cpp)
+foreach(source ax_helm.cpp cg_update.cpp diffusion.cpp elasticity.cpp kernel/blur.cpp own_operator.c
+               poisson.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(example_${name} ${source})
   target_link_libraries(example_${name} PRIVATE semtune::semtune)

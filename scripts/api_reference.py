@@ -80,12 +80,18 @@ def cpp_declaration(head: str, body: str) -> str:
 
 
 def cpp_reference() -> Iterator[str]:
-    text = (ROOT / "include/semtune/semtune.hpp").read_text()
     yield "All of this is in the namespace `semtune`. A call that fails throws `Error`.\n"
+    for header in ("semtune.hpp", "semtune_kernel.hpp"):
+        yield f"`<semtune/{header}>` has these:\n"
+        yield cpp_header(header)
+
+
+def cpp_header(header: str) -> str:
+    text = (ROOT / "include/semtune" / header).read_text()
     code = text.split("namespace semtune {")[1].split("}  // namespace semtune")[0]
     code = re.sub(r"namespace detail \{.*// namespace detail", "", code, flags=re.DOTALL)
     declarations = "\n\n".join(cpp_declaration(head, body) for head, body in statements(code))
-    yield fenced("cpp", re.sub(r"\[\[nodiscard\]\] |inline ", "", declarations))
+    return fenced("cpp", re.sub(r"\[\[nodiscard\]\] |inline ", "", declarations))
 
 
 def is_public(method: ast.FunctionDef) -> bool:

@@ -43,7 +43,7 @@ set_source_files_properties(support/main.cpp fuzz/parsers.cpp PROPERTIES SKIP_PR
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 semtune_unite_by_folder(semtune_tests "/support/main\\.cpp$|/fuzz/parsers\\.cpp$")
 if(NOT only_threads)
-  add_dependencies(semtune_tests semtune_cli example_ax_helm example_cg_update example_diffusion
+  add_dependencies(semtune_tests semtune_cli example_ax_helm example_blur example_cg_update example_diffusion
                    example_elasticity example_own_operator example_poisson)
 endif()
 
@@ -81,9 +81,11 @@ endif()
 
 target_compile_definitions(semtune_tests PRIVATE SEMTUNE_WITH_FORTRAN=$<BOOL:${SEMTUNE_FORTRAN}>)
 if(SEMTUNE_FORTRAN AND NOT only_threads)
-  add_executable(fortran_calls api/fortran_calls.f90)
-  target_link_libraries(fortran_calls PRIVATE semtune::fortran)
-  add_dependencies(semtune_tests fortran_calls example_fortran example_own_operator_fortran)
+  foreach(program fortran_calls fortran_kernel)
+    add_executable(${program} api/${program}.f90)
+    target_link_libraries(${program} PRIVATE semtune::fortran)
+  endforeach()
+  add_dependencies(semtune_tests fortran_calls fortran_kernel example_fortran example_own_operator_fortran)
 endif()
 if(SEMTUNE_FORTRAN AND SEMTUNE_MPI)
   find_package(MPI REQUIRED COMPONENTS Fortran)

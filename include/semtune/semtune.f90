@@ -32,7 +32,11 @@ module semtune
             semtune_device_wave_size, semtune_device_allocate, semtune_device_free, &
             semtune_device_copy, semtune_device_fill, semtune_device_synchronize, &
             semtune_device_allocation_id
-  public :: semtune_reference, semtune_log_callback, semtune_interrupt
+  public :: semtune_kernel_create, semtune_kernel_destroy, semtune_kernel_json, &
+            semtune_kernel_set_sample, semtune_kernel_set_reference, semtune_kernel_tune_or_load, &
+            semtune_options_set_kernel, semtune_launch, semtune_launch_sized, &
+            semtune_plan_argument_type
+  public :: semtune_reference, semtune_kernel_reference, semtune_log_callback, semtune_interrupt
 
   integer, parameter, public :: SEMTUNE_SUCCESS = 0, SEMTUNE_BAD_ARGUMENT = 1, &
     SEMTUNE_BAD_PIN = 2, SEMTUNE_CACHE_MISS = 3, SEMTUNE_NO_DEVICE = 4, SEMTUNE_NO_MEMORY = 5, &
@@ -70,6 +74,10 @@ module semtune
     type(c_ptr) :: handle = c_null_ptr
   end type semtune_operator
 
+  type, public :: semtune_kernel
+    type(c_ptr) :: handle = c_null_ptr
+  end type semtune_kernel
+
   type, public :: semtune_numbering
     type(c_ptr) :: handle = c_null_ptr
     integer, private :: lx = 0, dim = 3, elements = 0
@@ -88,6 +96,13 @@ module semtune
       type(c_ptr), intent(in) :: outputs(*), inputs(*)
       type(c_ptr), value :: user_data
     end subroutine semtune_reference
+    integer(c_int) function semtune_kernel_reference(sizes, arguments, bytes, user_data) bind(c)
+      import
+      integer(c_int64_t), intent(in) :: sizes(*)
+      type(c_ptr), intent(in) :: arguments(*)
+      integer(c_size_t), intent(in) :: bytes(*)
+      type(c_ptr), value :: user_data
+    end function semtune_kernel_reference
     ! The message ends at its first c_null_char.
     subroutine semtune_log_callback(level, message, user_data) bind(c)
       import
@@ -167,7 +182,89 @@ module semtune
     module procedure apply_sized_32, apply_sized_64
   end interface semtune_apply_sized
 
+  ! A kernel's sizes may have 32 or 64 bits. A launch with none takes the plan's.
+  interface semtune_kernel_tune_or_load
+    module procedure kernel_tune_or_load_32, kernel_tune_or_load_64
+  end interface semtune_kernel_tune_or_load
+
+  interface semtune_options_set_kernel
+    module procedure set_kernel_32, set_kernel_64
+  end interface semtune_options_set_kernel
+
+  interface semtune_launch
+    module procedure launch_32, launch_64
+  end interface semtune_launch
+
+  interface semtune_launch_sized
+    module procedure launch_sized_32, launch_sized_64
+  end interface semtune_launch_sized
+
   interface
+    integer(c_int) function c_kernel_create(description, kernel) &
+        bind(c, name='semtune_kernel_create')
+      import
+      character(kind=c_char), intent(in) :: description(*)
+      type(c_ptr), intent(inout) :: kernel
+    end function c_kernel_create
+    subroutine c_kernel_destroy(kernel) bind(c, name='semtune_kernel_destroy')
+      import
+      type(c_ptr), value :: kernel
+    end subroutine c_kernel_destroy
+    pure type(c_ptr) function c_kernel_json(kernel) bind(c, name='semtune_kernel_json')
+      import
+      type(c_ptr), value :: kernel
+    end function c_kernel_json
+    integer(c_int) function c_kernel_set_sample(kernel, argument, values, bytes) &
+        bind(c, name='semtune_kernel_set_sample')
+      import
+      type(c_ptr), value :: kernel, values
+      character(kind=c_char), intent(in) :: argument(*)
+      integer(c_size_t), value :: bytes
+    end function c_kernel_set_sample
+    integer(c_int) function c_kernel_set_reference(kernel, reference, user_data) &
+        bind(c, name='semtune_kernel_set_reference')
+      import
+      type(c_ptr), value :: kernel, user_data
+      type(c_funptr), value :: reference
+    end function c_kernel_set_reference
+    integer(c_int) function c_kernel_tune_or_load(kernel, sizes, n_sizes, options, plan) &
+        bind(c, name='semtune_kernel_tune_or_load')
+      import
+      type(c_ptr), value :: kernel, options
+      integer(c_int64_t), intent(in) :: sizes(*)
+      integer(c_int), value :: n_sizes
+      type(c_ptr), intent(inout) :: plan
+    end function c_kernel_tune_or_load
+    integer(c_int) function c_options_set_kernel(options, kernel, sizes, n_sizes) &
+        bind(c, name='semtune_options_set_kernel')
+      import
+      type(c_ptr), value :: options, kernel
+      integer(c_int64_t), intent(in) :: sizes(*)
+      integer(c_int), value :: n_sizes
+    end function c_options_set_kernel
+    integer(c_int) function c_launch(plan, sizes, n_sizes, arguments, n_arguments, stream) &
+        bind(c, name='semtune_launch')
+      import
+      type(c_ptr), value :: plan, stream
+      integer(c_int64_t), intent(in) :: sizes(*)
+      type(c_ptr), intent(in) :: arguments(*)
+      integer(c_int), value :: n_sizes, n_arguments
+    end function c_launch
+    integer(c_int) function c_launch_sized(plan, sizes, n_sizes, arguments, bytes, n_arguments, &
+                                           stream) bind(c, name='semtune_launch_sized')
+      import
+      type(c_ptr), value :: plan, stream
+      integer(c_int64_t), intent(in) :: sizes(*)
+      type(c_ptr), intent(in) :: arguments(*)
+      integer(c_size_t), intent(in) :: bytes(*)
+      integer(c_int), value :: n_sizes, n_arguments
+    end function c_launch_sized
+    pure type(c_ptr) function c_plan_argument_type(plan, n) &
+        bind(c, name='semtune_plan_argument_type')
+      import
+      type(c_ptr), value :: plan
+      integer(c_int), value :: n
+    end function c_plan_argument_type
     pure integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
       import
       type(c_ptr), value :: text
@@ -1349,6 +1446,121 @@ contains
     status = apply_sized_64(plan, int(elements, c_int64_t), outputs, output_bytes, inputs, &
                             input_bytes, stream)
   end function apply_sized_32
+
+  integer function semtune_kernel_create(description, kernel) result(status)
+    character(*), intent(in) :: description
+    type(semtune_kernel), intent(inout) :: kernel
+    status = c_kernel_create(trim(description) // c_null_char, kernel%handle)
+  end function semtune_kernel_create
+
+  subroutine semtune_kernel_destroy(kernel)
+    type(semtune_kernel), intent(inout) :: kernel
+    call c_kernel_destroy(kernel%handle)
+    kernel%handle = c_null_ptr
+  end subroutine semtune_kernel_destroy
+
+  function semtune_kernel_json(kernel) result(text)
+    type(semtune_kernel), intent(in) :: kernel
+    character(length_of(c_kernel_json(kernel%handle))) :: text
+    call copy_from_c(c_kernel_json(kernel%handle), text)
+  end function semtune_kernel_json
+
+  integer function semtune_kernel_set_sample(kernel, argument, values, bytes) result(status)
+    type(semtune_kernel), intent(inout) :: kernel
+    character(*), intent(in) :: argument
+    type(c_ptr), intent(in) :: values
+    integer(c_size_t), intent(in) :: bytes
+    status = c_kernel_set_sample(kernel%handle, trim(argument) // c_null_char, values, bytes)
+  end function semtune_kernel_set_sample
+
+  ! Without a function, the earlier one is taken away.
+  integer function semtune_kernel_set_reference(kernel, reference, user_data) result(status)
+    type(semtune_kernel), intent(inout) :: kernel
+    procedure(semtune_kernel_reference), optional :: reference
+    type(c_ptr), intent(in), optional :: user_data
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (present(reference)) address = c_funloc(reference)
+    status = c_kernel_set_reference(kernel%handle, address, or_null(user_data))
+  end function semtune_kernel_set_reference
+
+  integer function kernel_tune_or_load_64(kernel, sizes, plan, options) result(status)
+    type(semtune_kernel), intent(in) :: kernel
+    integer(c_int64_t), intent(in) :: sizes(:)
+    type(semtune_plan), intent(inout) :: plan
+    type(semtune_options), intent(in), optional :: options
+    status = c_kernel_tune_or_load(kernel%handle, sizes, size(sizes, kind=c_int), &
+                                   handle_of(options), plan%handle)
+  end function kernel_tune_or_load_64
+
+  integer function kernel_tune_or_load_32(kernel, sizes, plan, options) result(status)
+    type(semtune_kernel), intent(in) :: kernel
+    integer(c_int32_t), intent(in) :: sizes(:)
+    type(semtune_plan), intent(inout) :: plan
+    type(semtune_options), intent(in), optional :: options
+    status = kernel_tune_or_load_64(kernel, int(sizes, c_int64_t), plan, options)
+  end function kernel_tune_or_load_32
+
+  integer function set_kernel_64(options, kernel, sizes) result(status)
+    type(semtune_options), intent(inout) :: options
+    type(semtune_kernel), intent(in) :: kernel
+    integer(c_int64_t), intent(in) :: sizes(:)
+    status = c_options_set_kernel(options%handle, kernel%handle, sizes, size(sizes, kind=c_int))
+  end function set_kernel_64
+
+  integer function set_kernel_32(options, kernel, sizes) result(status)
+    type(semtune_options), intent(inout) :: options
+    type(semtune_kernel), intent(in) :: kernel
+    integer(c_int32_t), intent(in) :: sizes(:)
+    status = set_kernel_64(options, kernel, int(sizes, c_int64_t))
+  end function set_kernel_32
+
+  integer function launch_sized_64(plan, sizes, arguments, bytes, stream) result(status)
+    type(semtune_plan), intent(in) :: plan
+    integer(c_int64_t), intent(in) :: sizes(:)
+    type(c_ptr), intent(in) :: arguments(:)
+    integer(c_size_t), intent(in) :: bytes(:)
+    type(c_ptr), intent(in), optional :: stream
+    if (size(bytes) /= size(arguments)) then
+      status = refusal('bytes', shape(bytes), shape(arguments))
+    else
+      status = c_launch_sized(plan%handle, sizes, size(sizes, kind=c_int), arguments, bytes, &
+                              size(arguments, kind=c_int), or_null(stream))
+    end if
+  end function launch_sized_64
+
+  integer function launch_sized_32(plan, sizes, arguments, bytes, stream) result(status)
+    type(semtune_plan), intent(in) :: plan
+    integer(c_int32_t), intent(in) :: sizes(:)
+    type(c_ptr), intent(in) :: arguments(:)
+    integer(c_size_t), intent(in) :: bytes(:)
+    type(c_ptr), intent(in), optional :: stream
+    status = launch_sized_64(plan, int(sizes, c_int64_t), arguments, bytes, stream)
+  end function launch_sized_32
+
+  integer function launch_64(plan, sizes, arguments, stream) result(status)
+    type(semtune_plan), intent(in) :: plan
+    integer(c_int64_t), intent(in) :: sizes(:)
+    type(c_ptr), intent(in) :: arguments(:)
+    type(c_ptr), intent(in), optional :: stream
+    status = c_launch(plan%handle, sizes, size(sizes, kind=c_int), arguments, &
+                      size(arguments, kind=c_int), or_null(stream))
+  end function launch_64
+
+  integer function launch_32(plan, sizes, arguments, stream) result(status)
+    type(semtune_plan), intent(in) :: plan
+    integer(c_int32_t), intent(in) :: sizes(:)
+    type(c_ptr), intent(in) :: arguments(:)
+    type(c_ptr), intent(in), optional :: stream
+    status = launch_64(plan, int(sizes, c_int64_t), arguments, stream)
+  end function launch_32
+
+  function semtune_plan_argument_type(plan, n) result(text)
+    type(semtune_plan), intent(in) :: plan
+    integer, intent(in) :: n
+    character(length_of(c_plan_argument_type(plan%handle, int(n, c_int)))) :: text
+    call copy_from_c(c_plan_argument_type(plan%handle, int(n, c_int)), text)
+  end function semtune_plan_argument_type
 
   function semtune_plan_json(plan) result(text)
     type(semtune_plan), intent(in) :: plan

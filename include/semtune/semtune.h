@@ -345,6 +345,67 @@ SEMTUNE_API const char* semtune_plan_input_type(const semtune_plan* plan, int n)
  * alone. */
 SEMTUNE_API size_t semtune_plan_workspace_bytes(const semtune_plan* plan);
 
+/* Any kernel. docs/kernels.md has the description of a HIP or CUDA kernel of your own. */
+
+/* Holds a description, with its source. */
+typedef struct semtune_kernel semtune_kernel;
+
+/* `description` is the path of a JSON file, or the JSON itself. All its files are read at once. */
+SEMTUNE_API semtune_status semtune_kernel_create(const char* description, semtune_kernel** kernel);
+SEMTUNE_API void semtune_kernel_destroy(semtune_kernel* kernel);
+
+/* Its name, its sizes, and the arguments that a launch takes. The string lives as long as the
+ * kernel, and is NULL if that is. */
+SEMTUNE_API const char* semtune_kernel_json(const semtune_kernel* kernel);
+
+/* Kernels are verified and timed on a copy of these bytes from host memory, in the place of random
+ * values. They are the whole argument, in its own type, at the sizes that are tuned for. */
+SEMTUNE_API semtune_status semtune_kernel_set_sample(semtune_kernel* kernel, const char* argument,
+                                                     const void* values, size_t bytes);
+
+/* Does the kernel's work on the host. It gets the arguments of semtune_launch in host memory, each
+ * with its length in bytes, and may get smaller sizes than those that are tuned for. It returns 0
+ * unless it has failed. */
+typedef int (*semtune_kernel_reference)(const int64_t* sizes, void* const* arguments,
+                                        const size_t* bytes, void* user_data);
+
+/* It takes the place of the description's reference, and NULL takes it away. It is called as that
+ * of semtune_operator_set_reference is. */
+SEMTUNE_API semtune_status semtune_kernel_set_reference(semtune_kernel* kernel,
+                                                        semtune_kernel_reference reference,
+                                                        void* user_data);
+
+/* Gives a plan for these sizes, which are in the description's order. `options` may be NULL. */
+SEMTUNE_API semtune_status semtune_kernel_tune_or_load(const semtune_kernel* kernel,
+                                                       const int64_t* sizes, int n_sizes,
+                                                       const semtune_options* options,
+                                                       semtune_plan** plan);
+
+/* Copies the kernel into the options, in the place of an operator. Calls that take options, such as
+ * those for MPI and for an exported plan, then serve it, with lx 0. Without `sizes`, the option of
+ * that name gives them. */
+SEMTUNE_API semtune_status semtune_options_set_kernel(semtune_options* options,
+                                                      const semtune_kernel* kernel,
+                                                      const int64_t* sizes, int n_sizes);
+
+/* Launches the plan's kernel on `stream`, and returns at once. It takes any sizes for which the
+ * description's rules hold, and with none those of the plan. `arguments` has those without a
+ * `value`, in order: an array's address on the device, and a scalar's or a struct's on the host. */
+SEMTUNE_API semtune_status semtune_launch(const semtune_plan* plan, const int64_t* sizes,
+                                          int n_sizes, const void* const* arguments,
+                                          int n_arguments, void* stream);
+
+/* The same, with each argument's size in bytes. It refuses an array that is too short, and a scalar
+ * or a struct of another size. Without `sizes` it refuses a longer array too, which was meant for
+ * others. */
+SEMTUNE_API semtune_status semtune_launch_sized(const semtune_plan* plan, const int64_t* sizes,
+                                                int n_sizes, const void* const* arguments,
+                                                const size_t* bytes, int n_arguments, void* stream);
+
+/* The type of a launch's argument n, from 0, as the description has it, and with a * after it for
+ * an array. NULL if there is no such argument. */
+SEMTUNE_API const char* semtune_plan_argument_type(const semtune_plan* plan, int n);
+
 /* Sharing a plan. Processes can do that by any means, and semtune_mpi.h is built on these. */
 
 /* The plan as bytes, binary included. They live as long as the plan. */

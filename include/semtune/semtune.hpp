@@ -471,6 +471,10 @@ class Options {
   Options& time_limit(std::chrono::milliseconds time) {
     return set("time_limit", std::to_string(time.count()) + "ms");
   }
+  Options& budget(int evaluations) { return set("budget", std::to_string(evaluations)); }
+  Options& budget(std::chrono::milliseconds time) {
+    return set("budget", std::to_string(time.count()) + "ms");
+  }
   Options& reproducible(bool on) { return set("reproducible", on ? "on" : "off"); }
   // The word "off" would count as true.
   Options& element_list(const char*) = delete;

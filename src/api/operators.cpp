@@ -122,6 +122,9 @@ semtune_status semtune_operator_set_reference(semtune_operator* op, semtune_refe
 }
 
 semtune_status semtune_options_set_operator(semtune_options* options, const semtune_operator* op) {
-  return guarded(
-      [&] { required(options, "options")->options.own.op = required(op, "op")->op.finished(); });
+  return guarded([&] {
+    OwnObjects& own = required(options, "options")->options.own;
+    own.op = required(op, "op")->op.finished();
+    own.kernel.reset();
+  });
 }

@@ -66,12 +66,15 @@ const char* type_among(std::span<const ArraySpec> arrays, int n) {
 }  // namespace
 
 const char* semtune_plan_output_type(const semtune_plan* plan, int n) {
-  return plan != nullptr ? type_among(plan->plan.kernel().signature().outputs(), n) : nullptr;
+  return plan != nullptr && !plan->plan.is_raw()
+             ? type_among(plan->plan.kernel().signature().outputs(), n)
+             : nullptr;
 }
 
 const char* semtune_plan_input_type(const semtune_plan* plan, int n) {
-  return plan != nullptr ? type_among(plan->plan.kernel().signature().callers_inputs(), n)
-                         : nullptr;
+  return plan != nullptr && !plan->plan.is_raw()
+             ? type_among(plan->plan.kernel().signature().callers_inputs(), n)
+             : nullptr;
 }
 
 size_t semtune_plan_workspace_bytes(const semtune_plan* plan) {

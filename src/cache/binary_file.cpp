@@ -30,10 +30,11 @@ std::string_view unsealed(std::string_view format, std::string_view bytes) {
 }
 
 std::string binary_bytes(const Binary& binary) {
-  const Json about{{"source_hash", binary.source_hash},
-                   {"compiler", binary.compiler},
-                   {"registers", binary.resources.registers},
-                   {"scratch_bytes", binary.resources.scratch_bytes}};
+  Json about{{"source_hash", binary.source_hash},
+             {"compiler", binary.compiler},
+             {"registers", binary.resources.registers},
+             {"scratch_bytes", binary.resources.scratch_bytes}};
+  if (!binary.entries.empty()) about["entries"] = binary.entries;
   return sealed(format_name, json_text(about) + "\n" + binary.code);
 }
 
@@ -44,7 +45,8 @@ Binary parse_binary_named(std::string_view bytes, const std::string& arch,
   Binary binary{.code = std::string(bytes),
                 .source_hash = about.at("source_hash"),
                 .compiler = about.at("compiler"),
-                .resources = {about.at("registers"), about.at("scratch_bytes")}};
+                .resources = {about.at("registers"), about.at("scratch_bytes")},
+                .entries = about.value("entries", Words())};
   if (binary_name(binary.source_hash, arch, binary.compiler) != name)
     fail(SEMTUNE_BAD_ARGUMENT, "it is not what its name says");
   return binary;

@@ -21,6 +21,17 @@ inline Words words(Outcome /*type*/) {
   return {"winner", "tie", "slower", "spills", "wrong", "failed", "duplicate"};
 }
 
+// These start the reason for a kernel that has cost its process the device.
+constexpr std::string_view faulted_reason = "it faulted the device";
+constexpr std::string_view hung_reason = "it hung";
+
+// Records when a search that learns came to a candidate.
+struct SearchStep {
+  int evaluation = 0;  // from 1
+  double seconds = 0;
+  bool compiled = false;
+};
+
 // Records what became of one candidate.
 struct CandidateResult {
   std::string strategy;
@@ -32,6 +43,15 @@ struct CandidateResult {
   int samples = 0;  // 0 if it was not timed
   double time_us = 0;
   double spread = 0;
+  std::optional<SearchStep> step;
+};
+
+// Records how far a search that learns has gone.
+struct SearchRecord {
+  std::string subject;  // times are comparable only for the same one
+  int evaluations = 0;
+  double seconds = 0;
+  bool is_complete = false;  // a larger budget would try nothing more
 };
 
 // Records how the winner was timed.
@@ -62,6 +82,7 @@ struct Entry {
   // Circumstances cut the search or the verification short. A cache never keeps such an entry, but
   // an exported plan may have one.
   bool provisional = false;
+  std::optional<SearchRecord> search;
 
   [[nodiscard]] std::optional<Effort> effort() const {
     return timing ? std::optional(timing->effort) : std::nullopt;

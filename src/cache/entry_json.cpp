@@ -19,6 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HashedTable, name, hash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameters, integers, tables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, blocks, elements, most_blocks, most_blocks_per_unit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Schedule, threads, shared_bytes, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchStep, evaluation, seconds, compiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchRecord, subject, evaluations, seconds, is_complete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, effort, elements, bytes, time_us, ceiling_us, noise,
                                    spent_ms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CandidateResult, strategy, outcome, reason, registers,
@@ -27,8 +29,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CandidateResult, strategy, outcome, reason, r
 namespace {
 
 // The library would convert any number to a field's type, whether it fits or not. Only the bytes
-// that were timed can be past the range of an int.
+// that were timed can be past the range of an int. Knobs may be negative, and are compared with the
+// strategy before they are used.
 void check_numbers(const Json& json, const std::string& name) {
+  if (name == "knobs") return;
   if (json.is_structured()) {
     for (const auto& item : json.items())
       check_numbers(item.value(), json.is_object() ? item.key() : name);
@@ -86,6 +90,27 @@ Json key_json(const Key& key) {
           {"search_version", key.search_version}};
 }
 
+Json candidate_json(const CandidateResult& candidate) {
+  nlohmann::json json = candidate;
+  // A time of 0 would be read as a very fast kernel.
+  if (candidate.samples == 0) {
+    json.erase("time_us");
+    json.erase("spread");
+  }
+  if (candidate.step) json["step"] = *candidate.step;
+  return json;
+}
+
+CandidateResult candidate_of_json(Json json) try {
+  check_numbers(json, "a candidate");
+  if (json.at("samples") == 0) json.update({{"time_us", 0}, {"spread", 0}});
+  auto candidate = nlohmann::json(json).get<CandidateResult>();
+  if (json.contains("step")) candidate.step = field<SearchStep>(json, "step");
+  return candidate;
+} catch (const std::exception& error) {
+  fail(SEMTUNE_BAD_ARGUMENT, "candidates: {}", error.what());
+}
+
 Json entry_json(const Entry& entry) {
   Json json{{"schema", current_format},
             {"key", key_json(entry.key)},
@@ -94,35 +119,36 @@ Json entry_json(const Entry& entry) {
             {"code_hash", entry.code_hash},
             {"schedule", nlohmann::json(entry.schedule)},
             {"timing", entry.timing ? nlohmann::json(*entry.timing) : nlohmann::json()},
-            {"candidates", nlohmann::json(entry.candidates)},
+            {"candidates", Json::array()},
             {"compiler", entry.compiler},
             {"written_by", entry.written_by}};
-  // A time of 0 would be read as a very fast kernel.
-  for (Json& candidate : json["candidates"]) {
-    if (candidate["samples"] != 0) continue;
-    candidate.erase("time_us");
-    candidate.erase("spread");
-  }
+  for (const CandidateResult& candidate : entry.candidates)
+    json["candidates"].push_back(candidate_json(candidate));
+  if (!entry.schedule.knobs.empty()) json["schedule"]["knobs"] = entry.schedule.knobs;
+  if (entry.search) json["search"] = nlohmann::json(*entry.search);
   if (entry.provisional) json["provisional"] = true;
   return json;
 }
 
 Entry entry_of_json(Json json) {
   check_numbers(json, "the entry");
-  for (Json& candidate : json.at("candidates")) {
-    if (candidate.at("samples") == 0) candidate.update({{"time_us", 0}, {"spread", 0}});
-  }
-  return {.key = key_of_json(json.at("key")),
-          .strategy = field<std::string>(json, "strategy"),
-          .binary = field<std::string>(json, "binary"),
-          .code_hash = field<std::string>(json, "code_hash"),
-          .schedule = field<Schedule>(json, "schedule"),
-          .timing = json.at("timing").is_null() ? std::nullopt
-                                                : std::optional(field<Timing>(json, "timing")),
-          .candidates = field<std::vector<CandidateResult>>(json, "candidates"),
-          .compiler = field<std::string>(json, "compiler"),
-          .written_by = field<std::string>(json, "written_by"),
-          .provisional = json.value("provisional", false)};
+  Entry entry{.key = key_of_json(json.at("key")),
+              .strategy = field<std::string>(json, "strategy"),
+              .binary = field<std::string>(json, "binary"),
+              .code_hash = field<std::string>(json, "code_hash"),
+              .schedule = field<Schedule>(json, "schedule"),
+              .timing = json.at("timing").is_null() ? std::nullopt
+                                                    : std::optional(field<Timing>(json, "timing")),
+              .compiler = field<std::string>(json, "compiler"),
+              .written_by = field<std::string>(json, "written_by"),
+              .provisional = json.value("provisional", false)};
+  if (!json.at("candidates").is_array()) fail(SEMTUNE_BAD_ARGUMENT, "candidates: it is no list");
+  for (Json& candidate : json["candidates"])
+    entry.candidates.push_back(candidate_of_json(std::move(candidate)));
+  if (json["schedule"].contains("knobs"))
+    entry.schedule.knobs = field<std::map<std::string, int>>(json["schedule"], "knobs");
+  if (json.contains("search")) entry.search = field<SearchRecord>(json, "search");
+  return entry;
 }
 
 Json flat_key_json(const Key& key, Json parameters) {

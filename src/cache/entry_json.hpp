@@ -15,4 +15,7 @@ Entry entry_of_json(Json json);
 // The key with its parameters among the other fields. They start as these, in this order.
 Json flat_key_json(const Key& key, Json parameters = Json::object());
 
+Json candidate_json(const CandidateResult& candidate);
+CandidateResult candidate_of_json(Json json);
+
 }  // namespace semtune::core

@@ -31,6 +31,10 @@ struct Key {
   bool operator==(const Key&) const = default;
 };
 
+inline bool is_users_kernel(const Key& key) {
+  return key.parameters.tables.contains(HashedTable::of_rules);
+}
+
 // A key in which only the device's fields are set.
 Key key_of_device(const DeviceInfo& device);
 

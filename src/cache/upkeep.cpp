@@ -67,14 +67,13 @@ Inspection inspect(const fs::path& root, const fs::path& relative, const StaleTe
   return result;
 }
 
-// `extension` is that of the folder's own short-lived files, if it has any besides temporary ones.
+// `extension` is that of the folder's own short-lived files, besides the temporary ones.
 void add_leftovers(const fs::path& root, const fs::path& folder, const std::string& extension,
                    std::vector<CacheFile>& files) {
   const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
   for (const fs::path& file : children(folder)) {
     std::error_code gone;
-    const bool short_lived =
-        is_temporary(file) || (!extension.empty() && is_named_by_hash(file, extension));
+    const bool short_lived = is_temporary(file) || is_named_by_hash(file, extension);
     if (short_lived && fs::is_regular_file(file, gone) &&
         fs::last_write_time(file, gone) < long_ago && !gone) {
       files.push_back({file.lexically_relative(root), Condition::leftover});
@@ -111,7 +110,7 @@ void add_folder(const fs::path& root, const fs::path& folder, const StaleTest& i
     files.push_back(binary);
   }
   files.insert(files.end(), entries.begin(), entries.end());
-  add_leftovers(root, folder, "", files);
+  add_leftovers(root, folder, ".search", files);
   add_leftovers(root, folder / "bin", ".crash", files);
 }
 

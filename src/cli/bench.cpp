@@ -93,7 +93,11 @@ int run_bench(const Flags& flags) {
           bench(request, context, {.elements = elements, .listed_vectors = count});
       rows.push_back(bench_row(request, context.device_info(), result));
       if (request.problem.signature.list) rows.back()["count"] = count;
-      progress.finish(fmt::format("{:.3f} of the ceiling", rows.back()["fraction"].get<double>()));
+      if (request.problem.is_raw)
+        rows.back().update({{"ceiling_us", nullptr}, {"fraction", nullptr}});
+      progress.finish(result.ceiling_us > 0
+                          ? fmt::format("{:.3f} of the ceiling", result.ceiling_us / result.time_us)
+                          : fmt::format("{:.4g} us", result.time_us));
     }
   });
   print_rows(rows,

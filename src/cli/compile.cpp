@@ -18,6 +18,8 @@ Json row_of(const Problem& problem, const Target& target, const CompiledAhead& r
                                {"scratch_bytes", built.binary.resources.scratch_bytes},
                                {"shared_bytes", built.candidate.schedule.shared_bytes},
                                {"threads", built.candidate.schedule.threads}});
+  // A user's kernel has these only in a launch.
+  if (problem.is_raw) row.update({{"shared_bytes", nullptr}, {"threads", nullptr}});
   row["same_as"] = result.same_as ? Json(to_text(*result.same_as)) : Json();
   if (result.residency)
     row.update({{"waves", result.residency->waves}, {"limited_by", result.residency->limit}});
@@ -82,8 +84,17 @@ int run_compile(const Flags& flags) {
         if (const auto folder = disassembly_folder(flags); !folder.empty())
           rows.back()["disassembly"] = write_disassembly(folder, problem, target, result);
       }
-      for (const CompiledAhead& result : results) require_binary(problem, result.built);
-      progress.finish(fmt::format("{} built for {}", results.size(), target.arch));
+      // A user's space may have points that do not compile, and a tuning leaves those out.
+      const auto built =
+          std::ranges::count_if(results, [](const CompiledAhead& one) { return one.built.ok(); });
+      for (const CompiledAhead& result : results) {
+        if (!problem.is_raw || built == 0) require_binary(problem, result.built);
+        if (!result.built.ok())
+          report_warning(fmt::format("{} does not compile: {:.400}",
+                                     to_text(result.built.candidate.strategy),
+                                     result.built.failure));
+      }
+      progress.finish(fmt::format("{} built for {}", built, target.arch));
     });
   }
   print_rows(rows,

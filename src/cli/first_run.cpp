@@ -163,7 +163,10 @@ class FirstRun {
                 Rows& rows) const {
     Json& row = rows.emplace_back(Json{{"failure", nullptr}});
     try {
-      const Request request(task.lx, task.settings);
+      // Its time goes to as many operators as may be, and not to a search for each.
+      Settings settings = task.settings;
+      settings.budget = SearchBudget{.evaluations = 0};
+      const Request request(task.lx, settings);
       Context context = context_for(task, progress);
       if (task.settings.backend == Backend::automatic && !context.target().is_gpu()) {
         fail(SEMTUNE_NO_DEVICE,

@@ -47,11 +47,12 @@ class CommandLine {
     app_.footer("Each command has its own --help, with its defaults and an example.");
     Words all = names_of(option_table());
     std::erase(all, "record");
+    std::erase(all, "sizes");
     Words search{"operator",     "precision", "strategy",   "effort",
                  "reproducible", "cache_dir", "cache_path", "log"};
     for (const Option& option : kind_options()) search.push_back(option.name);
     Words on_device = search;
-    on_device.emplace_back("backend");
+    on_device.insert(on_device.end(), {"backend", "hang_limit"});
 
     CLI::App* tune = add({"tune", "Tune each problem, or load it, and store the result",
                           "--lx 4,8 --operator ax_helm,opgrad --elements 4096"},
@@ -72,7 +73,12 @@ class CommandLine {
         add({"verify", "Check every candidate and stored winner against the reference",
              "--operator mass --lx 4 --lxd 6"},
             run_verify, on_device);
-    for (CLI::App* command : {tune, bench, compile, verify}) add_requests_flag(command);
+    for (CLI::App* command : {tune, bench, compile, verify}) {
+      add_requests_flag(command);
+      add_kernel_flags(command);
+    }
+    add_text(tune, "--t4", flags_.t4,
+             "a file for all that one problem's search has tried, in the T4 format");
     for (CLI::App* command : {tune, compile}) add_case_flag(command);
     add_first_run_command();
     const std::map<std::string, std::string> everything{
@@ -110,10 +116,21 @@ class CommandLine {
         ->excludes("--operator");
   }
 
+  void add_kernel_flags(CLI::App* command) {
+    CLI::Option* kernel = add_text(command, "--kernel", flags_.kernel,
+                                   "the description of a HIP or CUDA kernel of your own")
+                              ->excludes("--operator", "--lx", "--precision", "--requests");
+    command
+        ->add_option("--size,--sizes", flags_.sizes, "each of that kernel's sizes, as in n=1000000")
+        ->needs(kernel);
+    if (CLI::Option* folders = command->get_option_no_throw("--include-path"))
+      kernel->excludes(folders);
+  }
+
   void add_case_flag(CLI::App* command) {
     add_text(command, "--case", flags_.case_file,
              "a Neko case file: takes all the problems that its run will ask for")
-        ->excludes("--lx", "--operator", "--basis", "--lxd", "--requests");
+        ->excludes("--lx", "--operator", "--basis", "--lxd", "--requests", "--kernel");
   }
 
   void add_first_run_command() {

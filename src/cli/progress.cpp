@@ -32,17 +32,24 @@ Progress::~Progress() {
 }
 
 core::Log Progress::log() {
-  return core::Log(level_, [this](auto stage, auto done, auto total) { show(stage, done, total); });
+  return core::Log(level_, [this](auto stage, auto done, auto total, auto note) {
+    show(stage, done, total, note);
+  });
 }
 
-void Progress::show(std::string_view stage, std::size_t done, std::size_t total) const {
+void Progress::show(std::string_view stage, std::size_t done, std::size_t total,
+                    std::string_view note) {
   constexpr std::size_t width = 20;
   if (terminal_) {
     const std::string bar(width * done / std::max<std::size_t>(total, 1), '#');
-    std::cerr << fmt::format("{}{}: {:<9} [{:.<{}}] {}/{}", erase_line, title_, stage, bar, width,
-                             done, total);
+    std::cerr << fmt::format("{}{}: {:<9} [{:.<{}}] {}/{} {}", erase_line, title_, stage, bar,
+                             width, done, total, note.substr(0, note.find(" with")));
+  } else if (!note.empty() && level_ != core::LogLevel::off && next_line_.passed()) {
+    std::cerr << fmt::format("{}: {} {}/{}, {}\n", title_, stage, done, total, note);
+    next_line_ = core::Deadline(seconds_between_lines);
   } else if (done == 0 && level_ != core::LogLevel::off) {
-    std::cerr << fmt::format("{}: {} {} kernel{}\n", title_, stage, total, total == 1 ? "" : "s");
+    std::cerr << fmt::format("{}: {} {}{} kernel{}\n", title_, stage,
+                             stage == "searching" ? "up to " : "", total, total == 1 ? "" : "s");
   }
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "support/deadline.hpp"
 #include "support/log.hpp"
 
 namespace semtune::cli {
@@ -21,11 +22,14 @@ class Progress {
   void finish(std::string_view result);
 
  private:
-  void show(std::string_view stage, std::size_t done, std::size_t total) const;
+  void show(std::string_view stage, std::size_t done, std::size_t total, std::string_view note);
 
   std::string title_;
   core::LogLevel level_;
   bool terminal_;
+  // A log file gets a search's progress only this often.
+  static constexpr double seconds_between_lines = 5;
+  core::Deadline next_line_{seconds_between_lines};
 };
 
 }  // namespace semtune::cli

@@ -30,7 +30,7 @@ std::vector<StoredEntry> selected(const Flags& flags, const Store& store) {
   std::vector<StoredEntry> entries = store.list();
   std::erase_if(entries, [&](const StoredEntry& stored) {
     const Key& key = stored.entry.key;
-    return !allows(sizes, key.parameters.lx()) || !allows(operators, key.op) ||
+    return !allows(sizes, key.parameters.lx()) || !allows(operators, keyword_of(key.op)) ||
            !allows(precisions, key.precision);
   });
   std::ranges::stable_sort(entries, {}, [](const StoredEntry& stored) {

@@ -4,6 +4,7 @@
 
 #include "cache/store.hpp"
 #include "cli/neko_case.hpp"
+#include "kinds/raw/description.hpp"
 #include "request_file/request_file.hpp"
 #include "space/pin.hpp"
 
@@ -35,6 +36,18 @@ std::vector<Task> tasks_of_case(const Flags& flags) {
   for (const std::string& precision : listed(flags, "precision", words(Precision{})))
     precisions.push_back(parse_keyword<Precision>(precision));
   return tasks_of_neko_case(flags, precisions);
+}
+
+Task task_of_kernel(const Flags& flags) {
+  const auto kernel = std::make_shared<const KernelDescription>(read_kernel(flags.kernel));
+  Task task{.lx = 0, .settings = common_settings(flags)};
+  task.settings.problem.own.kernel = kernel;
+  // What is wrong with the sizes or the pin is bad usage.
+  const Request request(0, task.settings);
+  if (flags.options.contains("strategy") && !task.settings.strategy.empty() &&
+      !request.restriction.pin)
+    fail(SEMTUNE_BAD_PIN, "--strategy has no pin for {0}: start it with {0}", kernel->name);
+  return task;
 }
 
 // A flag beats what a file says.
@@ -98,10 +111,12 @@ Settings common_settings(const Flags& flags) {
   for (const auto& [name, value] : flags.options) {
     if (name != "operator" && name != "precision") options.set(name, value);
   }
+  if (!flags.sizes.empty()) options.set("sizes", join(flags.sizes));
   return options.resolve();
 }
 
 std::vector<Task> tasks_of(const Flags& flags) {
+  if (!flags.kernel.empty()) return {task_of_kernel(flags)};
   Settings settings = common_settings(flags);
   if (!flags.requests.empty()) return tasks_of_requests(flags);
   check_scopes(flags, settings);

@@ -18,6 +18,9 @@ struct Flags {
   std::string disassembly;
   std::string case_file;
   std::string requests;
+  std::string kernel;
+  std::vector<std::string> sizes;
+  std::string t4;
   std::string count;
   std::string output;
   std::vector<std::string> sources;
@@ -39,8 +42,8 @@ std::vector<int> parse_lx_list(std::string_view text);
 // The options that all of a command's problems share.
 core::Settings common_settings(const Flags& flags);
 
-// Lists each operator in each precision at each lx, or all that a case file or request files ask
-// for. Throws on bad usage, before any work is done.
+// Lists each operator in each precision at each lx, or a user's kernel, or all that a case file or
+// request files ask for. Throws on bad usage, before any work is done.
 std::vector<Task> tasks_of(const Flags& flags);
 
 }  // namespace semtune::cli

@@ -2,6 +2,7 @@
 
 #include "cli/launch.hpp"
 #include "cli/supervisor.hpp"
+#include "report/t4.hpp"
 #include "tuner/tuner.hpp"
 
 namespace semtune::cli {
@@ -26,6 +27,7 @@ class OfflineJob {
   OfflineJob(const Flags& flags, double time_limit)
       : whole_case_(!flags.case_file.empty()),
         checks_each_class_(whole_case_ || !flags.requests.empty()),
+        t4_file_(flags.t4),
         deadline_(time_limit) {}
 
   void run(const Task& task, Progress& progress, const FaultTracker& faults, Rows& rows) const {
@@ -78,7 +80,11 @@ class OfflineJob {
         request.problem.title() + " was not tuned within the time limit: run again to go on";
     Json row;
     try {
-      row = row_of_plan(request, tune_or_load(request, context), out_of_time);
+      const Plan plan = tune_or_load(request, context);
+      if (!t4_file_.empty())
+        write_output(t4_file_,
+                     json_text(t4_results(plan.entry(), request.problem.own_family()), 1) + "\n");
+      row = row_of_plan(request, plan, out_of_time);
     } catch (const Error& error) {
       if (error.status() != SEMTUNE_CACHE_MISS) throw;
       row = row_for(request.problem, {{"basis", request.problem.parameters.name_of_table("basis")},
@@ -106,6 +112,7 @@ class OfflineJob {
 
   bool whole_case_;
   bool checks_each_class_;
+  std::string t4_file_;
   Deadline deadline_;
 };
 
@@ -116,14 +123,17 @@ int run_tune(const Flags& flags) {
   // A check has to cover every problem, whichever task makes it.
   const Launch launch = settings.mode == Mode::load_only ? Launch{} : this_launch();
   const std::vector<Task> tasks = own_share(tasks_of(flags), launch, settings.log);
+  if (!flags.t4.empty() && (tasks.size() > 1 || !flags.case_file.empty()))
+    fail(SEMTUNE_BAD_ARGUMENT, "--t4 takes the results of one problem, and there are several");
   FellowTasks fellows(launch, settings.cache_dir);
   const OfflineJob job(flags, settings.time_limit);
   Rows rows;
   const int status = for_each_task_supervised(tasks, std::bind_front(&OfflineJob::run, &job), rows);
-  print_rows(rows,
-             {"operator", "precision", "lx", "lxd", "dim", "assemble", "basis", "size_class",
-              "arch", "source", "time_us", "noise", "strategy"},
-             flags.json);
+  const Words of_kernel{"operator",    "arch",    "source", "reference",
+                        "evaluations", "time_us", "noise",  "strategy"};
+  const Words usual{"operator",   "precision", "lx",     "lxd",     "dim",   "assemble", "basis",
+                    "size_class", "arch",      "source", "time_us", "noise", "strategy"};
+  print_rows(rows, flags.kernel.empty() ? usual : of_kernel, flags.json);
   std::cout.flush();
   fellows.finish(status != exit_done || !std::cout);
   return status;

@@ -126,6 +126,11 @@ class CpuDevice final : public Device {
     return std::make_unique<CpuModule>(binary, name, info_.compute_units);
   }
 
+  [[nodiscard]] std::unique_ptr<Program> load_program(const Binary& /*binary*/,
+                                                      std::size_t /*kernels*/) const override {
+    fail(SEMTUNE_NO_DEVICE, "a kernel of your own needs a GPU");
+  }
+
   [[nodiscard]] std::unique_ptr<Queue> make_queue() const override {
     return std::make_unique<CpuQueue>();
   }

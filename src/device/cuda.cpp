@@ -57,11 +57,12 @@ struct CudaBinding : CudaCalls {
 
   [[nodiscard]] Status enter(Place context) const { return set_context(context); }
 
-  unsigned prepare(Function function, const Schedule& schedule) const {
+  // NOLINTNEXTLINE(modernize-use-nodiscard): a launch of a user's kernel has its own figure.
+  unsigned prepare(Function function, int shared_bytes) const {
     check(set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                 schedule.shared_bytes),
+                                 shared_bytes),
           "reserve shared memory");
-    return schedule.shared_bytes;
+    return shared_bytes;
   }
 };
 

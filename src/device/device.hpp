@@ -2,6 +2,7 @@
 // and context as they were.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -28,6 +29,23 @@ class Resource {
 class Module : public Resource {
  public:
   virtual void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const = 0;
+};
+
+// Sizes one launch of a user's kernel.
+struct LaunchShape {
+  std::array<unsigned, 3> grid{1, 1, 1};
+  std::array<unsigned, 3> block{1, 1, 1};
+  unsigned shared_bytes = 0;
+};
+
+// Runs the kernels of a user's binary, which take any parameters.
+class Program : public Resource {
+ public:
+  virtual void run(std::size_t kernel, const LaunchShape& shape, void** parameters,
+                   void* stream) const = 0;
+  // Copies from the device's memory, in the stream's order.
+  virtual void set_symbol(std::size_t symbol, const void* from, std::size_t bytes,
+                          void* stream) const = 0;
 };
 
 // Owns a private stream, and times the work on it.
@@ -70,6 +88,9 @@ class Device : public Resource {
 
   [[nodiscard]] virtual std::unique_ptr<Module> load(const Binary& binary, const std::string& name,
                                                      const Schedule& schedule) const = 0;
+  // The first so many of the binary's entries are kernels, and the rest are symbols.
+  [[nodiscard]] virtual std::unique_ptr<Program> load_program(const Binary& binary,
+                                                              std::size_t kernels) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Queue> make_queue() const = 0;
 };
 

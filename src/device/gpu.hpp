@@ -2,7 +2,7 @@
 // which HIP and CUDA differ:
 //   Place, current(), enter(place)   the device or context that calls go to
 //   check(status, action)            throws; forget(status) drops a failure in a destructor
-//   prepare(function, schedule)         returns the dynamic shared memory to launch with
+//   prepare(function, shared_bytes)  returns the dynamic share of those, for the library's kernels
 //   timer_flags, finish(stream)      how to make an event for timing, and how to wait for a stream
 //   bytes_from(memory), id_of(stream)   as in Device, for a stream that is not being captured
 //   captures_launches                 whether a launch on a stream that is being captured is
@@ -10,12 +10,14 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <optional>
 #include <utility>
 
 #include "device/device.hpp"
 #include "support/host.hpp"
+#include "support/process_lock.hpp"
 #include "support/runtime_visit.hpp"
 
 namespace semtune::core {
@@ -95,6 +97,11 @@ class GpuDevice final : public Device {
   [[nodiscard]] std::unique_ptr<Module> load(const Binary& binary, const std::string& name,
                                              const Schedule& schedule) const override {
     return std::make_unique<GpuModule>(*this, binary, name, schedule);
+  }
+
+  [[nodiscard]] std::unique_ptr<Program> load_program(const Binary& binary,
+                                                      std::size_t kernels) const override {
+    return std::make_unique<GpuProgram>(*this, binary, kernels);
   }
 
   [[nodiscard]] std::unique_ptr<Queue> make_queue() const override {
@@ -184,42 +191,126 @@ class GpuDevice final : public Device {
   template <class Handle>
   using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<Handle>>;
 
-  // Launches a kernel that is loaded on the GPU.
-  class GpuModule final : public Module {
+  // Owns a binary that is loaded on the GPU.
+  class LoadedCode {
    public:
-    GpuModule(const GpuDevice& device, const Binary& binary, const std::string& name,
-              const Schedule& schedule)
-        : device_(device), code_(binary.code), threads_(schedule.threads) {
-      const Binding& api = device.api_;
+    LoadedCode(const GpuDevice& device, const Binary& binary)
+        : device_(device), code_(binary.code) {
       typename Binding::Module loaded{};
-      device.call("load a kernel", api.load_module, &loaded, code_.data());
-      module_ = device.owned(loaded, api.unload_module);
-      device.call("find a kernel", api.get_function, &function_, loaded, name.c_str());
-      const Visit visit(device);
-      dynamic_shared_bytes_ = api.prepare(function_, schedule);
+      device.call("load a kernel", device.api_.load_module, &loaded, code_.data());
+      module_ = device.owned(loaded, device.api_.unload_module);
     }
 
-    void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const override {
-      const Visit visit(device_);
-      if (!device_.api_.captures_launches && device_.is_being_captured(stream)) {
-        fail(SEMTUNE_RUNTIME_ERROR,
-             "the stream is being captured, but ROCm before 5.3 would run the kernel at once and "
-             "leave it out of the graph: use a newer ROCm, or no graph");
-      }
-      void* parameter = const_cast<KernelArguments*>(&arguments);
-      device_.api_.check(device_.api_.launch(function_, static_cast<unsigned>(blocks), 1, 1,
-                                             threads_, 1, 1, dynamic_shared_bytes_,
-                                             static_cast<Stream>(stream), &parameter, nullptr),
-                         "launch a kernel");
+    [[nodiscard]] Binding::Function function(const std::string& name) const {
+      typename Binding::Function found{};
+      device_.call("find a kernel", device_.api_.get_function, &found, module_.get(), name.c_str());
+      return found;
+    }
+
+    [[nodiscard]] std::span<char> symbol(const std::string& name) const {
+      Pointer start{};
+      std::size_t bytes = 0;
+      device_.call("find a symbol", device_.api_.get_symbol, &start, &bytes, module_.get(),
+                   name.c_str());
+      // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): CUDA's is an integer.
+      return {std::bit_cast<char*>(start), bytes};
     }
 
    private:
     const GpuDevice& device_;
     std::string code_;  // HIP keeps pointers into the image
     Owned<typename Binding::Module> module_;
-    Binding::Function function_{};
+  };
+
+  // The device must be current.
+  void launch_here(Binding::Function function, const LaunchShape& shape, void** parameters,
+                   void* stream) const {
+    if (!api_.captures_launches && is_being_captured(stream)) {
+      fail(SEMTUNE_RUNTIME_ERROR,
+           "the stream is being captured, but ROCm before 5.3 would run the kernel at once and "
+           "leave it out of the graph: use a newer ROCm, or no graph");
+    }
+    const auto& [grid, block, shared_bytes] = shape;
+    api_.check(api_.launch(function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                           shared_bytes, static_cast<Stream>(stream), parameters, nullptr),
+               "launch a kernel");
+  }
+
+  // Launches one of the library's kernels.
+  class GpuModule final : public Module {
+   public:
+    GpuModule(const GpuDevice& device, const Binary& binary, const std::string& name,
+              const Schedule& schedule)
+        : device_(device),
+          code_(device, binary),
+          function_(code_.function(name)),
+          threads_(schedule.threads) {
+      const Visit visit(device);
+      dynamic_shared_bytes_ = device.api_.prepare(function_, schedule.shared_bytes);
+    }
+
+    void run(const KernelArguments& arguments, std::int64_t blocks, void* stream) const override {
+      const Visit visit(device_);
+      void* parameter = const_cast<KernelArguments*>(&arguments);
+      device_.launch_here(
+          function_,
+          {{static_cast<unsigned>(blocks), 1, 1}, {threads_, 1, 1}, dynamic_shared_bytes_},
+          &parameter, stream);
+    }
+
+   private:
+    const GpuDevice& device_;
+    LoadedCode code_;
+    Binding::Function function_;
     unsigned threads_;
     unsigned dynamic_shared_bytes_ = 0;
+  };
+
+  // Launches a user's kernels.
+  class GpuProgram final : public Program {
+   public:
+    GpuProgram(const GpuDevice& device, const Binary& binary, std::size_t kernels)
+        : device_(device), code_(device, binary), shared_bytes_(kernels) {
+      for (const std::string& name : binary.entries) {
+        if (functions_.size() < kernels) {
+          functions_.push_back(code_.function(name));
+        } else {
+          symbols_.push_back(code_.symbol(name));
+        }
+      }
+    }
+
+    void run(std::size_t kernel, const LaunchShape& shape, void** parameters,
+             void* stream) const override {
+      const Visit visit(device_);
+      const auto function = functions_.at(kernel);
+      if (shape.shared_bytes > shared_bytes_[kernel]) {
+        // Two launches may share a function, and its limit must only ever grow.
+        const ProcessLock lock;
+        const unsigned bytes = std::max<unsigned>(shape.shared_bytes, shared_bytes_[kernel]);
+        device_.api_.prepare(function, static_cast<int>(bytes));
+        for (std::size_t n = 0; n < functions_.size(); ++n) {
+          if (functions_[n] == function) shared_bytes_[n] = bytes;
+        }
+      }
+      device_.launch_here(function, shape, parameters, stream);
+    }
+
+    void set_symbol(std::size_t symbol, const void* from, std::size_t bytes,
+                    void* stream) const override {
+      const std::span<char> place = symbols_.at(symbol);
+      if (bytes > place.size())
+        fail(SEMTUNE_BAD_ARGUMENT, "a symbol in constant memory has {} bytes, but its array has {}",
+             place.size(), bytes);
+      if (bytes > 0) device_.copy(place.data(), from, bytes, Direction::on_device, stream);
+    }
+
+   private:
+    const GpuDevice& device_;
+    LoadedCode code_;
+    std::vector<typename Binding::Function> functions_;
+    std::vector<std::span<char>> symbols_;
+    mutable std::vector<std::atomic<unsigned>> shared_bytes_;  // that each function is prepared for
   };
 
   // Times the work on a private stream with events.

@@ -52,7 +52,7 @@ struct HipBinding : HipCalls {
     return size - offset;
   }
 
-  static unsigned prepare(Function /*function*/, const Schedule& /*schedule*/) { return 0; }
+  static unsigned prepare(Function /*function*/, int /*shared_bytes*/) { return 0; }
 
   // While any stream is being captured, ROCm 5.5 to 6.0 refuse to wait for any other, whatever this
   // thread's capture mode is. The refusal leaves the capture whole, and they do let an event be

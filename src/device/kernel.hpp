@@ -9,8 +9,17 @@
 
 namespace semtune::core {
 
+// This is the base of a kernel that is ready to run: one of the library's, or a user's.
+class LoadedKernel {
+ public:
+  LoadedKernel() = default;
+  LoadedKernel(LoadedKernel&&) = default;
+  LoadedKernel& operator=(LoadedKernel&&) = default;
+  virtual ~LoadedKernel() = default;
+};
+
 // Launches a loaded kernel on any number of elements. It must not outlive its device.
-class Kernel {
+class Kernel final : public LoadedKernel {
  public:
   Kernel(const Device& device, const Binary& binary, const std::string& name, Schedule schedule,
          Signature signature, const Workload& workload,

@@ -15,7 +15,11 @@ struct KernelMetadata {
   int scalar_registers = 0;
 };
 
-KernelMetadata metadata_of(std::string_view code_object);
+// Unless it has a kernel of that name, this is about its main one.
+KernelMetadata metadata_of(std::string_view code_object, const std::string& name = {});
+
+// Names the function or the variable whose address the loader puts into that pointer.
+std::string symbol_behind(std::string_view code_object, std::string_view pointer);
 
 // Returns the section .text.
 std::string_view machine_code_of(std::string_view code_object);

@@ -62,7 +62,8 @@ Compiler::Compiler(const DeviceInfo& device)
 
 Binary Compiler::compile(const Source& source) const {
   WorkerReply reply = ask(WorkerTask::compile, source);
-  return {std::move(reply.payload), hash_of(source), name_, reply.resources};
+  return {std::move(reply.payload), hash_of(source), name_, reply.resources,
+          std::move(reply.entries)};
 }
 
 std::string Compiler::disassemble(const Binary& binary) const {

@@ -30,7 +30,7 @@ std::string encode(const WorkerRequest& request) {
 
 std::string encode(const WorkerReply& reply) {
   return to_cbor(json::array({reply.status, binary_of(reply.payload), reply.resources.registers,
-                              reply.resources.scratch_bytes}));
+                              reply.resources.scratch_bytes, reply.entries}));
 }
 
 WorkerRequest decode_request(const std::string& bytes) {
@@ -41,7 +41,7 @@ WorkerRequest decode_request(const std::string& bytes) {
 
 WorkerReply decode_reply(const std::string& bytes) {
   const json message = json::from_cbor(bytes);
-  return {message.at(0), bytes_of(message.at(1)), {message.at(2), message.at(3)}};
+  return {message.at(0), bytes_of(message.at(1)), {message.at(2), message.at(3)}, message.at(4)};
 }
 
 }  // namespace semtune::core

@@ -28,6 +28,7 @@ struct WorkerReply {
   semtune_status status = SEMTUNE_SUCCESS;
   std::string payload;  // the compiler's name, the code, the disassembly, or why it failed
   Resources resources;
+  std::vector<std::string> entries;
 };
 
 std::string encode(const WorkerRequest& request);

@@ -21,6 +21,11 @@ struct Knob {
   Words keywords;  // the spelling of each value, for a knob that is not a number
   // There any value is accepted, so that one pin serves every machine, and gives the same kernel.
   std::vector<Backend> no_effect_on;
+  std::vector<int> choices;  // a user's knob has only these values
+
+  [[nodiscard]] std::string spell(int value) const {
+    return keywords.empty() ? std::to_string(value) : keywords.at(value);
+  }
 };
 
 enum class RunsOn : std::uint8_t { gpu, cpu, both };
@@ -79,6 +84,13 @@ struct Family {
   std::function<Refusal(const Problem&, const Target&, const Strategy&)> refuse_strategy;
   // Turns a seed's aims into knobs. Returns whether it is still worth a try.
   std::function<bool(const Problem&, const Target&, Seed&)> fit;
+  // Only the family of a user's kernel has these three, in the place of a file and of seeds. The
+  // last draws up to so many strategies that can run, and that have the knobs which are given.
+  std::function<Source(const Problem&, const Target&, const Strategy&)> source;
+  std::function<BlockShape(const Problem&, const Target&, const Strategy&)> shape;
+  std::function<std::vector<Strategy>(const Problem&, const Target&,
+                                      const std::map<std::string, int>&, std::size_t)>
+      sample;
 
   [[nodiscard]] bool can_run_on(const Target& target) const {
     return runs_on != (target.is_gpu() ? RunsOn::cpu : RunsOn::gpu);

@@ -9,6 +9,10 @@ Strategy Problem::default_strategy(const Target& /*target*/) const {
   return make_strategy(families->front().name);
 }
 
+std::shared_ptr<const Family> Problem::own_family() const {
+  return is_raw ? std::shared_ptr<const Family>(families, families->data()) : nullptr;
+}
+
 std::vector<Ceiling> Problem::ceilings(const Target& target) const {
   return streaming_ceilings(*this, target);
 }

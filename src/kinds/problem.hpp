@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "device/device.hpp"
+#include "device/kernel.hpp"
 #include "kinds/test_data.hpp"
 #include "model/parameters.hpp"
 #include "model/reals.hpp"
@@ -17,7 +17,6 @@
 namespace semtune::core {
 
 struct Declaration;
-struct Family;
 class Numbering;
 
 // Lists the families that run the same problems, in the order of preference that settles ties.
@@ -31,6 +30,8 @@ struct BuildTools {
   const Device& device;
   // Throws SEMTUNE_COMPILE_FAILED with the compiler's message.
   std::function<Binary(const Source&)> compile;
+  // Does work in which a user's kernel, of that name, may fault or hang. Throws if it has before.
+  std::function<void(const std::string&, const std::function<void()>&)> watch;
 };
 
 // Describes a kernel that moves the same data as a problem and does nothing else. It is launched on
@@ -70,11 +71,14 @@ class Problem {
   FamilyGroup families;  // with their knobs and seeds, they span its space
 
   bool is_users_own = false;
+  bool is_raw = false;  // it is a whole kernel of a user's, with a family of its own
   // What a user has declared, as a request file has it: with its includes, and its samples cut.
   std::shared_ptr<const Declaration> declaration;
   ReferenceSource reference_source = ReferenceSource::library;
   // If a user can change what counts as right, this says how. It is part of the key.
   std::string verification_rules;
+  // If this is set, it takes the place of the parameters in saying where a known fault counts.
+  std::string scope_of_faults;
 
   // Both go ahead of every candidate's source. The first depends only on the operator, and the
   // second only on the parameters.
@@ -110,12 +114,20 @@ class Problem {
   // fault is reported once and in the user's terms.
   virtual void check_source(const BuildTools& /*tools*/) const {}
 
+  // Gives null, unless its kernels take other parameters than the library's one argument.
+  [[nodiscard]] virtual std::shared_ptr<LoadedKernel> load(const Device& /*device*/,
+                                                           const Binary& /*binary*/,
+                                                           const Schedule& /*schedule*/) const {
+    return nullptr;
+  }
+  [[nodiscard]] std::shared_ptr<const Family> own_family() const;
+
   [[nodiscard]] int lx() const { return parameters.lx(); }
   [[nodiscard]] ElementSize element_size() const { return parameters.element_size(); }
   [[nodiscard]] int real_bytes() const { return core::real_bytes(precision); }
 
   // "ax_helm f64 lx 8", "dot f32"
-  [[nodiscard]] std::string title() const;
+  [[nodiscard]] virtual std::string title() const;
   // A profiler shows this, and the prefix keeps it from being a word of the language.
   [[nodiscard]] std::string kernel_name() const { return "semtune_" + name; }
 

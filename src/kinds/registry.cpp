@@ -5,11 +5,13 @@
 #include "kinds/element/kind.hpp"
 #include "kinds/face/kind.hpp"
 #include "kinds/fdm/kind.hpp"
+#include "kinds/includes.hpp"
 #include "kinds/join/kind.hpp"
 #include "kinds/numbering/numbering.hpp"
-#include "kinds/pointwise/includes.hpp"
+#include "kinds/raw/problem.hpp"
 #include "kinds/vector/kind.hpp"
 #include "support/never_destroyed.hpp"
+#include "support/process_lock.hpp"
 
 namespace semtune::core {
 namespace {
@@ -20,6 +22,7 @@ struct Registry {
   std::deque<FamilyGroup> groups;
   std::deque<const Family*> families;
   std::deque<Option> options;
+  std::set<std::string> kernel_names;  // ProcessLock guards these
 
   Registry() {
     for (const Kind& kind : {element_kind(), fdm_kind(), vector_kind(), join_kind(), face_kind()})
@@ -45,6 +48,18 @@ Registry& registry() {
 
 void add_kind(const Kind& kind) { registry().add(kind); }
 
+void add_kernel_name(std::string_view name) {
+  Registry& known = registry();
+  const ProcessLock lock;
+  known.kernel_names.insert(keyword_of(name));
+}
+
+bool is_kernel_name(std::string_view name) {
+  const Registry& known = registry();
+  const ProcessLock lock;
+  return known.kernel_names.contains(keyword_of(name));
+}
+
 const std::deque<Operator>& built_in_operators() { return registry().operators; }
 const std::deque<const Family*>& families() { return registry().families; }
 const std::deque<Option>& kind_options() { return registry().options; }
@@ -65,7 +80,10 @@ const Family& family_named(std::string_view name) {
   for (const Family* family : families()) {
     if (!family->is_wildcard()) names.push_back(family->name);
   }
-  fail(SEMTUNE_BAD_PIN, "unknown family '{}': the families are {}", name, join(names));
+  fail(SEMTUNE_BAD_PIN,
+       "unknown family '{0}': the families are {1}; for a kernel of your own that the program "
+       "makes later, write {0}:{0}",
+       name, join(names));
 }
 
 FamilyGroup group_of(std::string_view family) {
@@ -78,7 +96,16 @@ FamilyGroup group_of(std::string_view family) {
 std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& given) {
   ProblemSpec spec = given;
   OwnObjects& own = spec.own;
-  if (own.op) own.op = with_includes(own.op, spec.include_path);
+  if (own.kernel) {
+    if (lx != 0)
+      fail(SEMTUNE_BAD_ARGUMENT, "lx is {}, but must be 0 for the kernel {}", lx, own.kernel->name);
+    return std::make_shared<const RawProblem>(spec);
+  }
+  if (own.op && own.op->own) {
+    Declaration whole = *own.op;
+    whole.source = expand_includes(whole.name, whole.source, {}, spec.include_path);
+    own.op = std::make_shared<const Declaration>(std::move(whole));
+  }
   const Operator op = !own.op             ? operator_named(spec.op)
                       : own.op->is_vector ? as_vector_operator(*own.op)
                                           : as_element_operator(*own.op);
@@ -104,10 +131,16 @@ std::shared_ptr<const Problem> make_problem(int lx, const ProblemSpec& given) {
 }
 
 Strategy make_strategy(std::string_view family, const std::map<std::string, int>& knobs) {
-  Strategy strategy{.family = std::string(family), .knobs = knobs};
-  for (const Knob& knob : family_named(family).knobs) {
+  return with_defaults({.family = std::string(family), .knobs = knobs});
+}
+
+Strategy make_strategy(const Problem& problem, const Family& family) {
+  return with_defaults({.family = family.name, .own_family = problem.own_family()});
+}
+
+Strategy with_defaults(Strategy strategy) {
+  for (const Knob& knob : family_of(strategy).knobs)
     strategy.knobs.try_emplace(knob.name, knob.default_value);
-  }
   return strategy;
 }
 

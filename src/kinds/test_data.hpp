@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "device/kernel.hpp"
 #include "kinds/arrangement.hpp"
 #include "model/signature.hpp"
 #include "support/index_table.hpp"
@@ -42,6 +43,26 @@ struct TestSize {
   bool misaligned = false;  // the arrays are aligned to their values, and no further
   int listed_vectors = 8;   // for a kernel that takes a list of them
   TestMesh mesh = TestMesh::box;
+  int variant = 0;  // for test data with sizes of its own; the first is timed
+};
+
+// Owns device arrays that hold test data of one size, and runs kernels on them, so that the
+// caller's arrays are never used.
+class TestArrays : public Resource {
+ public:
+  // Runs the kernel once, on outputs that are filled with NaN and lie between guard zones.
+  virtual Verdict check(const LoadedKernel& kernel) = 0;
+  // Only a ceiling has a count of its own.
+  virtual void launch(const LoadedKernel& kernel, std::optional<std::int64_t> count) = 0;
+  // What a user's kernel has changed in place may lead its next launch astray, unless it is
+  // restored.
+  [[nodiscard]] virtual bool needs_restoring() const { return false; }
+  virtual void restore() {}
+
+  // What one call must read and write.
+  [[nodiscard]] virtual std::int64_t bytes_moved() const = 0;
+  [[nodiscard]] virtual Queue& queue() = 0;
+  [[nodiscard]] virtual std::int64_t elements() const = 0;
 };
 
 // Holds inputs in which every element, array and scalar differs, and the results that are due.
@@ -80,6 +101,13 @@ class TestData {
   // Test data with no reference of its own names other data, on which the same kernel must give the
   // same outputs. Its `judge` is then given those outputs after its own.
   [[nodiscard]] virtual std::unique_ptr<TestData> twin() const { return nullptr; }
+
+  // Gives null, unless its kernels take other parameters than the library's one argument.
+  [[nodiscard]] virtual std::unique_ptr<TestArrays> make_arrays(const Device& /*device*/,
+                                                                const TestSize& /*size*/,
+                                                                int /*copies*/) const {
+    return nullptr;
+  }
 
   // The bytes of one vector of a list.
   [[nodiscard]] virtual std::string_view listed_vector(int /*number*/) const { return {}; }

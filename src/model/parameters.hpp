@@ -27,6 +27,8 @@ struct HashedTable {
   static constexpr const char* callers_own = "own";  // the name of a table that the caller gave
   static constexpr const char* of_source =
       "declaration";  // it stands for the code of a user's operator
+  // Only a user's whole kernel has this. It stands for the strategies that its sizes allow.
+  static constexpr const char* of_rules = "require";
 
   std::string name;
   std::string hash;

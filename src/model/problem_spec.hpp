@@ -13,6 +13,7 @@
 namespace semtune::core {
 
 struct Declaration;
+struct KernelDescription;
 class Numbering;
 
 // Lists the ids of the nodes that other ranks share, in the order of the buffer.
@@ -25,6 +26,7 @@ struct OwnObjects {
   std::optional<Interpolation> interpolation;
   std::shared_ptr<const Numbering> numbering;
   std::optional<SharedIds> shared_nodes;
+  std::shared_ptr<const KernelDescription> kernel;  // it takes the place of any operator
 };
 
 // Describes a problem, but for its lx. Each member has the name of the option that sets it.
@@ -41,6 +43,8 @@ struct ProblemSpec {
   std::optional<int> dim;
   Assembly assemble = Assembly::none;
   std::vector<std::filesystem::path> include_path;
+  std::map<std::string, std::int64_t> sizes;
+  bool keeps_bits = false;  // it follows the option `reproducible`
 
   [[nodiscard]] ElementSize element_size(int lx) const {
     return {.lx = lx, .dim = dim.value_or(3)};

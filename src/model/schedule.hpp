@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace semtune::core {
@@ -32,12 +34,20 @@ struct Launch {
   bool operator==(const Launch&) const = default;
 };
 
+// Says what a search can learn from a strategy's launch, besides its knobs.
+struct BlockShape {
+  std::int64_t threads = 1;
+  std::vector<std::int64_t> covers;  // the work of one block, in each direction
+};
+
 // Lists the launches of a kernel, which run in order. All run the same function on blocks of the
 // same size, and it tells them apart by their number, which it gets as `stage`.
 struct Schedule {
   int threads = 1;       // per block
   int shared_bytes = 0;  // per block
   std::vector<Launch> launches = std::vector<Launch>(1);
+  // A user's kernel has launches of its own, which follow from a call's sizes and from these.
+  std::map<std::string, int> knobs;
 
   bool operator==(const Schedule&) const = default;
 };

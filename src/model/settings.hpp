@@ -15,6 +15,14 @@
 
 namespace semtune::core {
 
+constexpr int max_evaluations = 5000;
+
+// Limits a search that learns.
+struct SearchBudget {
+  int evaluations = max_evaluations;
+  double seconds = unlimited;
+};
+
 // Holds every option's value for one call.
 struct Settings {
   ProblemSpec problem;
@@ -31,6 +39,8 @@ struct Settings {
   double memory_limit = unlimited;  // bytes
   double time_limit = unlimited;    // seconds
   double noise_limit = 0.2;
+  std::optional<SearchBudget> budget;  // without one, the effort decides
+  double hang_limit = 10;              // seconds
   LogLevel log = LogLevel::warn;
   std::filesystem::path record_dir;     // empty unless requests are recorded
   std::set<std::string> set_by_caller;  // the options that do not come from the environment

@@ -16,15 +16,20 @@ std::int64_t Workload::elements_in(std::int64_t points) const {
 }
 
 std::int64_t Workload::elements_in_class(int size_class) const {
-  return elements_in(std::int64_t{1} << size_class);
+  return only_class ? 1 : elements_in(std::int64_t{1} << size_class);
 }
 
 int Workload::size_class(std::optional<std::int64_t> elements, Backend backend) const {
+  if (only_class) return *only_class;
   if (!elements) return most_size_class(backend);
   const double points = static_cast<double>(*elements) * points_per_element;
   int nearest = least_size_class;
   while (nearest < most_size_class(backend) && points >= std::ldexp(1.0, nearest + 1)) nearest += 2;
   return nearest;
+}
+
+std::vector<int> Workload::classes(Backend backend) const {
+  return only_class ? std::vector{*only_class} : size_classes(backend);
 }
 
 std::vector<int> size_classes(Backend backend) {

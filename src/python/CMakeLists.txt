@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 # In a domain of its own, the extension's settings of nanobind reach no other extension.
 nanobind_add_module(
   semtune_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN semtune address_tables.cpp arrays.cpp
-  exit_gate.cpp launcher.cpp libraries.cpp module.cpp)
+  exit_gate.cpp kernel_launcher.cpp launcher.cpp libraries.cpp module.cpp)
 target_include_directories(semtune_python PRIVATE ..)
 target_link_libraries(semtune_python PRIVATE semtune spdlog::spdlog)
 set_target_properties(semtune_python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH $ORIGIN/lib)

@@ -37,12 +37,17 @@ nb::dlpack::dtype dtype_of(std::string_view type) {
   if (type == "double") return nb::dtype<double>();
   if (type == "float") return nb::dtype<float>();
   if (type == "int32") return nb::dtype<std::int32_t>();
-  return type == "byte" ? nb::dtype<std::uint8_t>() : nb::dtype<std::uint64_t>();
+  if (type == "int64") return nb::dtype<std::int64_t>();
+  if (type == "int16") return nb::dtype<std::int16_t>();
+  if (type == "int8") return nb::dtype<std::int8_t>();
+  if (type == "uint32") return nb::dtype<std::uint32_t>();
+  if (type == "uint16") return nb::dtype<std::uint16_t>();
+  return type == "byte" || type == "uint8" ? nb::dtype<std::uint8_t>() : nb::dtype<std::uint64_t>();
 }
 
-// PyTorch keeps addresses in signed integers.
+// PyTorch keeps addresses in signed integers. An array of structs may come as any values.
 bool suits(nb::dlpack::dtype type, const Slot& slot) {
-  return type == dtype_of(slot.type) ||
+  return type == dtype_of(slot.type) || slot.type == "struct" ||
          (slot.type == "pointer" && type == nb::dtype<std::int64_t>());
 }
 
@@ -211,6 +216,21 @@ Borrowed borrow(nb::handle array, const Library* library, const Slot& slot, cons
   }
   const std::optional<View> view = library->view(array);
   return view ? checked(*view, slot, place) : borrow_exported(array, true, slot, place, stream);
+}
+
+void StreamOfArrays::add(Library* library, const Slot& slot) {
+  if (library == nullptr || library == first_library_) return;
+  const std::intptr_t own = library->current_stream(ordinal_);
+  if (first_library_ == nullptr) {
+    first_library_ = library;
+    first_slot_ = &slot;
+    stream_ = own;
+  } else if (own != stream_) {
+    refuse(
+        "the libraries of {} and {} have different current streams; make one stream current in "
+        "both",
+        first_slot_->name, slot.name);
+  }
 }
 
 bool is_unchanged(nb::handle array, const Library& library, const Slot& slot,

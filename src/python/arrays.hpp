@@ -54,6 +54,25 @@ struct Borrowed {
 Borrowed borrow(nb::handle array, const Library* library, const Slot& slot, const Place& place,
                 std::intptr_t stream);
 
+// Finds the stream that is current in the libraries of a launch's arrays.
+class StreamOfArrays {
+ public:
+  explicit StreamOfArrays(const Place& place) : ordinal_(place.ordinal) {}
+
+  // The library may be null. It refuses one whose stream is not that of the others.
+  void add(Library* library, const Slot& slot);
+  [[nodiscard]] std::intptr_t stream() const { return stream_; }
+
+ private:
+  int ordinal_;
+  const Library* first_library_ = nullptr;
+  const Slot* first_slot_ = nullptr;
+  std::intptr_t stream_ = 0;
+};
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
+inline void* handle_of(std::intptr_t stream) { return reinterpret_cast<void*>(stream); }
+
 // Says whether borrowing it again would give the same. It may be false although that is so.
 bool is_unchanged(nb::handle array, const Library& library, const Slot& slot,
                   const Borrowed& borrowed);

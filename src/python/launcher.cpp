@@ -58,9 +58,6 @@ bool overlap(const Borrowed& one, const Borrowed& other) {
   return std::max(first, second) < std::min(first + one.bytes(), second + other.bytes());
 }
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds a stream as an integer.
-void* handle_of(std::intptr_t stream) { return reinterpret_cast<void*>(stream); }
-
 }  // namespace
 
 Launcher::Launcher(Plan plan, std::vector<Slot> slots, Place place,
@@ -117,11 +114,11 @@ bool Launcher::launch_if_unchanged(const Call& call, Stream stream) {
   return true;
 }
 
-void Launcher::synchronize(Stream stream) const {
+void synchronize(const Plan& plan, const Place& place, Stream stream) {
   const bool is_named = stream.value_or(no_ordering) != no_ordering;
-  if (!is_named && place_.is_gpu()) Library::finish_current_streams(place_.ordinal);
+  if (!is_named && place.is_gpu()) Library::finish_current_streams(place.ordinal);
   const nb::gil_scoped_release release;
-  plan_.synchronize(handle_of(is_named ? stream.value_or(0) : 0));
+  plan.synchronize(handle_of(is_named ? stream.value_or(0) : 0));
 }
 
 Call Launcher::check(nb::handle outputs, nb::handle inputs, std::optional<std::int64_t> elements,
@@ -275,23 +272,10 @@ AddressTables::Addresses Launcher::addresses_of_vectors(const Call& call) const 
 std::intptr_t Launcher::stream_for(const Call& call, Stream stream) const {
   if (!place_.is_gpu()) return 0;
   if (stream && *stream != no_ordering) return *stream;
-  const Call::Argument* first = nullptr;
-  std::intptr_t current = 0;
-  for (const Call::Argument& argument : call.arguments_) {
-    if (argument.library == nullptr || (first != nullptr && argument.library == first->library))
-      continue;
-    const std::intptr_t own = argument.library->current_stream(place_.ordinal);
-    if (first == nullptr) {
-      first = &argument;
-      current = own;
-    } else if (own != current) {
-      refuse(
-          "the libraries of {} and {} have different current streams; make one stream current in "
-          "both",
-          first->slot->name, argument.slot->name);
-    }
-  }
-  return current;
+  StreamOfArrays current(place_);
+  for (const Call::Argument& argument : call.arguments_)
+    current.add(argument.library, *argument.slot);
+  return current.stream();
 }
 
 void Launcher::launch(const Call& call, std::intptr_t stream) {

@@ -11,6 +11,8 @@ namespace semtune::python {
 // Without one, a launch follows the arrays' library. So it does with no_ordering.
 using Stream = std::optional<std::intptr_t>;
 
+void synchronize(const Plan& plan, const Place& place, Stream stream);
+
 // Holds arguments that have been checked. Whoever keeps it must keep them alive: the garbage
 // collector could not see a reference from here.
 class Call {
@@ -48,7 +50,7 @@ class Launcher {
 
   bool launch_if_unchanged(const Call& call, Stream stream);
 
-  void synchronize(Stream stream) const;
+  void synchronize(Stream stream) const { python::synchronize(plan_, place_, stream); }
 
  private:
   // Says how many elements the arrays must hold, and what decides that.

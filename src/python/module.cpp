@@ -3,8 +3,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <semtune/semtune_kernel.hpp>
+
 #include "python/exit_gate.hpp"
-#include "python/launcher.hpp"
+#include "python/kernel_launcher.hpp"
 
 namespace semtune::python {
 namespace {
@@ -37,16 +39,24 @@ int python_has_raised(void* /*user_data*/) {
   return PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0 || raise_if_shut_out() ? 1 : 0;
 }
 
+std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
 void call_reference(int lx, const double* derivative, const double* weights, double* const* outputs,
                     const double* const* inputs, void* function) {
   const nb::gil_scoped_acquire acquire;
-  const auto address = [](const void* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer);
-  };
   call_outside(static_cast<PyObject*>(function),
                nb::make_tuple(lx, address(derivative), address(weights),
                               address(static_cast<const void*>(outputs)),
                               address(static_cast<const void*>(inputs))));
+}
+
+int call_kernel_reference(const std::int64_t* sizes, void* const* arguments,
+                          const std::size_t* bytes, void* function) {
+  const nb::gil_scoped_acquire acquire;
+  call_outside(
+      static_cast<PyObject*>(function),
+      nb::make_tuple(address(sizes), address(static_cast<const void*>(arguments)), address(bytes)));
+  return 0;
 }
 
 Plan tune_until_interrupted(int lx, Options options) try {
@@ -187,6 +197,35 @@ void define_plan(nb::module_& module) {
       .def("synchronize", &Launcher::synchronize, any, Gated());
 }
 
+void define_kernel(nb::module_& module) {
+  nb::class_<Kernel>(module, "Kernel")
+      .def("__init__",
+           [](Kernel* self, const nb::bytes& description) {
+             new (self) Kernel(string_of(description));
+           })
+      .def("json", &Kernel::json)
+      .def("set_sample",
+           [](Kernel& kernel, const char* argument, const nb::bytes& values) {
+             detail::check(
+                 semtune_kernel_set_sample(kernel.get(), argument, values.data(), values.size()));
+           })
+      // The caller keeps the reference alive for as long as it uses these options.
+      .def(
+          "add_to",
+          [](Kernel& kernel, Options& options, const std::vector<std::int64_t>& sizes,
+             const std::optional<nb::callable>& reference) {
+            kernel.reference(reference ? call_kernel_reference : nullptr,
+                             reference ? reference->ptr() : nullptr);
+            options = kernel.options(sizes, options);
+          },
+          nb::arg(), nb::arg(), nb::arg().none());
+  nb::class_<KernelLauncher>(module, "KernelLauncher")
+      .def(nb::init<Plan, std::vector<Slot>, Place>())
+      .def("launch", &KernelLauncher::launch, nb::arg(), nb::arg(), nb::arg().none(),
+           nb::call_guard<Inside>())
+      .def("synchronize", &KernelLauncher::synchronize, nb::arg().none(), nb::call_guard<Inside>());
+}
+
 void define_module(nb::module_& module) {
   // What a daemon thread holds is never freed, which is no fault to tell the user of.
   nb::set_leak_warnings(false);
@@ -211,6 +250,7 @@ void define_module(nb::module_& module) {
   define_numbering(module);
   define_options(module);
   define_plan(module);
+  define_kernel(module);
 }
 
 }  // namespace

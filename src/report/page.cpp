@@ -4,6 +4,7 @@
 
 #include "report/chart.hpp"
 #include "report/race_plot.hpp"
+#include "report/search_plot.hpp"
 #include "report/summary.hpp"
 #include "report/wording.hpp"
 #include "space/pin.hpp"
@@ -30,6 +31,13 @@ th, td { padding: 1px 8px; text-align: left; }
 .axis { display: block; fill: currentColor; stroke: currentColor; font-size: 11px; font-weight: normal; text-anchor: middle; }
 .race { display: block; fill: #0a84c8; stroke: #0a84c8; stroke-width: 2; }
 .noise { fill: #e69f00; stroke: #e69f00; stroke-width: 1; opacity: .5; }
+.search { display: block; max-width: 100%; height: auto; fill: currentColor; font-size: 13px; }
+.search path { fill: none; stroke-linecap: round; }
+.search rect { fill: #0a84c8; }
+.rule { stroke: var(--faint); }
+.dots { stroke: #0a84c8; stroke-width: 4; opacity: .7; }
+.best { stroke: #e69f00; stroke-width: 2; }
+.out { stroke: #d55e00; stroke-width: 1.5; }
 .winner { font-weight: bold; }
 .wrong, .failed { color: #d55e00; }
 </style>
@@ -81,7 +89,8 @@ std::string result_of(const Timing& timing) {
 std::string details_of(const Entry& entry, const std::string& table, bool open) {
   const Key& key = entry.key;
   const std::string result = entry.timing ? result_of(*entry.timing) : "not timed";
-  const std::string scope = scope_of_problem(key.op, key.precision, key.parameters);
+  const std::string scope =
+      is_users_kernel(key) ? key.op : scope_of_problem(key.op, key.precision, key.parameters);
   return fmt::format(
       R"(<details{}><summary>{}{}: {}</summary><p>To repeat it: <code class="pin">SEMTUNE_STRATEGY='{}'</code></p>{}</details>)"
       "\n",
@@ -150,7 +159,8 @@ class Body {
       return;
     }
     std::string table;
-    if (entry.timing && table_bytes_ < max_table_bytes) table = race_table(entry, *entry.timing);
+    if (entry.timing && table_bytes_ < max_table_bytes)
+      table = search_plots(entry) + race_table(entry, *entry.timing);
     if (entry.timing && table.empty()) ++without_race_;
     table_bytes_ += table.size();
     html_ += details_of(entry, table, open);

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "kinds/pointwise/declaration.hpp"
-#include "request_file/field.hpp"
+#include "support/json_field.hpp"
 
 namespace semtune::core {
 

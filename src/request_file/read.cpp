@@ -1,4 +1,5 @@
 #include "kinds/element/basis.hpp"
+#include "kinds/raw/description.hpp"
 #include "request_file/declaration_json.hpp"
 #include "request_file/request_file.hpp"
 #include "support/file.hpp"
@@ -10,8 +11,8 @@ namespace fs = std::filesystem;
 
 // The other options say how to run a job, and not what to tune.
 Words options_of_a_request() {
-  Words names{"operator", "precision", "elements",     "backend",
-              "strategy", "effort",    "reproducible", "include_path"};
+  Words names{"operator", "kernel", "sizes",        "precision",    "elements", "backend",
+              "strategy", "effort", "reproducible", "include_path", "budget"};
   for (const Option& option : kind_options()) names.push_back(option.name);
   return names;
 }
@@ -31,6 +32,15 @@ void read_option(const std::string& name, const JsonField& field, const fs::path
                  RequestFile& request) {
   if (name == "operator" && field.is_object()) {
     request.options.own.op = read_declaration(field, folder);
+  } else if (name == "kernel") {
+    request.options.own.kernel = std::make_shared<const KernelDescription>(
+        field.is_object() ? read_kernel(field, folder)
+                          : read_kernel((folder / field.text()).string()));
+  } else if (name == "sizes" && field.is_object()) {
+    Words sizes;
+    for (const auto& [size, value] : field.json().items())
+      sizes.push_back(size + "=" + field.at(size).option_value());
+    field.blamed_for([&] { request.options.set(name, sizes.empty() ? "none" : join(sizes)); });
   } else if (name == "basis" && field.is_object()) {
     request.options.own.basis = read_basis(field, request.lx);
   } else if (name == "include_path") {
@@ -76,7 +86,13 @@ RequestFile parse_request(std::string_view text, const fs::path& folder) {
   Words names = options_of_a_request();
   names.insert(names.begin(), {"$schema", "format", "lx"});
   names.emplace_back("interpolation");
+  if (top.find("launches"))
+    fail(
+        SEMTUNE_BAD_ARGUMENT,
+        "it is a kernel's description: give it to --kernel, or name it in a request as \"kernel\"");
   top.allow_only(names);
+  if (top.find("kernel") && top.find("operator"))
+    top.at("kernel").refuse("give either it or operator");
 
   RequestFile request{.lx = top.find("lx") ? top.at("lx").integer() : 0};
   for (const std::string& name : options_of_a_request()) {

@@ -1,4 +1,6 @@
+#include "cache/entry.hpp"
 #include "cache/files.hpp"
+#include "kinds/raw/description.hpp"
 #include "request_file/declaration_json.hpp"
 #include "request_file/request_file.hpp"
 
@@ -11,11 +13,21 @@ Json basis_json(const Basis& basis) {
   return json;
 }
 
-// It has no element count yet.
-Json request_json(const Request& request) {
-  const Settings& settings = request.settings;
-  const Problem& problem = request.problem;
-  const OwnObjects& own = settings.problem.own;
+// Each sample goes into a file beside the request.
+Json kernel_request_json(const KernelDescription& kernel, const std::filesystem::path& folder) {
+  Json json = kernel.json;
+  for (std::size_t n = 0; n < kernel.arguments.size(); ++n) {
+    const auto& sample = kernel.arguments[n].sample;
+    if (!sample) continue;
+    const std::string name = hash_of(*sample) + ".bin";
+    if (std::error_code unknown; !std::filesystem::exists(folder / name, unknown))
+      write_whole(folder / name, *sample);
+    json["arguments"][n]["sample"] = name;
+  }
+  return {{"format", request_format}, {"kernel", json}};
+}
+
+Json operator_request_json(const Problem& problem, const OwnObjects& own) {
   Json json{{"format", request_format},
             {"operator",
              problem.declaration ? declaration_json(*problem.declaration) : Json(problem.name)},
@@ -30,7 +42,15 @@ Json request_json(const Request& request) {
       json[name] = own.interpolation->matrix;
     }
   }
+  return json;
+}
 
+// It has no element count yet.
+Json request_json(const Request& request) {
+  const Settings& settings = request.settings;
+  const OwnObjects& own = settings.problem.own;
+  Json json = own.kernel ? kernel_request_json(*own.kernel, settings.record_dir)
+                         : operator_request_json(request.problem, own);
   // What was left at its default is left to the environment of the offline job. So is a back end
   // that the program did not choose, since the short run may have had no GPU, and a quick effort
   // that it did not choose, since that would not serve a run at the normal one.
@@ -41,6 +61,7 @@ Json request_json(const Request& request) {
   add("strategy", pin ? to_text(*pin) : "", pin.has_value());
   add("reproducible", name_of(settings.reproducible), request.restriction.reproducible);
   add("effort", name_of(settings.effort), settings.effort == Effort::exhaustive);
+  add("budget", option_named("budget").text(settings), false);
   add("backend", name_of(settings.backend), false);
   return json;
 }
@@ -64,9 +85,11 @@ void write_request(const Request& request, Json json) {
       settings.record_dir /
       fmt::format("{}-{}-lx{}-s{}-{}.json", problem.name, name_of(problem.precision), problem.lx(),
                   problem.workload.size_class(settings.elements, Backend::hip),
-                  hash_of(json_text(json)));
+                  hash_of(json_text(json) +
+                          (problem.is_raw ? key_hash({.parameters = problem.parameters}) : "")));
   if (std::error_code unknown; std::filesystem::exists(file, unknown)) return;
-  if (settings.elements) json["elements"] = *settings.elements;
+  if (problem.is_raw) json["sizes"] = settings.problem.sizes;
+  if (settings.elements && !problem.is_raw) json["elements"] = *settings.elements;
   write_whole(file, json_text(json, 2) + "\n");
 }
 
@@ -76,7 +99,7 @@ void record_request(const Request& request, const Log& log) try {
   const Settings& settings = request.settings;
   if (settings.record_dir.empty()) return;
   Json json = request_json(request);
-  move_source_out_if_not_utf8(json["operator"], settings.record_dir);
+  if (json.contains("operator")) move_source_out_if_not_utf8(json["operator"], settings.record_dir);
   // The real run may have the short run's variables or not, and each way has an entry of its own.
   std::vector<Json> variants{json};
   for (const char* name : {"strategy", "reproducible"}) {

@@ -48,6 +48,7 @@ struct CudaCalls {
   SEMTUNE_BIND(load_module, cuModuleLoadData);
   SEMTUNE_BIND(unload_module, cuModuleUnload);
   SEMTUNE_BIND(get_function, cuModuleGetFunction);
+  SEMTUNE_BIND(get_symbol, cuModuleGetGlobal);
   SEMTUNE_BIND(launch, cuLaunchKernel);
 
   SEMTUNE_BIND(initialize, cuInit);

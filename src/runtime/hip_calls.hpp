@@ -48,6 +48,7 @@ struct HipCalls {
   SEMTUNE_BIND(load_module, hipModuleLoadData);
   SEMTUNE_BIND(unload_module, hipModuleUnload);
   SEMTUNE_BIND(get_function, hipModuleGetFunction);
+  SEMTUNE_BIND(get_symbol, hipModuleGetGlobal);
   SEMTUNE_BIND(launch, hipModuleLaunchKernel);
 
   SEMTUNE_BIND(device_count, hipGetDeviceCount);

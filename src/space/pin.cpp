@@ -10,14 +10,15 @@ namespace {
 void parse_knob(const Family& family, std::string_view text, Pin& pin) {
   const auto equals = text.find('=');
   const std::string_view name = trim(text.substr(0, equals));
-  const auto knob = std::ranges::find(family.knobs, name, &Knob::name);
+  const auto knob = std::ranges::find(family.knobs, keyword_of(name),
+                                      [](const Knob& one) { return keyword_of(one.name); });
   if (knob == family.knobs.end()) {
     fail(SEMTUNE_BAD_PIN, "{} has no knob '{}': its knobs are {}", family.name, name,
          join(names_of(family.knobs)));
   }
   const int value =
       parse_value(*knob, equals == std::string_view::npos ? "" : trim(text.substr(equals + 1)));
-  if (!pin.fixed.knobs.emplace(name, value).second) {
+  if (!pin.fixed.knobs.emplace(knob->name, value).second) {
     fail(SEMTUNE_BAD_PIN, "{} is given twice", name);
   }
 }
@@ -74,6 +75,7 @@ void parse_scope(std::string_view text, Pin& pin) {
 }
 
 bool is_in_scope(const Problem& problem, const Pin& pin) {
+  if (pin.fixed.own_family) return pin.op.empty() || pin.op == keyword_of(problem.name);
   if (pin.op.empty()) return group_of(pin.fixed.family) == problem.families;
   const auto holds = [&](const auto& condition) {
     const auto& [name, value] = condition;
@@ -88,14 +90,35 @@ auto narrowness_of(const Pin& pin) {
   return std::tuple(!pin.op.empty(), pin.lx != 0, pin.conditions.size());
 }
 
-Pin parse_clause(std::string_view text) {
+// Gives the name of the user's kernel that a clause is for. It is one that the process has made, or
+// one that is given twice, as in `blur:blur,tile=2`.
+std::optional<std::string> kernel_in(std::string_view clause) {
+  const std::size_t colon = clause.find(':');
+  const Words items = split(clause.substr(colon + 1), ',');
+  if (items.empty()) return std::nullopt;
+  const std::string& name = items.front();
+  const bool is_doubled = colon != std::string_view::npos && trim(clause.substr(0, colon)) == name;
+  const bool is_built_in = std::ranges::count(families(), name, &Family::name) > 0;
+  const bool is_operator = std::ranges::count(built_in_operators(), name, &Operator::name) > 0;
+  const bool is_own = is_doubled ? !is_operator && (!is_built_in || is_kernel_name(name))
+                                 : !is_built_in && is_kernel_name(name);
+  return is_own ? std::optional(name) : std::nullopt;
+}
+
+Pin parse_clause(std::string_view text, const OwnFamily& own) {
   Pin pin;
   if (const auto colon = text.find(':'); colon != std::string_view::npos) {
     parse_scope(text.substr(0, colon), pin);
     text.remove_prefix(colon + 1);
   }
   const std::vector<std::string> items = split(text, ',');
-  const Family& family = family_named(items.empty() ? "" : items.front());
+  const std::string name = items.empty() ? "" : items.front();
+  const bool is_own =
+      own && keyword_of(own->name) == keyword_of(name) && (pin.op.empty() || pin.op == name);
+  if (is_own && (pin.lx != 0 || !pin.conditions.empty()))
+    fail(SEMTUNE_BAD_PIN, "a kernel's scope is only its name");
+  if (is_own) pin.fixed.own_family = own;
+  const Family& family = is_own ? *own : family_named(name);
   pin.fixed.family = family.name;
   for (const std::string& item : std::span(items).subspan(1)) {
     if (item == "exact") {
@@ -111,18 +134,19 @@ Pin parse_clause(std::string_view text) {
 // An unscoped pin concerns the operators of its family's group.
 auto scope_of(const Pin& pin) {
   return std::tuple(pin.op, pin.lx, pin.conditions,
-                    pin.op.empty() ? group_of(pin.fixed.family) : nullptr);
+                    pin.op.empty() && !pin.fixed.own_family ? group_of(pin.fixed.family) : nullptr);
 }
 
 std::string spell(const Strategy& strategy, bool exact) {
-  const Family& family = family_named(strategy.family);
+  const Family& family = family_of(strategy);
   std::string text = family.name;
   for (const Knob& knob : family.knobs) {
     if (!strategy.knobs.contains(knob.name)) continue;
     const int value = strategy[knob.name];
-    if (exact && value == knob.default_value && &knob != &family.knobs.front()) continue;
-    text += fmt::format(",{}={}", knob.name,
-                        knob.keywords.empty() ? std::to_string(value) : knob.keywords.at(value));
+    if (exact && !strategy.own_family && value == knob.default_value &&
+        &knob != &family.knobs.front())
+      continue;
+    text += fmt::format(",{}={}", knob.name, knob.spell(value));
   }
   return exact ? text + ",exact" : text;
 }
@@ -130,7 +154,7 @@ std::string spell(const Strategy& strategy, bool exact) {
 }  // namespace
 
 Strategy Pin::applied_to(Strategy strategy) const {
-  for (const Knob& knob : family_named(strategy.family).knobs) {
+  for (const Knob& knob : family_of(strategy).knobs) {
     // Under `any`, a knob of one name can have a shorter range in this family.
     if (fixed.knobs.contains(knob.name)) {
       strategy.knobs[knob.name] = std::clamp(fixed[knob.name], knob.least, knob.most);
@@ -145,11 +169,13 @@ bool Pin::allows(const Strategy& strategy) const {
          applied_to(strategy) == strategy;
 }
 
-std::vector<Pin> parse_pins(std::string_view text) {
+std::vector<Pin> parse_pins(std::string_view text, const OwnFamily& own) {
   std::vector<Pin> pins;
   for (const std::string& clause : split(keyword_of(text), ';')) {
+    if (const auto kernel = kernel_in(clause); kernel && !(own && keyword_of(own->name) == *kernel))
+      continue;
     try {
-      const Pin pin = parse_clause(clause);
+      const Pin pin = parse_clause(clause, own);
       if (std::ranges::any_of(pins, [&](const Pin& p) { return scope_of(p) == scope_of(pin); })) {
         fail(SEMTUNE_BAD_PIN, "an earlier pin has the same scope");
       }
@@ -159,6 +185,14 @@ std::vector<Pin> parse_pins(std::string_view text) {
     }
   }
   return pins;
+}
+
+Words kernels_in_pins(std::string_view text) {
+  Words names;
+  for (const std::string& clause : split(keyword_of(text), ';')) {
+    if (const auto kernel = kernel_in(clause)) names.push_back(*kernel);
+  }
+  return names;
 }
 
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem) {
@@ -192,15 +226,19 @@ std::string to_text(const Pin& pin) {
 
 std::string to_text(const Strategy& strategy) { return spell(strategy, true); }
 
-Strategy parse_strategy(std::string_view text) { return parse_clause(text).completed(); }
+Strategy parse_strategy(std::string_view text, const OwnFamily& own) {
+  return parse_clause(text, own).completed();
+}
 
 int parse_value(const Knob& knob, std::string_view text) {
-  if (const auto word = std::ranges::find(knob.keywords, text); word != knob.keywords.end()) {
+  if (const auto word = std::ranges::find(knob.keywords, keyword_of(text), keyword_of);
+      word != knob.keywords.end()) {
     return static_cast<int>(word - knob.keywords.begin());
   }
   auto number = parse_integer(text);
   if (knob.most == 1 && (text == "on" || text == "off")) number = text == "on" ? 1 : 0;
   if (!knob.keywords.empty() || !number || *number < knob.least || *number > knob.most ||
+      (!knob.choices.empty() && std::ranges::count(knob.choices, *number) == 0) ||
       (knob.power_of_two && !std::has_single_bit(static_cast<unsigned>(*number)))) {
     fail(SEMTUNE_BAD_PIN, "{} is '{}', but must be {}", knob.name, text, values_of(knob));
   }
@@ -209,6 +247,7 @@ int parse_value(const Knob& knob, std::string_view text) {
 
 std::string values_of(const Knob& knob) {
   if (!knob.keywords.empty()) return join(knob.keywords, " or ");
+  if (!knob.choices.empty()) return fmt::format("one of {}", fmt::join(knob.choices, ", "));
   if (knob.power_of_two) return fmt::format("a power of two from {} to {}", knob.least, knob.most);
   return fmt::format("{} {} {}", knob.least, knob.most - knob.least == 1 ? "or" : "to", knob.most);
 }

@@ -20,17 +20,21 @@ struct Pin {
   Strategy fixed;  // only the knobs that are named
   bool exact = false;
 
-  [[nodiscard]] bool leaves_family_open() const { return family_named(fixed.family).is_wildcard(); }
+  [[nodiscard]] bool leaves_family_open() const { return family_of(fixed).is_wildcard(); }
   // Sets those of its knobs that the strategy has.
   [[nodiscard]] Strategy applied_to(Strategy strategy) const;
   [[nodiscard]] bool allows(const Strategy& strategy) const;
 
   // Returns the pinned strategy, with its other knobs at their defaults.
-  [[nodiscard]] Strategy completed() const { return make_strategy(fixed.family, fixed.knobs); }
+  [[nodiscard]] Strategy completed() const { return with_defaults(fixed); }
 };
 
-// Throws SEMTUNE_BAD_PIN, with what would be valid, if the text is malformed.
-std::vector<Pin> parse_pins(std::string_view text);
+// Throws SEMTUNE_BAD_PIN, with what would be valid, if the text is malformed. It leaves out the
+// pins for users' kernels, but for that of the family `own`.
+using OwnFamily = std::shared_ptr<const Family>;
+std::vector<Pin> parse_pins(std::string_view text, const OwnFamily& own = nullptr);
+// Names the kernels of those pins.
+Words kernels_in_pins(std::string_view text);
 
 // Returns the narrowest pin that concerns the problem.
 std::optional<Pin> pin_for(const std::vector<Pin>& pins, const Problem& problem);
@@ -42,9 +46,10 @@ std::string scope_of_problem(const std::string& op, const std::string& precision
 // Spells the pin in one standard way, without its scope.
 std::string to_text(const Pin& pin);
 
-// The exact pin of a strategy. Knobs at their defaults are left out, but for the first.
+// The exact pin of a strategy. Knobs at their defaults are left out, but for the first, unless they
+// are a user's.
 std::string to_text(const Strategy& strategy);
-Strategy parse_strategy(std::string_view text);
+Strategy parse_strategy(std::string_view text, const OwnFamily& own = nullptr);
 
 // Throws SEMTUNE_BAD_PIN, with the values that the knob has, for any other.
 int parse_value(const Knob& knob, std::string_view text);

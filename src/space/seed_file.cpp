@@ -74,6 +74,7 @@ bool is_limit(std::string_view line) { return line.starts_with("most "); }
 }  // namespace
 
 std::string_view seed_file_of(const Problem& problem, const Family& family) {
+  if (problem.is_raw) return "usual";
   const std::string path = fmt::format("seeds/{}.txt", family.name);
   if (problem.own_files.contains(path)) return problem.own_files.at(path);
   return kernel_files().contains(path) ? kernel_files().at(path) : "usual";

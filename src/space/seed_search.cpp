@@ -20,9 +20,7 @@ class SeedSearcher final : public Searcher {
   [[nodiscard]] std::vector<Strategy> finalists() const override {
     const std::size_t places = effort_ == Effort::quick ? 6 : 32 + repeats_;
     const auto surplus = [](const std::vector<Strategy>& list) {
-      return list.size() < 2
-                 ? 0
-                 : static_cast<double>(list.size()) / family_named(list.front().family).share;
+      return list.size() < 2 ? 0 : static_cast<double>(list.size()) / family_of(list.front()).share;
     };
     std::vector<std::vector<Strategy>> lists = seeds_;
     std::size_t count = 0;
@@ -42,9 +40,19 @@ class SeedSearcher final : public Searcher {
 
 }  // namespace
 
-SearchMethod seed_search() {
-  return {"seeds", [](const Space& space, Effort effort) {
-            return std::make_unique<SeedSearcher>(space, effort);
+std::unique_ptr<Searcher> make_seed_searcher(const Space& space, Effort effort) {
+  return std::make_unique<SeedSearcher>(space, effort);
+}
+
+SearchMethod usual_search() {
+  return {"seeds", [](const Space& space, const SearchStart& start) {
+            if (!start.may_learn) return make_seed_searcher(space, start.effort);
+            // The seeds of a user's kernel are only a blind sample, which the search does better.
+            std::vector<Strategy> first = space.problem().is_raw
+                                              ? std::vector{space.untimed_strategy()}
+                                              : seeded_strategies(space, start.effort);
+            first.insert(first.end(), start.hints.begin(), start.hints.end());
+            return make_learning_searcher(space, std::move(first));
           }};
 }
 

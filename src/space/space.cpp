@@ -27,6 +27,7 @@ Refusal refuse_on_gpu(const Target& target, const Strategy& strategy, const Sche
 // Gives the family's defaults, and those with one knob at one of its lowest values. The seeds are
 // what is fast, and for an operator with many fields all of that may be too large for the chip.
 Strategies last_resorts_of(const Family& family) {
+  if (family.sample) return {};
   Strategies list{make_strategy(family.name)};
   for (const Knob& knob : family.knobs) {
     list.push_back(make_strategy(family.name, {{knob.name, knob.least}}));
@@ -59,7 +60,7 @@ Refusal Space::refuse_to_run(const Strategy& strategy) const {
   if (!reason.empty())
     return fmt::format("the family {} does not apply: {}", strategy.family, reason);
   if (family->refuse_strategy) reason = family->refuse_strategy(problem_, target_, strategy);
-  if (!reason.empty() || !target_.is_gpu()) return reason;
+  if (!reason.empty() || !target_.is_gpu() || problem_.is_raw) return reason;
   return refuse_on_gpu(target_, strategy, family->schedule(problem_, target_, strategy));
 }
 
@@ -75,11 +76,13 @@ Refusal Space::refuse(const Strategy& strategy) const {
 Schedule Space::schedule(const Strategy& strategy) const {
   if (const Refusal reason = refuse_to_run(strategy); !reason.empty())
     throw Error(SEMTUNE_BAD_PIN, reason);
-  return family_named(strategy.family).schedule(problem_, target_, strategy);
+  return family_of(strategy).schedule(problem_, target_, strategy);
 }
 
 Candidate Space::candidate(const Strategy& strategy) const {
-  const SourceParts parts{.file = family_named(strategy.family).file,
+  if (const Family& family = family_of(strategy); family.source)
+    return {strategy, schedule(strategy), family.source(problem_, target_, strategy)};
+  const SourceParts parts{.file = family_of(strategy).file,
                           .macros = problem_.operator_macros + problem_.parameter_macros,
                           .knobs = strategy.knobs,
                           .schedule = schedule(strategy)};
@@ -88,7 +91,7 @@ Candidate Space::candidate(const Strategy& strategy) const {
 
 Facts Space::facts_for(const Family& family, bool exhaustive) const {
   Facts facts = problem_.facts(target_);
-  const Schedule usual = family.schedule(problem_, target_, make_strategy(family.name));
+  const Schedule usual = family.schedule(problem_, target_, make_strategy(problem_, family));
   facts.insert({{"arch=" + target_.arch, 1},
                 {"gpu", target_.is_gpu()},
                 {"wave_size", target_.wave_size},
@@ -103,6 +106,12 @@ Facts Space::facts_for(const Family& family, bool exhaustive) const {
 
 std::vector<Seed> Space::seeds_of(const Family& family, bool exhaustive) const {
   std::vector<Seed> seeds;
+  if (family.sample) {
+    seeds.push_back({.family = &family, .strategy = make_strategy(problem_, family)});
+    for (Strategy& strategy : sample(family, exhaustive ? max_evaluations : 32))
+      seeds.push_back({.family = &family, .strategy = std::move(strategy)});
+    return seeds;
+  }
   for (Seed& seed :
        seeds_in(seed_file_of(problem_, family), family, facts_for(family, exhaustive))) {
     if (family.fit && !family.fit(problem_, target_, seed)) continue;
@@ -117,6 +126,12 @@ std::vector<Seed> Space::seeds_of(const Family& family, bool exhaustive) const {
     seeds.push_back(std::move(seed));
   }
   return seeds;
+}
+
+Strategies Space::sample(const Family& family, std::size_t count) const {
+  const std::optional<Pin>& pin = restriction_.pin;
+  return family.sample(problem_, target_, pin ? pin->fixed.knobs : std::map<std::string, int>(),
+                       count);
 }
 
 Strategies Space::allowed_among(const Strategies& strategies, Refusal& last) const {
@@ -135,8 +150,7 @@ Strategies Space::allowed_among(const Strategies& strategies, Refusal& last) con
 std::vector<Strategies> Space::seeds(bool exhaustive) const {
   const std::optional<Pin>& pin = restriction_.pin;
   const bool names_family = pin && !pin->leaves_family_open();
-  const std::vector wanted =
-      names_family ? std::vector{&family_named(pin->fixed.family)} : families_;
+  const std::vector wanted = names_family ? std::vector{&family_of(pin->fixed)} : families_;
   std::vector<Strategies> lists;
   Refusal refusal = "no family runs it there";
   for (const Family& family : *problem_.families) {

@@ -21,6 +21,10 @@ class Space {
   // Those of the problem's families that apply, in the order of preference that settles ties.
   [[nodiscard]] const std::vector<const Family*>& families() const { return families_; }
 
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] const std::optional<Pin>& pin() const { return restriction_.pin; }
+
   // Says why the strategy cannot run, or is ruled out.
   [[nodiscard]] Refusal refuse(const Strategy& strategy) const;
 
@@ -33,6 +37,8 @@ class Space {
   [[nodiscard]] std::vector<std::vector<Strategy>> seeds(bool exhaustive) const;
   // Gives one family's seeds as its file has them. They may repeat, or be refused.
   [[nodiscard]] std::vector<Seed> seeds_of(const Family& family, bool exhaustive) const;
+  // Draws strategies from a family that has no seeds, as far as the pin leaves them open.
+  [[nodiscard]] std::vector<Strategy> sample(const Family& family, std::size_t count) const;
   // This reads no seed, since a hit has no time for that.
   [[nodiscard]] std::string hash_of_seeds() const;
 

@@ -37,10 +37,12 @@ NamesMet& names_met() {
 }  // namespace
 
 void note_scopes_of_pins(const Settings& settings, const Problem& problem) {
-  const std::vector<Pin> pins = parse_pins(settings.strategy);
+  const std::vector<Pin> pins = parse_pins(settings.strategy, problem.own_family());
+  const Words kernels = kernels_in_pins(settings.strategy);
   const ProcessLock lock;
-  names_met().of_problems.insert(problem.name);
+  names_met().of_problems.insert(keyword_of(problem.name));
   if (settings.log == LogLevel::off) return;
+  for (const std::string& kernel : kernels) names_met().in_pins[kernel] = getpid();
   for (const Pin& pin : pins) {
     if (!pin.op.empty() && std::ranges::count(built_in_operators(), pin.op, &Operator::name) == 0)
       names_met().in_pins[pin.op] = getpid();

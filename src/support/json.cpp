@@ -108,6 +108,12 @@ Json parse_json(std::string_view text) {
   return builder.take_document();
 }
 
+Json parse_json_with_comments(std::string_view text) {
+  DocumentBuilder builder;
+  Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
+  return builder.take_document();
+}
+
 std::string json_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }

@@ -106,9 +106,10 @@ void Log::relay(semtune_log_level level, const std::string& message) const {
   if (lets_through(level)) write(level, message, log_function_may_be_gone);
 }
 
-void Log::progress(std::string_view stage, std::size_t done, std::size_t total) const {
+void Log::progress(std::string_view stage, std::size_t done, std::size_t total,
+                   std::string_view note) const {
   if (progress_) {
-    progress_(stage, done, total);
+    progress_(stage, done, total, note);
   } else if (done == 0) {
     info(fmt::format("{} ({})", stage, total));
   }

@@ -14,8 +14,9 @@ namespace semtune::core {
 enum class LogLevel : std::uint8_t { warn, off, info, debug };
 inline Words words(LogLevel /*type*/) { return {"warn", "off", "info", "debug"}; }
 
-using ProgressSink =
-    std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
+// The note is empty, but in a search that has a best time to show.
+using ProgressSink = std::function<void(std::string_view stage, std::size_t done, std::size_t total,
+                                        std::string_view note)>;
 
 // Prints the messages of one call, at that call's level.
 class Log {
@@ -30,7 +31,8 @@ class Log {
   // Passes on a message of another library, whose destructors may send one after the log function's
   // data are gone. It then goes to standard error.
   void relay(semtune_log_level level, const std::string& message) const;
-  void progress(std::string_view stage, std::size_t done, std::size_t total) const;
+  void progress(std::string_view stage, std::size_t done, std::size_t total,
+                std::string_view note = {}) const;
 
  private:
   [[nodiscard]] bool lets_through(semtune_log_level level) const;

@@ -40,7 +40,29 @@ void block_all_signals() {
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
 }
 
+std::future<void> start_thread(const CoreMask& cores, const std::function<void()>& task) {
+  return std::async(std::launch::async, [cores, task] {
+    const NeutralState neutral;
+    block_all_signals();
+    sched_setaffinity(0, sizeof(cores), cores.data());
+    task();
+  });
+}
+
 }  // namespace
+
+std::size_t count_job_cores() {
+  const CoreMask cores = cores_of_job();
+  return std::max(1, CPU_COUNT_S(sizeof(cores), cores.data()));
+}
+
+std::future<void> start_in_background(const std::function<void()>& task) try {
+  return start_thread(cores_of_job(), task);
+} catch (const std::system_error&) {
+  std::packaged_task<void()> here(task);
+  here();
+  return here.get_future();
+}
 
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task) {
   const CoreMask cores = cores_of_job();
@@ -49,17 +71,11 @@ void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& 
     for (std::size_t n = next++; n < count; n = next++) task(n);
   };
   // The calling thread only waits, so that its own affinity need not change.
-  const auto thread_body = [&] {
-    const NeutralState neutral;
-    block_all_signals();
-    sched_setaffinity(0, sizeof(cores), cores.data());
-    take_tasks();
-  };
   const auto wanted = std::min<std::size_t>(count, CPU_COUNT_S(sizeof(cores), cores.data()));
   std::vector<std::future<void>> threads;
   threads.reserve(wanted);
   try {
-    while (threads.size() < wanted) threads.push_back(std::async(std::launch::async, thread_body));
+    while (threads.size() < wanted) threads.push_back(start_thread(cores, take_tasks));
   } catch (const std::system_error&) {
     take_tasks();  // The system has no more threads to give.
   }
@@ -81,8 +97,7 @@ Ranges::Ranges(std::int64_t items, std::int64_t steps) : items_(items) {
   constexpr std::int64_t most_threads = 32;  // More would only wait for the memory.
   const std::int64_t wanted = std::min(std::max(items, steps) / steps_per_thread, most_threads);
   if (wanted < 2) return;
-  const CoreMask cores = cores_of_job();
-  count_ = std::clamp<std::int64_t>(CPU_COUNT_S(sizeof(cores), cores.data()), 1, wanted);
+  count_ = std::min<std::size_t>(count_job_cores(), wanted);
 }
 
 void Ranges::run(const Work& work) const {

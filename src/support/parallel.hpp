@@ -3,12 +3,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <future>
 
 namespace semtune::core {
 
 // Runs task(0) to task(count - 1), as many at a time as the job has cores, and passes on the first
 // exception. The tasks, and the processes that they start, may use all of those cores.
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task);
+
+// Counts the cores that those tasks may use.
+std::size_t count_job_cores();
+
+// Starts one such task in a thread of its own, or does it at once if the system has none to give.
+std::future<void> start_in_background(const std::function<void()>& task);
 
 // Cuts some quick work on many items into a range for each core, or into one range if it is little.
 class Ranges {

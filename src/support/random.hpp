@@ -1,6 +1,7 @@
 #pragma once
 
 #include <random>
+#include <vector>
 
 namespace semtune::core {
 
@@ -11,6 +12,14 @@ class Random {
 
   double between(double low, double high) {
     return low + (high - low) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
+  }
+
+  std::size_t below(std::size_t count) { return engine_() % count; }
+
+  template <class Item>
+  void shuffle(std::vector<Item>& items) {
+    for (std::size_t left = items.size(); left > 1; --left)
+      std::swap(items[left - 1], items[below(left)]);
   }
 
  private:

@@ -26,12 +26,12 @@ Benchmark bench(const Request& request, Context& context, TestSize size) {
   }
 
   TimingSetup setup(request, context, size);
-  if (const Verdict verdict = setup.arrays().check(plan.kernel()); !verdict.ok()) {
+  if (const Verdict verdict = setup.arrays().check(plan.loaded()); !verdict.ok()) {
     note_fault(request, context, plan.decision().binary, plan.entry().schedule, verdict.fault);
     fail(SEMTUNE_VERIFY_FAILED, "{} is wrong on {} elements: {}", plan.entry().strategy, elements,
          verdict.fault);
   }
-  std::vector<std::size_t> candidates{setup.add(plan.kernel())};
+  std::vector<std::size_t> candidates{setup.add(plan.loaded())};
   for (std::size_t n = 0; n < ceilings.size(); ++n) {
     candidates.push_back(setup.add(ceiling_kernels[n], ceilings[n].count_per_element));
   }

@@ -36,7 +36,7 @@ BuildResult Builder::compile(const Compiler& tool, const Candidate& candidate) c
 
 BuildResult Builder::compile_afresh(const Candidate& candidate) {
   const Compiler& tool = compiler();
-  ++compiled_;
+  ++*compiled_;
   return compile(tool, candidate);
 }
 
@@ -73,10 +73,23 @@ std::vector<BuildResult> Builder::build(const std::vector<Candidate>& candidates
     built = compile(tool, candidates[missing[n]]);
     built.kept = built.ok() && store_.save_binary(target, built.binary);
     const std::scoped_lock lock(mutex);
-    ++compiled_;
+    ++*compiled_;
     log_.progress("compiling", ++done, missing.size());
   });
   return results;
+}
+
+std::future<void> Builder::start_building(BuildResult& built) {
+  return start_in_background([this, &tool = compiler(), &built] {
+    if (auto stored = store_.find_binary(device_.target, name_of_binary(tool, built.candidate))) {
+      built.binary = std::move(*stored);
+      built.kept = true;
+      return;
+    }
+    built = compile(tool, built.candidate);
+    built.kept = built.ok() && store_.save_binary(device_.target, built.binary);
+    ++*compiled_;
+  });
 }
 
 std::vector<Candidate> make_candidates(const Space& space,

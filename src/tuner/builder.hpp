@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,10 +45,13 @@ class Builder {
   // Looks in the caches first, but writes to none.
   BuildResult find_or_compile_afresh(const Candidate& candidate);
 
+  // Builds the candidate that it is given in another thread, and fills the rest in.
+  std::future<void> start_building(BuildResult& built);
+
   // The compiler is started when it is first needed, since a hit needs none.
   const Compiler& compiler();
   bool has_compiler();
-  [[nodiscard]] int compiled() const { return compiled_; }
+  [[nodiscard]] int compiled() const { return *compiled_; }
 
  private:
   [[nodiscard]] std::string name_of_binary(const Compiler& tool, const Candidate& candidate) const;
@@ -57,7 +62,7 @@ class Builder {
   Store store_;
   Log log_;
   std::optional<Compiler> compiler_;
-  int compiled_ = 0;
+  std::unique_ptr<std::atomic<int>> compiled_ = std::make_unique<std::atomic<int>>(0);
 };
 
 std::vector<Candidate> make_candidates(const Space& space, const std::vector<Strategy>& strategies);

@@ -14,8 +14,13 @@ constexpr std::size_t max_reason_bytes = 2000;
 
 }  // namespace
 
-CandidateSet::CandidateSet(const Request& request, Context& context, std::vector<BuildResult> built)
-    : request_(request), context_(context), built_(built.size()), results_(built.size()) {
+CandidateSet::CandidateSet(const Request& request, Context& context, std::vector<BuildResult> built,
+                           Verifier* lent)
+    : request_(request),
+      context_(context),
+      lent_(lent),
+      built_(built.size()),
+      results_(built.size()) {
   for (std::size_t n = 0; n < built.size(); ++n) {
     accept(n, std::move(built[n]));
     if (built_[n].ok() && !was_wrong_before(n)) untried_.push_back(n);
@@ -36,16 +41,16 @@ std::vector<CandidateSet::Verified> CandidateSet::verify_more() {
   std::vector<Verified> passed;
   while (passed.empty()) {
     while (untried_.empty()) build_one_more();
-    if (!verifier)
+    if (!verifier && lent_ == nullptr)
       verifier.emplace(*context_.device, request_.problem.signature, context_.test_data(request_));
     const std::vector<std::size_t> numbers = take_least_spilling();
     for (std::size_t done = 0; done < numbers.size(); ++done) {
-      context_.log.progress("verifying", done, numbers.size());
-      auto kernel = verify(numbers[done], *verifier);
+      if (lent_ == nullptr) context_.log.progress("verifying", done, numbers.size());
+      auto kernel = verify(numbers[done], verifier ? *verifier : *lent_);
       if (kernel && !repeats_one_of(passed, numbers[done]))
-        passed.push_back({numbers[done], std::move(*kernel)});
+        passed.push_back({numbers[done], std::move(kernel)});
     }
-    context_.log.progress("verifying", numbers.size(), numbers.size());
+    if (lent_ == nullptr) context_.log.progress("verifying", numbers.size(), numbers.size());
     // Another candidate with the same code may have failed meanwhile.
     std::erase_if(passed, [&](const Verified& one) { return was_wrong_before(one.number); });
   }
@@ -67,7 +72,11 @@ bool CandidateSet::repeats_one_of(const std::vector<Verified>& passed, std::size
 bool CandidateSet::was_wrong_before(std::size_t number) {
   const BuildResult& built = built_[number];
   const auto fault = earlier_fault(request_, context_, built.binary, built.candidate.schedule);
-  if (fault) rule_out_as_wrong(number, *fault);
+  if (fault && (fault->starts_with(faulted_reason) || fault->starts_with(hung_reason))) {
+    rule_out(number, Outcome::failed, *fault);
+  } else if (fault) {
+    rule_out_as_wrong(number, *fault);
+  }
   return fault.has_value();
 }
 
@@ -99,14 +108,14 @@ void CandidateSet::build_one_more() {
   fail_for_all();
 }
 
-// A kernel that spills heavily would lose anyway, and the runtime reserves its scratch memory for
-// every thread that the device can hold. So it is not even run.
 std::vector<std::size_t> CandidateSet::take_least_spilling() {
+  if (request_.problem.is_raw)
+    return std::exchange(untried_, {});  // It may be meant to have arrays there.
   const auto scratch = [&](std::size_t n) { return results_[n].scratch_bytes; };
-  const int limit = 256 + 2 * scratch(std::ranges::min(untried_, {}, scratch));
+  const int least = scratch(std::ranges::min(untried_, {}, scratch));
   std::vector<std::size_t> taken;
   for (const std::size_t n : std::exchange(untried_, {})) {
-    (scratch(n) <= limit ? taken : untried_).push_back(n);
+    (spills_heavily(scratch(n), least) ? untried_ : taken).push_back(n);
   }
   for (const std::size_t n : untried_) {
     rule_out(n, Outcome::spills, fmt::format("{} bytes of scratch per thread", scratch(n)));
@@ -114,13 +123,13 @@ std::vector<std::size_t> CandidateSet::take_least_spilling() {
   return taken;
 }
 
-std::optional<Kernel> CandidateSet::verify(std::size_t number, Verifier& verifier) {
+std::shared_ptr<const LoadedKernel> CandidateSet::verify(std::size_t number, Verifier& verifier) {
   if (context_.faults.faulted.contains(name_of_kernel(number))) {
     context_.store.discard_binary(context_.target(), built_[number].binary);
-    rule_out(number, Outcome::failed, "it faulted the device");
-    return std::nullopt;
+    note_device_fault(number, context_.faults.faulted.at(name_of_kernel(number)));
+    return nullptr;
   }
-  std::optional<Kernel> kernel = verify_binary(number, verifier);
+  std::shared_ptr<const LoadedKernel> kernel = verify_binary(number, verifier);
   if (!kernel && results_[number].outcome != Outcome::wrong) {
     // One call to the runtime that fails may be chance, or may come of a spoilt binary.
     const bool same_binary = built_[number].fresh || !context_.builder.has_compiler();
@@ -131,17 +140,26 @@ std::optional<Kernel> CandidateSet::verify(std::size_t number, Verifier& verifie
   return kernel;
 }
 
-std::optional<Kernel> CandidateSet::verify_binary(std::size_t number, Verifier& verifier) {
+std::shared_ptr<const LoadedKernel> CandidateSet::verify_binary(std::size_t number,
+                                                                Verifier& verifier) {
   BuildResult& built = built_[number];
-  std::optional<Kernel> passed;
+  std::shared_ptr<const LoadedKernel> passed;
   built.may_work_later = false;
-  context_.faults.run(name_of_kernel(number), [&] {
+  watch(number, [&] {
     try {
-      Kernel kernel = context_.load(request_, built.binary, built.candidate.schedule);
-      if (passes(number, verifier.check(kernel))) passed = std::move(kernel);
+      std::shared_ptr<const LoadedKernel> kernel =
+          context_.load(request_, built.binary, built.candidate.schedule);
+      if (passes(number, verifier.check(*kernel))) passed = std::move(kernel);
     } catch (const Error& error) {
       // A refused launch costs one candidate. A fault has cost the context, and this throws.
-      verifier.synchronize();
+      try {
+        verifier.synchronize();
+      } catch (const Error& lost) {
+        if (!request_.problem.is_raw) throw;
+        note_device_fault(number, std::string(faulted_reason));
+        fail(lost.status(), "{} faulted the device, and later runs leave it out: {}",
+             name_of_kernel(number), lost.what());
+      }
       if (error.status() == SEMTUNE_NO_MEMORY) throw;
       built.may_work_later = cause_of_failure(error.what()) != FailureCause::kernel;
       rule_out(number, Outcome::failed, error.what());
@@ -150,17 +168,35 @@ std::optional<Kernel> CandidateSet::verify_binary(std::size_t number, Verifier& 
   return passed;
 }
 
-bool CandidateSet::passes_on(DeviceArrays& arrays, const Verified& candidate) {
+bool CandidateSet::passes_on(TestArrays& arrays, const Verified& candidate) {
   bool passed = false;
-  context_.faults.run(name_of_kernel(candidate.number),
-                      [&] { passed = passes(candidate.number, arrays.check(candidate.kernel)); });
+  watch(candidate.number,
+        [&] { passed = passes(candidate.number, arrays.check(*candidate.kernel)); });
   confirm_faults(context_);  // The reference has agreed with this kernel on fewer elements.
   return passed;
 }
 
-void CandidateSet::run_once_if_supervised(DeviceArrays& arrays, const Verified& candidate) {
+void CandidateSet::run_once_if_supervised(TestArrays& arrays, const Verified& candidate) {
   if (!context_.faults.note_running) return;
-  context_.faults.run(name_of_kernel(candidate.number), [&] { arrays.run_once(candidate.kernel); });
+  watch(candidate.number, [&] {
+    arrays.restore();
+    arrays.launch(*candidate.kernel, std::nullopt);
+    context_.device->synchronize(arrays.queue().stream());
+  });
+}
+
+void CandidateSet::watch(std::size_t number, const std::function<void()>& work) {
+  context_.faults.run(name_of_kernel(number), request_.hang_limit(), work);
+}
+
+void CandidateSet::note_device_fault(std::size_t number, const std::string& reason) {
+  rule_out(number, Outcome::failed, reason);
+  if (!request_.problem.is_raw) return;
+  // Only this fault is sure. The caller's reference may still be to blame for the others.
+  auto unconfirmed = std::exchange(context_.unconfirmed_faults, {});
+  note_fault(request_, context_, built_[number].binary, built_[number].candidate.schedule, reason);
+  confirm_faults(context_);
+  context_.unconfirmed_faults = std::move(unconfirmed);
 }
 
 bool CandidateSet::passes(std::size_t number, const Verdict& verdict) {
@@ -234,7 +270,7 @@ void CandidateSet::rule_out(std::size_t number, Outcome outcome, const std::stri
   results_[number].reason = reason.substr(0, max_reason_bytes);
   const std::string message = fmt::format("{}: {} is out ({}): {}", request_.problem.title(),
                                           results_[number].strategy, name_of(outcome), reason);
-  if (outcome == Outcome::wrong) {
+  if (outcome == Outcome::wrong && !(lent_ != nullptr && request_.problem.is_raw)) {
     context_.log.warn(message);
   } else {
     context_.log.info(message);

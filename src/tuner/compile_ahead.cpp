@@ -33,7 +33,7 @@ std::vector<CompiledAhead> compile_ahead(const Request& request, const Target& t
       results[n].disassembly = compiler.disassemble(built.binary);
       registers.scalar = metadata_of(built.binary.code).scalar_registers;
     }
-    if (target.is_gpu())
+    if (target.is_gpu() && !request.problem.is_raw)
       results[n].residency = residency_of(target, built.candidate.schedule, registers);
   });
   return results;

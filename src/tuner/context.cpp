@@ -17,14 +17,20 @@ double Context::free_bytes() const {
       target().is_gpu() ? unlimited : bytes_left_within_limits(device_info().compute_units));
 }
 
-BuildTools Context::build_tools(const Problem& problem) {
-  return {.device = *device, .compile = [this, &problem](const Source& source) {
-            std::vector<Candidate> helper(1);
-            helper.front().source = source;
-            const BuildResult built = builder.build(helper).front();
-            require_binary(problem, built);
-            return built.binary;
-          }};
+BuildTools Context::build_tools(const Request& request) {
+  const auto compile = [this, &request](const Source& source) {
+    std::vector<Candidate> helper(1);
+    helper.front().source = source;
+    const BuildResult built = builder.build(helper).front();
+    require_binary(request.problem, built);
+    return built.binary;
+  };
+  const auto watch = [this, &request](const std::string& name, const std::function<void()>& work) {
+    if (faults.faulted.contains(name))
+      fail(SEMTUNE_VERIFY_FAILED, "{} is at fault: {}", name, faults.faulted.at(name));
+    faults.run(name, request.hang_limit(), work);
+  };
+  return {.device = *device, .compile = compile, .watch = watch};
 }
 
 Context::MadeForProblem& Context::made_for(const Request& request) {
@@ -34,7 +40,7 @@ Context::MadeForProblem& Context::made_for(const Request& request) {
 
 const TestData& Context::test_data(const Request& request) {
   std::unique_ptr<TestData>& data = made_for(request).test_data;
-  if (!data) data = request.problem.make_test_data(build_tools(request.problem));
+  if (!data) data = request.problem.make_test_data(build_tools(request));
   return *data;
 }
 
@@ -44,10 +50,12 @@ std::shared_ptr<const PlanArrays> Context::plan_arrays(const Request& request) {
   return arrays;
 }
 
-Kernel Context::load(const Request& request, const Binary& binary, const Schedule& schedule) {
+std::shared_ptr<LoadedKernel> Context::load(const Request& request, const Binary& binary,
+                                            const Schedule& schedule) {
   const Problem& problem = request.problem;
-  return {*device,           binary,           problem.kernel_name(), schedule,
-          problem.signature, problem.workload, plan_arrays(request)};
+  if (auto own = problem.load(*device, binary, schedule)) return own;
+  return std::make_shared<Kernel>(*device, binary, problem.kernel_name(), schedule,
+                                  problem.signature, problem.workload, plan_arrays(request));
 }
 
 Kernel Context::load_ceiling(const Request& request, const Binary& binary, const Ceiling& ceiling) {

@@ -36,12 +36,13 @@ class Context {
   // On the CPU, the limits of the job count too.
   [[nodiscard]] double free_bytes() const;
 
-  BuildTools build_tools(const Problem& problem);
+  BuildTools build_tools(const Request& request);
 
   // The test data and the plan's arrays are made when first needed, and kept until it is used for
   // another problem.
   const TestData& test_data(const Request& request);
-  Kernel load(const Request& request, const Binary& binary, const Schedule& schedule);
+  std::shared_ptr<LoadedKernel> load(const Request& request, const Binary& binary,
+                                     const Schedule& schedule);
   Kernel load_ceiling(const Request& request, const Binary& binary, const Ceiling& ceiling);
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kinds/raw/problem.hpp"
 #include "space/pin.hpp"
 #include "support/quantities.hpp"
 
@@ -41,6 +42,45 @@ void assign_elements(Settings& settings, std::string_view value) {
   if (settings.elements.value_or(-1) < 0) {
     fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a whole number from 0 up", value);
   }
+}
+
+void assign_sizes(Settings& settings, std::string_view value) {
+  settings.problem.sizes.clear();
+  for (const std::string& item : split(keyword_of(value) == "none" ? "" : value, ',')) {
+    const std::size_t equals = item.find('=');
+    const std::string name(trim(std::string_view(item).substr(0, equals)));
+    const auto size =
+        equals != std::string::npos ? parse_whole_number(item.substr(equals + 1)) : std::nullopt;
+    if (!size || !is_identifier(name))
+      fail(SEMTUNE_BAD_ARGUMENT, "'{}' is not a name and a whole number, as in n=1000", item);
+    if (!settings.problem.sizes.emplace(name, *size).second)
+      fail(SEMTUNE_BAD_ARGUMENT, "{} is given twice", name);
+  }
+}
+
+std::string text_of_sizes(const Settings& settings) {
+  Words items;
+  for (const auto& [name, size] : settings.problem.sizes)
+    items.push_back(fmt::format("{}={}", name, size));
+  return join(items, ",");
+}
+
+// A bare number counts evaluations, so a time needs its unit.
+void assign_budget(Settings& settings, std::string_view value) {
+  if (keyword_of(value) == "auto" || keyword_of(value) == "none") return settings.budget.reset();
+  const std::optional<std::int64_t> count = parse_whole_number(value);
+  if (count ? *count < 0 || *count > max_evaluations
+            : value.find_first_not_of("0123456789.") == std::string_view::npos)
+    fail(SEMTUNE_BAD_ARGUMENT, "'{}' is neither from 0 to {} evaluations nor a time such as 40s",
+         value, max_evaluations);
+  settings.budget = count ? SearchBudget{.evaluations = static_cast<int>(*count)}
+                          : SearchBudget{.seconds = parse_seconds(value)};
+}
+
+std::string budget_text(const Settings& settings) {
+  if (!settings.budget) return "auto";
+  const auto [evaluations, seconds] = *settings.budget;
+  return seconds == unlimited ? std::to_string(evaluations) : fmt::format("{}s", seconds);
 }
 
 std::vector<std::filesystem::path> folders_named(std::string_view value) {
@@ -86,6 +126,8 @@ std::vector<Option> common_options() {
           "the arrays' number type"),
       {"elements", "", "a count", "the expected element count, which selects the size class",
        assign_elements, elements_text},
+      {"sizes", "", "none, n=1000, ...", "the sizes that a kernel of your own is tuned for",
+       assign_sizes, text_of_sizes},
       keyword_option("backend", "SEMTUNE_BACKEND", &Settings::backend, "where to run"),
       {"strategy", "SEMTUNE_STRATEGY", "a pin", "restricts the search, or fixes its result",
        [](Settings& settings, std::string_view value) {
@@ -94,6 +136,8 @@ std::vector<Option> common_options() {
        [](const Settings& settings) { return settings.strategy; }},
       keyword_option("mode", "SEMTUNE_MODE", &Settings::mode, "when to tune"),
       keyword_option("effort", "SEMTUNE_EFFORT", &Settings::effort, "how many candidates to try"),
+      {"budget", "SEMTUNE_BUDGET", "auto, 200, 40s, ...",
+       "the evaluations or the time for a search that learns", assign_budget, budget_text},
       keyword_option("reproducible", "SEMTUNE_REPRODUCIBLE", &Settings::reproducible,
                      "allows only strategies that give the same bits"),
       {"cache_dir", "SEMTUNE_CACHE_DIR", "a folder, none", "the writable cache",
@@ -131,6 +175,12 @@ std::vector<Option> common_options() {
          settings.noise_limit = parse_fraction(value);
        },
        noise_limit_text},
+      {"hang_limit", "SEMTUNE_HANG_LIMIT", "10s, none, ...",
+       "the time after which the offline job stops a kernel of your own",
+       [](Settings& settings, std::string_view value) {
+         settings.hang_limit = parse_seconds(value);
+       },
+       [](const Settings& settings) { return limit_text(settings.hang_limit); }},
       {"record", "SEMTUNE_RECORD", "none, a folder", "where to write each distinct request",
        [](Settings& settings, std::string_view value) {
          settings.record_dir = folder_named(value);
@@ -180,14 +230,17 @@ void Options::set(std::string_view name, std::string_view value) {
   Settings trial;
   assign(option, option.name, value, trial);
   values_[option.name] = value;
-  if (option.name == "operator") own.op.reset();
+  if (option.name == "operator") own.op = nullptr;
+  if (option.name == "operator") own.kernel = nullptr;
   if (option.name == "basis") own.basis.reset();
 }
 
 void Options::set_checked(std::string_view name, std::string_view value) {
   const Option option = option_named(name);
   if (option.name == "operator") operator_named(value);
-  if (option.name == "strategy" && !means_off(value)) parse_pins(value);
+  if (option.name == "strategy" && !means_off(value))
+    parse_pins(value,
+               own.kernel ? std::make_shared<const Family>(raw_family(*own.kernel)) : nullptr);
   set(name, value);
 }
 
@@ -215,7 +268,8 @@ Settings Options::resolve_only(const Option& option) const {
 
 std::string Options::text_of(std::string_view name) const {
   const Option option = option_named(name);
-  if ((option.name == "operator" && own.op) || (option.name == "basis" && own.basis))
+  if ((option.name == "operator" && (own.op || own.kernel)) ||
+      (option.name == "basis" && own.basis))
     fail(SEMTUNE_BAD_ARGUMENT, "the {} is the caller's own, so no text stands for it", option.name);
   const std::string text = option.text(resolve_only(option));
   return text.empty() ? "none" : text;

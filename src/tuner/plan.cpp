@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kinds/numbering/numbering.hpp"
+#include "kinds/raw/problem.hpp"
 #include "tuner/callers_mesh.hpp"
 
 namespace semtune::core {
@@ -49,6 +50,7 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
                {"input_extents", describe_extents(signature.callers_inputs())}});
   for (const auto& [name, value] : key.parameters.integers) json[name] = value;
   for (const auto& [name, table] : key.parameters.tables) json[name] = table.name;
+  if (entry.search) json["evaluations"] = entry.candidates.size();
   if (const auto& timing = entry.timing) {
     json.update({{"size_class", key.size_class},
                  {"effort", name_of(timing->effort)},
@@ -58,6 +60,16 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
                  {"noise", timing->noise},
                  {"timing_ms", timing->spent_ms}});
   }
+  return json;
+}
+
+Json describe_raw(const RawProblem& problem) {
+  const KernelDescription& kernel = *problem.kernel;
+  Json json{{"reference", kernel.kind_of_reference()},
+            {"sizes", Json::object()},
+            {"arguments", kernel.callers_arguments_json()}};
+  for (std::size_t n = 0; n < kernel.sizes.size(); ++n)
+    json["sizes"][kernel.sizes[n]] = problem.sizes[n];
   return json;
 }
 
@@ -89,33 +101,60 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
            const CallStart& start)
     : device_(context.device),
       decision_(std::move(decision)),
-      kernel_(context.load(request, decision_.binary, decision_.entry.schedule)) {
+      loaded_(context.load(request, decision_.binary, decision_.entry.schedule)),
+      kernel_(dynamic_cast<Kernel*>(loaded_.get())) {
+  const auto json_for = [&](const Signature& signature) {
+    Json json =
+        describe(signature, decision_, origin, context.builder.compiled() - start.compilations,
+                 start.clock.seconds_spent());
+    json["device_ordinal"] = device_->info().ordinal;
+    return json;
+  };
+  if (const auto* raw = dynamic_cast<const RawProblem*>(&request.problem)) {
+    raw_sizes_ = raw->sizes;
+    Json json = json_for({});
+    json.update(describe_raw(*raw));
+    json_ = json_text(json);
+    return;
+  }
   // The kernel is loaded by now, since the mesh's arrays may leave no room for the loader.
   if (request.problem.numbering)
-    mesh_count_ = bind_to_callers_mesh(kernel_, request, context, decision_);
-  kernel_.take_given_strides();
-  most_elements_ = most_elements(kernel_.signature());
+    mesh_count_ = bind_to_callers_mesh(*kernel_, request, context, decision_);
+  kernel_->take_given_strides();
+  most_elements_ = most_elements(kernel_->signature());
   if (request.problem.numbering) {
     most_elements_ = request.problem.numbering->elements();
-    if (!kernel_.signature().lists_elements) mesh_elements_ = most_elements_;
+    if (!kernel_->signature().lists_elements) mesh_elements_ = most_elements_;
   }
-  Json json =
-      describe(kernel_.signature(), decision_, origin,
-               context.builder.compiled() - start.compilations, start.clock.seconds_spent());
-  json["device_ordinal"] = device_->info().ordinal;
+  Json json = json_for(kernel_->signature());
   if (request.problem.numbering) json["mesh_elements"] = most_elements_;
   json_ = json_text(json);
   prepare_for_calls(context.log);
 }
 
+const Kernel& Plan::kernel() const {
+  if (is_raw())
+    fail(SEMTUNE_BAD_ARGUMENT, "{} is a kernel of your own, so its plan is run by semtune_launch",
+         entry().key.op);
+  return *kernel_;
+}
+
+const RawKernel& Plan::raw_kernel() const {
+  if (!is_raw())
+    fail(SEMTUNE_BAD_ARGUMENT, "{} is an operator, so its plan is run by semtune_apply",
+         entry().key.op);
+  return dynamic_cast<const RawKernel&>(*loaded_);
+}
+
 std::size_t Plan::workspace_bytes() const {
-  const std::span<const ArraySpec> outputs = kernel_.signature().outputs();
+  if (is_raw()) return 0;
+  const std::span<const ArraySpec> outputs = kernel_->signature().outputs();
   const auto workspace = std::ranges::find(outputs, Role::workspace, &ArraySpec::role);
   return workspace != outputs.end() ? workspace->bytes_for(0) : 0;
 }
 
 void Plan::prepare_for_calls(const Log& log) {
-  const Signature& signature = kernel_.signature();
+  const Signature& signature = kernel_->signature();
   if (workspace_bytes() > 0) workspaces_ = make_workspaces(*device_, workspace_bytes());
   if (signature.sums_to_nodes())
     unsummed_ = make_large_workspaces(*device_, 1 + signature.unsummed_bytes(mesh_count_));
@@ -133,8 +172,8 @@ void Plan::prepare_for_calls(const Log& log) {
 
 void Plan::launch(Call& call, std::int64_t count, void* stream, const DeviceChecks& checks) const {
   const std::span<void*> arrays = call.arrays();
-  if (!workspaces_ && !unsummed_) return kernel_.launch(count, arrays, stream, checks);
-  const std::span<const ArraySpec> outputs = kernel_.signature().outputs();
+  if (!workspaces_ && !unsummed_) return kernel_->launch(count, arrays, stream, checks);
+  const std::span<const ArraySpec> outputs = kernel_->signature().outputs();
   // Does the work with memory from which the outputs that pass the test are made, if there are any.
   const auto with_memory = [&](Workspaces* lender, const auto& test, const auto& work) {
     if (lender == nullptr) return work(nullptr);
@@ -148,13 +187,14 @@ void Plan::launch(Call& call, std::int64_t count, void* stream, const DeviceChec
   with_memory(workspaces_.get(), std::mem_fn(&ArraySpec::is_reduced), [&](void* workspace) {
     if (workspace != nullptr) arrays[outputs.size() - 1] = workspace;
     with_memory(unsummed_.get(), kernel::is_summed_to_nodes<ArraySpec>, [&](void* unsummed) {
-      kernel_.launch(count, arrays, stream, checks, {.unsummed = static_cast<char*>(unsummed)});
+      kernel_->launch(count, arrays, stream, checks, {.unsummed = static_cast<char*>(unsummed)});
     });
   });
 }
 
 void Plan::apply(std::int64_t elements, const GivenArrays& outputs, const GivenArrays& inputs,
                  void* stream) const {
+  const Signature& signature = kernel().signature();
   if (fault_flag_) fault_flag_->throw_if_raised();
   if (mesh_elements_ && elements != *mesh_elements_) {
     fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but the plan's numbering has {}", elements,
@@ -164,7 +204,6 @@ void Plan::apply(std::int64_t elements, const GivenArrays& outputs, const GivenA
     fail(SEMTUNE_BAD_ARGUMENT, "the element count is {}, but must be from 0 to {}", elements,
          most_elements_);
   }
-  const Signature& signature = kernel_.signature();
   Call call(signature, entry().key.op, elements, outputs, inputs);
   if (elements == 0 && !workspaces_ && !unsummed_) return;
   call.check_arrays();

@@ -13,6 +13,8 @@
 
 namespace semtune::core {
 
+class RawKernel;
+
 enum class Origin : std::uint8_t { tuned, cache, pinned, default_strategy, imported };
 inline Words words(Origin /*type*/) { return {"tuned", "cache", "pinned", "default", "imported"}; }
 
@@ -43,7 +45,12 @@ class Plan {
 
   [[nodiscard]] std::size_t workspace_bytes() const;
   [[nodiscard]] const Device& device() const { return *device_; }
-  [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+  // These two throw if the plan is, or is not, that of a user's kernel.
+  [[nodiscard]] const Kernel& kernel() const;
+  [[nodiscard]] const RawKernel& raw_kernel() const;
+  [[nodiscard]] bool is_raw() const { return kernel_ == nullptr; }
+  [[nodiscard]] const std::vector<std::int64_t>& raw_sizes() const { return raw_sizes_; }
+  [[nodiscard]] const LoadedKernel& loaded() const { return *loaded_; }
   [[nodiscard]] const Decision& decision() const { return decision_; }
   [[nodiscard]] const Entry& entry() const { return decision_.entry; }
   [[nodiscard]] const std::string& json() const { return json_; }
@@ -60,7 +67,9 @@ class Plan {
   std::unique_ptr<Workspaces> unsummed_;  // for the outputs that are summed to the nodes
   Allocation list_places_{nullptr, {nullptr}};
   DeviceChecks checks_;
-  Kernel kernel_;
+  std::shared_ptr<LoadedKernel> loaded_;
+  Kernel* kernel_;                       // the same, unless that is a user's
+  std::vector<std::int64_t> raw_sizes_;  // those that it was asked for
   std::int64_t most_elements_ = 0;
   // A plan with a numbering takes only its element count, and then launches on a count of its own.
   std::optional<std::int64_t> mesh_elements_;

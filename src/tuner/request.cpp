@@ -17,16 +17,22 @@ Settings with_elements_of(const Problem& problem, Settings settings) {
   return settings;
 }
 
+ProblemSpec spec_of(const Settings& settings) {
+  ProblemSpec spec = settings.problem;
+  spec.keeps_bits = settings.reproducible == Switch::on;
+  return spec;
+}
+
 }  // namespace
 
 Request::Request(int lx, const Settings& chosen, SearchMethod search)
-    : Request(make_problem(lx, chosen.problem), chosen, std::move(search)) {}
+    : Request(make_problem(lx, spec_of(chosen)), chosen, std::move(search)) {}
 
 Request::Request(std::shared_ptr<const Problem> made, Settings chosen, SearchMethod search)
     : shared_problem(std::move(made)),
       problem(*shared_problem),
       settings(with_elements_of(problem, std::move(chosen))),
-      restriction{.pin = pin_for(parse_pins(settings.strategy), problem),
+      restriction{.pin = pin_for(parse_pins(settings.strategy, problem.own_family()), problem),
                   .reproducible = settings.reproducible == Switch::on},
       method(std::move(search)) {}
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cache/advisory_lock.hpp"
-#include "support/host.hpp"
 #include "tuner/short_memory.hpp"
 #include "tuner/shortlist.hpp"
+#include "tuner/timed_search.hpp"
 #include "tuner/timing_setup.hpp"
 
 namespace semtune::core {
@@ -72,31 +71,6 @@ void judge_race(const Request& request, const Context& context, const RaceResult
   }
 }
 
-AdvisoryLock lock_device(const Request& request, Context& context) {
-  const DeviceInfo& device = context.device_info();
-  return {request.settings.cache_dir,
-          join({host_name(), name_of(device.target.backend), device.location}), context.deadline,
-          context.log};
-}
-
-// These times only guide a searcher, so a few samples will do.
-std::vector<std::optional<double>> time_briefly(const Request& request, Context& context,
-                                                int size_class,
-                                                const std::vector<BuildResult>& built) {
-  std::vector<std::optional<double>> times(built.size());
-  if (std::ranges::none_of(built, &BuildResult::ok)) return times;
-  const AdvisoryLock device_lock = lock_device(request, context);
-  try {
-    const Finalists passed = CandidateSet(request, context, built).verify_more();
-    TimingSetup setup(request, context, {request.problem.workload.elements_in_class(size_class)});
-    for (const auto& [number, kernel] : passed)
-      times[number] = time_together(setup.stopwatch(), {setup.add(kernel)}, 2, 3).front();
-  } catch (const NoKernelWorks& error) {
-    context.log.info(error.what());
-  }
-  return times;
-}
-
 // Gives nothing if no finalist is right at the timed size.
 std::optional<Decision> race_finalists(const Request& request, Context& context,
                                        CandidateSet& candidates, const Finalists& finalists,
@@ -105,7 +79,7 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
   const std::vector<LoadedCeiling> ceilings = load_if_possible(request, context, built_ceilings);
   TimingSetup setup(request, context, {request.problem.workload.elements_in_class(size_class)});
   for (const CandidateSet::Verified& finalist : finalists) {
-    setup.add(finalist.kernel);
+    setup.add(*finalist.kernel);
     candidates.run_once_if_supervised(setup.arrays(), finalist);
   }
 
@@ -149,14 +123,21 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
 
 Decision search(const Request& request, Context& context, int size_class) {
   // What is wrong with a user's operator is said once here, and not by every candidate.
-  request.problem.check_source(context.build_tools(request.problem));
+  request.problem.check_source(context.build_tools(request));
   context.test_data(request);
   std::vector<Ceiling> likely = request.problem.ceilings(context.target());
   std::erase_if(likely, std::not_fn(&Ceiling::is_likely));
-  Shortlist list = build_shortlist(
-      request, context.target(), context.builder, likely,
-      Deadline(context.deadline.seconds_left() / 2),
-      std::bind_front(time_briefly, std::cref(request), std::ref(context), size_class));
+  const Deadline deadline(context.deadline.seconds_left() / 2);
+  const std::optional<SearchHistory> history =
+      search_by_times(request, context, size_class, deadline);
+  Shortlist list;
+  if (history) {
+    std::vector<Candidate> sources;
+    std::ranges::transform(likely, std::back_inserter(sources), &Ceiling::candidate);
+    list = {history->finalists, context.builder.build(sources)};
+  } else {
+    list = build_shortlist(request, context.target(), context.builder, likely, deadline);
+  }
   std::vector<BuiltCeiling> ceilings;
   ceilings.reserve(likely.size());
   for (std::size_t n = 0; n < likely.size(); ++n) ceilings.push_back({likely[n], list.ceilings[n]});
@@ -167,6 +148,7 @@ Decision search(const Request& request, Context& context, int size_class) {
     const Finalists finalists = candidates.verify_more();
     if (auto decision =
             race_finalists(request, context, candidates, finalists, size_class, ceilings)) {
+      if (history) history->add_to(*decision);
       return *decision;
     }
   }
@@ -180,9 +162,10 @@ Decision verify_alone(const Request& request, Context& context, const BuildResul
     for (bool passed = false; !passed;) {
       const Finalists finalists = candidates.verify_more();
       if (!size_class || !fits_in_memory(request, context, *size_class)) break;
-      DeviceArrays arrays(*context.device, request.problem.signature, context.test_data(request),
-                          {request.problem.workload.elements_in_class(*size_class)});
-      passed = candidates.passes_on(arrays, finalists.front());
+      const auto arrays =
+          make_test_arrays(*context.device, request.problem.signature, context.test_data(request),
+                           {request.problem.workload.elements_in_class(*size_class)});
+      passed = candidates.passes_on(*arrays, finalists.front());
     }
   });
   if (verified) return candidates.decide(0, key);

@@ -14,16 +14,13 @@ struct Shortlist {
   std::vector<BuildResult> ceilings;
 };
 
-// Whether both have binaries, with the same machine code and the same launches.
+// Says what tells a kernel that has a binary from others: its machine code and its launches.
+std::string identity_of(const Binary& binary, const Schedule& schedule);
 bool is_same_kernel(const BuildResult& one, const BuildResult& other);
 
-// Gives the microseconds of each kernel that is right.
-using KernelTimer =
-    std::function<std::vector<std::optional<double>>(const std::vector<BuildResult>&)>;
-
-// The ceilings and the first candidate are built however short the time is.
+// Nothing is timed here. The ceilings and the first candidate are built however short the time is.
 Shortlist build_shortlist(const Request& request, const Target& target, Builder& builder,
                           const std::vector<Ceiling>& ceilings = {},
-                          const Deadline& deadline = Deadline(), const KernelTimer& timer = {});
+                          const Deadline& deadline = Deadline());
 
 }  // namespace semtune::core

@@ -1,5 +1,6 @@
 #include "tuner/stored.hpp"
 
+#include "cache/search_log.hpp"
 #include "tuner/memory.hpp"
 #include "tuner/wrong_kernels.hpp"
 
@@ -69,7 +70,7 @@ void verify_stored(const Request& request, Context& context, Decision& stored) {
   const bool missing = stored.binary.code.empty();
   const bool changed = !stored.has_passed();
   if (changed && (missing || context.builder.has_compiler())) {
-    request.problem.check_source(context.build_tools(request.problem));
+    request.problem.check_source(context.build_tools(request));
   }
   BuildResult built{.candidate = candidate_of(request.problem, context.target(), entry),
                     .binary = stored.binary};
@@ -106,9 +107,9 @@ std::optional<Decision> load_stored(const Request& request, Context& context, co
 }  // namespace
 
 Candidate candidate_of(const Problem& problem, const Target& target, const Entry& entry) {
-  const Strategy strategy = parse_strategy(entry.strategy);
+  const Strategy strategy = parse_strategy(entry.strategy, problem.own_family());
   Restriction restriction{.reproducible = entry.key.reproducible};
-  for (const Pin& pin : parse_pins(entry.key.pin)) restriction.pin = pin;
+  for (const Pin& pin : parse_pins(entry.key.pin, problem.own_family())) restriction.pin = pin;
   const Space space(problem, target, restriction);
   if (const Refusal reason = space.refuse(strategy); !reason.empty())
     fail(SEMTUNE_BAD_PIN, "its strategy is refused: {}", reason);
@@ -143,6 +144,8 @@ bool is_stored(const Context& context, const Key& key, std::optional<Effort> eff
 Decision store_decision(const Request& request, Context& context, Decision decision) {
   const Entry& entry = decision.entry;
   if (!entry.provisional) decision.file = context.store.save(entry, decision.binary);
+  if (entry.search && !decision.file.empty())
+    SearchLog::remove(request.settings.cache_dir, entry.key, entry.search->subject);
   // A strategy that could not be verified is chosen again by the next call, which tries once more.
   if (decision.has_passed())
     remember_decision(request, context, entry.key, decision, entry.provisional);

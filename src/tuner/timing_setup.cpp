@@ -1,5 +1,6 @@
 #include "tuner/timing_setup.hpp"
 
+#include "support/host.hpp"
 #include "support/interrupt.hpp"
 
 namespace semtune::core {
@@ -14,7 +15,8 @@ std::int64_t copies_allowed(const Request& request, const Context& context, Test
 // If memory allows, there are so many that a launch finds nothing of its arrays in the last-level
 // cache.
 int copies_to_use(const Request& request, const Context& context, TestSize size) {
-  constexpr std::int64_t most = 1024;
+  // A user's arrays have wide guard zones, which would otherwise take most of the memory.
+  const std::int64_t most = request.problem.is_raw ? 32 : 1024;
   const std::int64_t allowed = copies_allowed(request, context, size);
   const std::int64_t bytes = array_set_bytes(request.problem.signature, size);
   if (allowed == 0) {
@@ -35,34 +37,58 @@ bool fits_in_memory(const Request& request, const Context& context, int size_cla
 
 TimingSetup::TimingSetup(const Request& request, Context& context, TestSize size)
     : on_gpu_(context.target().is_gpu()),
-      arrays_(*context.device, request.problem.signature, context.test_data(request), size,
-              copies_to_use(request, context, size)) {}
+      arrays_(make_test_arrays(*context.device, request.problem.signature,
+                               context.test_data(request), size,
+                               copies_to_use(request, context, size))) {}
 
-std::size_t TimingSetup::add(const Kernel& kernel, std::optional<double> count_per_element) {
+std::size_t TimingSetup::add(const LoadedKernel& kernel, std::optional<double> count_per_element) {
   kernels_.push_back({.kernel = &kernel});
   if (count_per_element)
     kernels_.back().count =
-        static_cast<std::int64_t>(*count_per_element * static_cast<double>(arrays_.elements()));
+        static_cast<std::int64_t>(*count_per_element * static_cast<double>(arrays_->elements()));
   return kernels_.size() - 1;
 }
 
-Stopwatch TimingSetup::stopwatch() {
-  return [this](const std::vector<std::size_t>& order, int launches) {
-    stop_if_interrupted();
-    const auto launch = [&](std::size_t n) {
-      arrays_.launch(*kernels_[n].kernel, kernels_[n].count);
-    };
-    // On an idle GPU the first sample would include the wait for its own launch.
-    if (on_gpu_) launch(0);
-    arrays_.queue().mark();
-    for (const std::size_t candidate : order) {
-      for (int n = 0; n < launches; ++n) launch(candidate);
-      arrays_.queue().mark();
-    }
-    std::vector<double> times = arrays_.queue().intervals();
-    for (double& time : times) time /= launches;
-    return times;
+std::vector<double> TimingSetup::time(const std::vector<std::size_t>& order, int launches,
+                                      bool has_lead) {
+  stop_if_interrupted();
+  Queue& queue = arrays_->queue();
+  const auto launch = [&](std::size_t n) {
+    arrays_->launch(*kernels_[n].kernel, kernels_[n].count);
   };
+  // Arrays that are restored have their copies between marks of their own, which are not counted.
+  const bool restores = arrays_->needs_restoring();
+  if (on_gpu_ && has_lead && !restores) launch(0);
+  queue.mark();
+  for (const std::size_t candidate : order) {
+    for (int n = 0; n < launches; ++n) {
+      if (restores) {
+        arrays_->restore();
+        queue.mark();
+      }
+      launch(candidate);
+      if (restores || n + 1 == launches) queue.mark();
+    }
+  }
+  const std::vector<double> intervals = queue.intervals();
+  const std::size_t each = intervals.size() / order.size();
+  std::vector<double> times(order.size());
+  for (std::size_t n = restores ? 1 : 0; n < intervals.size(); n += restores ? 2 : 1)
+    times[n / each] += intervals[n] / launches;
+  return times;
+}
+
+Stopwatch TimingSetup::stopwatch(bool has_lead) {
+  return [this, has_lead](const std::vector<std::size_t>& order, int launches) {
+    return time(order, launches, has_lead);
+  };
+}
+
+AdvisoryLock lock_device(const Request& request, Context& context) {
+  const DeviceInfo& device = context.device_info();
+  return {request.settings.cache_dir,
+          join({host_name(), name_of(device.target.backend), device.location}), context.deadline,
+          context.log};
 }
 
 Budget budget_for(const Target& target, Effort effort) {

@@ -4,6 +4,7 @@
 
 #include "cache/advisory_lock.hpp"
 #include "tuner/memory.hpp"
+#include "tuner/search_plan.hpp"
 #include "tuner/short_memory.hpp"
 #include "tuner/stored.hpp"
 #include "tuner/timing_setup.hpp"
@@ -26,8 +27,12 @@ struct Choice {
 
 std::optional<Decision> find_unless_retuning(const Request& request, Context& context,
                                              const Key& key, std::optional<Effort> effort) {
-  return request.settings.mode == Mode::retune ? std::nullopt
-                                               : find_decision(request, context, key, effort);
+  if (request.settings.mode == Mode::retune) return std::nullopt;
+  std::optional<Decision> known = find_decision(request, context, key, effort);
+  const bool goes_on = known && effort &&
+                       asks_for_more_than(request, context.target(), known->entry) &&
+                       context.builder.has_compiler();
+  return goes_on ? std::nullopt : known;
 }
 
 // The caller's reference may ask for plans of its own, in any thread, so it runs before a lock is
@@ -36,7 +41,7 @@ void run_callers_reference(const Request& request, Context& context) {
   if (request.problem.reference_source != ReferenceSource::caller) return;
   {
     const Turn turn;
-    request.problem.check_source(context.build_tools(request.problem));
+    request.problem.check_source(context.build_tools(request));
   }
   context.test_data(request);
 }
@@ -49,7 +54,8 @@ Choice make_once(const Request& request, Context& context, const Key& key,
   const Turn turn;
   context.builder.compiler();  // with none, the call fails before it has made a folder
   const auto is_done = [&] {
-    return request.settings.mode != Mode::retune && is_stored(context, key, effort);
+    return request.settings.mode != Mode::retune && !(effort && request.settings.budget) &&
+           is_stored(context, key, effort);
   };
   std::optional<AdvisoryLock> entry_lock(std::in_place, request.settings.cache_dir,
                                          entry_path(key, effort), context.deadline, context.log,
@@ -80,7 +86,7 @@ Choice choose_untimed(const Request& request, Context& context, const Strategy& 
   }
   if (mode == Mode::load_only) fail_with_miss(request, context, key, std::nullopt);
   return make_once(request, context, key, std::nullopt, origin, [&] {
-    request.problem.check_source(context.build_tools(request.problem));
+    request.problem.check_source(context.build_tools(request));
     const BuildResult built =
         context.builder.build({request.space(context.target()).candidate(strategy)}).front();
     return Choice{verify_alone(request, context, built, key), origin};
@@ -110,7 +116,7 @@ Choice choose_first_that_works(const Request& request, Context& context) try {
 }
 
 std::optional<Choice> nearest_stored(const Request& request, Context& context, int wanted) {
-  std::vector<int> classes = size_classes(context.target().backend);
+  std::vector<int> classes = request.problem.workload.classes(context.target().backend);
   std::ranges::sort(classes, {},
                     [&](int other) { return std::pair(std::abs(other - wanted), -other); });
   for (const int size_class : classes) {
@@ -141,16 +147,16 @@ Choice choose_fallback(const Request& request, Context& context, int wanted,
                        std::string_view lack) {
   const bool retune = request.settings.mode == Mode::retune;
   std::optional<Choice> choice = retune ? std::nullopt : nearest_stored(request, context, wanted);
-  std::vector<int> smaller = size_classes(context.target().backend);
+  std::vector<int> smaller = request.problem.workload.classes(context.target().backend);
   std::erase_if(smaller, [&](int size_class) { return size_class >= wanted; });
   for (; !choice && !smaller.empty() && !context.deadline.passed(); smaller.pop_back())
     choice = tune_class(request, context, smaller.back());
   if (!choice) choice = choose_first_that_works(request, context);
   const Entry& entry = choice->decision.entry;
-  context.log.warn(
-      fmt::format("{}: too little {} to tune on 2^{} points, so it runs {}, {}",
-                  request.problem.title(), lack, wanted, entry.strategy,
-                  entry.timing ? fmt::format("tuned on 2^{}", entry.key.size_class) : "untimed"));
+  context.log.warn(fmt::format(
+      "{}: too little {} to tune{}, so it runs {}, {}", request.problem.title(), lack,
+      request.problem.is_raw ? "" : fmt::format(" on 2^{} points", wanted), entry.strategy,
+      entry.timing ? fmt::format("tuned on 2^{}", entry.key.size_class) : "untimed"));
   if (!retune && choice->decision.has_passed()) {
     remember_decision(request, context, request.key(context.device_info(), wanted),
                       choice->decision, true);
@@ -160,6 +166,7 @@ Choice choose_fallback(const Request& request, Context& context, int wanted,
 
 Choice choose(const Request& request, Context& context) {
   const Mode mode = request.settings.mode;
+  require_gpu_if_raw(request.problem, context.target());
   if (request.restriction.pin && request.restriction.pin->exact)
     return choose_default(request, context);
 

@@ -42,11 +42,11 @@ Verdict examine(const Request& request, Context& context, Verifier& verifier,
   const std::string name =
       fmt::format("{}: {}{}", request.problem.title(), to_text(built.candidate.strategy),
                   kernel.entry.empty() ? "" : " from " + kernel.entry);
-  if (context.faults.faulted.contains(name)) return {.fault = "it faulted the device"};
+  if (context.faults.faulted.contains(name)) return {.fault = context.faults.faulted.at(name)};
   Verdict verdict;
-  context.faults.run(name, [&] {
+  context.faults.run(name, request.hang_limit(), [&] {
     try {
-      verdict = verifier.check(context.load(request, built.binary, built.candidate.schedule));
+      verdict = verifier.check(*context.load(request, built.binary, built.candidate.schedule));
       if (!verdict.ok())
         note_fault(request, context, built.binary, built.candidate.schedule, verdict.fault);
     } catch (const Error& error) {

@@ -1,9 +1,9 @@
 #include "tuner/wrong_kernels.hpp"
 
 #include "cache/entry.hpp"
-#include "jit/code_object.hpp"
 #include "support/never_destroyed.hpp"
 #include "support/process_lock.hpp"
+#include "tuner/shortlist.hpp"
 
 namespace semtune::core {
 namespace {
@@ -19,15 +19,17 @@ std::map<std::string, std::string>& faults_in_process(const Context& context) {
 std::string name_of_fault(const Request& request, const Context& context, const Binary& binary,
                           const Schedule& schedule) {
   const Problem& problem = request.problem;
-  std::string text = fmt::format(
-      "{} {} {} {} {} {} {}", key_hash({.parameters = problem.parameters}), problem.title(),
-      context.target().arch, static_cast<int>(problem.reference_source),
-      machine_code_hash(binary.code), schedule.threads, schedule.shared_bytes);
-  for (const Launch& launch : schedule.launches) {
-    text += fmt::format(" {} {} {} {}", launch.blocks, launch.elements, launch.most_blocks,
-                        launch.most_blocks_per_unit);
-  }
-  return hash_of(text + "\n" + problem.verification_rules);
+  const std::string scope =
+      !problem.scope_of_faults.empty()
+          ? problem.scope_of_faults
+          : key_hash({.parameters = problem.parameters}) + " " + problem.title();
+  // A fault of a user's kernel counts whatever the reference, since the offline job may have
+  // another.
+  const ReferenceSource reference =
+      problem.is_raw ? ReferenceSource::compiled : problem.reference_source;
+  return hash_of(fmt::format("{} {} {} {}\n{}", scope, context.target().arch,
+                             static_cast<int>(reference), identity_of(binary, schedule),
+                             problem.verification_rules));
 }
 
 std::optional<std::string> fault_named(const Context& context, const std::string& name) {

@@ -110,7 +110,7 @@ void DeviceArrays::reset(std::size_t array, int copies) {
   fill(buffers_[array], signature_.arrays[array], data_.contents(array), copies);
 }
 
-void DeviceArrays::launch(const Kernel& kernel, std::optional<std::int64_t> count) {
+void DeviceArrays::launch(const LoadedKernel& kernel, std::optional<std::int64_t> count) {
   std::array<void*, max_arrays> arrays{};
   for (std::size_t n = 0; n < buffers_.size(); ++n) {
     arrays[n] = signature_.arrays[n].is_on_host() ? const_cast<char*>(data_.contents(n).data())
@@ -119,23 +119,19 @@ void DeviceArrays::launch(const Kernel& kernel, std::optional<std::int64_t> coun
   turn_ = (turn_ + 1) % copies_;
   std::size_t given = buffers_.size();
   for (void* const table : tables_.pointers()) arrays[given++] = table;
-  kernel.launch(count.value_or(data_.binding() != nullptr ? data_.binding()->count : elements()),
-                std::span(arrays).first(given), queue_->stream(), {},
-                {&signature_, unsummed_.get()});
+  dynamic_cast<const Kernel&>(kernel).launch(
+      count.value_or(data_.binding() != nullptr ? data_.binding()->count : elements()),
+      std::span(arrays).first(given), queue_->stream(), {}, {&signature_, unsummed_.get()});
 }
 
-void DeviceArrays::run_once(const Kernel& kernel) {
-  launch(kernel);
-  device_.synchronize(queue_->stream());
-}
-
-std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::string>& outputs) {
+std::string DeviceArrays::run_and_fetch(const LoadedKernel& kernel,
+                                        std::vector<std::string>& outputs) {
   const std::span<const ArraySpec> declared = signature_.outputs();
   for (std::size_t n = 0; n < declared.size(); ++n) reset(n, 1);
   if (unsummed_)
     device_.fill(unsummed_.get(), poison, signature_.unsummed_bytes(elements()), queue_->stream());
   turn_ = 0;
-  launch(kernel);
+  launch(kernel, std::nullopt);
   for (std::size_t n = 0; n < declared.size(); ++n) {
     const auto& [memory, lead, bytes, stride] = buffers_[n];
     std::string& copy = outputs.emplace_back(stride, '\0');
@@ -157,7 +153,7 @@ std::string DeviceArrays::run_and_fetch(const Kernel& kernel, std::vector<std::s
   return {};
 }
 
-Verdict DeviceArrays::check(const Kernel& kernel) {
+Verdict DeviceArrays::check(const LoadedKernel& kernel) {
   std::vector<std::string> outputs;
   std::string fault = run_and_fetch(kernel, outputs);
   std::string hashes;
@@ -181,6 +177,12 @@ std::int64_t DeviceArrays::bytes_moved() const {
              array.components() * array.value_bytes();
   }
   return bytes;
+}
+
+std::unique_ptr<TestArrays> make_test_arrays(const Device& device, const Signature& signature,
+                                             const TestData& data, TestSize size, int copies) {
+  if (auto own = data.make_arrays(device, size, copies)) return own;
+  return std::make_unique<DeviceArrays>(device, signature, data, size, copies);
 }
 
 std::int64_t array_set_bytes(const Signature& signature, TestSize size) {

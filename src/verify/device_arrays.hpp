@@ -11,28 +11,22 @@
 
 namespace semtune::core {
 
-// Owns device arrays that hold test data of one size, and runs kernels on them, so that the
-// caller's arrays are never used. It must not outlive the device or the test data.
-class DeviceArrays {
+// Holds test data for the library's kernels. It must not outlive the device or the test data.
+class DeviceArrays final : public TestArrays {
  public:
   // Launches take turns among `copies` of every array, to keep them out of the last-level cache.
   DeviceArrays(const Device& device, const Signature& signature, const TestData& data,
                TestSize size, int copies = 1);
   DeviceArrays(const DeviceArrays&) = delete;
   DeviceArrays& operator=(const DeviceArrays&) = delete;
-  ~DeviceArrays();
+  ~DeviceArrays() override;
 
-  // Runs the kernel once, on outputs that are filled with NaN and lie between guard zones.
-  Verdict check(const Kernel& kernel);
+  Verdict check(const LoadedKernel& kernel) override;
+  void launch(const LoadedKernel& kernel, std::optional<std::int64_t> count) override;
 
-  // Only a ceiling has a count of its own.
-  void launch(const Kernel& kernel, std::optional<std::int64_t> count = std::nullopt);
-  void run_once(const Kernel& kernel);
-
-  // What one call must read and write.
-  [[nodiscard]] std::int64_t bytes_moved() const;
-  [[nodiscard]] Queue& queue() { return *queue_; }
-  [[nodiscard]] std::int64_t elements() const { return arrangement_.elements(); }
+  [[nodiscard]] std::int64_t bytes_moved() const override;
+  [[nodiscard]] Queue& queue() override { return *queue_; }
+  [[nodiscard]] std::int64_t elements() const override { return arrangement_.elements(); }
 
  private:
   // Holds the copies of one array. Each is a guard zone, the array, and another guard zone.
@@ -52,7 +46,7 @@ class DeviceArrays {
   void reset(std::size_t array, int copies);
   // Runs the kernel, and appends the bytes of each output. Returns what it has done besides, if
   // anything.
-  std::string run_and_fetch(const Kernel& kernel, std::vector<std::string>& outputs);
+  std::string run_and_fetch(const LoadedKernel& kernel, std::vector<std::string>& outputs);
 
   const Device& device_;
   std::unique_ptr<TestData> data_for_size_;
@@ -67,6 +61,10 @@ class DeviceArrays {
   std::vector<Buffer> listed_vectors_;
   Allocation unsummed_{nullptr, {nullptr}};
 };
+
+// Gives the arrays that the test data makes, or else those above.
+std::unique_ptr<TestArrays> make_test_arrays(const Device& device, const Signature& signature,
+                                             const TestData& data, TestSize size, int copies = 1);
 
 // The most memory that one copy of the arrays takes.
 std::int64_t array_set_bytes(const Signature& signature, TestSize size);

@@ -8,14 +8,15 @@ namespace semtune::core {
 
 Verifier::Verifier(const Device& device, const Signature& signature, const TestData& data)
     : device_(device) {
-  for (const TestSize& size : data.sizes()) array_sets_.emplace_back(device, signature, data, size);
+  for (const TestSize& size : data.sizes())
+    array_sets_.push_back(make_test_arrays(device, signature, data, size));
 }
 
-Verdict Verifier::check(const Kernel& kernel) {
+Verdict Verifier::check(const LoadedKernel& kernel) {
   stop_if_interrupted();
   Verdict all;
-  for (DeviceArrays& arrays : array_sets_) {
-    Verdict verdict = arrays.check(kernel);
+  for (const auto& arrays : array_sets_) {
+    Verdict verdict = arrays->check(kernel);
     if (!verdict.ok()) return verdict;
     all.error = std::max(all.error, verdict.error);
     all.output_hash = hash_of(all.output_hash + verdict.output_hash);
@@ -24,7 +25,7 @@ Verdict Verifier::check(const Kernel& kernel) {
 }
 
 void Verifier::synchronize() {
-  for (DeviceArrays& arrays : array_sets_) device_.synchronize(arrays.queue().stream());
+  for (const auto& arrays : array_sets_) device_.synchronize(arrays->queue().stream());
 }
 
 }  // namespace semtune::core

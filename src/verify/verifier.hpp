@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "verify/device_arrays.hpp"
 
 namespace semtune::core {
@@ -12,13 +10,13 @@ class Verifier {
   Verifier(const Device& device, const Signature& signature, const TestData& data);
 
   // Gives the first fault, or else the largest error and a hash of all the outputs.
-  Verdict check(const Kernel& kernel);
+  Verdict check(const LoadedKernel& kernel);
   // Throws if a kernel has faulted the device.
   void synchronize();
 
  private:
   const Device& device_;
-  std::deque<DeviceArrays> array_sets_;
+  std::vector<std::unique_ptr<TestArrays>> array_sets_;
 };
 
 }  // namespace semtune::core

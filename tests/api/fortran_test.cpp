@@ -57,6 +57,17 @@ TEST_CASE("The Fortran module's other calls give their answers", "[unsanitized]"
   CHECK(finished.exit_status == 0);
 }
 
+TEST_CASE("A Fortran program tunes and launches a kernel of its own", "[unsanitized]") {
+  SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  const core::Finished finished =
+      core::run_process({fs::path(SEMTUNE_PROGRAM).replace_filename("fortran_kernel"),
+                         SOURCE_DIR "/examples/kernel/blur.json"});
+  INFO(finished.output << finished.errors);
+  CHECK(finished.output.starts_with("301 302 1 f32*\n{\"name\":\"blur\""));
+}
+
 TEST_CASE("A Fortran program with its own operator and basis is recorded, tuned offline and loaded",
           "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");

@@ -55,6 +55,11 @@ TEST_CASE("Real entries satisfy the JSON Schema, and damaged ones do not") {
   SKIP_UNLESS(status != 127, "jsonschema is not installed");
   CHECK(status == 0);
   CHECK(validate(files_in(SOURCE_DIR "/tests/cache/fixtures/format-1", ".json"), 1) == 0);
+  const std::vector<fs::path> searched =
+      files_in(SOURCE_DIR "/tests/cache/fixtures/format-2-search", ".json");
+  CHECK(validate(searched, 2) == 0);
+  CHECK(core::parse_json(core::entry_text(core::parse_entry(read_file(searched.at(0))))) ==
+        core::parse_json(read_file(searched.at(0))));
   rows_of({"tune", "--lx", "2", "--mode", "no-tune"});
   rows_of({"tune", "--lx", "2", "--elements", "1"});
   REQUIRE(files_in(box.cache(), ".json").size() == 2);

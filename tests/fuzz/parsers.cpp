@@ -4,6 +4,7 @@
 
 #include "api/boundary.hpp"
 #include "cache/binary_file.hpp"
+#include "kinds/raw/description.hpp"
 #include "neko/case_file/neko_case.hpp"
 #include "request_file/request_file.hpp"
 #include "space/searcher.hpp"
@@ -93,13 +94,32 @@ bool accepts_request(std::string_view bytes) {
   return request.has_value();
 }
 
+bool accepts_kernel(std::string_view bytes) {
+  const auto kernel = attempt(
+      [&] { return read_kernel(JsonField(parse_json_with_comments(bytes)), "/nonexistent"); });
+  if (!kernel) return false;
+  expect(read_kernel(JsonField(kernel->json), "").json == kernel->json, "a description reads back");
+  ProblemSpec spec{.own = {.kernel = std::make_shared<const KernelDescription>(*kernel)}};
+  for (const std::string& size : kernel->sizes) spec.sizes[size] = 100;
+  attempt([&] {
+    const auto problem = make_problem(0, spec);
+    const Space space(*problem, target_named("gfx90a"));
+    const Strategy strategy = space.untimed_strategy();
+    expect(parse_strategy(to_text(strategy), problem->own_family()) == strategy,
+           "a strategy reads back");
+    return space.candidate(strategy);
+  });
+  return true;
+}
+
 }  // namespace
 
-const std::array<Parser, 6> parsers{{{"pins", accepts_pins},
+const std::array<Parser, 7> parsers{{{"pins", accepts_pins},
                                      {"quantity", accepts_quantity},
                                      {"entry", accepts_entry},
                                      {"plan", accepts_plan},
                                      {"case", accepts_case},
-                                     {"request", accepts_request}}};
+                                     {"request", accepts_request},
+                                     {"kernel", accepts_kernel}}};
 
 }  // namespace semtune::test

@@ -12,6 +12,6 @@ struct Parser {
   bool (*accepts)(std::string_view bytes);
 };
 
-extern const std::array<Parser, 6> parsers;
+extern const std::array<Parser, 7> parsers;
 
 }  // namespace semtune::test

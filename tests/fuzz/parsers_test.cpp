@@ -26,6 +26,10 @@ std::string valid_input(std::string_view parser) {
         "outputs": [{"name": "w", "terms": ["flux", "in_place"], "range": [0, 1]}, {"name": "s", "terms": "max"}],
         "inputs": [{"name": "u", "kind": "field"}, {"name": "k", "kind": "uniform", "values": 3}], "tolerance": 1e-5}})";
   }
+  if (parser == "kernel") {
+    std::string text = read_file(SOURCE_DIR "/tests/kinds/raw/rows.json");
+    return text.replace(text.find("source"), std::string_view("source").size(), "code");
+  }
   if (parser == "entry") return stored_entry();
   core::Entry entry = core::parse_entry(stored_entry());
   entry.binary = core::binary_name("source", entry.key.arch, "compiler");

@@ -10,7 +10,8 @@ target_compile_options(hip_on_cpu PRIVATE -O2 -fno-sanitize=address,undefined)
 target_compile_options(hiprtc_on_cpu PRIVATE -O0 -fno-sanitize=all)
 target_compile_definitions(
   hiprtc_on_cpu PRIVATE HOST_COMPILER="${compile_once}"
-                        DEVICE_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/device.hpp")
+                        DEVICE_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/device.hpp"
+                        OWN_KERNELS_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/own_kernels.hpp")
 foreach(library hip_on_cpu hiprtc_on_cpu)
   target_link_libraries(${library} PRIVATE semtune_core)
   target_link_options(${library} PRIVATE LINKER:--exclude-libs=ALL)

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "model/kernel.hpp"
 #include "processors.hpp"
 #include "support/file.hpp"
 #include "support/process.hpp"
@@ -37,6 +38,24 @@ std::string metadata_note(const Processor& processor, const std::string& source)
       R"(asm(".pushsection .note.amdgpu,\"a\",%note; .balign 4; .long 7, {}, 32; .asciz \"AMDGPU\";"
              ".balign 4; .byte {}; .balign 4; .popsection");)",
       bytes.size(), fmt::join(bytes, ","));
+}
+
+std::string library_unit(const Processor& processor, const std::string& source) {
+  return fmt::format(
+      "{0}\n#if SEMTUNE_SUMS_TO_NODES\nHIP_ON_CPU_EXPORT_TWO(\"{1}\")\n#else\n"
+      "HIP_ON_CPU_EXPORT(\"{1}\", nullptr)\n#endif\n",
+      source, processor.name);
+}
+
+std::string users_unit(const Processor& processor, std::string source) {
+  constexpr std::string_view dynamic = "extern __shared__ ";
+  for (std::size_t at = 0; (at = source.find(dynamic)) != std::string::npos;) {
+    const std::size_t name = source.rfind(' ', source.find("[]", at));
+    source.replace(source.find("[]", at), 2, ")")
+        .replace(name, 1, ",")
+        .replace(at, dynamic.size(), "HIP_ON_CPU_DYNAMIC(");
+  }
+  return fmt::format("#define HIP_ON_CPU_ARCH_NAME \"{}\"\n{}\n", processor.name, source);
 }
 
 // Lets a test spoil some kernels: HIP_ON_CPU_EDIT is "where|old|new".
@@ -77,34 +96,35 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
 
   // The check of a declaration relies on the optimiser, and other kernels only need to be right.
   const bool is_check = program.source.find("checks/declaration.h") != std::string::npos;
+  const bool is_users = !entries_in(program.source).empty();
   const TemporaryFolder folder;
   const std::string output = folder.path() / "kernel.so";
   // The process has the standard libraries already, and linking to them would only take time.
-  const Finished compiled = run_process(
-      {HOST_COMPILER,
-       "-std=c++17",
-       is_check ? "-O3" : "-Og",
-       "-march=native",
-       contraction,
-       "-fno-strict-aliasing",
-       "-fno-exceptions",
-       "-fPIC",
-       "-shared",
-       "-nostdlib",
-       "-fvisibility=hidden",
-       "-include",
-       DEVICE_HEADER,
-       fmt::format("-DHIP_ON_CPU_WAVE_SIZE={}", processor->wave_size),
-       fmt::format("-DHIP_ON_CPU_MFMA_F32={:d}", processor->mfma_f32),
-       fmt::format("-DHIP_ON_CPU_MFMA_F64={:d}", processor->mfma_f64),
-       "-o",
-       output,
-       "-x",
-       "c++",
-       "-"},
-      fmt::format("{0}\n#if SEMTUNE_SUMS_TO_NODES\nHIP_ON_CPU_EXPORT_TWO(\"{1}\")\n#else\n"
-                  "HIP_ON_CPU_EXPORT(\"{1}\", nullptr)\n#endif\n{2}\n",
-                  program.source, processor->name, metadata_note(*processor, program.source)));
+  const Finished compiled =
+      run_process({HOST_COMPILER,
+                   "-std=c++17",
+                   is_check ? "-O3" : "-Og",
+                   "-march=native",
+                   contraction,
+                   "-fno-strict-aliasing",
+                   "-fno-exceptions",
+                   "-fPIC",
+                   "-shared",
+                   "-nostdlib",
+                   "-fvisibility=hidden",
+                   "-include",
+                   is_users ? OWN_KERNELS_HEADER : DEVICE_HEADER,
+                   fmt::format("-DHIP_ON_CPU_WAVE_SIZE={}", processor->wave_size),
+                   fmt::format("-DHIP_ON_CPU_MFMA_F32={:d}", processor->mfma_f32),
+                   fmt::format("-DHIP_ON_CPU_MFMA_F64={:d}", processor->mfma_f64),
+                   "-o",
+                   output,
+                   "-x",
+                   "c++",
+                   "-"},
+                  (is_users ? users_unit(*processor, program.source)
+                            : library_unit(*processor, program.source)) +
+                      metadata_note(*processor, program.source) + "\n");
   program.log = compiled.errors;
   if (compiled.exit_status != 0) return HIPRTC_ERROR_COMPILATION;
   program.code = open_to_read(output).read(1U << 26U);

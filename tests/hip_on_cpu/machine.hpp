@@ -26,6 +26,7 @@ struct Machine {
   std::mutex mutex;
   Control control;
   std::map<const char*, std::size_t> allocations;
+  std::multimap<const char*, std::size_t> symbols;  // in constant memory
   std::map<const void*, std::uint32_t> ids;
   Capture capture;
   bool faulted = false;  // for good, as a CUDA context is

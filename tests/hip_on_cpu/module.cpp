@@ -2,24 +2,82 @@
 #include <elf.h>
 
 #include <cstring>
+#include <deque>
 #include <memory>
 #include <utility>
 
 #include "device/host_library.hpp"
 #include "machine.hpp"
 #include "scheduler.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 using namespace hip_on_cpu;
 
 namespace {
 
-struct Loaded {
-  explicit Loaded(const std::string& code) : library(code) {}
-  semtune::core::HostLibrary library;
-  const Image* image = static_cast<const Image*>(library.symbol("hip_on_cpu_image"));
-  int device = this_thread().device;
+struct Loaded;
+
+struct Function {
+  const Loaded* module;
+  Image image;
+  std::vector<unsigned> parameter_bytes;
+  bool is_users = false;
 };
+
+struct Loaded {
+  explicit Loaded(const std::string& code)
+      : library(code), is_users(code.find("hip_on_cpu_entry_0") != std::string::npos) {}
+
+  static Image image_of(const Entry& entry) {
+    return {entry.arch, "", 1024, entry.lds_begin, entry.lds_end, entry.run, 0, nullptr};
+  }
+
+  [[nodiscard]] Image first_image() const {
+    return is_users ? image_of(entry(0))
+                    : *static_cast<const Image*>(library.symbol("hip_on_cpu_image"));
+  }
+
+  [[nodiscard]] const Entry& entry(int number) const {
+    return *static_cast<const Entry*>(
+        library.symbol(fmt::format("hip_on_cpu_entry_{}", number).c_str()));
+  }
+
+  // Throws if the module has none of that name.
+  [[nodiscard]] const Entry& entry_named(const char* name) const {
+    int number = 0;
+    while (*static_cast<void**>(library.symbol(fmt::format("semtune_entry_{}", number).c_str())) !=
+           library.symbol(name))
+      ++number;
+    return entry(number);
+  }
+
+  semtune::core::HostLibrary library;
+  bool is_users;
+  int device = this_thread().device;
+  std::deque<Function> functions;
+  std::vector<const char*> symbols;
+};
+
+bool is_modelled(const Function& function, Dimensions grid, Dimensions block,
+                 unsigned dynamic_lds) {
+  constexpr unsigned most_dynamic_lds = 8192;
+  const std::uint64_t threads = std::uint64_t{block.x} * block.y * block.z;
+  const bool is_plain = grid.y * grid.z * block.y * block.z == 1 && dynamic_lds == 0;
+  return (function.is_users ? dynamic_lds <= most_dynamic_lds : is_plain) &&
+         std::min({grid.x, grid.y, grid.z}) > 0 && threads > 0 &&
+         std::cmp_less_equal(threads, function.image.most_threads) &&
+         std::uint64_t{grid.x} * block.x <= UINT32_MAX;
+}
+
+bool run_with(const Image& image, const std::vector<std::string>& values, bool is_users,
+              Dimensions grid, Dimensions block, Order order) {
+  std::vector<const void*> addresses;
+  addresses.reserve(values.size());
+  for (const std::string& value : values) addresses.push_back(value.data());
+  return run({&image, is_users ? static_cast<const void*>(addresses.data()) : addresses.front(),
+              grid, block, static_cast<unsigned>(processor().wave_size), order});
+}
 
 // As in HIP, an image comes without its size; an ELF file ends with its section headers.
 std::string whole_image(const void* image) {
@@ -41,9 +99,9 @@ Order order_of_waves() {
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
   return call(Kind::unsafe, [&] {
     auto loaded = std::make_unique<Loaded>(whole_image(image));
-    if (loaded->image->arch != processor().name) return hipErrorNoBinaryForGpu;
-    if (loaded->image->lds_end - loaded->image->lds_begin > processor().lds_bytes)
-      return hipErrorInvalidImage;
+    const Image image = loaded->first_image();
+    if (image.arch != processor().name) return hipErrorNoBinaryForGpu;
+    if (image.lds_end - image.lds_begin > processor().lds_bytes) return hipErrorInvalidImage;
     *module = reinterpret_cast<hipModule_t>(loaded.release());
     ++machine().control.live_objects;
     ++machine().control.live_modules;
@@ -53,6 +111,8 @@ hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
 
 hipError_t hipModuleUnload(hipModule_t module) {
   return call(Kind::release, [&] {
+    for (const char* symbol : reinterpret_cast<Loaded*>(module)->symbols)
+      machine().symbols.erase(machine().symbols.find(symbol));
     delete reinterpret_cast<Loaded*>(module);
     --machine().control.live_objects;
     --machine().control.live_modules;
@@ -62,35 +122,54 @@ hipError_t hipModuleUnload(hipModule_t module) {
 
 hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, const char* name) {
   return call(Kind::plain, [&] {
-    *function = reinterpret_cast<hipFunction_t>(module);
-    // The library takes one function from each module that it loads.
-    const Image*& image = reinterpret_cast<Loaded*>(module)->image;
-    if (image->second != nullptr && std::string_view(name) == image->second->name)
-      image = image->second;
-    return std::string_view(name) == image->name ? hipSuccess : hipErrorNotFound;
+    Loaded& loaded = *reinterpret_cast<Loaded*>(module);
+    Function found{.module = &loaded, .image = loaded.first_image(), .is_users = loaded.is_users};
+    if (loaded.is_users) {
+      const Entry& entry = loaded.entry_named(name);
+      found.image = Loaded::image_of(entry);
+      found.parameter_bytes.assign(&entry.parameter_bytes[0],
+                                   &entry.parameter_bytes[entry.parameters]);
+    } else {
+      if (found.image.second != nullptr && std::string_view(name) == found.image.second->name)
+        found.image = *found.image.second;
+      if (std::string_view(name) != found.image.name) return hipErrorNotFound;
+      found.parameter_bytes = {found.image.argument_bytes};
+    }
+    *function = reinterpret_cast<hipFunction_t>(&loaded.functions.emplace_back(std::move(found)));
+    return hipSuccess;
   });
 }
 
-hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned blocks, unsigned grid_y,
-                                 unsigned grid_z, unsigned threads, unsigned block_y,
+hipError_t hipModuleGetGlobal(hipDeviceptr_t* start, size_t* bytes, hipModule_t module,
+                              const char* name) {
+  return call(Kind::plain, [&] {
+    Loaded& loaded = *reinterpret_cast<Loaded*>(module);
+    *bytes = loaded.entry_named(name).bytes;
+    *start = loaded.library.symbol(name);
+    machine().symbols.emplace(loaded.symbols.emplace_back(static_cast<char*>(*start)), *bytes);
+    return hipSuccess;
+  });
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t handle, unsigned grid_x, unsigned grid_y,
+                                 unsigned grid_z, unsigned block_x, unsigned block_y,
                                  unsigned block_z, unsigned dynamic_lds, hipStream_t stream,
                                  void** parameters, void** extra) {
   return call(Kind::plain, [&] {
-    const Loaded& loaded = *reinterpret_cast<Loaded*>(function);
-    if (loaded.device != this_thread().device) return hipErrorInvalidDevice;
-    const bool modelled =
-        grid_y * grid_z * block_y * block_z == 1 && dynamic_lds == 0 && extra == nullptr;
-    if (!modelled || blocks == 0 || threads == 0 ||
-        std::cmp_greater(threads, loaded.image->most_threads) ||
-        std::uint64_t{blocks} * threads > UINT32_MAX) {
+    const Function& function = *reinterpret_cast<Function*>(handle);
+    const Dimensions grid{grid_x, grid_y, grid_z};
+    const Dimensions block{block_x, block_y, block_z};
+    if (function.module->device != this_thread().device) return hipErrorInvalidDevice;
+    if (extra != nullptr || !is_modelled(function, grid, block, dynamic_lds))
       return hipErrorInvalidConfiguration;
-    }
+    std::vector<std::string> values;
+    values.reserve(function.parameter_bytes.size());
+    for (const unsigned bytes : function.parameter_bytes)
+      values.emplace_back(static_cast<const char*>(parameters[values.size()]), bytes);
     machine().control.last_stream = stream;
-    machine().control.last_argument.assign(static_cast<const char*>(*parameters),
-                                           loaded.image->argument_bytes);
-    const auto launch = [=, argument = machine().control.last_argument, image = loaded.image] {
-      const bool sound = run({image, argument.data(), blocks, threads,
-                              static_cast<unsigned>(processor().wave_size), order_of_waves()});
+    machine().control.last_argument = values.at(0);
+    const auto launch = [=, image = function.image, is_users = function.is_users] {
+      const bool sound = run_with(image, values, is_users, grid, block, order_of_waves());
       machine().faulted = machine().faulted || !sound;
       return hipSuccess;
     };

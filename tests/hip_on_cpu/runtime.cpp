@@ -26,7 +26,10 @@ hipError_t answer(Value* where, Value value) {
 
 hipError_t copy(void* to, const void* from, size_t bytes, bool to_device, bool from_device) {
   return call(Kind::plain, [&] {
-    if (machine().holds(to, bytes) != to_device || machine().holds(from, bytes) != from_device) {
+    const auto symbol = machine().symbols.find(static_cast<char*>(to));
+    const bool is_symbol = symbol != machine().symbols.end() && bytes <= symbol->second;
+    if ((is_symbol || machine().holds(to, bytes)) != to_device ||
+        machine().holds(from, bytes) != from_device) {
       return hipErrorInvalidValue;
     }
     std::memcpy(to, from, bytes);

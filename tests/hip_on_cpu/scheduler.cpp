@@ -33,9 +33,13 @@ void wait(State state) {
   self.scheduler = std::move(self.scheduler).resume();
 }
 
+Dimensions place_in(Dimensions extents, unsigned number) {
+  return {number % extents.x, number / extents.x % extents.y, number / extents.x / extents.y};
+}
+
 class Grid {
  public:
-  explicit Grid(const Launch& launch) : launch_(launch), threads_(launch.threads) {
+  explicit Grid(const Launch& launch) : launch_(launch), threads_(launch.threads()) {
     static context::pooled_fixedsize_stack stacks(std::size_t{256} << 10U, 64, 64);
     for (Thread& thread : threads_) {
       thread.fiber =
@@ -51,7 +55,7 @@ class Grid {
   }
 
   bool run() {
-    for (const unsigned block : ordered(launch_.blocks)) run_block(block);
+    for (const unsigned block : ordered(launch_.blocks())) run_block(block);
     over_ = true;
     for (unsigned n = 0; n < threads_.size(); ++n) resume(n);
     return !diverged_;
@@ -68,14 +72,14 @@ class Grid {
 
   void resume(unsigned thread) {
     running = &threads_[thread];
-    services_.thread.x = thread;
+    services_.thread = place_in(launch_.block, thread);
     running->fiber = std::move(running->fiber).resume();
   }
 
   void run_block(unsigned block) {
-    services_.block.x = block;
+    services_.block = place_in(launch_.grid, block);
     std::fill(launch_.image->lds_begin, launch_.image->lds_end, static_cast<char>(0xff));
-    const unsigned waves = (launch_.threads + launch_.wave_size - 1) / launch_.wave_size;
+    const unsigned waves = (launch_.threads() + launch_.wave_size - 1) / launch_.wave_size;
     for (State released = State::done; std::ranges::count(threads_, released, &Thread::state) > 0;
          released = State::at_barrier) {
       for (Thread& thread : threads_) {
@@ -87,7 +91,7 @@ class Grid {
 
   void run_wave(unsigned first) {
     const auto lanes =
-        std::span(threads_).subspan(first, std::min(launch_.wave_size, launch_.threads - first));
+        std::span(threads_).subspan(first, std::min(launch_.wave_size, launch_.threads() - first));
     const std::vector<unsigned> order = ordered(lanes.size());
     for (;;) {
       for (const unsigned lane : order) {
@@ -106,7 +110,8 @@ class Grid {
 
   Launch launch_;
   std::vector<Thread> threads_;
-  Services services_{.grid = {launch_.blocks, 1, 1},
+  Services services_{.grid = launch_.grid,
+                     .block_size = launch_.block,
                      .block_barrier = [] { wait(State::at_barrier); },
                      .exchange = [](Offer offer) -> const Offer* {
                        running->offer = offer;

@@ -11,10 +11,13 @@ enum class Order : std::uint8_t { forward, backward, shuffled };
 struct Launch {
   const Image* image;
   const void* argument;
-  unsigned blocks;
-  unsigned threads;
+  Dimensions grid;
+  Dimensions block;
   unsigned wave_size;
   Order order;  // of blocks, of a block's waves, and of a wave's lanes
+
+  [[nodiscard]] unsigned blocks() const { return grid.x * grid.y * grid.z; }
+  [[nodiscard]] unsigned threads() const { return block.x * block.y * block.z; }
 };
 
 // Runs each block's threads as fibers, on LDS that is filled with NaN. A lane runs alone until it

@@ -15,7 +15,7 @@ struct Offer {
 };
 
 struct Services {
-  Dimensions thread, block, grid;
+  Dimensions thread, block, grid, block_size;
   void (*block_barrier)();
   // Waits for the wave's other lanes, and returns all their offers.
   const Offer* (*exchange)(Offer);
@@ -30,6 +30,17 @@ struct Image {
   void (*run)(const Services*, const void* argument);
   unsigned argument_bytes;
   const Image* second;  // another kernel of the same module, or null
+};
+
+// Stands for a kernel of a user's, or for a symbol in constant memory.
+struct Entry {
+  const char* arch;
+  unsigned long bytes;  // of a symbol
+  char* lds_begin;
+  char* lds_end;
+  void (*run)(const Services*, const void* addresses_of_parameters);
+  unsigned parameters;
+  unsigned parameter_bytes[64];  // NOLINT(modernize-avoid-c-arrays): kernels have no library.
 };
 
 }  // namespace hip_on_cpu

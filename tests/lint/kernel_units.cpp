@@ -80,6 +80,7 @@ int main(int argc, char** argv) try {
   std::vector<RequestFile> requests;
   for (const std::string& folder : std::span(arguments).subspan(3))
     std::ranges::move(read_requests(folder), std::back_inserter(requests));
+  write_whole(parent / "raw/unit.cpp", "#include \"own_kernels.hpp\"\n#include \"raw/before.h\"\n");
   for (const Target& target : {target_named("x86-64-v3"), target_named("gfx90a")}) {
     const auto write_candidate = [&](const Problem& problem, const Strategy& strategy) {
       write_unit(parent, problem, target, Space(problem, target).candidate(strategy).source);

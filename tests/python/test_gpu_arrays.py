@@ -244,6 +244,46 @@ def lists_of_arrays_take_bounded_memory_and_stay_for_graphs():
     assert y.values[0] == 5
 
 
+def a_kernel_of_ones_own_takes_arrays_numbers_and_structs():
+    def reference(sizes, y, sums, x, w, scale, more):
+        y += scale * w.sum() * x + more.view(np.float64)[0]
+        sums[:] = y.reshape(sizes["height"], sizes["width"]).sum(axis=1, dtype=np.float64)
+
+    kernel = semtune.Kernel(Path(__file__).parents[1] / "kinds/raw/rows.json", reference)
+    kernel.sample("w", [1, 3]).sample("scale", 2)
+    plan = kernel.tune_or_load(width=40, height=3, backend="hip", mode="auto", budget=2)
+    assert (plan.info["reference"], plan.info["evaluations"]) == ("host", 2)
+    plan = kernel.import_plan(plan.export(), (40, 3), backend="hip")
+
+    y, sums = CupyArray(np.ones((2, 3), np.float32)), DeviceArray(np.zeros(2))
+    x, w = Tensor(np.ones(6, np.int16)), DeviceArray(np.ones(2, np.float32))
+    current["cupy"] = current["torch"] = stream = new_stream()
+    more = ctypes.c_double(1)
+    assert is_captured_on(stream, y, lambda: plan.launch(y, sums, x, w, 0.5, more, sizes=(3, 2)))
+    assert list(sums.values) == [9, 9]
+    for words, arguments, sizes in [
+        ("pass the sizes if they are others", (y, sums, x, w, 1, more), {}),
+        ("the sizes are .'width'., but", (y, sums, x, w, 1, more), {"width": 3}),
+        ("y holds float64, but the plan takes float32", (sums, sums, x, w, 1, more), {}),
+        ("scale is given as DeviceArray", (y, sums, x, w, w, more), {}),
+        ("more is given as float", (y, sums, x, w, 1, 1.0), {}),
+        ("those with a value are not passed", (y, sums, x, w, 1, more, 3, 2), {}),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            plan.launch(*arguments, **sizes)
+
+    description = {
+        "name": "ones",
+        "code": "__global__ void ones(int* out) { out[threadIdx.x + blockIdx.x * size] = 1; }",
+        "knobs": {"size": range(1, 3)},
+        "launches": {"kernel": "ones", "block": "size", "cover": 4},
+        "arguments": [{"name": "out", "type": "int32", "count": np.int64(4), "access": "write"}],
+    }
+    with pytest.raises(ZeroDivisionError):
+        semtune.Kernel(description, lambda *_: 1 / 0).tune_or_load(backend="hip")
+    assert semtune.Kernel(description).tune_or_load(backend="hip").strategy == "ones,size=1,exact"
+
+
 def test_device_arrays_and_their_streams(monkeypatch, tmp_path):
     folder = Path(os.environ["SEMTUNE_TEST_BUILD"]) / "tests/hip_on_cpu"
     monkeypatch.setenv("SEMTUNE_HIP_LIBRARY", str(folder / "libhip_on_cpu.so"))
@@ -263,3 +303,4 @@ if __name__ == "__main__":
     two_libraries_must_agree_on_the_stream()
     a_bound_tensor_is_borrowed_again_only_when_it_has_changed()
     lists_of_arrays_take_bounded_memory_and_stay_for_graphs()
+    a_kernel_of_ones_own_takes_arrays_numbers_and_structs()

@@ -31,9 +31,9 @@ std::uint64_t problem_in(const fs::path& path) {
                      nullptr, 16);
 }
 
-int validate_requests(const std::vector<fs::path>& files) {
+int validate_requests(const std::vector<fs::path>& files, const std::string& schema = "request") {
   Words command{"/usr/bin/env", "PATH=/usr/bin", "jsonschema",
-                SOURCE_DIR "/request_schema/request-v1.schema.json"};
+                fmt::format("{}/request_schema/{}-v1.schema.json", SOURCE_DIR, schema)};
   for (const fs::path& file : files) command.insert(command.end(), {"--instance", file});
   const core::Finished finished = core::run_process(command);
   UNSCOPED_INFO(finished.errors);
@@ -93,6 +93,15 @@ TEST_CASE("A recorded request asks for the same problem, and satisfies the schem
   CHECK(status == 0);
   write_file(box.path("bad.json"), R"({"lx": 25})");
   CHECK(validate_requests({box.path("bad.json")}) == 1);
+
+  const fs::path of_kernel =
+      files_in(SOURCE_DIR "/tests/request_file/fixtures/format-1-kernel", ".json").at(0);
+  write_file(box.path("rows.json"),
+             core::json_text(core::parse_json(read_file(of_kernel))["kernel"]));
+  CHECK(validate_requests({of_kernel}) == 0);
+  CHECK(validate_requests({box.path("rows.json"), SOURCE_DIR "/examples/kernel/blur.json"},
+                          "kernel") == 0);
+  CHECK(validate_requests({of_kernel}, "kernel") == 1);
 }
 
 TEST_CASE(
@@ -101,7 +110,8 @@ TEST_CASE(
   const fs::path fixtures = SOURCE_DIR "/tests/request_file/fixtures";
   auto files = files_in(fixtures / "format-1", ".json");
   std::ranges::copy(files_in(fixtures / "format-1-arrays", ".json"), std::back_inserter(files));
-  REQUIRE(files.size() == 9);
+  std::ranges::copy(files_in(fixtures / "format-1-kernel", ".json"), std::back_inserter(files));
+  REQUIRE(files.size() == 10);
   for (const fs::path& path : files) {
     INFO(path);
     core::RequestFile file = core::read_requests(path).at(0);

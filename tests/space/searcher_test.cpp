@@ -37,7 +37,8 @@ TEST_CASE(
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("HIP_ON_CPU_EDIT", "KNOB_BLOCK 512|constexpr int access|return; constexpr int access");
   std::vector<Observation> seen;
-  const SearchMethod doubling{"doubling", [&](const Space& /*space*/, Effort /*effort*/) {
+  const SearchMethod doubling{"doubling",
+                              [&](const Space& /*space*/, const SearchStart& /*start*/) {
                                 return std::make_unique<DoublingSearcher>(seen);
                               }};
   const auto tune = [&](const SearchMethod& method, const char* mode) {
@@ -58,12 +59,14 @@ TEST_CASE(
   CHECK(seen[2].time_us > 0);
   CHECK_FALSE(seen[3].is_built);
   std::set<std::string> raced;
-  for (const CandidateResult& candidate : entry.candidates) raced.insert(candidate.strategy);
+  for (const CandidateResult& candidate : entry.candidates) {
+    if (candidate.outcome <= Outcome::slower) raced.insert(candidate.strategy);
+  }
   CHECK(raced == std::set<std::string>{"stream,block=256,exact", "stream,block=1024,exact"});
 
   CHECK(tune(doubling, "load-only").strategy == entry.strategy);
   test::check_fails(SEMTUNE_CACHE_MISS, "search_version",
-                    [&] { tune(seed_search(), "load-only"); });
+                    [&] { tune(usual_search(), "load-only"); });
 }
 
 }  // namespace semtune::core

@@ -35,11 +35,12 @@ core::Candidate KernelBench::candidate(const std::string& strategy) const {
 }
 
 core::Binary KernelBench::compile(const core::Source& source) {
-  return context.build_tools(request.problem).compile(source);
+  return context.build_tools(request).compile(source);
 }
 
 core::Kernel KernelBench::kernel(const core::Candidate& candidate) {
-  return context.load(request, compile(candidate.source), candidate.schedule);
+  return std::move(dynamic_cast<core::Kernel&>(
+      *context.load(request, compile(candidate.source), candidate.schedule)));
 }
 
 core::Candidate edited(core::Candidate candidate, const std::string& from, const std::string& to) {

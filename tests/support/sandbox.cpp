@@ -54,6 +54,8 @@ bool Sandbox::use_stand_in(const std::string& arch) {
   set("SEMTUNE_HIP_LIBRARY", STAND_IN_DIR "/libhip_on_cpu.so");
   set("SEMTUNE_HIPRTC_LIBRARY", STAND_IN_DIR "/libhiprtc_on_cpu.so");
   set("HIP_ON_CPU_ARCH", arch);
+  // Its chips have no measured seeds, so each tuning would otherwise go on with a search.
+  set("SEMTUNE_BUDGET", "0");
   return SEMTUNE_WITH_HIP != 0;
 }
 
@@ -89,6 +91,10 @@ core::Settings settings_of(const Named& values) {
   core::Options options;
   for (const auto& [name, value] : values) options.set(name, value);
   return options.resolve();
+}
+
+Json entry_of(const Json& row) {
+  return core::parse_json(read_file(row["entry"].get<std::string>()));
 }
 
 Json json_of(const Plan& plan) { return core::parse_json(plan.json()); }

@@ -55,6 +55,8 @@ Options options_of(const Named& values);
 core::Settings settings_of(const Named& values);
 
 Json json_of(const Plan& plan);
+// Reads the entry that a plan's JSON, or a row of the command line, names.
+Json entry_of(const Json& row);
 
 core::Finished run_semtune(const Words& arguments);
 // What the command prints with --json. It must succeed.

@@ -12,10 +12,6 @@ void remove_binaries(const fs::path& cache) {
   for (const fs::path& file : files_in(cache, ".bin")) fs::remove(file);
 }
 
-Json stored_entry(const Json& row) {
-  return core::parse_json(read_file(row["entry"].get<std::string>()));
-}
-
 }  // namespace
 
 TEST_CASE("A rebuilt winner that fails verification is not served by the next run") {
@@ -150,7 +146,7 @@ TEST_CASE("A kernel that spills heavily is dropped without being run") {
           "families/1d.h|const Offset first|/* SPILL_HEAVILY */ __builtin_trap(); const Offset "
           "first");
   const Json tuned = rows_of({"tune", "--lx", "4", "--elements", "1", "--effort", "quick"}).at(0);
-  const Json candidates = stored_entry(tuned)["candidates"];
+  const Json candidates = entry_of(tuned)["candidates"];
   int spilling = 0;
   for (const Json& candidate : candidates) {
     const bool spills = candidate["outcome"] == "spills";

@@ -14,10 +14,6 @@ Json tune(Words more = {}) {
   return rows_of(more).at(0);
 }
 
-Json entry_of(const Json& row) {
-  return core::parse_json(read_file(row["entry"].get<std::string>()));
-}
-
 }  // namespace
 
 TEST_EVERYWHERE("A problem is tuned, stored, loaded with no compiler, and applied", whole_flow) {

@@ -49,12 +49,16 @@ WorkerReply serve_hiprtc(const WorkerRequest& request, const Target& target) {
   }
 
   const Compiled compiled = compile_with(rtc, request.payload, options);
-  const KernelMetadata metadata = metadata_of(compiled.code);
+  Words entries(entries_in(request.payload).size());
+  for (std::size_t n = 0; n < entries.size(); ++n)
+    entries[n] = symbol_behind(compiled.code, fmt::format("semtune_entry_{}", n));
+  const KernelMetadata metadata =
+      metadata_of(compiled.code, entries.empty() ? "" : entries.front());
   if (metadata.wave_size != target.wave_size) {
     fail(SEMTUNE_COMPILE_FAILED, "the code for {} has waves of {} lanes, not {}", target.arch,
          metadata.wave_size, target.wave_size);
   }
-  return {.payload = compiled.code, .resources = metadata.resources};
+  return {.payload = compiled.code, .resources = metadata.resources, .entries = entries};
 }
 
 }  // namespace semtune::core

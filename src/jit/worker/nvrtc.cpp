@@ -22,6 +22,8 @@ struct NvrtcCalls {
   SEMTUNE_BIND(code_size, nvrtcGetCUBINSize);
   SEMTUNE_BIND(code, nvrtcGetCUBIN);
   SEMTUNE_BIND(error_name, nvrtcGetErrorString);
+  SEMTUNE_BIND(add_name, nvrtcAddNameExpression);
+  SEMTUNE_BIND(linkers_name, nvrtcGetLoweredName);
   SEMTUNE_BIND(version, nvrtcVersion);
   SEMTUNE_BIND(arch_count, nvrtcGetNumSupportedArchs);
   SEMTUNE_BIND(archs, nvrtcGetSupportedArchs);
@@ -54,8 +56,11 @@ void load_builtins(const SharedLibrary& nvrtc, int major, int minor) {
 }
 
 // From ptxas's report on the kernel: "56 bytes stack frame", "Used 80 registers".
-int figure_before(std::string_view log, std::string_view unit) {
-  const auto end = log.find(unit, log.find("Function properties for semtune_"));
+int figure_before(const Compiled& compiled, std::string_view unit) {
+  const std::string_view log = compiled.log;
+  const std::string kernel =
+      compiled.entries.empty() ? "semtune_" : compiled.entries.front() + "\n";
+  const auto end = log.find(unit, log.find("Function properties for " + kernel));
   if (end == std::string_view::npos) return 0;
   const auto begin = log.rfind(' ', end - 1);
   return static_cast<int>(parse_integer(log.substr(begin, end - begin)).value_or(0));
@@ -87,10 +92,12 @@ WorkerReply serve_nvrtc(const WorkerRequest& request, const Target& target) {
   if (std::pair(major, minor) >= std::pair(12, 9)) options.emplace_back("-no-cache");
   if (request.task == WorkerTask::identify) return identity(name, options);
   load_builtins(rtc.library, major, minor);
-  const Compiled compiled = compile_with(rtc, request.payload, options);
+  const Compiled compiled =
+      compile_with(rtc, request.payload, options, entries_in(request.payload));
   return {.payload = compiled.code,
-          .resources = {.registers = figure_before(compiled.log, " registers"),
-                        .scratch_bytes = figure_before(compiled.log, " bytes stack frame")}};
+          .resources = {.registers = figure_before(compiled, " registers"),
+                        .scratch_bytes = figure_before(compiled, " bytes stack frame")},
+          .entries = compiled.entries};
 }
 
 }  // namespace semtune::core

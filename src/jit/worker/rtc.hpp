@@ -13,12 +13,14 @@ namespace semtune::core {
 struct Compiled {
   std::string code;
   std::string log;
+  std::vector<std::string> entries;
 };
 
 // The worker ends after one program, so that is never destroyed.
 template <class Calls>
 Compiled compile_with(const Calls& rtc, const std::string& source,
-                      const std::vector<std::string>& options) {
+                      const std::vector<std::string>& options,
+                      const std::vector<std::string>& entries = {}) {
   const auto check = [&](auto status, std::string_view log = {}) {
     if (status != Calls::success) {
       fail(SEMTUNE_COMPILE_FAILED, "{}\n{}", rtc.error_name(status), trim(log));
@@ -34,6 +36,10 @@ Compiled compile_with(const Calls& rtc, const std::string& source,
     return bytes;
   };
 
+  constexpr bool tells_names = requires { rtc.add_name; };
+  if constexpr (tells_names) {
+    for (const std::string& entry : entries) check(rtc.add_name(program, ("&" + entry).c_str()));
+  }
   std::vector<const char*> arguments;
   arguments.reserve(options.size());
   for (const std::string& option : options) arguments.push_back(option.c_str());
@@ -41,7 +47,15 @@ Compiled compile_with(const Calls& rtc, const std::string& source,
   std::string log = fetch(rtc.log_size, rtc.log);
   std::erase(log, '\0');
   check(status, log);
-  return {fetch(rtc.code_size, rtc.code), log};
+  Compiled compiled{.code = fetch(rtc.code_size, rtc.code), .log = log};
+  if constexpr (tells_names) {
+    for (const std::string& entry : entries) {
+      const char* name = nullptr;
+      check(rtc.linkers_name(program, ("&" + entry).c_str(), &name));
+      compiled.entries.emplace_back(name);
+    }
+  }
+  return compiled;
 }
 
 }  // namespace semtune::core

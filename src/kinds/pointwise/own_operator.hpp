@@ -6,8 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "kinds/includes.hpp"
 #include "kinds/numbering/numbering.hpp"
-#include "kinds/pointwise/includes.hpp"
+#include "kinds/pointwise/declaration.hpp"
 
 namespace semtune::core {
 

@@ -3,6 +3,7 @@
 from semtune import _core
 from semtune.basis import Basis, get_basis, get_interpolation
 from semtune.errors import BadArgumentError, Error, Status
+from semtune.kernel import Kernel, KernelPlan
 from semtune.numbering import Numbering
 from semtune.operators import Operator, Terms
 from semtune.options import Options
@@ -15,6 +16,8 @@ __all__ = [
     "Basis",
     "BoundPlan",
     "Error",
+    "Kernel",
+    "KernelPlan",
     "Numbering",
     "Operator",
     "Options",

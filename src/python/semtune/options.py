@@ -24,9 +24,10 @@ Folder = str | os.PathLike[str]
 class Options(TypedDict, total=False):
     """The options of the C interface, by the same names. One that is None counts as not set.
 
-    A number for `time_limit` is in seconds, one for `memory_limit` in bytes, and one for
-    `noise_limit` a fraction. False stands for "none" in a folder or a limit, and so does infinity
-    in a limit. The matrix interpolation[q, l] is polynomial l at point q.
+    A number for `time_limit` is in seconds, one for `memory_limit` in bytes, one for `noise_limit`
+    a fraction, and one for `budget` counts evaluations. False stands for "none" in a folder or a
+    limit, and so does infinity in a limit. The matrix interpolation[q, l] is polynomial l at
+    point q.
     """
 
     operator: str | Operator | None
@@ -47,25 +48,27 @@ class Options(TypedDict, total=False):
     strategy: str | None
     mode: Literal["auto", "load-only", "retune", "no-tune"] | None
     effort: Literal["normal", "quick", "exhaustive"] | None
+    budget: int | timedelta | str | None
     reproducible: bool | None
     cache_dir: Folder | Literal[False] | None
     cache_path: Folder | Sequence[Folder] | Literal[False] | None
     memory_limit: float | str | None
     time_limit: float | timedelta | str | None
     noise_limit: float | str | None
+    hang_limit: float | timedelta | str | None
     record: Folder | Literal[False] | None
     log: Literal["warn", "off", "info", "debug"] | None
 
 
 _FOLDERS = ("cache_dir", "cache_path", "include_path", "record")
-_LIMITS = ("memory_limit", "time_limit", "noise_limit")
-_COUNTS = ("elements", "lxd", "dim", "cluster")
+_LIMITS = ("memory_limit", "time_limit", "noise_limit", "hang_limit")
+_COUNTS = ("elements", "lxd", "dim", "cluster", "budget")
 
 
 def _limit_text(name: str, value: Any) -> str:
-    if name == "time_limit" and isinstance(value, timedelta):
+    if name in ("time_limit", "hang_limit") and isinstance(value, timedelta):
         value = value.total_seconds()
-    if name == "time_limit" and isinstance(value, np.timedelta64):
+    if name in ("time_limit", "hang_limit") and isinstance(value, np.timedelta64):
         value = value / np.timedelta64(1, "s")
     if not isinstance(value, SupportsFloat):
         raise BadArgumentError(f"the option {name} cannot be of type {type(value).__name__}")
@@ -97,6 +100,8 @@ def _text_of(name: str, value: Any) -> str:
             return "none"
         if name not in _FOLDERS:
             return "on" if value else "off"
+    if name == "budget" and isinstance(value, timedelta):
+        return f"{value.total_seconds()!r}s"
     if name in _FOLDERS:
         return _folders_text(name, value)
     if name in _LIMITS:

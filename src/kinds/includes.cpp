@@ -1,4 +1,4 @@
-#include "kinds/pointwise/includes.hpp"
+#include "kinds/includes.hpp"
 
 #include <array>
 
@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// kernels/platform/more_math.h has what these provide.
+// kernels/platform/more_math.h and kernels/raw/before.h have what these provide.
 constexpr auto standard_headers =
     std::to_array<std::string_view>({"cmath", "math.h", "cstddef", "stddef.h", "cstdint",
                                      "stdint.h", "cfloat", "float.h", "stdbool.h"});
@@ -49,11 +49,11 @@ class DirectiveFinder {
 // compiler. No path of this machine gets into the text.
 class Expander {
  public:
-  Expander(const std::string& op, const std::vector<fs::path>& folders)
-      : op_(op), folders_(folders) {}
+  Expander(const std::string& op, const std::vector<fs::path>& folders, const Words& provided)
+      : op_(op), folders_(folders), provided_(provided) {}
 
-  std::string expanded(const std::string& source) {
-    append(source, op_, {}, 0);
+  std::string expanded(const std::string& source, const fs::path& folder) {
+    append(source, op_, folder, 0);
     return std::move(text_);
   }
 
@@ -104,7 +104,8 @@ class Expander {
     if ((!is_quoted && !operand.starts_with('<')) || end == std::string_view::npos)
       fail(SEMTUNE_BAD_ARGUMENT, "{}: '#include {}' in {} names no file", op_, operand, from);
     const std::string name(operand.substr(1, end - 1));
-    if (std::ranges::count(standard_headers, name) > 0) return;
+    if (std::ranges::count(standard_headers, name) + std::ranges::count(provided_, name) > 0)
+      return;
     const fs::path file = find(name, is_quoted ? folder : fs::path());
     if (file.empty()) {
       const std::string missing =
@@ -131,6 +132,7 @@ class Expander {
 
   const std::string& op_;
   const std::vector<fs::path>& folders_;
+  const Words& provided_;
   std::vector<fs::path> open_;
   std::string text_;
 };
@@ -149,12 +151,11 @@ std::string clean_source(std::string_view text) {
   return source;
 }
 
-std::shared_ptr<const Declaration> with_includes(std::shared_ptr<const Declaration> op,
-                                                 const std::vector<fs::path>& folders) {
-  if (!op->own || op->source.find("include") == std::string::npos) return op;
-  Declaration whole = *op;
-  whole.source = Expander(op->name, folders).expanded(op->source);
-  return std::make_shared<const Declaration>(std::move(whole));
+std::string expand_includes(const std::string& name, const std::string& source,
+                            const fs::path& own_folder, const std::vector<fs::path>& folders,
+                            const Words& provided) {
+  if (source.find("include") == std::string::npos) return source;
+  return Expander(name, folders, provided).expanded(source, own_folder);
 }
 
 }  // namespace semtune::core

@@ -14,6 +14,7 @@ class JsonField {
   explicit JsonField(const Json& value, std::string path = "")
       : value_(value), path_(std::move(path)) {}
 
+  [[nodiscard]] const Json& json() const { return value_; }
   [[nodiscard]] bool is_object() const { return value_.is_object(); }
   // Throws unless this is an object whose members all have one of these names.
   void allow_only(const Words& names) const;

@@ -1,4 +1,4 @@
-#include "request_file/field.hpp"
+#include "support/json_field.hpp"
 
 #include <climits>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "kinds/pointwise/declaration.hpp"
+#include "support/keywords.hpp"
 
 namespace semtune::core {
 
@@ -13,8 +13,11 @@ std::string clean_source(std::string_view text);
 
 // Puts the files that a user's source includes into its text, so that they are in the key and in a
 // request file. Throws if a file is missing, unless an #if may leave it out, or if the text is then
-// too long.
-std::shared_ptr<const Declaration> with_includes(std::shared_ptr<const Declaration> op,
-                                                 const std::vector<std::filesystem::path>& folders);
+// too long. A name in quotes is first sought in the source's own folder, if it has one. The usual
+// headers for numbers, and those that are `provided`, are left out.
+std::string expand_includes(const std::string& name, const std::string& source,
+                            const std::filesystem::path& own_folder,
+                            const std::vector<std::filesystem::path>& folders,
+                            const Words& provided = {});
 
 }  // namespace semtune::core
