@@ -1,6 +1,7 @@
 #include "cache/search_log.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include "cache/entry_json.hpp"
 #include "cache/files.hpp"
@@ -20,11 +21,13 @@ SearchLog::SearchLog(const std::filesystem::path& cache, const Key& key,
                      const std::string& subject) {
   if (cache.empty()) return;
   std::string text;
+  bool is_in_use = false;
   try {
     const std::filesystem::path path = search_log_path(cache, key, subject);
     make_folders(path.parent_path());
     file_.emplace(open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0664),
                   path);
+    is_in_use = flock(file_->descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     text = file_->read(4 * max_entry_bytes);
   } catch (const std::exception&) {
     file_.reset();
@@ -41,6 +44,11 @@ SearchLog::SearchLog(const std::filesystem::path& cache, const Key& key,
     } catch (const std::exception&) {
       continue;  // A line that was cut short costs one evaluation.
     }
+  }
+  // The process that has it is alive, whatever it has started.
+  if (is_in_use) {
+    file_.reset();
+    unfinished_.clear();
   }
 }
 

@@ -14,7 +14,7 @@ namespace semtune::core {
 // Reads and extends one such file. Nothing here throws, since a search can do without it.
 class SearchLog {
  public:
-  // With an empty `cache` it keeps nothing. The caller must hold the entry's lock.
+  // With an empty `cache` it keeps nothing. Nor does it while another process has the file.
   SearchLog(const std::filesystem::path& cache, const Key& key, const std::string& subject);
 
   [[nodiscard]] const std::vector<CandidateResult>& earlier_results() const { return results_; }

@@ -60,8 +60,8 @@ Compiler::Compiler(const DeviceInfo& device)
                .runtime_version = device.runtime_version},
       name_(ask(WorkerTask::identify, {}).payload) {}
 
-Binary Compiler::compile(const Source& source) const {
-  WorkerReply reply = ask(WorkerTask::compile, source);
+Binary Compiler::compile(const Source& source, unsigned seconds_allowed) const {
+  WorkerReply reply = ask(WorkerTask::compile, source, seconds_allowed);
   return {std::move(reply.payload), hash_of(source), name_, reply.resources,
           std::move(reply.entries)};
 }
@@ -70,11 +70,13 @@ std::string Compiler::disassemble(const Binary& binary) const {
   return ask(WorkerTask::disassemble, binary.code).payload;
 }
 
-WorkerReply Compiler::ask(WorkerTask task, const std::string& payload) const {
+WorkerReply Compiler::ask(WorkerTask task, const std::string& payload,
+                          unsigned seconds_allowed) const {
   WorkerRequest request = request_;
   request.task = task;
   request.payload = payload;
   request.caller = getpid();
+  request.seconds_allowed = seconds_allowed;
   const Finished worker = run_worker(find_worker(), encode(request), worker_variables());
   WorkerReply reply;
   try {

@@ -19,13 +19,15 @@ class Compiler {
   // The name has the compiler's release and options.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  [[nodiscard]] Binary compile(const Source& source) const;
+  [[nodiscard]] Binary compile(const Source& source,
+                               unsigned seconds_allowed = max_compile_seconds) const;
 
   // Gives one instruction per line. It serves only AMD targets.
   [[nodiscard]] std::string disassemble(const Binary& binary) const;
 
  private:
-  [[nodiscard]] WorkerReply ask(WorkerTask task, const std::string& payload) const;
+  [[nodiscard]] WorkerReply ask(WorkerTask task, const std::string& payload,
+                                unsigned seconds_allowed = max_compile_seconds) const;
 
   WorkerRequest request_;
   std::string name_;

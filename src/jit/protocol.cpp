@@ -25,7 +25,7 @@ std::string to_cbor(const json& message) {
 std::string encode(const WorkerRequest& request) {
   return to_cbor(
       json::array({request.task, request.arch, request.runtime_library, request.runtime_version,
-                   binary_of(request.payload), request.caller}));
+                   binary_of(request.payload), request.caller, request.seconds_allowed}));
 }
 
 std::string encode(const WorkerReply& reply) {
@@ -35,8 +35,8 @@ std::string encode(const WorkerReply& reply) {
 
 WorkerRequest decode_request(const std::string& bytes) {
   const json message = json::from_cbor(bytes);
-  return {message.at(0), message.at(1),           message.at(2),
-          message.at(3), bytes_of(message.at(4)), message.at(5)};
+  return {message.at(0),           message.at(1), message.at(2), message.at(3),
+          bytes_of(message.at(4)), message.at(5), message.at(6)};
 }
 
 WorkerReply decode_reply(const std::string& bytes) {

@@ -11,6 +11,8 @@
 
 namespace semtune::core {
 
+constexpr unsigned max_compile_seconds = 600;
+
 enum class WorkerTask : std::uint8_t { identify, compile, disassemble };
 
 // Tells a worker what to do.
@@ -21,6 +23,7 @@ struct WorkerRequest {
   int runtime_version = 0;
   std::string payload;  // a source, or the code to disassemble
   int caller = 0;       // the process that waits for the reply
+  unsigned seconds_allowed = max_compile_seconds;
 };
 
 // Holds a worker's answer.

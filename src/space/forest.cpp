@@ -18,8 +18,8 @@ Forest::Forest(std::vector<Example> examples, Random& random) {
   }
 }
 
-// Tries one random threshold on each of half of the features, and takes the split that leaves the
-// least variance.
+// Tries one random threshold on each of a third of the features, and takes the split that leaves
+// the least variance.
 Forest::Node Forest::choose_split(std::span<const Example> examples, Random& random) {
   const auto count = static_cast<double>(examples.size());
   double sum = 0;
@@ -32,7 +32,7 @@ Forest::Node Forest::choose_split(std::span<const Example> examples, Random& ran
   std::iota(order.begin(), order.end(), 0);
   random.shuffle(order);
   double best_gain = -1;
-  std::size_t tries = 1 + order.size() / 2;
+  std::size_t tries = 1 + order.size() / 3;
   for (const int feature : order) {
     const auto of = [&](const Example& example) { return (*example.features)[feature]; };
     const auto [least, most] = std::ranges::minmax(examples, {}, of);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t blind_points = 8;
 // Of the later points, so many are blind too, and so many may come from anywhere in the space.
-constexpr double blind_share = 0.05;
+constexpr double blind_share = 0.15;
 constexpr double distant_share = 0.75;
 // A likely shape counts as much as this share of the ranks.
 constexpr double weight_of_prior = 0.25;

@@ -1,5 +1,6 @@
 #include "tuner/builder.hpp"
 
+#include <cmath>
 #include <mutex>
 
 #include "cache/binary_file.hpp"
@@ -21,9 +22,15 @@ std::string Builder::name_of_binary(const Compiler& tool, const Candidate& candi
   return binary_name(hash_of(candidate.source), device_.target.arch, tool.name());
 }
 
-BuildResult Builder::compile(const Compiler& tool, const Candidate& candidate) const try {
-  return {.candidate = candidate, .binary = tool.compile(candidate.source), .fresh = true};
+BuildResult Builder::compile(const Compiler& tool, const Candidate& candidate,
+                             const Deadline& deadline) const try {
+  const double seconds =
+      std::clamp<double>(std::ceil(deadline.seconds_left()), 1, max_compile_seconds);
+  return {.candidate = candidate,
+          .binary = tool.compile(candidate.source, static_cast<unsigned>(seconds)),
+          .fresh = true};
 } catch (const Error& error) {
+  if (deadline.passed()) return {.candidate = candidate, .failure = late_failure, .late = true};
   const FailureCause cause = cause_of_failure(error.what());
   // A crash that happens again is put down to the kernel, or it would keep the problem from ever
   // being stored.
@@ -79,14 +86,14 @@ std::vector<BuildResult> Builder::build(const std::vector<Candidate>& candidates
   return results;
 }
 
-std::future<void> Builder::start_building(BuildResult& built) {
-  return start_in_background([this, &tool = compiler(), &built] {
+std::future<void> Builder::start_building(BuildResult& built, const Deadline& deadline) {
+  return start_in_background([this, &tool = compiler(), &built, deadline] {
     if (auto stored = store_.find_binary(device_.target, name_of_binary(tool, built.candidate))) {
       built.binary = std::move(*stored);
       built.kept = true;
       return;
     }
-    built = compile(tool, built.candidate);
+    built = compile(tool, built.candidate, deadline);
     built.kept = built.ok() && store_.save_binary(device_.target, built.binary);
     ++*compiled_;
   });

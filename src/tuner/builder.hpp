@@ -20,7 +20,7 @@ struct BuildResult {
   Binary binary;
   std::string failure;          // the compiler's message, if there is no binary
   bool kept = false;            // in a cache
-  bool late = false;            // it was not started
+  bool late = false;            // it was not started, or was stopped
   bool fresh = false;           // it was compiled by this call, and not taken from a cache
   bool may_work_later = false;  // its failure came of the circumstances, for all that is known
 
@@ -45,8 +45,9 @@ class Builder {
   // Looks in the caches first, but writes to none.
   BuildResult find_or_compile_afresh(const Candidate& candidate);
 
-  // Builds the candidate that it is given in another thread, and fills the rest in.
-  std::future<void> start_building(BuildResult& built);
+  // Builds the candidate that it is given in another thread, and fills the rest in. A compile that
+  // is still going at the deadline is stopped, and counts as late.
+  std::future<void> start_building(BuildResult& built, const Deadline& deadline);
 
   // The compiler is started when it is first needed, since a hit needs none.
   const Compiler& compiler();
@@ -56,7 +57,8 @@ class Builder {
  private:
   [[nodiscard]] std::string name_of_binary(const Compiler& tool, const Candidate& candidate) const;
   // May be called from several threads, once the compiler is started.
-  [[nodiscard]] BuildResult compile(const Compiler& tool, const Candidate& candidate) const;
+  [[nodiscard]] BuildResult compile(const Compiler& tool, const Candidate& candidate,
+                                    const Deadline& deadline = Deadline()) const;
 
   DeviceInfo device_;
   Store store_;

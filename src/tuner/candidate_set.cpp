@@ -12,6 +12,14 @@ namespace {
 
 constexpr std::size_t max_reason_bytes = 2000;
 
+// After a fault, every call to the device fails.
+bool is_lost(const Device& device) try {
+  device.synchronize(device.make_queue()->stream());
+  return false;
+} catch (const Error& error) {
+  return error.status() != SEMTUNE_NO_MEMORY;
+}
+
 }  // namespace
 
 CandidateSet::CandidateSet(const Request& request, Context& context, std::vector<BuildResult> built,
@@ -152,15 +160,10 @@ std::shared_ptr<const LoadedKernel> CandidateSet::verify_binary(std::size_t numb
       if (passes(number, verifier.check(*kernel))) passed = std::move(kernel);
     } catch (const Error& error) {
       // A refused launch costs one candidate. A fault has cost the context, and this throws.
-      try {
-        verifier.synchronize();
-      } catch (const Error& lost) {
-        if (!request_.problem.is_raw) throw;
-        note_device_fault(number, std::string(faulted_reason));
-        fail(lost.status(), "{} faulted the device, and later runs leave it out: {}",
-             name_of_kernel(number), lost.what());
-      }
-      if (error.status() == SEMTUNE_NO_MEMORY) throw;
+      verifier.synchronize();
+      // In a search the arrays are there already, so it is this kernel's scratch that does not fit.
+      if (error.status() == SEMTUNE_NO_MEMORY && !(lent_ != nullptr && request_.problem.is_raw))
+        throw;
       built.may_work_later = cause_of_failure(error.what()) != FailureCause::kernel;
       rule_out(number, Outcome::failed, error.what());
     }
@@ -185,8 +188,13 @@ void CandidateSet::run_once_if_supervised(TestArrays& arrays, const Verified& ca
   });
 }
 
-void CandidateSet::watch(std::size_t number, const std::function<void()>& work) {
+void CandidateSet::watch(std::size_t number, const std::function<void()>& work) try {
   context_.faults.run(name_of_kernel(number), request_.hang_limit(), work);
+} catch (const Error& error) {
+  if (!request_.problem.is_raw || !is_lost(*context_.device)) throw;
+  note_device_fault(number, std::string(faulted_reason));
+  fail(SEMTUNE_RUNTIME_ERROR, "{} faulted the device, and later runs leave it out: {}",
+       name_of_kernel(number), error.what());
 }
 
 void CandidateSet::note_device_fault(std::size_t number, const std::string& reason) {

@@ -174,6 +174,12 @@ Decision verify_alone(const Request& request, Context& context, const BuildResul
          "{}: the kernel was wrong, and there is no memory to verify a new build",
          request.problem.title());
   }
+  // Nothing has ever tested a user's kernel, unlike the library's.
+  if (request.problem.is_raw)
+    fail(SEMTUNE_NO_MEMORY,
+         "{}: the device has no room for a copy of its arrays, on which to verify it; tune it "
+         "ahead of the run",
+         request.problem.title());
   Decision unverified = candidates.decide(0, key);
   context.log.warn(fmt::format("{}: the device is too full to verify {}, which runs unverified",
                                request.problem.title(), unverified.entry.strategy));

@@ -105,6 +105,7 @@ class TimedSearch {
   // A kernel that waits for the device keeps its compiler's place, so the search never runs far
   // ahead of what it knows.
   void start_builds(const Deadline& deadline) {
+    history_.record.is_complete = false;
     while (building_.size() < cores_) {
       const bool is_first = history_.results.empty() && building_.empty();
       const bool is_essential = is_first || (essential_ > 0 && !request_.problem.is_raw);
@@ -119,7 +120,8 @@ class TimedSearch {
       }
       Build& build =
           building_.emplace_back(Build{.built = {.candidate = space_.candidate(queue_.front())}});
-      build.done = context_.builder.start_building(build.built);
+      build.done = context_.builder.start_building(
+          build.built, Deadline(is_essential ? unlimited : budget_.seconds - seconds_spent()));
       queue_.pop_front();
       essential_ -= std::min<std::size_t>(essential_, 1);
     }
@@ -141,6 +143,7 @@ class TimedSearch {
 
   void evaluate_one() {
     BuildResult built = take_finished_build();
+    if (built.late) return;
     // A compiler that crashes twice is put down to the kernel.
     if (built.may_work_later) built = context_.builder.build({built.candidate}).front();
     const std::string name = to_text(built.candidate.strategy);

@@ -15,8 +15,7 @@ std::int64_t copies_allowed(const Request& request, const Context& context, Test
 // If memory allows, there are so many that a launch finds nothing of its arrays in the last-level
 // cache.
 int copies_to_use(const Request& request, const Context& context, TestSize size) {
-  // A user's arrays have wide guard zones, which would otherwise take most of the memory.
-  const std::int64_t most = request.problem.is_raw ? 32 : 1024;
+  constexpr std::int64_t most = 1024;
   const std::int64_t allowed = copies_allowed(request, context, size);
   const std::int64_t bytes = array_set_bytes(request.problem.signature, size);
   if (allowed == 0) {

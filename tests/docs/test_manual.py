@@ -37,6 +37,11 @@ SMALLER = {
     "--points 4194304": "--points 32768",
     "--points 1048576": "--points 32768",
 }
+ON_STAND_IN = {
+    "SEMTUNE_BACKEND": "hip",
+    "SEMTUNE_HIP_LIBRARY": str(BUILD / "tests/hip_on_cpu/libhip_on_cpu.so"),
+    "SEMTUNE_HIPRTC_LIBRARY": str(BUILD / "tests/hip_on_cpu/libhiprtc_on_cpu.so"),
+}
 
 
 def name_of(page):
@@ -84,6 +89,7 @@ def folder(tmp_path):
     shutil.copy(STAND_INS / "configure", tmp_path)
     (tmp_path / "solver").symlink_to(BUILD / "bin/example_ax_helm")
     (tmp_path / "other-cache").symlink_to(ROOT / "tests/cache/fixtures/format-1")
+    shutil.copytree(ROOT / "examples/kernel", tmp_path, dirs_exist_ok=True)
     (tmp_path / "tgv.f90").touch()
     (tmp_path / "tgv.case").write_text('{"case": {"numerics": {"polynomial_order": 1}}}')
     return tmp_path
@@ -122,7 +128,10 @@ def test_each_command_is_run_or_is_from_a_file(page, folder, environment):
             commands = re.sub(r"^scripts/test\b.*", "", code, flags=re.MULTILINE)
             # A shell goes on after a failure on the left of &&.
             commands = commands.replace(" && ", "\n")
-            run(commands, ROOT if note == "in the checkout" else folder, environment)
+            if note == "on a GPU":
+                run(commands.replace("n=1000000", "n=1000"), folder, environment | ON_STAND_IN)
+            else:
+                run(commands, ROOT if note == "in the checkout" else folder, environment)
     for command in commands_quoted_in(page):
         run(command, folder, environment)
 

@@ -6,8 +6,8 @@
 //   HIP_ON_CPU_ORDER    forward, backward or shuffled
 //   HIP_ON_CPU_VERSION  what hipRuntimeGetVersion says; some calls follow that release
 //   HIP_ON_CPU_EDIT     "where|old|new": in a source that has `where`, the last `old` is replaced
-// A source that has CRASH_THE_COMPILER does that, and one with SPILL_HEAVILY reports scratch
-// memory.
+// A source that has CRASH_THE_COMPILER or HANG_THE_COMPILER does that, and one with SPILL_HEAVILY
+// reports scratch memory.
 #pragma once
 
 #include <string>

@@ -4,6 +4,8 @@
 #include <spdlog/fmt/fmt.h>
 #include <spdlog/fmt/ranges.h>
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <span>
@@ -93,6 +95,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram handle, int count, const char** 
   // As the real one does on an unknown target, and on some sources.
   if (processor == nullptr || program.source.find("CRASH_THE_COMPILER") != std::string::npos)
     std::abort();
+  if (program.source.find("HANG_THE_COMPILER") != std::string::npos) pause();
 
   // The check of a declaration relies on the optimiser, and other kernels only need to be right.
   const bool is_check = program.source.find("checks/declaration.h") != std::string::npos;

@@ -60,6 +60,16 @@ TEST_CASE("A search keeps to its budget, goes on when that grows, and guides one
   CHECK(order_of_search(tune(30, "1ms")).size() <= core::count_job_cores());
 }
 
+TEST_CASE("A budget in seconds stops a compile that would never end") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("SEMTUNE_BUDGET", "1s");
+  box.set("HIP_ON_CPU_EDIT", "define way 9|const int i|HANG_THE_COMPILER");
+  const Json plan = json_of(Kernel(core::json_text(twice_description({0, 9}))).tune_or_load({100}));
+  CHECK(order_of_search(plan) == Words{twice_with(0)});
+  CHECK(entry_of(plan)["search"]["is_complete"] == false);
+}
+
 TEST_CASE("A search that is interrupted goes on where it was") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");

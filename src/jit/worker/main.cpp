@@ -64,7 +64,7 @@ int main() try {
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   const WorkerRequest request = decode_request({std::istreambuf_iterator<char>(std::cin), {}});
-  supervise(request.caller, [&] { return reply_to(request); });
+  supervise(request.caller, request.seconds_allowed, [&] { return reply_to(request); });
 } catch (const std::exception& error) {
   return semtune::core::report(error);
 }

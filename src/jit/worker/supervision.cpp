@@ -13,8 +13,6 @@
 namespace semtune::core {
 namespace {
 
-constexpr unsigned time_limit_seconds = 600;
-
 sigset_t all_signals() {
   sigset_t signals;
   sigfillset(&signals);
@@ -47,11 +45,11 @@ int wait_for_end(pid_t child) {
 }
 
 // Returns the child's status, in the form that waitpid gives.
-int run_in_temporary_folder(const std::function<int()>& work) {
+int run_in_temporary_folder(unsigned seconds_allowed, const std::function<int()>& work) {
   const TemporaryFolder folder;
   setenv("TMPDIR", folder.path().c_str(), 1);
   const pid_t child = start_child(work);
-  alarm(time_limit_seconds);
+  alarm(seconds_allowed);
   const int signal = wait_for_end(child);
   killpg(child, SIGKILL);
   int status = 0;
@@ -64,14 +62,14 @@ int run_in_temporary_folder(const std::function<int()>& work) {
 
 }  // namespace
 
-void supervise(pid_t caller, const std::function<int()>& work) {
+void supervise(pid_t caller, unsigned seconds_allowed, const std::function<int()>& work) {
   sigset_t signals = all_signals();
   sigprocmask(SIG_BLOCK, &signals, nullptr);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != caller) _exit(EXIT_FAILURE);
 
-  const int status = run_in_temporary_folder(work);
+  const int status = run_in_temporary_folder(seconds_allowed, work);
   if (WIFEXITED(status)) std::exit(WEXITSTATUS(status));
   sigemptyset(&signals);
   sigaddset(&signals, WTERMSIG(status));

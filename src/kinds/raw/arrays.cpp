@@ -1,12 +1,6 @@
 #include "kinds/raw/arrays.hpp"
 
 namespace semtune::core {
-namespace {
-
-// This takes in the overrun of the largest block, with a wide tile.
-constexpr std::size_t raw_guard_bytes = std::size_t{256} << 10U;
-
-}  // namespace
 
 RawArrays::RawArrays(const Device& device, const RawCase& test, int copies)
     : device_(device), test_(test), copies_(copies), queue_(device.make_queue()) {

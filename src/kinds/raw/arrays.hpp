@@ -5,6 +5,9 @@
 
 namespace semtune::core {
 
+// This takes in the overrun of the largest block, with a wide tile.
+constexpr std::size_t raw_guard_bytes = std::size_t{256} << 10U;
+
 // Owns device arrays that hold a test case, and runs a user's kernel on them. It must not outlive
 // the device or the case.
 class RawArrays final : public TestArrays {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kinds/raw/arrays.hpp"
 #include "kinds/raw/test_data.hpp"
 #include "kinds/registry.hpp"
 #include "kinds/source.hpp"
@@ -84,7 +85,9 @@ RawProblem::RawProblem(const ProblemSpec& spec)
     const auto bytes = static_cast<std::int64_t>(argument.bytes_with(variables_for({})));
     if (argument.count)
       signature.arrays.push_back(
-          {.name = argument.name, .type = ValueType::byte, .extent = Extent::fixed(bytes)});
+          {.name = argument.name,
+           .type = ValueType::byte,
+           .extent = Extent::fixed(bytes + 2 * static_cast<std::int64_t>(raw_guard_bytes))});
   }
 }
 

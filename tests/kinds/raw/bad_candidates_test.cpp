@@ -1,6 +1,18 @@
 #include "kinds/raw/kernels.hpp"
 
 namespace semtune::test {
+namespace {
+
+// The example is a program with no supervisor, and takes any kernel with its arguments.
+core::Finished run_blur_with(const Sandbox& box, const std::vector<int>& ways) {
+  Json json = twice_description(ways);
+  json["arguments"][1]["count"] = "n + 2";
+  write_file(box.path("blur.json"), core::json_text(json));
+  return core::run_process({"env", "-C", box.path(""),
+                            fs::path(SEMTUNE_PROGRAM).replace_filename("example_blur"), "256"});
+}
+
+}  // namespace
 
 TEST_ON_GPUS(
     "The offline job records each kind of bad candidate and goes on, and a pin of one is refused",
@@ -69,17 +81,24 @@ TEST_CASE("A reference that hangs ends its problem, and a space with no right ke
   CHECK(files_in(box.cache(), ".json").empty());
 }
 
+TEST_CASE("A program whose context a candidate has cost leaves it out in its next run") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("SEMTUNE_BUDGET", "");
+  // As on CUDA, this fault gives an error and does not end the process.
+  box.set("HIP_ON_CPU_EDIT",
+          "define way 9|if (way == 3|if (i % 2) __syncthreads(); else "
+          "__builtin_amdgcn_wave_barrier(); if (way == 3");
+  CHECK(run_blur_with(box, {0, 9}).errors.find("faulted the device, and later runs leave it out") !=
+        std::string::npos);
+  CHECK(run_blur_with(box, {0, 9}).output == fmt::format("out[9] is 18, from {}\n", twice_with(0)));
+}
+
 TEST_CASE("A program that a candidate has ended twice leaves it out in its next run") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("SEMTUNE_BUDGET", "");
-  Json json = twice_description({0, 7});
-  json["arguments"][1]["count"] = "n + 2";
-  write_file(box.path("blur.json"), core::json_text(json));
-  const auto run = [&] {
-    return core::run_process({"env", "-C", box.path(""),
-                              fs::path(SEMTUNE_PROGRAM).replace_filename("example_blur"), "256"});
-  };
+  const auto run = [&] { return run_blur_with(box, {0, 7}); };
   CHECK(run().exit_status != 0);
   CHECK(run().exit_status != 0);
   CHECK(run().output == fmt::format("out[9] is 18, from {}\n", twice_with(0)));

@@ -159,6 +159,15 @@ TEST_CASE("A kernel is verified on a sample, and a reference that proves nothing
         "tuned");
 }
 
+TEST_CASE("A kernel that there is no memory to verify is refused") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  box.set("HIP_ON_CPU_MEMORY", "500000");
+  check_fails(SEMTUNE_NO_MEMORY, "no room for a copy of its arrays", [] {
+    static_cast<void>(Kernel(core::json_text(twice_description({0}))).tune_or_load({256}));
+  });
+}
+
 TEST_CASE("With reproducible=on, only kernels with the default's bits are kept") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
