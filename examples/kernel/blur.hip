@@ -1,8 +1,6 @@
 // Each thread averages three neighbouring values, for `tile` outputs that lie a block apart.
-#ifndef threads
 #define threads 128
 #define tile 1
-#endif
 
 __global__ void blur(float* out, const float* in, int n) {
   for (int k = 0; k < tile; ++k) {

@@ -108,9 +108,9 @@ Parameters<Types...> parameters_of(void (*kernel)(Types...));
 // releases of hipRTC do so only for one spelling of a template's arguments, so there they are read
 // from the relocations of these pointers.
 #if defined(SEMTUNE_AMD) && !defined(SEMTUNE_ENTRY)
-#define SEMTUNE_ENTRY(number, ...)                                                     \
-  extern "C" {                                                                         \
-  __attribute__((used)) __device__ void* semtune_entry_##number = (void*)&__VA_ARGS__; \
+#define SEMTUNE_ENTRY(number, ...)                                                         \
+  extern "C" {                                                                             \
+  __attribute__((__used__)) __device__ void* semtune_entry_##number = (void*)&__VA_ARGS__; \
   }
 #elif !defined(SEMTUNE_ENTRY)
 #define SEMTUNE_ENTRY(number, ...)

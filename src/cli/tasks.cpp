@@ -85,6 +85,28 @@ void check_scopes(const Flags& flags, const Settings& settings) {
   }
 }
 
+std::vector<Task> tasks_of_operators(const Flags& flags, Settings settings) {
+  const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
+  std::vector<Task> tasks;
+  for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {
+    settings.problem.op = operator_named(op).name;
+    const bool is_named =
+        keyword_of(flags.options.contains("operator") ? flags.options.at("operator") : "") != "all";
+    if (!is_named && settings.problem.lxd && operator_named(op).refuses_lxd) continue;
+    if (!is_named && settings.problem.dim.value_or(3) < 3 && !operator_named(op).serves_any_dim)
+      continue;
+    for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
+      settings.problem.precision = parse_keyword<Precision>(precision);
+      const bool takes_lx = operator_named(op).takes_lx;
+      for (const int lx : takes_lx ? sizes : std::vector{0}) {
+        if (takes_lx) check_lx(lx);
+        tasks.push_back({lx, settings});
+      }
+    }
+  }
+  return tasks;
+}
+
 }  // namespace
 
 std::vector<int> parse_lx_list(std::string_view text) {
@@ -117,29 +139,10 @@ Settings common_settings(const Flags& flags) {
 
 std::vector<Task> tasks_of(const Flags& flags) {
   if (!flags.kernel.empty()) return {task_of_kernel(flags)};
-  Settings settings = common_settings(flags);
+  const Settings settings = common_settings(flags);
   if (!flags.requests.empty()) return tasks_of_requests(flags);
   check_scopes(flags, settings);
-  if (!flags.case_file.empty()) return tasks_of_case(flags);
-  const std::vector<int> sizes = parse_lx_list(flags.lx.empty() ? usual_lx : flags.lx);
-  std::vector<Task> tasks;
-  for (const std::string& op : listed(flags, "operator", names_of(built_in_operators()))) {
-    settings.problem.op = operator_named(op).name;
-    const bool is_named =
-        keyword_of(flags.options.contains("operator") ? flags.options.at("operator") : "") != "all";
-    if (!is_named && settings.problem.lxd && operator_named(op).refuses_lxd) continue;
-    if (!is_named && settings.problem.dim.value_or(3) < 3 && !operator_named(op).serves_any_dim)
-      continue;
-    for (const std::string& precision : listed(flags, "precision", words(Precision{}))) {
-      settings.problem.precision = parse_keyword<Precision>(precision);
-      const bool takes_lx = operator_named(op).takes_lx;
-      for (const int lx : takes_lx ? sizes : std::vector{0}) {
-        if (takes_lx) check_lx(lx);
-        tasks.push_back({lx, settings});
-      }
-    }
-  }
-  return tasks;
+  return flags.case_file.empty() ? tasks_of_operators(flags, settings) : tasks_of_case(flags);
 }
 
 }  // namespace semtune::cli

@@ -130,7 +130,7 @@ ModelSearch::Site* ModelSearch::blind_choice() {
 
 ModelSearch::Site* ModelSearch::guided_choice() {
   // A fit takes the longer, and one more example changes it the less, the more it has.
-  if (observed_.size() > fitted_to_ + fitted_to_ / 32) {
+  if (!forest_ || observed_.size() > fitted_to_ + fitted_to_ / 32) {
     std::vector<Example> examples;
     double rank = 0;
     for (std::size_t n = 0; n < observed_.size(); ++n) {
@@ -140,6 +140,7 @@ ModelSearch::Site* ModelSearch::guided_choice() {
     forest_.emplace(std::move(examples), random_);
     fitted_to_ = observed_.size();
   }
+  const Forest& forest = *forest_;
   std::vector<Site*> pool = near_the_best();
   if (pool.empty() || random_.between(0, 1) < distant_share)
     std::ranges::copy(draw(512), std::back_inserter(pool));
@@ -148,7 +149,7 @@ ModelSearch::Site* ModelSearch::guided_choice() {
   Site* best = nullptr;
   double best_score = unlimited;
   for (Site* site : pool) {
-    const auto [mean, spread] = forest_->predict(site->features);
+    const auto [mean, spread] = forest.predict(site->features);
     const double score = mean - daring * spread - weight_of_prior * site->prior;
     if (score < best_score) std::tie(best, best_score) = std::pair(site, score);
   }

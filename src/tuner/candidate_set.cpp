@@ -45,16 +45,18 @@ void CandidateSet::accept(std::size_t number, BuildResult built) {
 }
 
 std::vector<CandidateSet::Verified> CandidateSet::verify_more() {
-  std::optional<Verifier> verifier;
+  std::optional<Verifier> own;
+  Verifier* verifier = lent_;
   std::vector<Verified> passed;
   while (passed.empty()) {
     while (untried_.empty()) build_one_more();
-    if (!verifier && lent_ == nullptr)
-      verifier.emplace(*context_.device, request_.problem.signature, context_.test_data(request_));
+    if (verifier == nullptr)
+      verifier =
+          &own.emplace(*context_.device, request_.problem.signature, context_.test_data(request_));
     const std::vector<std::size_t> numbers = take_least_spilling();
     for (std::size_t done = 0; done < numbers.size(); ++done) {
       if (lent_ == nullptr) context_.log.progress("verifying", done, numbers.size());
-      auto kernel = verify(numbers[done], verifier ? *verifier : *lent_);
+      auto kernel = verify(numbers[done], *verifier);
       if (kernel && !repeats_one_of(passed, numbers[done]))
         passed.push_back({numbers[done], std::move(kernel)});
     }
@@ -162,8 +164,7 @@ std::shared_ptr<const LoadedKernel> CandidateSet::verify_binary(std::size_t numb
       // A refused launch costs one candidate. A fault has cost the context, and this throws.
       verifier.synchronize();
       // In a search the arrays are there already, so it is this kernel's scratch that does not fit.
-      if (error.status() == SEMTUNE_NO_MEMORY && !(lent_ != nullptr && request_.problem.is_raw))
-        throw;
+      if (error.status() == SEMTUNE_NO_MEMORY && !is_in_users_search()) throw;
       built.may_work_later = cause_of_failure(error.what()) != FailureCause::kernel;
       rule_out(number, Outcome::failed, error.what());
     }
@@ -278,7 +279,7 @@ void CandidateSet::rule_out(std::size_t number, Outcome outcome, const std::stri
   results_[number].reason = reason.substr(0, max_reason_bytes);
   const std::string message = fmt::format("{}: {} is out ({}): {}", request_.problem.title(),
                                           results_[number].strategy, name_of(outcome), reason);
-  if (outcome == Outcome::wrong && !(lent_ != nullptr && request_.problem.is_raw)) {
+  if (outcome == Outcome::wrong && !is_in_users_search()) {
     context_.log.warn(message);
   } else {
     context_.log.info(message);

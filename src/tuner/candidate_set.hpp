@@ -65,6 +65,9 @@ class CandidateSet {
   Decision decide(std::size_t number, const Key& key);
 
  private:
+  [[nodiscard]] bool is_in_users_search() const {
+    return lent_ != nullptr && request_.problem.is_raw;
+  }
   [[nodiscard]] std::string name_of_kernel(std::size_t number) const;
   void accept(std::size_t number, BuildResult built);
   bool repeats_one_of(const std::vector<Verified>& passed, std::size_t number);

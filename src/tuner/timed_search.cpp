@@ -71,7 +71,7 @@ class TimedSearch {
         const Strategy strategy = parse_strategy(result.strategy, request_.problem.own_family());
         if (!space_.refuse(strategy).empty() || !known_.insert(result.strategy).second) continue;
         if (result.outcome < Outcome::slower) result.outcome = Outcome::slower;
-        earlier_seconds_ = std::max(earlier_seconds_, result.step->seconds);
+        earlier_seconds_ = std::max(earlier_seconds_, result.step.value_or(SearchStep{}).seconds);
         accept(strategy, result);
       } catch (const Error& error) {
         context_.log.info(error.what());

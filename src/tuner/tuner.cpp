@@ -175,7 +175,8 @@ Choice choose(const Request& request, Context& context) {
           request, context, request.key(context.device_info(), wanted), request.settings.effort))
     return {*known, known->entry.timing ? Origin::cache : origin_if_untimed(request)};
   // A pin that cannot run is the first thing to say.
-  seeded_strategies(request.space(context.target()), request.settings.effort);
+  seeded_strategies(request.space(context.target()),
+                    request.problem.is_raw ? Effort::quick : request.settings.effort);
   if (mode == Mode::automatic || mode == Mode::retune) {
     if (context.deadline.passed()) return choose_fallback(request, context, wanted, "time");
     auto tuned = tune_class(request, context, wanted);

@@ -262,7 +262,7 @@ def a_kernel_of_ones_own_takes_arrays_numbers_and_structs():
     assert is_captured_on(stream, y, lambda: plan.launch(y, sums, x, w, 0.5, more, sizes=(3, 2)))
     assert list(sums.values) == [9, 9]
     for words, arguments, sizes in [
-        ("pass the sizes if they are others", (y, sums, x, w, 1, more), {}),
+        ("pass the sizes if they are not", (y, sums, x, w, 1, more), {}),
         ("the sizes are .'width'., but", (y, sums, x, w, 1, more), {"width": 3}),
         ("y holds float64, but the plan takes float32", (sums, sums, x, w, 1, more), {}),
         ("scale is given as DeviceArray", (y, sums, x, w, w, more), {}),

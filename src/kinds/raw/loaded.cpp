@@ -1,6 +1,29 @@
 #include "kinds/raw/loaded.hpp"
 
 namespace semtune::core {
+namespace {
+
+void check_argument(const KernelArgument& argument, const KernelVariables& variables,
+                    const void* address, std::size_t bytes, bool must_be_exact) {
+  const std::size_t needed = argument.bytes_with(variables);
+  if (needed > 0 && address == nullptr)
+    fail(SEMTUNE_BAD_ARGUMENT, "the argument {} is null", argument.name);
+  if (bytes == SEMTUNE_UNKNOWN_SIZE) bytes = needed;
+  if (!argument.count) {
+    if (bytes == needed) return;
+    fail(SEMTUNE_BAD_ARGUMENT, "the argument {} has {} bytes, but needs {}", argument.name, bytes,
+         needed);
+  }
+  if (bytes < needed || (bytes > needed && must_be_exact && argument.access != Access::scratch)) {
+    fail(SEMTUNE_BAD_ARGUMENT, "the array {} has {} values, but needs {} ({}){}", argument.name,
+         bytes / argument.value_bytes, needed / argument.value_bytes, argument.count->text(),
+         must_be_exact ? "; pass the sizes if they are not the plan's" : "");
+  }
+  if (reinterpret_cast<std::uintptr_t>(address) % bytes_per_value(argument.type) != 0)
+    fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to its values", argument.name);
+}
+
+}  // namespace
 
 LaunchShape shape_of_launch(const KernelLaunch& launch, const KernelVariables& variables) {
   const auto within = [&](std::int64_t value, std::int64_t least, std::int64_t most,
@@ -103,25 +126,9 @@ void RawKernel::check_call(std::span<const std::int64_t> sizes, std::span<void* 
   }
   const KernelVariables variables = variables_for(sizes);
   for (std::size_t n = 0; n < arguments.size(); ++n) {
-    const KernelArgument& argument = kernel.arguments[callers_arguments_[n]];
-    const std::size_t needed = argument.bytes_with(variables);
-    if (needed > 0 && arguments[n] == nullptr)
-      fail(SEMTUNE_BAD_ARGUMENT, "the argument {} is null", argument.name);
-    const std::size_t bytes = lengths.bytes != nullptr ? lengths.bytes[n] : SEMTUNE_UNKNOWN_SIZE;
-    const bool may_be_longer =
-        argument.count && (!lengths.must_be_exact || argument.access == Access::scratch);
-    if (bytes != SEMTUNE_UNKNOWN_SIZE && (may_be_longer ? bytes < needed : bytes != needed)) {
-      if (!argument.count)
-        fail(SEMTUNE_BAD_ARGUMENT, "the argument {} has {} bytes, but needs {}", argument.name,
-             bytes, needed);
-      fail(SEMTUNE_BAD_ARGUMENT, "the array {} has {} values, but {} needs {} ({}){}",
-           argument.name, bytes / argument.value_bytes, kernel.name, needed / argument.value_bytes,
-           sizes_text(kernel, sizes),
-           lengths.must_be_exact ? "; pass the sizes if they are others" : "");
-    }
-    if (argument.count &&
-        reinterpret_cast<std::uintptr_t>(arguments[n]) % bytes_per_value(argument.type) != 0)
-      fail(SEMTUNE_BAD_ARGUMENT, "the array {} is not aligned to its values", argument.name);
+    check_argument(kernel.arguments[callers_arguments_[n]], variables, arguments[n],
+                   lengths.bytes != nullptr ? lengths.bytes[n] : SEMTUNE_UNKNOWN_SIZE,
+                   lengths.must_be_exact);
   }
 }
 

@@ -135,7 +135,7 @@ std::string RawProblem::title() const {
 
 // If the first values do not suit these sizes or this chip, any others that do will serve.
 Strategy RawProblem::default_strategy(const Target& target) const {
-  const Strategy usual = make_strategy(*this, families->front());
+  Strategy usual = make_strategy(*this, families->front());
   if (refuse(target, variables_for(target)).empty()) return usual;
   const std::vector<Strategy> others = families->front().sample(*this, target, {}, 1);
   return others.empty() ? usual : others.front();

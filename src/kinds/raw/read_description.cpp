@@ -1,5 +1,6 @@
 #include <climits>
 #include <cmath>
+#include <sstream>
 
 #include "kinds/includes.hpp"
 #include "kinds/raw/description.hpp"
@@ -40,6 +41,9 @@ Quantity quantity_in(const JsonField& field, const Words& names) {
 // A word stands for its place in the list.
 Knob read_knob(const std::string& name, const JsonField& field) {
   Knob knob{.name = checked_name(field, name)};
+  if (std::ranges::count(Words{"x", "y", "z", "shared", "global", "device", "host", "constant"},
+                         name) > 0)
+    field.refuse("a macro of that name would break threadIdx, __shared__ or their like");
   for (const JsonField& item : items_up_to(field, max_knob_values)) {
     const std::string text = item.json().is_boolean()
                                  ? std::to_string(static_cast<int>(item.json().get<bool>()))
@@ -65,6 +69,27 @@ Knob read_knob(const std::string& name, const JsonField& field) {
   knob.least = std::ranges::min(knob.choices);
   knob.most = std::ranges::max(knob.choices);
   return knob;
+}
+
+// A source's own #define of a knob would override it, with only a warning. One that follows an
+// #undef is meant to.
+std::string without_own_definitions(std::string_view source, Words knobs) {
+  std::string text;
+  while (!source.empty()) {
+    const std::string_view line = next_line(source);
+    std::istringstream words(std::string(trim(line).starts_with('#') ? trim(line).substr(1) : ""));
+    std::string directive;
+    std::string name;
+    words >> directive >> name;
+    if (directive == "undef") std::erase(knobs, name);
+    // A comment that goes on in the next line has to keep its start.
+    const bool gives_way =
+        directive == "define" && std::ranges::count(knobs, name) > 0 && !line.ends_with('\\');
+    text.append(gives_way ? line.substr(std::min({line.find("/*"), line.find("//"), line.size()}))
+                          : line)
+        .push_back('\n');
+  }
+  return text;
 }
 
 ArgumentType read_type(const JsonField& field) {
@@ -296,6 +321,7 @@ class DescriptionReader {
                               "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h",
                               "climits", "limits.h", "cstdio", "stdio.h", "cstdlib", "stdlib.h"});
     });
+    kernel_.source = without_own_definitions(kernel_.source, names_of(kernel_.knobs));
   }
 
   [[nodiscard]] Json self_contained_json() const {

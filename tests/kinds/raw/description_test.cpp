@@ -36,6 +36,7 @@ TEST_CASE("A description that is wrong is refused, with its file and its field")
            {"/knobs/way", "[0.5]", "knobs.way[0]: it must be an integer"},
            {"/knobs/way", R"([1, "row"])", "knobs.way[1]: a knob has either numbers or words"},
            {"/knobs/N", "[1]", "knobs.N: the name 'N' is taken"},
+           {"/knobs/shared", "[1]", "knobs.shared: a macro of that name would break"},
            {"/require", R"(["32 <= threads <= 64"])",
             "require[0]: in '32 <= threads <= 64', one comparison"},
            {"/launches/0/block", R"(["thread"])",
@@ -83,7 +84,7 @@ TEST_CASE("A description that is wrong is refused, with its file and its field")
 TEST_CASE("A description from Windows, with comments, has the key of a clean one") {
   const Sandbox box;
   const fs::path example = SOURCE_DIR "/examples/kernel";
-  const auto from_windows = [](std::string text) {
+  const auto from_windows = [](const std::string& text) {
     std::string utf16 = "\xff\xfe";
     for (const char letter : text)
       utf16 += letter == '\n' ? std::string("\r\0\n\0", 4) : std::string{letter, '\0'};

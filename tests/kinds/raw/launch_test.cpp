@@ -55,8 +55,9 @@ TEST_ON_GPUS("A kernel with every part of a description is tuned, and runs at ot
   refuses("rows has 2 sizes (width, height), but was given 1", {7}, {y, sums, x, w, 2, more});
   refuses("those with a value are not passed", {7, 3}, {y, sums, x, w, 2, more, 7, 3});
   refuses("takes 6 arguments", {7, 3}, {y, sums});
-  refuses("the array y has 21 values, but rows needs 24", {8, 3}, {y, sums, x, w, 2, more});
-  refuses("pass the sizes if they are others", {}, {y, sums, x, w, 2, more});
+  refuses("the array y has 21 values, but needs 24 (width * height)", {8, 3},
+          {y, sums, x, w, 2, more});
+  refuses("pass the sizes if they are not", {}, {y, sums, x, w, 2, more});
   refuses("argument 0 does not suit the type f32*", {7, 3}, {sums, y, x, w, 2, more});
   refuses("the argument more has 4 bytes, but needs 8", {7, 3},
           {y, sums, x, w, 2, std::array<float, 1>{}});
@@ -84,7 +85,7 @@ TEST_ON_GPUS("A stored kernel loads and launches with no compiler, and is export
   check_fails(SEMTUNE_COMPILE_FAILED, "absent.so",
               [&] { static_cast<void>(kernel.tune_or_load({5000})); });
   const KernelPlan plan = kernel.tune_or_load({900});
-  CHECK(plan.strategy() == tuned["strategy"]);
+  CHECK(plan.strategy() == tuned["strategy"].get<std::string>());
   check_twice(plan, 333);
   check_fails(SEMTUNE_BAD_ARGUMENT, "cannot run with n=20, since it requires 'n >= threads'",
               [&] { check_twice(plan, 20); });
@@ -94,16 +95,19 @@ TEST_ON_GPUS("A stored kernel loads and launches with no compiler, and is export
 TEST_CASE("The example of a kernel is recorded, tuned offline, and then only loads") {
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
-  box.set("SEMTUNE_BUDGET", "3");
   const auto run_example = [&](const core::Variables& variables) {
-    return core::run_process({"env", "-C", SOURCE_DIR "/examples/kernel",
+    return core::run_process({"env", "-C", fs::path(SOURCE_DIR) / "examples/kernel",
                               fs::path(SEMTUNE_PROGRAM).replace_filename("example_blur"), "2000"},
                              {}, variables);
   };
   const core::Finished missed =
       run_example({{"SEMTUNE_MODE", "load-only"}, {"SEMTUNE_RECORD", box.path("requests")}});
   CHECK(missed.errors.find("is not stored") != std::string::npos);
-  CHECK(rows_of({"tune", "--requests", box.path("requests")}).at(0)["evaluations"] == 3);
+  const Json tuned = rows_of({"tune", "--requests", box.path("requests"), "--budget", "9"}).at(0);
+  // The source's own two #defines must have given way.
+  CHECK(candidates_of(tuned).size() == 9);
+  for (const auto& [strategy, candidate] : candidates_of(tuned))
+    CHECK(candidate["outcome"] != "wrong");
   CHECK(run_example({{"SEMTUNE_MODE", "load-only"}})
             .output.starts_with("out[9] is 10, from blur,threads="));
   for (const char* command : {"bench", "verify"})
