@@ -33,6 +33,8 @@ void add_tables_that_differ(const Parameters& stored, const Parameters& wanted, 
       continue;
     if (name == source_table) {
       found.emplace_back("the operator's source is different: it has been edited since");
+    } else if (name == HashedTable::of_rules) {
+      found.emplace_back("the rules allow other strategies");
     } else if (table.name == HashedTable::callers_own || stored.integers == wanted.integers) {
       found.push_back(fmt::format("the {} has other values", name));
     }

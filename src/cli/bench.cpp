@@ -94,7 +94,7 @@ int run_bench(const Flags& flags) {
       rows.push_back(bench_row(request, context.device_info(), result));
       if (request.problem.signature.list) rows.back()["count"] = count;
       if (request.problem.is_raw)
-        rows.back().update({{"ceiling_us", nullptr}, {"fraction", nullptr}});
+        rows.back().update({{"elements", nullptr}, {"ceiling_us", nullptr}, {"fraction", nullptr}});
       progress.finish(result.ceiling_us > 0
                           ? fmt::format("{:.3f} of the ceiling", result.ceiling_us / result.time_us)
                           : fmt::format("{:.4g} us", result.time_us));

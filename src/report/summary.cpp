@@ -26,8 +26,7 @@ std::vector<std::pair<Severity, std::string>> concerns_about(const Entry& entry)
   if (const auto wrong = count(Outcome::wrong); wrong > 0)
     concerns.emplace_back(
         Severity::wrong,
-        fmt::format("{} of its candidates gave wrong results, and lost for that. Please tell us.",
-                    wrong));
+        fmt::format("{} of its candidates gave wrong results, and lost for that.", wrong));
   if (const auto failed = count(Outcome::failed); failed > 0)
     concerns.emplace_back(Severity::failed,
                           fmt::format("{} of its candidates did not compile or run.", failed));

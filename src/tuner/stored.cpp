@@ -137,6 +137,28 @@ std::optional<Decision> find_pinned_winner(const Request& request, Context& cont
   return std::nullopt;
 }
 
+std::vector<Key> keys_at_other_sizes(const Request& request, const Context& context,
+                                     const Key& key) {
+  const Space space = request.space(context.target());
+  std::vector<Key> keys;
+  for (const auto& [entry, file] : context.store.list(name_prefix(key))) {
+    if (!is_users_kernel(entry.key)) continue;
+    Key resized = key;
+    resized.size_class = entry.key.size_class;
+    resized.parameters.integers = entry.key.parameters.integers;
+    resized.parameters.tables[HashedTable::of_rules] =
+        entry.key.parameters.tables.at(HashedTable::of_rules);
+    try {
+      if (std::ranges::count(equivalent_keys(resized), entry.key) > 0 &&
+          space.refuse(parse_strategy(entry.strategy, request.problem.own_family())).empty())
+        keys.push_back(resized);
+    } catch (const Error& error) {
+      context.log.warn(fmt::format("ignoring {}: {}", file.string(), error.what()));
+    }
+  }
+  return keys;
+}
+
 bool is_stored(const Context& context, const Key& key, std::optional<Effort> effort) {
   return usable_entry(context, key, effort).has_value();
 }

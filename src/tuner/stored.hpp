@@ -26,4 +26,9 @@ Decision store_decision(const Request& request, Context& context, Decision decis
 // The kernel that an entry names. Throws if a search could not have chosen it.
 Candidate candidate_of(const Problem& problem, const Target& target, const Entry& entry);
 
+// For a user's kernel, gives the stored keys that differ from this one at most in their sizes, and
+// whose winners can run at the request's.
+std::vector<Key> keys_at_other_sizes(const Request& request, const Context& context,
+                                     const Key& key);
+
 }  // namespace semtune::core

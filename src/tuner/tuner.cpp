@@ -115,16 +115,28 @@ Choice choose_first_that_works(const Request& request, Context& context) try {
   throw;
 }
 
+// Gives the keys of the same problem at every size, with the nearest first.
+std::vector<Key> keys_by_nearness(const Request& request, const Context& context, int wanted) {
+  const Key own = request.key(context.device_info(), wanted);
+  std::vector<Key> keys;
+  if (request.problem.is_raw) {
+    keys = keys_at_other_sizes(request, context, own);
+  } else {
+    for (const int size_class : size_classes(context.target().backend))
+      keys.emplace_back(own).size_class = size_class;
+  }
+  std::ranges::stable_sort(keys, {}, [&](const Key& key) {
+    return std::pair(std::abs(key.size_class - wanted), -key.size_class);
+  });
+  return keys;
+}
+
 std::optional<Choice> nearest_stored(const Request& request, Context& context, int wanted) {
-  std::vector<int> classes = request.problem.workload.classes(context.target().backend);
-  std::ranges::sort(classes, {},
-                    [&](int other) { return std::pair(std::abs(other - wanted), -other); });
-  for (const int size_class : classes) {
-    const auto known = find_decision(
-        request, context, request.key(context.device_info(), size_class), request.settings.effort);
-    if (known && known->entry.key.size_class == size_class) {
+  for (const Key& key : keys_by_nearness(request, context, wanted)) {
+    const auto known = find_decision(request, context, key, request.settings.effort);
+    if (known && known->entry.key.size_class == key.size_class) {
       context.log.info(fmt::format("{}: using the entry for 2^{} points in place of 2^{}",
-                                   request.problem.title(), size_class, wanted));
+                                   request.problem.title(), key.size_class, wanted));
       return Choice{*known, Origin::cache};
     }
   }

@@ -2,6 +2,20 @@
 
 namespace semtune::core {
 
+namespace {
+
+// What is read past an input is a NaN, with other bits than an output's that is not written. Each
+// other array has a small number of its own around it, so that neither a copy nor a sum leaves that
+// as it was.
+std::string guard_of(const KernelArgument& argument, std::size_t place, std::size_t bytes) {
+  std::string guard(bytes, static_cast<char>(0x3f - place % 32));
+  const bool is_input = argument.access == Access::read || argument.access == Access::constant;
+  for (std::size_t n = 0; is_input && n < bytes; ++n) guard[n] = n % 2 == 0 ? '\xf8' : '\x7f';
+  return guard;
+}
+
+}  // namespace
+
 RawArrays::RawArrays(const Device& device, const RawCase& test, int copies)
     : device_(device), test_(test), copies_(copies), queue_(device.make_queue()) {
   for (std::size_t n = 0; n < test.inputs.size(); ++n) {
@@ -9,14 +23,11 @@ RawArrays::RawArrays(const Device& device, const RawCase& test, int copies)
     if (!argument.count) continue;
     const std::string& values = test.inputs[n];
     const std::size_t stride = (values.size() + 255) / 256 * 256 + 2 * raw_guard_bytes;
-    // What is read past an input is NaN. Each other array has a small number of its own around it,
-    // so that neither a copy nor a sum leaves that as it was.
-    const bool is_input = argument.access == Access::read || argument.access == Access::constant;
     buffers_.push_back({n,
                         stride,
                         allocate_on(device, stride * copies),
                         {nullptr, {nullptr}},
-                        is_input ? '\xff' : static_cast<char>(0x3f - n % 32)});
+                        guard_of(argument, n, stride - raw_guard_bytes - values.size())});
     upload(buffers_.back(), copies);
     if (argument.access != Access::in_place || values.empty()) continue;
     buffers_.back().original = allocate_on(device, values.size());
@@ -38,7 +49,9 @@ void RawArrays::upload(const Buffer& buffer, int copies) {
   void* const stream = queue_->stream();
   const std::string& values = test_.inputs[buffer.argument];
   char* const memory = buffer.memory.get();
-  device_.fill(memory, buffer.guard_byte, buffer.stride, stream);
+  device_.copy(memory, buffer.guard.data(), raw_guard_bytes, Direction::to_device, stream);
+  device_.copy(memory + raw_guard_bytes + values.size(), buffer.guard.data(), buffer.guard.size(),
+               Direction::to_device, stream);
   if (!values.empty())
     device_.copy(memory + raw_guard_bytes, values.data(), values.size(), Direction::to_device,
                  stream);
@@ -98,11 +111,8 @@ std::string RawArrays::run_and_read(const LoadedKernel& kernel, const OutputRead
     device_.synchronize(stream);
     const std::string_view whole(static_cast<const char*>(on_host_.get()), buffer.stride);
     const std::string_view values = whole.substr(raw_guard_bytes, first.size());
-    const auto is_untouched = [&](std::string_view zone) {
-      return zone.front() == buffer.guard_byte && zone.substr(1) == zone.substr(0, zone.size() - 1);
-    };
-    if (!is_untouched(whole.substr(0, raw_guard_bytes)) ||
-        !is_untouched(whole.substr(raw_guard_bytes + first.size()))) {
+    if (!buffer.guard.starts_with(whole.substr(0, raw_guard_bytes)) ||
+        !whole.ends_with(buffer.guard)) {
       fault = fmt::format("it writes outside {}", argument.name);
     } else if (argument.is_compared()) {
       read(buffer.argument, values);

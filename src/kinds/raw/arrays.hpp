@@ -38,7 +38,7 @@ class RawArrays final : public TestArrays {
     std::size_t stride;
     Allocation memory;
     Allocation original;  // the first values of an array that is changed in place
-    char guard_byte;
+    std::string guard;    // the bytes after the array, which start with those before it
   };
   using OutputReader = std::function<void(std::size_t argument, std::string_view values)>;
 

@@ -89,6 +89,7 @@ TEST_ON_GPUS("A stored kernel loads and launches with no compiler, and is export
   check_twice(plan, 333);
   check_fails(SEMTUNE_BAD_ARGUMENT, "cannot run with n=20, since it requires 'n >= threads'",
               [&] { check_twice(plan, 20); });
+  CHECK(kernel.tune_or_load({5000}, Options().mode(Mode::load_only)).strategy() == plan.strategy());
   check_twice(KernelPlan(import_plan(plan.exported(), kernel.options({1100}))), 65);
 }
 
@@ -151,6 +152,7 @@ TEST_CASE("A kernel is verified on a sample, and a reference that proves nothing
   };
   fails(SEMTUNE_BAD_ARGUMENT, "leaves no value in out", with_body("if (i < n) out[i] += in[i]"));
   fails(SEMTUNE_VERIFY_FAILED, "n=127, which is checked too", with_body("out[i] = 1"));
+  fails(SEMTUNE_BAD_ARGUMENT, "gives NaN in out[127]", with_body("if (i < n) out[i] = in[i + 1]"));
   Kernel root = with_body("if (i < n) out[i] = sqrtf(in[i])");
   fails(SEMTUNE_BAD_ARGUMENT, "gives NaN in out", root);
   root.sample("in", std::vector<float>(100, 4));
