@@ -32,8 +32,9 @@ semtune_status semtune_describe_request(int lx, const semtune_options* options,
     const Request asked(lx, options_of(options).resolve());
     const auto device = open_device(asked.settings.backend);
     const auto number = [](const Key& key) { return std::stoull(key_hash(key), nullptr, 16); };
+    const Key no_sizes{.parameters = {.tables = {{HashedTable::of_rules, {}}}}};
     *request = {.device_kind = number(key_of_device(device->info())),
-                .problem = number(asked.key(device->info(), 0)),
+                .problem = number(with_sizes_of(no_sizes, asked.key(device->info(), 0))),
                 .elements = asked.settings.elements.value_or(-1)};
   });
 }

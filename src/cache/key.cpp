@@ -22,6 +22,14 @@ Key with_search_of(const Key& other, Key key) {
   return key;
 }
 
+Key with_sizes_of(const Key& other, Key key) {
+  if (!is_users_kernel(key) || !is_users_kernel(other)) return key;
+  key.size_class = other.size_class;
+  key.parameters.integers = other.parameters.integers;
+  key.parameters.tables[HashedTable::of_rules] = other.parameters.tables.at(HashedTable::of_rules);
+  return key;
+}
+
 std::vector<Key> equivalent_keys(const Key& key) {
   const auto feature = key.target_id.find(":xnack");
   const auto sign = key.target_id.find_first_of("+-", feature);

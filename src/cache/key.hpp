@@ -41,6 +41,9 @@ Key key_of_device(const DeviceInfo& device);
 // The key, but with the size class, the restriction and the candidates of `other`.
 Key with_search_of(const Key& other, Key key);
 
+// The key, but with the sizes of `other` if both are of a user's kernel.
+Key with_sizes_of(const Key& other, Key key);
+
 // The key itself, and on an AMD chip with xnack the key of the other mode. HSA_XNACK sets that mode
 // for each process, and the same code runs in both.
 std::vector<Key> equivalent_keys(const Key& key);

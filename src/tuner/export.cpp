@@ -47,8 +47,8 @@ Plan import_plan(std::string_view bytes, const Options& options) {
   Context context(settings);
   const CallStart start(context);
 
-  const Words unsuited =
-      differences(entry.key, with_search_of(entry.key, request.key(context.device_info(), 0)));
+  const Key wanted = with_sizes_of(entry.key, request.key(context.device_info(), 0));
+  const Words unsuited = differences(entry.key, with_search_of(entry.key, wanted));
   if (!unsuited.empty())
     fail(SEMTUNE_BAD_ARGUMENT, "the plan does not suit: in its key {}", join(unsuited, "; "));
   const Candidate candidate = candidate_of(request.problem, context.target(), entry);

@@ -143,11 +143,7 @@ std::vector<Key> keys_at_other_sizes(const Request& request, const Context& cont
   std::vector<Key> keys;
   for (const auto& [entry, file] : context.store.list(name_prefix(key))) {
     if (!is_users_kernel(entry.key)) continue;
-    Key resized = key;
-    resized.size_class = entry.key.size_class;
-    resized.parameters.integers = entry.key.parameters.integers;
-    resized.parameters.tables[HashedTable::of_rules] =
-        entry.key.parameters.tables.at(HashedTable::of_rules);
+    const Key resized = with_sizes_of(entry.key, key);
     try {
       if (std::ranges::count(equivalent_keys(resized), entry.key) > 0 &&
           space.refuse(parse_strategy(entry.strategy, request.problem.own_family())).empty())

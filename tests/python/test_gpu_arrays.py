@@ -256,7 +256,11 @@ def a_kernel_of_ones_own_takes_arrays_numbers_and_structs():
     plan = kernel.import_plan(plan.export(), (40, 3), backend="hip")
 
     y, sums = CupyArray(np.ones((2, 3), np.float32)), DeviceArray(np.zeros(2))
-    x, w = Tensor(np.ones(6, np.int16)), DeviceArray(np.ones(2, np.float32))
+    # The runtime copies to a symbol only from memory that it knows.
+    address = ctypes.POINTER(ctypes.c_float)()
+    assert runtime().hipMalloc(ctypes.byref(address), ctypes.c_size_t(8)) == 0
+    x, w = Tensor(np.ones(6, np.int16)), DeviceArray(np.ctypeslib.as_array(address, (2,)))
+    w.values[:] = 1
     current["cupy"] = current["torch"] = stream = new_stream()
     more = ctypes.c_double(1)
     assert is_captured_on(stream, y, lambda: plan.launch(y, sums, x, w, 0.5, more, sizes=(3, 2)))

@@ -63,14 +63,14 @@ TEST_CASE("A reference that hangs ends its problem, and a space with no right ke
   Sandbox box;
   NEEDS_STAND_IN(box, "gfx90a");
   box.set("SEMTUNE_BUDGET", "");
-  const auto errors_of = [&](const Json& json) {
+  const auto errors_of = [&](const Json& json, const char* hang_limit = "none") {
     const core::Finished finished = run_semtune(
-        {"tune", "--kernel", saved(box, json), "--size", "n=256", "--hang-limit", "0.2s"});
+        {"tune", "--kernel", saved(box, json), "--size", "n=256", "--hang-limit", hang_limit});
     CHECK(finished.exit_status == 1);
     return finished.errors;
   };
-  CHECK(errors_of(twice_description({8, 0})).find("which is the reference, is at fault: it hung") !=
-        std::string::npos);
+  CHECK(errors_of(twice_description({8, 0}), "0.2s")
+            .find("which is the reference, is at fault: it hung") != std::string::npos);
   Json json = twice_description({0, 9});
   json["code"] = json["code"].get<std::string>() +
                  "__global__ void plain(float* out, float* in, int n) { for (int i = 0; i < n; "

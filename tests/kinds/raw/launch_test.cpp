@@ -90,7 +90,18 @@ TEST_ON_GPUS("A stored kernel loads and launches with no compiler, and is export
   check_fails(SEMTUNE_BAD_ARGUMENT, "cannot run with n=20, since it requires 'n >= threads'",
               [&] { check_twice(plan, 20); });
   CHECK(kernel.tune_or_load({5000}, Options().mode(Mode::load_only)).strategy() == plan.strategy());
-  check_twice(KernelPlan(import_plan(plan.exported(), kernel.options({1100}))), 65);
+  check_twice(KernelPlan(import_plan(plan.exported(), kernel.options({9000}))), 65);
+  check_fails(SEMTUNE_BAD_PIN, "it requires 'n >= threads'",
+              [&] { import_plan(plan.exported(), kernel.options({20})); });
+  // So ranks of any sizes can share one decision.
+  const auto problem_of = [](const Options& options) {
+    semtune_request request{};
+    REQUIRE(semtune_describe_request(0, options.get(), &request) == SEMTUNE_SUCCESS);
+    return request.problem;
+  };
+  CHECK(problem_of(kernel.options({40})) == problem_of(kernel.options({9000})));
+  CHECK(problem_of(kernel.options({40})) !=
+        problem_of(Kernel(core::json_text(twice_description({0}))).options({40})));
 }
 
 TEST_CASE("The example of a kernel is recorded, tuned offline, and then only loads") {
