@@ -31,6 +31,7 @@ class Adapter {
   std::string_view lasting(const std::string& name) { return *names_.insert(name).first; }
 
   void* creates_restrictions = nullptr;  // libCEED's own function, where ours stands in its place
+  bool leaves_next_restriction = false;  // to that function
 
  private:
   void report();

@@ -69,6 +69,16 @@ Strides strides_of(CeedElemRestriction strided) {
   return {.point = given[0], .component = given[1], .element = given[2]};
 }
 
+std::array<CeedInt, 3> layout_of_elements(CeedElemRestriction restriction) {
+  CeedInt given[3] = {};  // NOLINT(modernize-avoid-c-arrays): 0.12 takes a pointer to one
+#if CEED_VERSION_GE(0, 13, 0)
+  call(CeedElemRestrictionGetELayout(restriction, given));
+#else
+  call(CeedElemRestrictionGetELayout(restriction, &given));
+#endif
+  return std::to_array(given);
+}
+
 CompilerSettings compiler_settings_of([[maybe_unused]] Ceed ceed) {
   CompilerSettings settings;
 #if CEED_VERSION_GE(0, 13, 0)

@@ -4,6 +4,7 @@
 #include <ceed.h>
 #include <ceed/backend.h>
 
+#include <array>
 #include <semtune/semtune.hpp>
 #include <span>
 #include <stdexcept>
@@ -84,6 +85,9 @@ struct Strides {
 };
 
 Strides strides_of(CeedElemRestriction strided);
+
+// The same three, in the vector that a restriction gives.
+std::array<CeedInt, 3> layout_of_elements(CeedElemRestriction restriction);
 
 // Holds what a program has given to libCEED's run-time compiler.
 struct CompilerSettings {

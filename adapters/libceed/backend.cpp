@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "libceed/device_offsets.hpp"
 #include "libceed/folders.hpp"
 #include "libceed/guarded.hpp"
 #include "libceed/outputs.hpp"
+#include "libceed/restrictions.hpp"
 #include "libceed/served_operator.hpp"
 
 namespace semtune::ceed {
@@ -105,7 +105,7 @@ int start(const char* resource, Ceed ceed) {
     set_function(ceed, "Ceed", ceed, "Destroy", destroy_ceed);
     set_function(ceed, "Ceed", ceed, "OperatorCreate", create_single);
     set_function(ceed, "Ceed", ceed, "CompositeOperatorCreate", create_composite);
-    if (backend != Backend::cpu) accept_offsets_on_device(ceed);
+    take_over_restrictions(ceed);
     // A libCEED that has been moved since it was built does not find its gallery's sources.
     call(CeedAddJitSourceRoot(ceed, (folder_of_libceeds_headers() / "").c_str()));
   });

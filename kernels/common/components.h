@@ -115,7 +115,6 @@ class Component {
     }
   }
 
- private:
   template <class Index>
   SEMTUNE_INLINE Stored* address(Index first, int step) const {
     if constexpr (layout == Layout::by_component) {
@@ -128,6 +127,7 @@ class Component {
     }
   }
 
+ private:
   Stored* values_;
   Strides strides_{};
 };

@@ -8,6 +8,16 @@
 
 namespace kernel {
 
+// The values that one point of a coefficient takes in a stage, or 0 if it is not staged. Those of
+// interleaved points are an odd number apart, so that they start in different banks.
+template <class Spec>
+constexpr int room_in_stage(const Spec& array, int real_bytes) {
+  if (array.role != Role::read || array.domain != Domain::point || is_field(array) ||
+      array.type != (real_bytes == 8 ? ValueType::f64 : ValueType::f32))
+    return 0;
+  return components_of(array) | (array.layout == Layout::interleaved ? 1 : 0);
+}
+
 // Sums up an element operator, as the families see it. A slot is the storage for one field's
 // gradient, which is then used again for the fluxes of the output of that number.
 struct ElementShape {
@@ -27,6 +37,7 @@ struct ElementShape {
   int flux_slots = 0;    // if any output has fluxes, each gets a slot
   int direct_slots = 0;  // the same, if any must keep a direct term until its fluxes are summed
   int slots = 1;
+  int staged_values = 0;
 
   template <class Specs>
   constexpr ElementShape(int nodes, int points, int dimensions, int bytes, bool interpolates,
@@ -43,6 +54,7 @@ struct ElementShape {
       fields += is_field(array) ? components_of(array) : 0;
       uses_gradients = uses_gradients || array.terms == Terms::value_and_gradient;
       reductions += array.role == Role::reduced ? 1 : 0;
+      staged_values += room_in_stage(array, bytes);
       if (!has_terms(array)) continue;
       point_outputs += components_of(array);
       const bool is_restricted = array.matrix >= 0;
@@ -56,6 +68,11 @@ struct ElementShape {
     flux_slots = any_flux ? point_outputs : 0;
     direct_slots = any_has_both ? point_outputs : 0;
     slots = at_least_one(greater(fields, flux_slots));
+  }
+
+  // It is even, so that what follows it stays aligned for pairs.
+  [[nodiscard]] constexpr int64 stage_for(int threads) const {
+    return (int64{threads} * staged_values + 1) / 2 * 2;
   }
 };
 
@@ -107,7 +124,7 @@ struct MatrixLayout {
 
 struct PencilLayout {
   ElementShape shape;
-  int elements, cubes_knob;
+  int elements, cubes_knob, stages;
   // So many slots have an r-cube and an s-cube. With none, one cube serves both directions in turn.
   int resident_slots = cubes_knob == 0 ? shape.slots : lesser(cubes_knob / 2, shape.slots);
   bool differentiates = shape.uses_gradients || shape.flux_slots > 0;
@@ -123,9 +140,10 @@ struct PencilLayout {
   int s_plane = shape.plane_points + (banks - (shape.plane_points - s_run) % banks) % banks;
   int s_cubes = differentiates ? at_least_one(resident_slots) : 1;
   int s_cube = differentiates && resident_slots > 0 ? elements* shape.points_1d* s_plane : 1;
-  int64 values = int64{r_cubes} * elements * r_stride + int64{s_cubes} * s_cube;
-  constexpr PencilLayout(const ElementShape& of, int eb, int cubes)
-      : shape(of), elements(eb), cubes_knob(cubes) {}
+  int64 values = stages * shape.stage_for(elements * shape.plane_points) +
+                 int64{r_cubes} * elements * r_stride + int64{s_cubes} * s_cube;
+  constexpr PencilLayout(const ElementShape& of, int eb, int cubes, int stage)
+      : shape(of), elements(eb), cubes_knob(cubes), stages(stage) {}
 };
 
 // Three buffers hold planes for the nodes along k. Then come the speeds that are stashed.

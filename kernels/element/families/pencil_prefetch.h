@@ -1,5 +1,5 @@
 // The ways in which pencil asks the cache for what it will load later.
-// On an H100, asking further ahead is slower, and so are asynchronous copies through shared memory.
+// On an H100, asking further ahead is slower, and for a light function so is `stage`.
 // Asking for the next block's coefficients pays only where one block is resident.
 #pragma once
 

@@ -1,5 +1,7 @@
 #include "kinds/raw/arrays.hpp"
 
+#include "kinds/raw/long_arrays.hpp"
+
 namespace semtune::core {
 
 namespace {
@@ -116,7 +118,7 @@ std::string RawArrays::run_and_read(const LoadedKernel& kernel, const OutputRead
       fault = fmt::format("it writes outside {}", argument.name);
     } else if (argument.is_compared()) {
       read(buffer.argument, values);
-    } else if (argument.access != Access::scratch && values != first) {
+    } else if (argument.access != Access::scratch && !have_same_bytes(values, first)) {
       fault = fmt::format("it writes to {}, which it should only read", argument.name);
     }
   }
@@ -133,7 +135,7 @@ Verdict RawArrays::check(const LoadedKernel& kernel) {
   const std::string stray =
       run_and_read(kernel, [&](std::size_t argument, std::string_view values) {
         test_.judge(argument, values, verdict);
-        verdict.output_hash = hash_of(verdict.output_hash + hash_of(values));
+        verdict.output_hash = hash_of(verdict.output_hash + hash_of_pieces(values));
       });
   if (!stray.empty()) verdict.fault = stray;
   if (!verdict.ok() && !test_.sizes.empty())

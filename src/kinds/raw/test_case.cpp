@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "support/parallel.hpp"
+#include "kinds/raw/long_arrays.hpp"
 #include "support/random.hpp"
 
 namespace semtune::core {
@@ -38,14 +38,16 @@ std::string random_values(const KernelArgument& argument, const KernelVariables&
          "the test data of {} are from {} to {}, which is no range of the type {}", argument.name,
          least, most, name_of(argument.type));
   }
-  Random random(seed);
-  with_type(argument.type, [&]<class Value>(Value value) {
-    const auto width = static_cast<double>(most - least) + (is_real(argument.type) ? 0 : 1);
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Value)) {
-      const double step = random.between(0, width);
-      value = static_cast<Value>(least + (std::is_integral_v<Value> ? std::floor(step) : step));
-      std::memcpy(&bytes[at], &value, sizeof(Value));
-    }
+  const auto width = static_cast<double>(most - least) + (is_real(argument.type) ? 0 : 1);
+  Pieces(bytes.size()).run([&](std::size_t piece, std::size_t start, std::size_t length) {
+    Random random(seed + (piece << 8U));
+    with_type(argument.type, [&]<class Value>(Value value) {
+      for (std::size_t at = start; at < start + length; at += sizeof(Value)) {
+        const double step = random.between(0, width);
+        value = static_cast<Value>(least + (std::is_integral_v<Value> ? std::floor(step) : step));
+        std::memcpy(&bytes[at], &value, sizeof(Value));
+      }
+    });
   });
   return bytes;
 }
@@ -152,12 +154,13 @@ void RawCase::expect(Words outputs, const std::string& reference) {
 void RawCase::judge(std::size_t argument, std::string_view output, Verdict& verdict) const {
   const KernelArgument& described = kernel->arguments[argument];
   const std::string_view due = expected[argument];
-  if (output == due) return;
-  const Ranges ranges(std::ssize(output) / bytes_per_value(described.type));
-  std::vector<Verdict> parts(ranges.count());
-  ranges.run([&](std::size_t part, std::int64_t begin, std::int64_t end) {
-    parts[part] = with_type(described.type, [&]<class Value>(Value) {
-      return compare_values<Value>(output, due, begin, end, scales[argument],
+  const Pieces pieces(output.size());
+  std::vector<Verdict> parts(pieces.count());
+  pieces.run([&](std::size_t piece, std::size_t start, std::size_t bytes) {
+    if (output.substr(start, bytes) == due.substr(start, bytes)) return;
+    parts[piece] = with_type(described.type, [&]<class Value>(Value) {
+      return compare_values<Value>(output, due, start / sizeof(Value),
+                                   (start + bytes) / sizeof(Value), scales[argument],
                                    needs_same_bits ? -1 : described.tolerance);
     });
   });

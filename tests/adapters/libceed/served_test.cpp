@@ -172,6 +172,41 @@ TEST_CASE("libCEED: a pin names a QFunction, and one that cannot run is an error
   CHECK_THAT(message, CONTAINS("cannot run"));
 }
 
+TEST_CASE("libCEED: a restriction works by itself, also after its Ceed is destroyed") {
+  REQUIRE(semtune_ceed_register() == CEED_ERROR_SUCCESS);
+  const CeedCopyMode mode = GENERATE(CEED_COPY_VALUES, CEED_USE_POINTER, CEED_OWN_POINTER);
+  const std::vector<CeedInt> offsets{2, 1, 1, 0};
+  auto* given = static_cast<CeedInt*>(std::malloc(sizeof(CeedInt) * offsets.size()));
+  std::ranges::copy(offsets, given);
+  Ceed ceed = nullptr;
+  CeedInit(own_resource(), &ceed);
+  CeedElemRestriction restriction = nullptr;
+  CeedElemRestrictionCreate(ceed, 2, 2, 2, 3, 6, CEED_MEM_HOST, mode, given, &restriction);
+  if (mode == CEED_COPY_VALUES) std::fill_n(given, offsets.size(), 0);
+  CeedVector at_nodes = nullptr;
+  CeedVector in_elements = nullptr;
+  CeedElemRestrictionCreateVector(restriction, &at_nodes, &in_elements);
+  CeedMemType memory{};
+  CeedGetPreferredMemType(ceed, &memory);
+  CeedDestroy(&ceed);
+
+  Scalars values{1, 2, 3, 10, 20, 30};
+  CeedVectorSetArray(at_nodes, CEED_MEM_HOST, CEED_COPY_VALUES, std::begin(values));
+  CeedElemRestrictionApply(restriction, CEED_NOTRANSPOSE, at_nodes, in_elements,
+                           CEED_REQUEST_IMMEDIATE);
+  const Scalars due = memory == CEED_MEM_HOST ? Scalars{3, 2, 30, 20, 2, 1, 20, 10}
+                                              : Scalars{3, 2, 2, 1, 30, 20, 20, 10};
+  CHECK((Program::values_of(in_elements) == due).min());
+  CeedElemRestrictionApply(restriction, CEED_TRANSPOSE, in_elements, at_nodes,
+                           CEED_REQUEST_IMMEDIATE);
+  CHECK((Program::values_of(at_nodes) == Scalars{2, 6, 6, 20, 60, 60}).min());
+
+  CeedVectorDestroy(&at_nodes);
+  CeedVectorDestroy(&in_elements);
+  CeedElemRestrictionDestroy(&restriction);
+  if (mode != CEED_OWN_POINTER) std::free(given);
+}  // NOLINT(clang-analyzer-unix.Malloc): the restriction has freed what it owned
+
 TEST_CASE("libCEED: our resource is deterministic, and no short name leads to it") {
   REQUIRE(semtune_ceed_register() == CEED_ERROR_SUCCESS);
   bool is_deterministic = false;

@@ -152,6 +152,30 @@ TEST_ON_GPUS("Drawn operators agree with plain loops in the family corners", dra
         std::ranges::any_of(drawn.outputs, is_larger))
       continue;
     check_against_plain_loops(drawn, drawn.options().strategy("corners"), seed);
+    const std::string staged = fmt::format("corners,chunk=64,eb=192,stage={}", 1 + found / 2 % 2);
+    check_against_plain_loops(drawn, drawn.options().strategy(staged), seed);
+    ++found;
+  }
+}
+
+TEST_ON_GPUS("Drawn operators agree with plain loops when pencil stages their coefficients",
+             drawn_stages, "[unsanitized]") {
+  const std::vector<unsigned> seeds = seeds_for(core::environment("SEMTUNE_TEST_DRAWS"), 4);
+  unsigned seed = seeds.front();
+  for (std::size_t found = 0; found < seeds.size(); ++seed) {
+    const DrawnOperator drawn(seed, false);
+    // A team copies these together, and an even number of components is padded.
+    const auto is_wanted = [&](const DrawnArray& array) {
+      return array.components() > 1 && array.components() % 2 == static_cast<int>(found % 2) &&
+             array.strides[0] == array.components() && array.is_single == drawn.is_single;
+    };
+    const auto has_own_lx = [&](const DrawnArray& array) { return array.side != drawn.lx; };
+    if (drawn.dim < 3 || std::ranges::none_of(drawn.coefficients, is_wanted) ||
+        std::ranges::any_of(drawn.fields, has_own_lx) ||
+        std::ranges::any_of(drawn.outputs, has_own_lx))
+      continue;
+    const std::string pin = fmt::format("pencil,eb=3,stage={},exact", 1 + found / 2 % 2);
+    check_against_plain_loops(drawn, drawn.options().strategy(pin), seed);
     ++found;
   }
 }

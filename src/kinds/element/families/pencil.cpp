@@ -9,7 +9,7 @@ namespace pencil {
 constexpr int most_cubes = 64;
 
 kernel::PencilLayout layout_of(const ElementProblem& problem, const Strategy& strategy) {
-  return {problem.shape, strategy["eb"], strategy["cubes"]};
+  return {problem.shape, strategy["eb"], strategy["cubes"], strategy["stage"]};
 }
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
@@ -23,6 +23,7 @@ Refusal refuse_strategy(const ElementProblem& problem, const Target& target,
     return "cubes must be 1 or an even number";
   if (strategy["paired"] == 1 && problem.points_1d() % 2 == 1)
     return "paired=1 needs an even number of points per direction";
+  if (strategy["paired"] == 1 && strategy["stage"] > 0) return "paired=1 needs stage=0";
   return refuse_arithmetic(problem, target, strategy);
 }
 
@@ -77,7 +78,8 @@ Family pencil_family() {
                     only_on_amd({.name = "paired"}),
                     only_on_nvidia({.name = "handover", .most = max_lx}),
                     contract_knob(),
-                    pairs_knob()},
+                    pairs_knob(),
+                    stage_knob()},
           .common_order = unless_even_odd(),
           .schedule = on_own_problem(pencil::schedule),
           .refuse_problem = on_own_problem(refuse_many_slots),
