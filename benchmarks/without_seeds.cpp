@@ -3,9 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "model/target.hpp"
 #include "support/file.hpp"
 #include "tuner/bench.hpp"
 #include "tuner/options.hpp"
+#include "tuner/search_plan.hpp"
 #include "tuner/tuner.hpp"
 
 namespace {
@@ -41,11 +43,9 @@ TimedTuning tune_and_time(int lx, Settings settings, const SearchMethod& method)
 int main(int argc, char** argv) try {
   Words operators{"ax_helm", "ax_helm_vector", "advect"};
   std::vector<int> sizes{4, 8, 12};
-  std::string budget = "10s";
   CLI::App app("Tunes with the seeds and without them.");
   app.add_option("--operator", operators)->delimiter(',')->capture_default_str();
   app.add_option("--lx", sizes)->delimiter(',')->capture_default_str();
-  app.add_option("--budget", budget, "of the search without seeds")->capture_default_str();
   CLI11_PARSE(app, argc, argv);
 
   for (const std::string& op : operators) {
@@ -54,9 +54,11 @@ int main(int argc, char** argv) try {
       options.set("operator", op);
       options.set("budget", "0");
       const Benchmark seeded = tune_and_time(lx, options.resolve(), usual_search()).benchmark;
-      options.set("budget", budget);
-      const auto [seconds, learnt] =
-          tune_and_time(lx, options.resolve(), {"defaults", start_from_defaults});
+      // The normal effort has this budget on a chip without measured seeds.
+      options.set("budget", "auto");
+      Settings settings = options.resolve();
+      settings.budget = budget_to_learn({lx, settings}, target_named("gfx942"));
+      const auto [seconds, learnt] = tune_and_time(lx, settings, {"defaults", start_from_defaults});
       std::cout << fmt::format(
                        "{} lx {}: {:.1f} us with seeds, {:.1f} us without ({:+.1f}%), after {} "
                        "evaluations in {:.1f} s: {}\n",

@@ -124,7 +124,8 @@ struct MatrixLayout {
 
 struct PencilLayout {
   ElementShape shape;
-  int elements, cubes_knob, stages;
+  int elements, cubes_knob;
+  bool is_staged;
   // So many slots have an r-cube and an s-cube. With none, one cube serves both directions in turn.
   int resident_slots = cubes_knob == 0 ? shape.slots : lesser(cubes_knob / 2, shape.slots);
   bool differentiates = shape.uses_gradients || shape.flux_slots > 0;
@@ -140,10 +141,10 @@ struct PencilLayout {
   int s_plane = shape.plane_points + (banks - (shape.plane_points - s_run) % banks) % banks;
   int s_cubes = differentiates ? at_least_one(resident_slots) : 1;
   int s_cube = differentiates && resident_slots > 0 ? elements* shape.points_1d* s_plane : 1;
-  int64 values = stages * shape.stage_for(elements * shape.plane_points) +
+  int64 values = (is_staged ? shape.stage_for(elements * shape.plane_points) : 0) +
                  int64{r_cubes} * elements * r_stride + int64{s_cubes} * s_cube;
-  constexpr PencilLayout(const ElementShape& of, int eb, int cubes, int stage)
-      : shape(of), elements(eb), cubes_knob(cubes), stages(stage) {}
+  constexpr PencilLayout(const ElementShape& of, int eb, int cubes, bool stages)
+      : shape(of), elements(eb), cubes_knob(cubes), is_staged(stages) {}
 };
 
 // Three buffers hold planes for the nodes along k. Then come the speeds that are stashed.

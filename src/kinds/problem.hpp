@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <memory>
 #include <string>
@@ -17,6 +18,7 @@
 namespace semtune::core {
 
 struct Declaration;
+struct Knob;
 class Numbering;
 
 // Lists the families that run the same problems, in the order of preference that settles ties.
@@ -97,6 +99,10 @@ class Problem {
   [[nodiscard]] virtual Strategy default_strategy(const Target& target) const;
 
   [[nodiscard]] virtual Facts facts(const Target& /*target*/) const { return {}; }
+  // A search that learns tries no larger value of this knob, since none would gain anything.
+  [[nodiscard]] virtual int most_of_use(const Knob& /*knob*/) const {
+    return std::numeric_limits<int>::max();
+  }
 
   [[nodiscard]] virtual std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const = 0;
 

@@ -14,6 +14,9 @@ constexpr std::size_t blind_points = 8;
 // Of the later points, so many are blind too, and so many may come from anywhere in the space.
 constexpr double blind_share = 0.15;
 constexpr double distant_share = 0.75;
+// The knobs' effects choose so many of the rest, once there are enough times to fit them.
+constexpr double share_by_effects = 0.3;
+constexpr std::size_t times_for_effects = 17;
 // A likely shape counts as much as this share of the ranks.
 constexpr double weight_of_prior = 0.25;
 
@@ -156,10 +159,34 @@ ModelSearch::Site* ModelSearch::guided_choice() {
   return best;
 }
 
+// It makes the two best changes that gain. If that point is taken, or none gains, it goes on down
+// the list until it has a new one.
+ModelSearch::Site* ModelSearch::choice_by_effects() {
+  if (observed_.size() < times_for_effects || observed_.front()->time == unlimited) return nullptr;
+  std::vector<TimedPoint> times;
+  times.reserve(observed_.size());
+  for (const Site* site : observed_) times.push_back({&site->point, site->time});
+  const Site* const best = observed_.front();
+  const Site* reached = best;
+  Site* choice = nullptr;
+  for (const auto [knob, value, effect] : draw_knob_effects(lattice_.values, times, random_)) {
+    if (choice != nullptr && (effect >= 0 || differences(reached->point, best->point) >= 2)) break;
+    if (reached->point[knob] != best->point[knob]) continue;
+    Point point = reached->point;
+    point[knob] = value;
+    Site* const site = site_at(point);
+    if (site == nullptr || (site->is_taken && effect >= 0)) continue;
+    reached = site;
+    if (!site->is_taken) choice = site;
+  }
+  return choice;
+}
+
 std::optional<Point> ModelSearch::next() {
   const bool is_blind = observed_.size() < blind_points / 2 || taken_.size() < blind_points ||
                         random_.between(0, 1) < blind_share;
   Site* site = is_blind ? blind_choice() : nullptr;
+  if (site == nullptr && random_.between(0, 1) < share_by_effects) site = choice_by_effects();
   if (site == nullptr && !observed_.empty()) site = guided_choice();
   if (site == nullptr) return std::nullopt;
   take(site->point);

@@ -7,11 +7,9 @@
 
 #include "model/schedule.hpp"
 #include "space/forest.hpp"
+#include "space/knob_effects.hpp"
 
 namespace semtune::core {
-
-// Has a value for each knob.
-using Point = std::vector<int>;
 
 // Describes the points that a search may try.
 struct Lattice {
@@ -22,7 +20,8 @@ struct Lattice {
 };
 
 // Tries a few points blind. From then on it fits a forest to the ranks of the times, and takes the
-// point that promises most, from the neighbours of the best ones or from all over the space.
+// point that promises most, from the neighbours of the best ones or from all over the space. Some
+// of the points are the best one with the changes that the knobs' effects suggest.
 class ModelSearch {
  public:
   ModelSearch(Lattice lattice, unsigned seed);
@@ -52,6 +51,7 @@ class ModelSearch {
   std::vector<Site*> near_the_best();
   Site* blind_choice();
   Site* guided_choice();
+  Site* choice_by_effects();
 
   Lattice lattice_;
   Random random_;

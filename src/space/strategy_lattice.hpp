@@ -5,13 +5,12 @@
 
 namespace semtune::core {
 
-// Lays the strategies of a space out as points. The first coordinate is the family, and each other
-// is a knob of any family. It must not outlive the space.
+// Lays the strategies of one family of a space out as points. It must not outlive the space.
 class StrategyLattice {
  public:
   // The values of the known strategies are among those that it tries, and its sample is denser near
   // them.
-  StrategyLattice(const Space& space, const std::vector<Strategy>& known);
+  StrategyLattice(const Space& space, const Family& family, const std::vector<Strategy>& known);
 
   // The result refers to this object.
   [[nodiscard]] Lattice lattice() const;
@@ -19,15 +18,14 @@ class StrategyLattice {
   [[nodiscard]] Strategy strategy_at(const Point& point) const;
 
  private:
-  [[nodiscard]] std::vector<int> values_to_try(const Family& family, const Knob& knob) const;
+  [[nodiscard]] std::vector<int> values_to_try(const Knob& knob) const;
   [[nodiscard]] std::optional<BlockShape> shape_at(const Point& point) const;
-  void add_sample(std::size_t family, std::set<Point>& sample) const;
+  [[nodiscard]] std::set<Point> sample() const;
 
   const Space& space_;
+  const Family& family_;
   std::vector<Strategy> known_;
-  Words knobs_;
-  // For each family, and each of those knobs.
-  std::vector<std::vector<std::vector<int>>> values_;
+  std::vector<std::vector<int>> values_;  // of each knob
 };
 
 }  // namespace semtune::core

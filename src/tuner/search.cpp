@@ -128,8 +128,7 @@ Decision search(const Request& request, Context& context, int size_class) {
   std::vector<Ceiling> likely = request.problem.ceilings(context.target());
   std::erase_if(likely, std::not_fn(&Ceiling::is_likely));
   const Deadline deadline(context.deadline.seconds_left() / 2);
-  const std::optional<SearchHistory> history =
-      search_by_times(request, context, size_class, deadline);
+  std::optional<SearchHistory> history = search_by_times(request, context, size_class, deadline);
   Shortlist list;
   if (history) {
     std::vector<Candidate> sources;
@@ -142,14 +141,20 @@ Decision search(const Request& request, Context& context, int size_class) {
   ceilings.reserve(likely.size());
   for (std::size_t n = 0; n < likely.size(); ++n) ceilings.push_back({likely[n], list.ceilings[n]});
 
-  CandidateSet candidates(request, context, std::move(list.candidates));
   const AdvisoryLock device_lock = lock_device(request, context);
+  std::optional<CandidateSet> candidates(std::in_place, request, context,
+                                         std::move(list.candidates));
   for (;;) {
-    const Finalists finalists = candidates.verify_more();
-    if (auto decision =
-            race_finalists(request, context, candidates, finalists, size_class, ceilings)) {
-      if (history) history->add_to(*decision);
-      return *decision;
+    try {
+      const Finalists finalists = candidates->verify_more();
+      if (auto decision =
+              race_finalists(request, context, *candidates, finalists, size_class, ceilings)) {
+        if (history) history->add_to(*decision);
+        return *decision;
+      }
+    } catch (const NoKernelWorks&) {
+      if (!history || !history->replace_finalists(request, context, *candidates)) throw;
+      candidates.emplace(request, context, history->finalists);
     }
   }
 }

@@ -21,7 +21,7 @@ std::optional<SearchBudget> budget_to_learn(const Request& request, const Target
   if (settings.effort == Effort::exhaustive)
     return SearchBudget{.evaluations = 400, .seconds = 120};
   if (settings.effort == Effort::quick || has_measured_seeds(target)) return std::nullopt;
-  return SearchBudget{.evaluations = 160, .seconds = 10};
+  return SearchBudget{.evaluations = 300, .seconds = 12};
 }
 
 bool asks_for_more_than(const Request& request, const Target& target, const Entry& entry) {

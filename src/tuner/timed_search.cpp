@@ -275,29 +275,6 @@ class TimedSearch {
 
 }  // namespace
 
-// Where there are too many for one entry, it keeps those that came first.
-void SearchHistory::add_to(Decision& decision) const {
-  Entry& entry = decision.entry;
-  const std::vector<CandidateResult> raced = std::exchange(entry.candidates, {});
-  const double best_us = entry.timing ? entry.timing->time_us : 0;
-  std::size_t bytes = 0;
-  for (CandidateResult result : results) {
-    const auto finalist = std::ranges::find(raced, result.strategy, &CandidateResult::strategy);
-    if (finalist != raced.end()) {
-      entry.candidates.emplace_back(*finalist).step = result.step;
-      continue;
-    }
-    if (result.outcome == Outcome::slower)
-      result.reason = fmt::format("{:.0f}% behind the winner in a brief timing",
-                                  100 * std::max(0.0, result.time_us / best_us - 1));
-    bytes += 400 + result.strategy.size() + 2 * result.reason.size();
-    if (bytes < max_entry_bytes * 7 / 8) entry.candidates.push_back(std::move(result));
-  }
-  entry.search = record;
-  entry.provisional = entry.provisional || short_of_time || has_passing_failure;
-  decision.short_of_time = decision.short_of_time || short_of_time;
-}
-
 std::optional<SearchHistory> search_by_times(const Request& request, Context& context,
                                              int size_class, const Deadline& deadline) {
   const Space space = request.space(context.target());

@@ -99,6 +99,19 @@ TEST_CASE("A search that is interrupted goes on where it was") {
   CHECK(std::set(order.begin(), order.end()).size() == 10);
 }
 
+TEST_CASE("If all the finalists are wrong at the timed size, the next best wins") {
+  Sandbox box;
+  NEEDS_STAND_IN(box, "gfx90a");
+  // The work that it leaves out makes pencil the fastest by far.
+  box.set("HIP_ON_CPU_EDIT",
+          "families/pencil.h|  check_list(|  if (block_index() * elements_per_block > 200) return; "
+          "check_list(");
+  const Json plan = json_of(
+      tune_or_load(4, options_of({{"elements", "2000"}, {"effort", "quick"}, {"budget", "1"}})));
+  CHECK_FALSE(plan["strategy"].get<std::string>().starts_with("pencil"));
+  CHECK(read_file(plan["entry"].get<std::string>()).find("\"wrong\"") != std::string::npos);
+}
+
 TEST_CASE(
     "The library's families learn at the exhaustive effort, and at the normal one without measured "
     "seeds") {

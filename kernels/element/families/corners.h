@@ -1,11 +1,9 @@
 // corners: a thread for each point of elements that have two along each direction. A point's one
-// neighbour along a direction is in a lane of the same wave, so the fields need no shared memory
-// and no barrier, and a heavy function keeps nothing waiting. A block goes through its elements in
-// turns.
+// neighbour along a direction is in a lane of the same wave, so there is no shared memory and no
+// barrier, and a heavy function keeps nothing waiting. A block goes through its elements in turns.
 #pragma once
 
 #include "element/batch_prefetch.h"
-#include "element/staged.h"
 #include "platform/lanes.h"
 
 namespace kernel {
@@ -86,8 +84,9 @@ SEMTUNE_INLINE void store_terms(const Arguments& arguments, const Corner& corner
   }
 }
 
-SEMTUNE_INLINE void evaluate_corner(const Arguments& arguments, const Corner& corner,
-                                    Coefficients& coefficients) {
+SEMTUNE_INLINE void evaluate_corner(const Arguments& arguments, const Corner& corner) {
+  Coefficients coefficients;
+  coefficients.read(arguments, corner.index, 0);
   coefficients.is_spare = corner.is_spare;
   Point point;
   for_each_field_array([&](auto array) {
@@ -107,40 +106,18 @@ SEMTUNE_INLINE void evaluate_corner(const Arguments& arguments, const Corner& co
       [&](auto array) { store_terms<decltype(array)>(arguments, corner, point); });
 }
 
-// A launch that has no shared memory must not ask for any.
-template <int Values = stages * values_of_stage>
-SEMTUNE_INLINE Stages<element_points> stages_of_block(const Arguments& arguments) {
-  if constexpr (Values > 0) {
-    return {arguments, shared_memory<StageMemory<Values>>()};
-  } else {
-    StageMemory<0> none;
-    return {arguments, none};
-  }
-}
-
 SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
   check_list(arguments);
   if constexpr (SEMTUNE_KNOB_PREFETCH == 1) prefetch_coefficients(arguments);
   if constexpr (SEMTUNE_KNOB_RELAY == 1) prefetch_for_successor(arguments);
   Corner next(arguments, 0);
-  const Stages<element_points> staged = stages_of_block(arguments);
-  if constexpr (stages > 0) staged.request(1, next.index, 0);
   SEMTUNE_ROLLED
   for (int turn = 1; turn <= turns; ++turn) {
     const Corner corner = next;
     // With `ahead`, the next turn's fields are on their way while this one is worked out.
-    constexpr bool loads_ahead = SEMTUNE_KNOB_AHEAD > 0 || stages > 0;
-    if (loads_ahead && turn < turns) next = Corner(arguments, turn);
-    Coefficients coefficients;
-    if constexpr (stages > 0) {
-      staged.take(turn, corner.index, 0, coefficients, [&] {
-        if (turn < turns) staged.request(turn + 1, next.index, 0);
-      });
-    } else {
-      coefficients.read(arguments, corner.index, 0);
-    }
-    evaluate_corner(arguments, corner, coefficients);
-    if (!loads_ahead && turn < turns) next = Corner(arguments, turn);
+    if (SEMTUNE_KNOB_AHEAD > 0 && turn < turns) next = Corner(arguments, turn);
+    evaluate_corner(arguments, corner);
+    if (SEMTUNE_KNOB_AHEAD == 0 && turn < turns) next = Corner(arguments, turn);
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace kernel {
 
-constexpr int planes_ahead = stages > 0 ? 1 : lesser(SEMTUNE_KNOB_AHEAD, points_1d);
+constexpr int planes_ahead = is_staged ? 1 : lesser(SEMTUNE_KNOB_AHEAD, points_1d);
 constexpr int pace = (runs_on_amd ? 0 : 1) * SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? points_1d : points_1d - at_least_one(planes_ahead);
@@ -146,9 +146,9 @@ SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
 
   SEMTUNE_UNROLL
   for (int n = 0; n < (two_sizes ? 0 : fields); ++n) read_field(arguments, column, n, value[n]);
-  const Stages<plane_points> staged(arguments, cubes);
-  if constexpr (stages > 0) {
-    staged.request(0, column.first, 0);
+  const Stage stage(arguments, column.first, cubes);
+  if constexpr (is_staged) {
+    stage.request(0);
   } else {
     SEMTUNE_UNROLL
     for (int k = 0; k < planes_ahead; ++k) read_plane(arguments, column, k, coefficients);
@@ -169,11 +169,9 @@ SEMTUNE_KERNEL void SEMTUNE_NAME(const Arguments arguments) {
     constexpr int k = decltype(plane)::value;
     if constexpr (k % portion_planes == 0) prefetch_portion(arguments, column, k + portion_planes);
     if constexpr (pace > 0) prefetcher.prefetch_plane(k + planes_ahead + pace);
-    if constexpr (constexpr int next = k + planes_ahead; stages > 0) {
-      staged.take(k, column.first, k * plane_points, coefficients[k], [&] {
-        if (next < points_1d) staged.request(next, column.first, next * plane_points);
-      });
-    } else if constexpr (next < points_1d) {
+    if constexpr (is_staged) {
+      stage.take(k, coefficients[k]);
+    } else if constexpr (constexpr int next = k + planes_ahead; next < points_1d) {
       read_plane(arguments, column, next, coefficients);
     }
     if constexpr (SEMTUNE_KNOB_RELAY == 1 && k == relay_plane)

@@ -3,14 +3,14 @@
 // first slot's for each derivative, which costs barriers but lets more blocks run at once.
 #pragma once
 
-#include "element/staged.h"
+#include "element/families/pencil_stage.h"
 #include "element/transfer.h"
 
 namespace kernel {
 
 constexpr bool even_odd = SEMTUNE_KNOB_EVENODD == 1;
 
-constexpr PencilLayout layout{shape, elements_per_block, SEMTUNE_KNOB_CUBES, stages};
+constexpr PencilLayout layout{shape, elements_per_block, SEMTUNE_KNOB_CUBES, is_staged};
 constexpr int resident_slots = layout.resident_slots;
 constexpr int r_stride = layout.r_stride;
 constexpr int s_run = layout.s_run;
@@ -20,7 +20,7 @@ using Steps = Transfer<nodes_1d, r_stride, even_odd>;
 constexpr bool is_held(int slot) { return resident_slots < slots && slot >= resident_slots; }
 
 // Lays out the shared memory.
-struct Cubes : StageMemory<> {
+struct Cubes : StageMemory<values_of_stage> {
   real r[layout.r_cubes][elements_per_block * r_stride];
   real s[layout.s_cubes][layout.s_cube];
 };

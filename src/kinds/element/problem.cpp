@@ -140,4 +140,18 @@ Facts ElementProblem::facts(const Target& target) const {
           {"half_lanes", lanes_on(target) / 2}};
 }
 
+int ElementProblem::most_of_use(const Knob& knob) const {
+  const bool interleaves =
+      std::ranges::count(op.inputs, Layout::interleaved, &ArraySpec::layout) > 0;
+  const std::map<std::string, int> limits{{"ahead", points_1d()},
+                                          {"pace", points_1d()},
+                                          {"prefetch", points_1d()},
+                                          {"handover", points_1d()},
+                                          {"cubes", std::max(1, 2 * shape.slots - 2)},
+                                          {"pairs", interleaves},
+                                          {"stage", is_users_own},
+                                          {"contract", is_users_own}};
+  return limits.contains(knob.name) ? limits.at(knob.name) : knob.most;
+}
+
 }  // namespace semtune::core

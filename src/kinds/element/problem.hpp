@@ -38,6 +38,7 @@ class ElementProblem : public PointwiseProblem {
   [[nodiscard]] Strategy default_strategy(const Target& target) const override;
   [[nodiscard]] std::unique_ptr<TestData> make_test_data(const BuildTools& tools) const override;
   [[nodiscard]] Facts facts(const Target& target) const override;
+  [[nodiscard]] int most_of_use(const Knob& knob) const override;
 
  protected:
   // `reference` works on one element of the operator's arrays.

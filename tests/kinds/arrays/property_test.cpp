@@ -152,8 +152,6 @@ TEST_ON_GPUS("Drawn operators agree with plain loops in the family corners", dra
         std::ranges::any_of(drawn.outputs, is_larger))
       continue;
     check_against_plain_loops(drawn, drawn.options().strategy("corners"), seed);
-    const std::string staged = fmt::format("corners,chunk=64,eb=192,stage={}", 1 + found / 2 % 2);
-    check_against_plain_loops(drawn, drawn.options().strategy(staged), seed);
     ++found;
   }
 }
@@ -174,8 +172,7 @@ TEST_ON_GPUS("Drawn operators agree with plain loops when pencil stages their co
         std::ranges::any_of(drawn.fields, has_own_lx) ||
         std::ranges::any_of(drawn.outputs, has_own_lx))
       continue;
-    const std::string pin = fmt::format("pencil,eb=3,stage={},exact", 1 + found / 2 % 2);
-    check_against_plain_loops(drawn, drawn.options().strategy(pin), seed);
+    check_against_plain_loops(drawn, drawn.options().strategy("pencil,eb=3,stage=1,exact"), seed);
     ++found;
   }
 }

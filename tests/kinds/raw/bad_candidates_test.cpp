@@ -19,8 +19,11 @@ TEST_ON_GPUS(
     bad_candidates_are_left_out, "") {
   box.set("SEMTUNE_BUDGET", "");
   const std::string file = saved(box, twice_description({0, 1, 2, 3, 4, 5, 6, 7, 8}));
-  const Json plan = rows_of({"tune", "--kernel", file, "--size", "n=256", "--hang-limit", "1s",
-                             "--t4", box.path("t4.json")})
+  // A real driver can take over a second to report a fault.
+  const std::string seconds = core::environment("HIP_ON_CPU_ARCH").empty() ? "5" : "1";
+  const std::string hung = "it hung for over " + seconds + " s";
+  const Json plan = rows_of({"tune", "--kernel", file, "--size", "n=256", "--hang-limit",
+                             seconds + "s", "--t4", box.path("t4.json")})
                         .at(0);
   CHECK(plan["strategy"] == twice_with(0));
 
@@ -44,7 +47,7 @@ TEST_ON_GPUS(
            {5, "wrong", "out[192] is -nan, but should be", "correctness"},
            {6, "wrong", "it writes to in, which it should only read", "correctness"},
            {7, "failed", "it faulted the device", "runtime"},
-           {8, "failed", "it hung for over 1 s", "timeout"}}) {
+           {8, "failed", hung.c_str(), "timeout"}}) {
     const Json& candidate = candidates[twice_with(way)];
     INFO(candidate);
     CHECK(candidate["outcome"] == outcome);

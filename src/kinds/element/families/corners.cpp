@@ -6,7 +6,7 @@ namespace corners {
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
                   const Strategy& strategy) {
-  return with_layout(problem, strategy["stage"] * problem.shape.stage_for(strategy["chunk"]),
+  return with_layout(problem, 0,
                      {.threads = strategy["chunk"], .launches = {{.elements = strategy["eb"]}}});
 }
 
@@ -50,8 +50,7 @@ Family corners_family() {
                     pairs_knob(),
                     occupancy_knob(),
                     address_knob(),
-                    contract_knob(),
-                    stage_knob()},
+                    contract_knob()},
           .common_order = CommonOrder::never(),
           .schedule = on_own_problem(corners::schedule),
           .refuse_problem = on_own_problem(corners::refuse_problem),

@@ -23,8 +23,6 @@ constexpr int max_stack_bytes = 3 << 19;
 // With 1, the compiler may fuse the products and sums of an operator's function.
 inline Knob contract_knob() { return {.name = "contract"}; }
 
-inline Knob stage_knob() { return {.name = "stage", .most = 2}; }
-
 inline Knob pairs_knob() { return only_on_nvidia({.name = "pairs"}); }
 
 // Each of these refuses what the first does, and then more.

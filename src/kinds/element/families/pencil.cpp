@@ -9,7 +9,7 @@ namespace pencil {
 constexpr int most_cubes = 64;
 
 kernel::PencilLayout layout_of(const ElementProblem& problem, const Strategy& strategy) {
-  return {problem.shape, strategy["eb"], strategy["cubes"], strategy["stage"]};
+  return {problem.shape, strategy["eb"], strategy["cubes"], strategy["stage"] == 1};
 }
 
 Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
@@ -23,7 +23,8 @@ Refusal refuse_strategy(const ElementProblem& problem, const Target& target,
     return "cubes must be 1 or an even number";
   if (strategy["paired"] == 1 && problem.points_1d() % 2 == 1)
     return "paired=1 needs an even number of points per direction";
-  if (strategy["paired"] == 1 && strategy["stage"] > 0) return "paired=1 needs stage=0";
+  if (strategy["stage"] == 1 && strategy["paired"] + strategy["ahead"] > 0)
+    return "stage=1 needs ahead=0 and paired=0";
   return refuse_arithmetic(problem, target, strategy);
 }
 
@@ -79,7 +80,7 @@ Family pencil_family() {
                     only_on_nvidia({.name = "handover", .most = max_lx}),
                     contract_knob(),
                     pairs_knob(),
-                    stage_knob()},
+                    {.name = "stage"}},
           .common_order = unless_even_odd(),
           .schedule = on_own_problem(pencil::schedule),
           .refuse_problem = on_own_problem(refuse_many_slots),
