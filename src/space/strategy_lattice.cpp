@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "model/residency.hpp"
+
 namespace semtune::core {
 namespace {
 
@@ -11,6 +13,15 @@ bool is_worth_a_try(const Knob& knob, int value) {
   if (knob.power_of_two) return bits == 1;
   return value <= 8 || bits == 1 ||
          (bits == 2 && value % 3 == 0 && std::has_single_bit(value / 3U));
+}
+
+// A launch bound that asks for more blocks than the shared memory holds only makes the kernel
+// spill, and one that the most registers would meet changes nothing.
+bool has_useful_bound(const Strategy& strategy, const Target& target, const Schedule& schedule) {
+  const int bound = strategy.knobs.contains("occupancy") ? strategy["occupancy"] : 0;
+  return bound == 0 ||
+         (bound >= occupancy_for(target, schedule, target.backend == Backend::hip ? 512 : 255) &&
+          bound <= occupancy_for(target, schedule, 32));
 }
 
 }  // namespace
@@ -55,11 +66,13 @@ std::optional<BlockShape> StrategyLattice::shape_at(const Point& point) const {
   if (!space_.refuse(strategy).empty()) return std::nullopt;
   if (family_.shape) return family_.shape(space_.problem(), space_.target(), strategy);
   const Schedule schedule = space_.schedule(strategy);
+  const bool is_pinned = space_.pin() && space_.pin()->fixed.knobs.contains("occupancy");
+  if (!is_pinned && !has_useful_bound(strategy, space_.target(), schedule)) return std::nullopt;
   return BlockShape{schedule.threads, {schedule.launches.front().elements}};
 }
 
 // Most of a family's space is slow or does not fit, so its sample changes a few knobs of what is
-// known.
+// known. In a long range it takes the nearer of two values.
 std::set<Point> StrategyLattice::sample() const {
   std::set<Point> sample;
   if (family_.sample) {
@@ -72,8 +85,10 @@ std::set<Point> StrategyLattice::sample() const {
     Point point = point_of(known_[random.below(known_.size())]);
     const double share_changed = random.between(0.1, 0.7);
     for (std::size_t n = 0; n < point.size(); ++n) {
-      if (random.between(0, 1) < share_changed)
-        point[n] = values_[n][random.below(values_[n].size())];
+      if (random.between(0, 1) >= share_changed) continue;
+      const int one = values_[n][random.below(values_[n].size())];
+      const int other = values_[n].size() > 4 ? values_[n][random.below(values_[n].size())] : one;
+      point[n] = std::abs(one - point[n]) < std::abs(other - point[n]) ? one : other;
     }
     sample.insert(space_.pin() ? point_of(space_.pin()->applied_to(strategy_at(point))) : point);
   }
