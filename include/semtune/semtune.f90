@@ -22,6 +22,9 @@ module semtune
   public :: semtune_numbering_create, semtune_numbering_create_with, semtune_numbering_destroy, &
             semtune_numbering_nodes, semtune_numbering_get_nodes, semtune_options_set_numbering, &
             semtune_options_set_shared_nodes
+  public :: semtune_numbering_from_vertices, semtune_numbering_get_size, &
+            semtune_numbering_boundary_faces, semtune_numbering_of_faces, &
+            semtune_numbering_with_other_ranks
   public :: semtune_tune_or_load, semtune_plan_destroy, semtune_apply, semtune_plan_json, &
             semtune_plan_backend, semtune_plan_precision, semtune_plan_strategy, &
             semtune_plan_output_type, semtune_plan_input_type, semtune_plan_workspace_bytes, &
@@ -37,6 +40,8 @@ module semtune
             semtune_options_set_kernel, semtune_launch, semtune_launch_sized, &
             semtune_plan_argument_type
   public :: semtune_reference, semtune_kernel_reference, semtune_log_callback, semtune_interrupt
+  ! This one has no form in C. It is public only for the module semtune_mpi.
+  public :: semtune_check_mesh_array
 
   integer, parameter, public :: SEMTUNE_SUCCESS = 0, SEMTUNE_BAD_ARGUMENT = 1, &
     SEMTUNE_BAD_PIN = 2, SEMTUNE_CACHE_MISS = 3, SEMTUNE_NO_DEVICE = 4, SEMTUNE_NO_MEMORY = 5, &
@@ -80,7 +85,6 @@ module semtune
 
   type, public :: semtune_numbering
     type(c_ptr) :: handle = c_null_ptr
-    integer, private :: lx = 0, dim = 3, elements = 0
   end type semtune_numbering
 
   type, bind(c), public :: semtune_request
@@ -168,6 +172,28 @@ module semtune
     module procedure nodes_64_rank_1, nodes_64_rank_2, nodes_64_rank_3, nodes_64_rank_4, &
       nodes_32_rank_1, nodes_32_rank_2, nodes_32_rank_3, nodes_32_rank_4
   end interface semtune_numbering_from_nodes32
+
+  ! The vertices have the shape (8, elements), or (4, elements) with dim 2. A refusal counts the
+  ! elements from 0, unless the optional `labels` gives each a number.
+  interface semtune_numbering_from_vertices
+    module procedure vertices_64_rank_1, vertices_64_rank_2, vertices_32_rank_1, vertices_32_rank_2
+  end interface semtune_numbering_from_vertices
+
+  ! It allocates `faces` with the shape (2, count). Each column has an element and its face, and
+  ! both count from 0, as they do in C: add 1 to index an array with them.
+  interface semtune_numbering_boundary_faces
+    module procedure boundary_faces_64, boundary_faces_32
+  end interface semtune_numbering_boundary_faces
+
+  ! `faces` has such columns, which count from 0.
+  interface semtune_numbering_of_faces
+    module procedure of_faces_64, of_faces_32
+  end interface semtune_numbering_of_faces
+
+  ! The nodes, the elements and the faces count from 0. Without `faces`, they are not known.
+  interface semtune_numbering_with_other_ranks
+    module procedure with_other_ranks_64, with_other_ranks_32
+  end interface semtune_numbering_with_other_ranks
 
   ! The nodes count from 0, as they do in C.
   interface semtune_numbering_get_nodes
@@ -411,6 +437,46 @@ module semtune
       integer(c_int32_t), intent(in) :: given(*)
       type(c_ptr), intent(inout) :: numbering
     end function c_numbering_from_nodes32
+    integer(c_int) function c_numbering_from_vertices(lx, dim, elements, vertices, order, labels, &
+        numbering) bind(c, name='semtune_numbering_from_vertices')
+      import
+      integer(c_int), value :: lx, dim
+      integer(c_int64_t), value :: elements
+      integer(c_int64_t), intent(in) :: vertices(*)
+      character(kind=c_char), intent(in) :: order(*)
+      type(c_ptr), value :: labels
+      type(c_ptr), intent(inout) :: numbering
+    end function c_numbering_from_vertices
+    integer(c_int) function c_numbering_get_size(numbering, lx, dim, elements) &
+        bind(c, name='semtune_numbering_get_size')
+      import
+      type(c_ptr), value :: numbering
+      integer(c_int), intent(inout) :: lx, dim
+      integer(c_int64_t), intent(inout) :: elements
+    end function c_numbering_get_size
+    integer(c_int) function c_numbering_boundary_faces(numbering, faces, room, count) &
+        bind(c, name='semtune_numbering_boundary_faces')
+      import
+      type(c_ptr), value :: numbering, faces
+      integer(c_int64_t), value :: room
+      integer(c_int64_t), intent(inout) :: count
+    end function c_numbering_boundary_faces
+    integer(c_int) function c_numbering_of_faces(numbering, count, faces, of_faces) &
+        bind(c, name='semtune_numbering_of_faces')
+      import
+      type(c_ptr), value :: numbering
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), intent(in) :: faces(*)
+      type(c_ptr), intent(inout) :: of_faces
+    end function c_numbering_of_faces
+    integer(c_int) function c_numbering_with_other_ranks(numbering, count, nodes, face_count, &
+        faces, part) bind(c, name='semtune_numbering_with_other_ranks')
+      import
+      type(c_ptr), value :: numbering
+      integer(c_int64_t), value :: count, face_count
+      integer(c_int64_t), intent(in) :: nodes(*), faces(*)
+      type(c_ptr), intent(inout) :: part
+    end function c_numbering_with_other_ranks
     subroutine c_numbering_destroy(numbering) bind(c, name='semtune_numbering_destroy')
       import
       type(c_ptr), value :: numbering
@@ -1104,30 +1170,31 @@ contains
     end select
   end function read_count
 
-  ! The shape of an array that has a value for each point of a numbering.
-  function wanted_shape(numbering) result(extents)
-    type(semtune_numbering), intent(in) :: numbering
-    integer :: extents(numbering%dim + 1)
-    extents = numbering%lx
-    extents(size(extents)) = numbering%elements
-  end function wanted_shape
-
-  ! Gives a numbering its sizes, and checks that an array of its points has them.
-  integer function start_numbering(made, lx, dim, elements, count, name, extents) result(status)
-    type(semtune_numbering), intent(out) :: made
-    integer, intent(in) :: lx, extents(:)
+  integer(c_int) function dim_or_3(dim)
     integer, intent(in), optional :: dim
+    dim_or_3 = 3
+    if (present(dim)) dim_or_3 = int(dim, c_int)
+  end function dim_or_3
+
+  ! Reads the element count, and checks that an array has a value for each point of those elements.
+  ! Without `lx`, it has one for each of their vertices.
+  integer function semtune_check_mesh_array(name, extents, elements, count, dim, lx) result(status)
+    character(*), intent(in) :: name
+    integer, intent(in) :: extents(:)
     class(*), intent(in) :: elements
     integer(c_int64_t), intent(out) :: count
-    character(*), intent(in) :: name
+    integer, intent(in), optional :: dim, lx
+    integer :: last
     status = read_count('elements', elements, count)
-    made%lx = lx
-    made%elements = int(min(max(count, 0_c_int64_t), int(huge(0), c_int64_t)))
-    if (present(dim)) made%dim = dim
     ! The library refuses any other dim.
-    if (status == SEMTUNE_SUCCESS .and. any(made%dim == [1, 2, 3])) &
-      status = check_shape(name, extents, wanted_shape(made))
-  end function start_numbering
+    if (status /= SEMTUNE_SUCCESS .or. all(dim_or_3(dim) /= [1, 2, 3])) return
+    last = int(min(max(count, 0_c_int64_t), int(huge(0), c_int64_t)))
+    if (present(lx)) then
+      status = check_shape(name, extents, [spread(lx, 1, dim_or_3(dim)), last])
+    else
+      status = check_shape(name, extents, [2**dim_or_3(dim), last])
+    end if
+  end function semtune_check_mesh_array
 
   integer function create_numbering(lx, elements, shape_of_ids, ids, numbering, zero, dim) &
       result(status)
@@ -1139,7 +1206,7 @@ contains
     type(semtune_numbering) :: made
     integer(c_int64_t) :: count
     integer(c_int) :: meaning
-    status = start_numbering(made, lx, dim, elements, count, 'ids', shape_of_ids)
+    status = semtune_check_mesh_array('ids', shape_of_ids, elements, count, dim, lx)
     if (status /= SEMTUNE_SUCCESS) return
     meaning = SEMTUNE_ZERO_UNSTATED
     if (present(zero)) meaning = int(zero, c_int)
@@ -1164,14 +1231,14 @@ contains
     integer(c_int64_t), intent(in), optional :: of_64(*)
     type(semtune_numbering) :: made
     integer(c_int64_t) :: count, node_count
-    status = start_numbering(made, lx, dim, elements, count, 'node_of_point', extents)
+    status = semtune_check_mesh_array('node_of_point', extents, elements, count, dim, lx)
     if (status == SEMTUNE_SUCCESS) status = read_count('nodes', nodes, node_count)
     if (status /= SEMTUNE_SUCCESS) return
     if (present(of_32)) then
-      status = c_numbering_from_nodes32(int(lx, c_int), int(made%dim, c_int), count, of_32, &
+      status = c_numbering_from_nodes32(int(lx, c_int), dim_or_3(dim), count, of_32, &
                                         node_count, made%handle)
     else
-      status = c_numbering_from_nodes(int(lx, c_int), int(made%dim, c_int), count, of_64, &
+      status = c_numbering_from_nodes(int(lx, c_int), dim_or_3(dim), count, of_64, &
                                       node_count, made%handle)
     end if
     if (status == SEMTUNE_SUCCESS) numbering = made
@@ -1337,6 +1404,183 @@ contains
                         of_32=node_of_point)
   end function nodes_32_rank_4
 
+  integer function from_vertices(lx, elements, extents, vertices, order, numbering, dim, labels) &
+      result(status)
+    integer, intent(in) :: lx, extents(:)
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: vertices(*)
+    character(*), intent(in) :: order
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    class(*), intent(in), optional :: labels(:)
+    type(semtune_numbering) :: made
+    integer(c_int64_t) :: count, n
+    integer(c_int64_t), allocatable, target :: wide(:)
+    type(c_ptr) :: address
+    status = semtune_check_mesh_array('vertices', extents, elements, count, dim)
+    address = c_null_ptr
+    if (status == SEMTUNE_SUCCESS .and. present(labels) .and. count > 0) then
+      if (size(labels) < count) status = refusal('labels', [size(labels)], [int(count)])
+      allocate (wide(size(labels)))
+      do n = 1, size(labels)
+        if (status == SEMTUNE_SUCCESS) status = read_count('each label', labels(n), wide(n))
+      end do
+      if (status == SEMTUNE_SUCCESS) address = c_loc(wide)
+    end if
+    if (status /= SEMTUNE_SUCCESS) return
+    status = c_numbering_from_vertices(int(lx, c_int), dim_or_3(dim), count, vertices, &
+                                       trim(order) // c_null_char, address, made%handle)
+    if (status == SEMTUNE_SUCCESS) numbering = made
+  end function from_vertices
+
+  integer function vertices_64_rank_1(lx, elements, vertices, order, numbering, dim, labels) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: vertices(:)
+    character(*), intent(in) :: order
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    class(*), intent(in), optional :: labels(:)
+    status = from_vertices(lx, elements, shape(vertices), vertices, order, numbering, dim, labels)
+  end function vertices_64_rank_1
+
+  integer function vertices_64_rank_2(lx, elements, vertices, order, numbering, dim, labels) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int64_t), intent(in) :: vertices(:, :)
+    character(*), intent(in) :: order
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    class(*), intent(in), optional :: labels(:)
+    status = from_vertices(lx, elements, shape(vertices), vertices, order, numbering, dim, labels)
+  end function vertices_64_rank_2
+
+  integer function vertices_32_rank_1(lx, elements, vertices, order, numbering, dim, labels) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int32_t), intent(in) :: vertices(:)
+    character(*), intent(in) :: order
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    class(*), intent(in), optional :: labels(:)
+    status = from_vertices(lx, elements, shape(vertices), int(vertices, c_int64_t), order, &
+                           numbering, dim, labels)
+  end function vertices_32_rank_1
+
+  integer function vertices_32_rank_2(lx, elements, vertices, order, numbering, dim, labels) &
+      result(status)
+    integer, intent(in) :: lx
+    class(*), intent(in) :: elements
+    integer(c_int32_t), intent(in) :: vertices(:, :)
+    character(*), intent(in) :: order
+    type(semtune_numbering), intent(inout) :: numbering
+    integer, intent(in), optional :: dim
+    class(*), intent(in), optional :: labels(:)
+    status = from_vertices(lx, elements, shape(vertices), int(vertices, c_int64_t), order, &
+                           numbering, dim, labels)
+  end function vertices_32_rank_2
+
+  ! A numbering has at most 2**29 points, so its element count fits 32 bits too.
+  integer function semtune_numbering_get_size(numbering, lx, dim, elements) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer, intent(out), optional :: lx, dim
+    class(*), intent(inout), optional :: elements
+    integer(c_int) :: its_lx, its_dim
+    integer(c_int64_t) :: count
+    its_lx = 0
+    its_dim = 0
+    count = 0
+    status = c_numbering_get_size(numbering%handle, its_lx, its_dim, count)
+    if (present(lx)) lx = its_lx
+    if (present(dim)) dim = its_dim
+    if (.not. present(elements)) return
+    select type (elements)
+    type is (integer(c_int32_t))
+      elements = int(count, c_int32_t)
+    type is (integer(c_int64_t))
+      elements = count
+    class default
+      call semtune_set_last_error('elements must be an integer of 32 or 64 bits')
+      status = SEMTUNE_BAD_ARGUMENT
+    end select
+  end function semtune_numbering_get_size
+
+  integer function boundary_faces_64(numbering, faces) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), allocatable, target, intent(out) :: faces(:, :)
+    integer(c_int64_t) :: count
+    count = 0
+    status = c_numbering_boundary_faces(numbering%handle, c_null_ptr, 0_c_int64_t, count)
+    allocate (faces(2, count))
+    if (status /= SEMTUNE_SUCCESS .or. count == 0) return
+    status = c_numbering_boundary_faces(numbering%handle, c_loc(faces), size(faces, 2, c_int64_t), &
+                                        count)
+  end function boundary_faces_64
+
+  integer function boundary_faces_32(numbering, faces) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int32_t), allocatable, intent(out) :: faces(:, :)
+    integer(c_int64_t), allocatable :: wide(:, :)
+    status = boundary_faces_64(numbering, wide)
+    faces = int(wide, c_int32_t)
+  end function boundary_faces_32
+
+  integer function check_faces(faces) result(status)
+    integer(c_int64_t), intent(in) :: faces(:, :)
+    status = SEMTUNE_SUCCESS
+    if (size(faces, 1) /= 2) status = refusal('faces', shape(faces), [2, size(faces) / 2])
+  end function check_faces
+
+  integer function of_faces_64(numbering, faces, of_faces) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), intent(in) :: faces(:, :)
+    type(semtune_numbering), intent(inout) :: of_faces
+    type(semtune_numbering) :: made
+    status = check_faces(faces)
+    if (status /= SEMTUNE_SUCCESS) return
+    status = c_numbering_of_faces(numbering%handle, size(faces, 2, c_int64_t), faces, made%handle)
+    if (status == SEMTUNE_SUCCESS) of_faces = made
+  end function of_faces_64
+
+  integer function of_faces_32(numbering, faces, of_faces) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int32_t), intent(in) :: faces(:, :)
+    type(semtune_numbering), intent(inout) :: of_faces
+    status = of_faces_64(numbering, int(faces, c_int64_t), of_faces)
+  end function of_faces_32
+
+  integer function with_other_ranks_64(numbering, nodes, part, faces) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int64_t), intent(in) :: nodes(:)
+    type(semtune_numbering), intent(inout) :: part
+    integer(c_int64_t), intent(in), optional :: faces(:, :)
+    type(semtune_numbering) :: made
+    if (present(faces)) then
+      status = check_faces(faces)
+      if (status /= SEMTUNE_SUCCESS) return
+      status = c_numbering_with_other_ranks(numbering%handle, size(nodes, kind=c_int64_t), nodes, &
+                                            size(faces, 2, c_int64_t), faces, made%handle)
+    else
+      status = c_numbering_with_other_ranks(numbering%handle, size(nodes, kind=c_int64_t), nodes, &
+                                            -1_c_int64_t, [0_c_int64_t], made%handle)
+    end if
+    if (status == SEMTUNE_SUCCESS) part = made
+  end function with_other_ranks_64
+
+  integer function with_other_ranks_32(numbering, nodes, part, faces) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer(c_int32_t), intent(in) :: nodes(:)
+    type(semtune_numbering), intent(inout) :: part
+    integer(c_int32_t), intent(in), optional :: faces(:, :)
+    integer(c_int64_t), allocatable :: wide(:, :)
+    ! An array that is not allocated goes on as an absent argument.
+    if (present(faces)) allocate (wide, source=int(faces, c_int64_t))
+    status = with_other_ranks_64(numbering, int(nodes, c_int64_t), part, wide)
+  end function with_other_ranks_32
+
   subroutine semtune_numbering_destroy(numbering)
     type(semtune_numbering), intent(inout) :: numbering
     call c_numbering_destroy(numbering%handle)
@@ -1348,32 +1592,40 @@ contains
     nodes = c_numbering_nodes(numbering%handle)
   end function semtune_numbering_nodes
 
+  integer function get_nodes(numbering, extents, node_of_point) result(status)
+    type(semtune_numbering), intent(in) :: numbering
+    integer, intent(in) :: extents(:)
+    integer(c_int64_t), intent(inout) :: node_of_point(*)
+    integer :: lx, dim, elements
+    elements = 0
+    status = semtune_numbering_get_size(numbering, lx, dim, elements)
+    if (status /= SEMTUNE_SUCCESS) return
+    status = check_shape('node_of_point', extents, [spread(lx, 1, dim), elements])
+    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+  end function get_nodes
+
   integer function get_nodes_rank_1(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:)
-    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
-    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+    status = get_nodes(numbering, shape(node_of_point), node_of_point)
   end function get_nodes_rank_1
 
   integer function get_nodes_rank_2(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:, :)
-    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
-    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+    status = get_nodes(numbering, shape(node_of_point), node_of_point)
   end function get_nodes_rank_2
 
   integer function get_nodes_rank_3(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:, :, :)
-    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
-    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+    status = get_nodes(numbering, shape(node_of_point), node_of_point)
   end function get_nodes_rank_3
 
   integer function get_nodes_rank_4(numbering, node_of_point) result(status)
     type(semtune_numbering), intent(in) :: numbering
     integer(c_int64_t), intent(inout) :: node_of_point(:, :, :, :)
-    status = check_shape('node_of_point', shape(node_of_point), wanted_shape(numbering))
-    if (status == SEMTUNE_SUCCESS) status = c_numbering_get_nodes(numbering%handle, node_of_point)
+    status = get_nodes(numbering, shape(node_of_point), node_of_point)
   end function get_nodes_rank_4
 
   integer function semtune_options_set_numbering(options, numbering) result(status)

@@ -97,6 +97,7 @@ program fortran_calls
   deallocate (bytes)
 
   call check_ids()
+  call check_vertices()
   call check_matrices()
   call check_sizes()
   call check_values_and_log()
@@ -135,6 +136,45 @@ contains
     call refused(semtune_numbering_create(2, 4, transpose(narrow), numbering), &
                  'ids has the shape (4, 8)')
   end subroutine check_ids
+
+  subroutine check_vertices()
+    ! Two squares lie side by side. The fifth value of each is its centre.
+    integer, parameter :: cells(5, 2) = reshape([1, 2, 5, 4, 7, 2, 3, 6, 5, 8], [5, 2])
+    type(semtune_numbering) :: lines, part
+    integer, allocatable :: faces(:, :)
+    integer(c_int64_t) :: in_squares(3, 3, 2), in_lines(3, 1)
+    integer :: lx, dim, elements
+    call refused(semtune_numbering_from_vertices(3, 2, cells, 'vtk', numbering, dim=2), &
+                 'vertices has the shape (5, 2), but needs (4, 2)')
+    call refused(semtune_numbering_from_vertices(3, 2, cells(:4, :), 'vtk', numbering, 2, [1]), &
+                 'labels has the shape (1), but needs (2)')
+    call refused(semtune_numbering_from_vertices(3, 2, [1, 2, 5, 4, 2, 3, 3, 5], 'vtk', numbering, &
+                                                 dim=2, labels=[701, 702]), '702')
+    call ok(semtune_numbering_from_vertices(3, 2, cells(:4, :), 'vtk  ', numbering, dim=2))
+    call ok(semtune_numbering_boundary_faces(numbering, faces))
+    call expect(all(shape(faces) == [2, 6]), 'the number of faces')
+    call expect(all([faces] == [0, 0, 0, 2, 0, 3, 1, 1, 1, 2, 1, 3]), 'the faces, from 0')
+
+    call refused(semtune_numbering_of_faces(numbering, transpose(faces), lines), &
+                 'faces has the shape (6, 2), but needs (2, 6)')
+    call ok(semtune_numbering_of_faces(numbering, faces(:, 4:4), lines))
+    call ok(semtune_numbering_get_size(lines, lx, dim, elements))
+    call expect(all([lx, dim, elements] == [3, 1, 1]), 'the size of one line')
+    call ok(semtune_numbering_get_nodes(numbering, in_squares))
+    call ok(semtune_numbering_get_nodes(lines, in_lines))
+    call expect(all(in_lines(:, 1) == in_squares(3, :, 2)), 'the nodes of a face')
+    call semtune_numbering_destroy(lines)
+
+    call ok(semtune_numbering_with_other_ranks(numbering, int([in_lines, in_lines]), part, &
+                                               faces(:, 4:4)))
+    call ok(semtune_numbering_boundary_faces(part, faces))
+    call expect(size(faces, 2) == 5, 'a face that another rank has')
+    call semtune_numbering_destroy(part)
+    call ok(semtune_numbering_with_other_ranks(numbering, int([in_lines, in_lines]), part))
+    call expect(semtune_numbering_boundary_faces(part, faces) /= SEMTUNE_SUCCESS, 'unknown faces')
+    call semtune_numbering_destroy(part)
+    call has_nodes(15)
+  end subroutine check_vertices
 
   subroutine has_nodes(count)
     integer, intent(in) :: count
