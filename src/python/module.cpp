@@ -83,6 +83,37 @@ Numbering from_nodes(int lx, const HostArray<const Integer>& node_of_point, std:
   return Numbering::from_nodes(lx, node_of_point.data(), node_of_point.size(), nodes, dim);
 }
 
+Numbering from_vertices(int lx, int dim, const HostArray<const std::int64_t>& vertices,
+                        const char* order) {
+  const Inside inside;
+  const nb::gil_scoped_release release;
+  semtune_numbering* made = nullptr;
+  detail::check(semtune_numbering_from_vertices(lx, dim,
+                                                static_cast<std::int64_t>(vertices.shape(0)),
+                                                vertices.data(), order, nullptr, &made));
+  return Numbering(made);
+}
+
+// The faces come as bytes, since only the search gives their count.
+nb::bytes boundary_faces(const Numbering& numbering) {
+  const Inside inside;
+  std::vector<Face> faces;
+  {
+    const nb::gil_scoped_release release;
+    faces = numbering.boundary_faces();
+  }
+  return nb::bytes(faces.data(), faces.size() * sizeof(Face));
+}
+
+Numbering of_faces(const Numbering& numbering, const HostArray<const std::int64_t>& faces) {
+  const Inside inside;
+  const nb::gil_scoped_release release;
+  semtune_numbering* made = nullptr;
+  detail::check(semtune_numbering_of_faces(
+      numbering.get(), static_cast<std::int64_t>(faces.size() / 2), faces.data(), &made));
+  return Numbering(made);
+}
+
 void define_operator(nb::module_& module) {
   nb::class_<Operator>(module, "Operator")
       .def(nb::init<std::string, std::string, int>())
@@ -132,6 +163,9 @@ void define_numbering(nb::module_& module) {
            })
       .def_static("from_nodes32", from_nodes<std::int32_t>)
       .def_static("from_nodes64", from_nodes<std::int64_t>)
+      .def_static("from_vertices", from_vertices)
+      .def("boundary_faces", boundary_faces)
+      .def("of_faces", of_faces)
       .def("nodes", &Numbering::nodes)
       .def("write_nodes", [](const Numbering& numbering, const HostArray<std::int64_t>& nodes) {
         detail::check(semtune_numbering_get_nodes(numbering.get(), nodes.data()));
