@@ -39,16 +39,12 @@ class ConjugateGradients {
  public:
   // It writes the matrix times p to the points of w, and p times that to `pw`.
   using Matrix = std::function<void(const Vector& p, Vector& w, double* pw, void* stream)>;
-  // On several ranks it replaces this rank's r·z by that of all.
-  using SumOverRanks = std::function<void(const Vector& z, double* rz)>;
 
   ConjugateGradients(const semtune::Numbering& numbering, int lx, std::int64_t elements,
-                     const std::vector<double>& inverse_diagonal, Matrix matrix,
-                     SumOverRanks sum_over_ranks = {})
+                     const std::vector<double>& inverse_diagonal, Matrix matrix)
       : elements_(elements),
         nodes_(numbering.nodes()),
         matrix_(std::move(matrix)),
-        sum_over_ranks_(std::move(sum_over_ranks)),
         update_residual_(semtune::tune_or_load(
             lx, semtune::Options().op(residual_update()).numbering(numbering))),
         update_direction_(
@@ -181,7 +177,6 @@ class ConjugateGradients {
   void update_residual(double* old_rz, double* new_rz, void* stream) {
     update_residual_.apply(elements_, {z_, new_rz}, {w_, inverse_diagonal_, old_rz, pw(), enough()},
                            stream);
-    if (sum_over_ranks_) sum_over_ranks_(z_, new_rz);
   }
 
   void update_direction(double* old_rz, double* new_rz, void* stream) {
@@ -190,7 +185,6 @@ class ConjugateGradients {
 
   std::int64_t elements_, nodes_;
   Matrix matrix_;
-  SumOverRanks sum_over_ranks_;
   semtune::Plan update_residual_, update_direction_;
   Vector inverse_diagonal_, x_, p_, z_, w_, scalars_;
 };

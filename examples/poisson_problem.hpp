@@ -10,9 +10,7 @@ struct PoissonProblem {
   // These have one value per node.
   std::vector<double> exact, guess, inverse_diagonal, scaled_load;
 
-  // On several ranks, `add_other_ranks` adds their terms to an array of points.
-  PoissonProblem(const DeformedBox& box, const semtune::Numbering& numbering,
-                 const std::function<void(Vector&)>& add_other_ranks = {}) {
+  PoissonProblem(const DeformedBox& box, const semtune::Numbering& numbering) {
     // These kernels run once, so they are not worth tuning.
     const auto plan_for = [&](const char* op) {
       return semtune::tune_or_load(
@@ -33,8 +31,7 @@ struct PoissonProblem {
     g.assign(std::make_move_iterator(a.begin() + 11), std::make_move_iterator(a.end()));
 
     Vector at_nodes(gather, numbering.nodes());
-    const auto assembled = [&](Vector at_points) {
-      if (add_other_ranks) add_other_ranks(at_points);
+    const auto assembled = [&](const Vector& at_points) {
       gather.apply(box.elements, {at_nodes}, {at_points});
       return at_nodes.to_host();
     };
@@ -42,8 +39,8 @@ struct PoissonProblem {
     plan_for("ax_diagonal")
         .apply(box.elements, {diagonal},
                {Vector(geometry, points, 1.0), g[0], g[1], g[2], g[3], g[4], g[5]});
-    inverse_diagonal = assembled(std::move(diagonal));
-    scaled_load = assembled({geometry, mass.to_host()});
+    inverse_diagonal = assembled(diagonal);
+    scaled_load = assembled(mass);
 
     exact.resize(numbering.nodes());
     std::vector<bool> is_given(exact.size());

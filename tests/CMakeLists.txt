@@ -68,7 +68,7 @@ if(SEMTUNE_MPI)
   set_target_properties(other_mpi PROPERTIES C_VISIBILITY_PRESET default)
   list(JOIN MPI_C_LIBRARIES " " own_mpi)
   target_compile_definitions(semtune_tests PRIVATE OWN_MPI="${own_mpi}" OTHER_MPI="$<TARGET_FILE:other_mpi>")
-  add_dependencies(semtune_tests mpi_driver other_mpi example_poisson_mpi)
+  add_dependencies(semtune_tests mpi_driver other_mpi example_multigrid)
 endif()
 
 if(SEMTUNE_CEED AND NOT only_threads)

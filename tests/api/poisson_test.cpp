@@ -1,10 +1,9 @@
 // The solver of the Poisson examples.
-#include <cstring>
 #include <valarray>
 
 #include "../examples/poisson_problem.hpp"
 #include "support/graph.hpp"
-#include "support/mpi.hpp"
+#include "support/sandbox.hpp"
 
 namespace semtune::test {
 
@@ -80,36 +79,5 @@ TEST_CASE("The examples' solver gives a solution at any scale, or else says why 
   load[5] = NAN;
   CHECK_THROWS_WITH(solve(load), CONTAINS("broken down"));
 }
-
-#if defined(MPI_DRIVER)
-TEST_CASE("The MPI example reaches the same solution on 1, 2 and 3 ranks", "[unsanitized]") {
-  Sandbox box;
-  set_up_mpi(box);
-  box.set("SEMTUNE_MODE", "no-tune");
-  box.set("OMP_NUM_THREADS", "1");
-  const auto solution_on = [&](int ranks) {
-    const core::Finished finished = core::run_process(
-        {"timeout", "300", MPIEXEC, "-n", std::to_string(ranks),
-         fs::path(SEMTUNE_PROGRAM).replace_filename("example_poisson_mpi"), box.path("u")});
-    INFO(finished.errors);
-    REQUIRE(finished.exit_status == 0);
-    CHECK(std::stod(core::split(finished.output, ' ').back()) < 1e-9);
-    const std::string bytes = read_file(box.path("u"));
-    std::valarray<double> values(bytes.size() / sizeof(double));
-    std::memcpy(&values[0], bytes.data(), bytes.size());
-    return values;
-  };
-  const std::valarray<double> alone = solution_on(1);
-  for (const int ranks : {2, 3}) {
-    const std::valarray<double> shared = solution_on(ranks);
-    REQUIRE(shared.size() == 216 * 512);
-    CHECK(std::abs(shared - alone).max() < 1e-10);
-  }
-}
-#else
-TEST_CASE("The MPI example reaches the same solution on 1, 2 and 3 ranks", "[unsanitized]") {
-  SKIP_UNLESS(false, "built without MPI");
-}
-#endif
 
 }  // namespace semtune::test
