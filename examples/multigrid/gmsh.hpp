@@ -32,9 +32,11 @@ class GmshFile {
     const std::int64_t end = total * (rank + 1) / ranks;
     const std::vector<int> order = tensor_order(mesh.lx);
     std::vector<std::int64_t> tag_of_point;
-    std::int64_t number = -1;
+    std::int64_t seen = 0;
     for_each_element([&](const Block& block) {
-      if (block.dim != 3 || ++number < first || number >= end) return;
+      if (block.dim != 3) return;
+      const std::int64_t number = seen++;
+      if (number < first || number >= end) return;
       const std::vector<std::int64_t> tags = node_tags(order.size());
       mesh.vertices.insert(mesh.vertices.end(), tags.begin(), tags.begin() + 8);
       for (const int place : order) tag_of_point.push_back(tags[place]);

@@ -84,7 +84,7 @@ class Krylov {
     scale_and_add_.apply(space_.nodes(), {p_}, {w_, &beta_});
     matrix_.apply(w_, p_);
     alpha_ = rz_ / space_.dot(p_, w_);
-    if (!(rz_ > 0 && alpha_ > 0))
+    if (rz_ <= 0 || alpha_ <= 0)
       throw std::runtime_error("the matrix or its preconditioner is not positive definite");
     return descend(u, alpha_);
   }

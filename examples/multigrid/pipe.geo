@@ -2,25 +2,32 @@
 radius = 0.5;
 bend = 1.2;
 
-Point(1) = {bend, 0, 0};
-Point(2) = {bend + radius, 0, 0};
-Point(3) = {bend, 0, radius};
-Point(4) = {bend - radius, 0, 0};
-Point(5) = {bend, 0, -radius};
-Circle(1) = {2, 1, 3};
-Circle(2) = {3, 1, 4};
-Circle(3) = {4, 1, 5};
-Circle(4) = {5, 1, 2};
-Transfinite Curve{1:4} = 3;
-Curve Loop(1) = {1:4};
-Plane Surface(1) = {1};
-Recombine Surface{1};
+// The section is a square with four quadrilaterals around it, so three elements meet at its corners.
+Point(9) = {bend, 0, 0};
+For n In {1:4}
+  Point(n) = {bend + radius * Cos(n * Pi / 2), 0, radius * Sin(n * Pi / 2)};
+  Point(4 + n) = {bend + radius / 2 * Cos(n * Pi / 2), 0, radius / 2 * Sin(n * Pi / 2)};
+EndFor
+For n In {1:4}
+  Circle(n) = {n, 9, n % 4 + 1};
+  Line(4 + n) = {4 + n, n % 4 + 5};
+  Line(8 + n) = {4 + n, n};
+EndFor
+For n In {1:4}
+  Curve Loop(n) = {8 + n, n, -(n % 4 + 9), -(4 + n)};
+  Plane Surface(n) = {n};
+EndFor
+Curve Loop(5) = {5:8};
+Plane Surface(5) = {5};
+Transfinite Curve{1:8} = 3;
+Transfinite Curve{9:12} = 2;
+Transfinite Surface{1:5};
+Recombine Surface{1:5};
 
-swept[] = Extrude {{0, 0, 1}, {0, 0, 0}, Pi / 2} { Surface{1}; Layers{4}; Recombine; };
+// Each surface gives its far end, its volume and its four sides.
+swept[] = Extrude {{0, 0, 1}, {0, 0, 0}, Pi / 2} { Surface{1:5}; Layers{4}; Recombine; };
+Physical Surface("dirichlet") = {1:5, swept[{0:24:6}]};
+Physical Volume("pipe") = {swept[{1:25:6}]};
 
-Physical Surface("dirichlet") = {1, swept[0]};
-Physical Volume("pipe") = {swept[1]};
-
-Mesh.MeshSizeMax = 0.35;
 Mesh.ElementOrder = 2;
 Mesh.MshFileVersion = 4.1;

@@ -1,5 +1,6 @@
 // A smoother of Chebyshev polynomials of the fourth kind, in the matrix over its diagonal. Of the
-// eigenvalues it needs only a bound for the largest.
+// eigenvalues it needs only a bound for the largest. Like any smoother that works node by node, it
+// is weak on thin elements and on corners that are nearly flat.
 #pragma once
 
 #include <random>

@@ -8,7 +8,8 @@
 namespace multigrid {
 
 template <class Value>
-void write_array(std::ostream& file, const char* attributes, const std::vector<Value>& values) {
+void write_array(std::ostream& file, const std::string& attributes,
+                 const std::vector<Value>& values) {
   file << "<DataArray " << attributes << " format=\"ascii\">\n";
   for (const Value value : values) file << value << '\n';
   file << "</DataArray>\n";
@@ -43,8 +44,8 @@ inline std::vector<std::int64_t> corners_of_cells(const semtune::Numbering& numb
 inline void write_vtk(const std::string& name, int rank, int ranks,
                       const semtune::Numbering& numbering, const std::vector<double>& x,
                       const std::vector<double>& u) {
-  constexpr const char* of_x = R"(type="Float64" NumberOfComponents="3")";
-  constexpr const char* of_u = R"(type="Float64" Name="u")";
+  const std::string of_x = R"(type="Float64" NumberOfComponents="3")";
+  const std::string of_u = R"(type="Float64" Name="u")";
   constexpr int hexahedron = 12;
   const auto piece_of = [&](int number) { return name + '_' + std::to_string(number) + ".vtu"; };
   const std::vector<std::int64_t> corners = corners_of_cells(numbering);
