@@ -66,16 +66,12 @@ contains
         type(c_ptr), intent(inout) :: numbering, exchange
       end function in_c
     end interface
-    select case (order)
-    case ('points')
+    ! The library takes an order in either case, and only 'points' has this letter.
+    if (scan(order, 'pP') > 0) then
       status = semtune_check_mesh_array('ids', extents, elements, count, dim, lx)
-    case ('tensor', 'vtk')
+    else
       status = semtune_check_mesh_array('ids', extents, elements, count, dim)
-    case default
-      ! The library refuses the order, which says more than a shape would.
-      status = SEMTUNE_SUCCESS
-      count = 0
-    end select
+    end if
     ! A fault goes on as a count of -1, since the other ranks would wait for a rank that returned.
     fault = ''
     if (status /= SEMTUNE_SUCCESS) then

@@ -164,16 +164,18 @@ contains
     call ok(semtune_numbering_get_nodes(lines, in_lines))
     call expect(all(in_lines(:, 1) == in_squares(3, :, 2)), 'the nodes of a face')
     call semtune_numbering_destroy(lines)
-
-    call ok(semtune_numbering_with_other_ranks(numbering, int([in_lines, in_lines]), part, &
-                                               faces(:, 4:4)))
-    call ok(semtune_numbering_boundary_faces(part, faces))
-    call expect(size(faces, 2) == 5, 'a face that another rank has')
-    call semtune_numbering_destroy(part)
-    call ok(semtune_numbering_with_other_ranks(numbering, int([in_lines, in_lines]), part))
-    call expect(semtune_numbering_boundary_faces(part, faces) /= SEMTUNE_SUCCESS, 'unknown faces')
-    call semtune_numbering_destroy(part)
     call has_nodes(15)
+
+    ! At lx 2, only the list of faces says which ones another rank has.
+    call ok(semtune_numbering_from_vertices(2, 2, cells(:4, :), 'vtk', numbering, dim=2))
+    call ok(semtune_numbering_with_other_ranks(numbering, [5, 5], part, faces(:, 4:4)))
+    call ok(semtune_numbering_boundary_faces(part, faces))
+    call expect(all([faces] == [0, 0, 0, 2, 0, 3, 1, 2, 1, 3]), 'a face that another rank has')
+    call semtune_numbering_destroy(part)
+    call ok(semtune_numbering_with_other_ranks(numbering, [5, 5], part))
+    call refused(semtune_numbering_boundary_faces(part, faces), 'which faces other ranks share')
+    call semtune_numbering_destroy(part)
+    call has_nodes(6)
   end subroutine check_vertices
 
   subroutine has_nodes(count)

@@ -57,6 +57,15 @@ TEST_CASE("The Fortran module's other calls give their answers", "[unsanitized]"
   CHECK(finished.exit_status == 0);
 }
 
+TEST_CASE("A Fortran program numbers a mesh from its vertices, and sums over its nodes",
+          "[unsanitized]") {
+  SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
+  Sandbox box;
+  box.set("SEMTUNE_MODE", "no-tune");
+  CHECK(run_built("example_gather_scatter_fortran").output ==
+        "160 nodes, 14 faces on the boundary\n24 nodes are in two elements, and 4 in three\n");
+}
+
 TEST_CASE("A Fortran program tunes and launches a kernel of its own", "[unsanitized]") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;

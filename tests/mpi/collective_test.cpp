@@ -120,7 +120,7 @@ TEST_CASE("A program of another MPI gets an error that names both") {
   check_names_both(outcome["message"]);
 }
 
-TEST_CASE("Fortran ranks make one decision") {
+TEST_CASE("Fortran ranks make one decision, number a mesh and exchange its shared nodes") {
   SKIP_UNLESS(SEMTUNE_WITH_FORTRAN, "built without Fortran");
   Sandbox box;
   set_up_mpi(box);
@@ -129,6 +129,8 @@ TEST_CASE("Fortran ranks make one decision") {
       core::run_process({MPIEXEC, "-n", "2", fs::path(MPI_DRIVER).replace_filename("mpi_fortran")})
           .output;
   CHECK_THAT(output, CONTAINS(R"("source":"default")") && CONTAINS(R"("source":"imported")"));
+  CHECK_THAT(output, CONTAINS("ids has the shape (4, 1), but needs (4, 2)"));
+  CHECK_THAT(output, CONTAINS("sums 1 3 1 3") && CONTAINS("sums 3 2 3 2"));
 }
 
 }  // namespace semtune::test

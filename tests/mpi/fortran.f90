@@ -29,7 +29,7 @@ program collective
   if (status /= SEMTUNE_BAD_ARGUMENT) error stop 'a wrong shape was taken'
   print '(a)', semtune_last_error()
 
-  call ok(semtune_mpi_numbering_create(comm, 2, 1, vertices, 'tensor', numbering, exchange, dim=2))
+  call ok(semtune_mpi_numbering_create(comm, 2, 1, vertices, 'Tensor', numbering, exchange, dim=2))
   call ok(semtune_numbering_get_nodes(numbering, node_of_point))
   call ok(semtune_mpi_exchange_get_shared(exchange, nodes, ranks))
   if (semtune_mpi_exchange_size(exchange) /= size(buffer)) error stop 'the size of the buffer'

@@ -45,7 +45,7 @@ def test_vertices_give_the_dimension_and_join_the_common_face(vertices, order, d
         (np.arange(32).reshape(4, 8).T, "not C-contiguous"),
         (CUBES.ravel(), r"has the shape \(16,\), but needs \(elements, 8\)"),
         (CUBES * 1.0, "hold float64"),
-        ([[0, 1, 2, 3], [4, 5, 5, 6]], "element 1"),
+        ([[0, 1, 2, 3], [4, 5, 6, 5]], "element 1 has a vertex twice"),
     ],
 )
 def test_vertices_that_are_no_corners_of_a_mesh_are_refused(vertices, words):

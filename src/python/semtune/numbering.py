@@ -60,7 +60,7 @@ def _dim_of_vertices(given: NDArray[Any]) -> int:
 
 def _smallest_copy(ids: NDArray[np.int64]) -> NDArray[Any]:
     """Copy ids that serve only for pickling, in the smallest type that holds them."""
-    return ids.astype(np.min_scalar_type(ids.max(initial=0)) if ids.min(initial=0) == 0 else "i8")
+    return ids.astype(np.min_scalar_type(ids.max(initial=0)))
 
 
 class Numbering:
