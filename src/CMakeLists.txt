@@ -58,7 +58,8 @@ target_link_options(semtune PRIVATE ${exports} LINKER:-z,nodelete)
 set_target_properties(semtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 if(SEMTUNE_MPI)
-  add_library(semtune_mpi SHARED mpi/collective.cpp mpi/other_mpi.cpp)
+  sources_in(mpi mpi)
+  add_library(semtune_mpi SHARED ${mpi})
   add_library(semtune::mpi ALIAS semtune_mpi)
   target_link_libraries(semtune_mpi PUBLIC semtune MPI::MPI_C PRIVATE ${CMAKE_DL_LIBS})
   # The C library of MPI is all that it needs, so mpi.h must not bring in the C++ bindings.

@@ -270,6 +270,45 @@ SEMTUNE_API semtune_status semtune_numbering_from_nodes32(int lx, int dim, int64
                                                           semtune_numbering** numbering);
 SEMTUNE_API void semtune_numbering_destroy(semtune_numbering* numbering);
 
+/* From the ids of each element's 8 vertices, or 4 with `dim` 2, in any orientation. `order` is
+ * "tensor", with r fastest, or "vtk" as in gmsh and Exodus. A mesh that its vertices cannot
+ * describe is refused. The message counts elements from 0, or takes their numbers from `labels` if
+ * that is not NULL. A node's id is its number. */
+SEMTUNE_API semtune_status semtune_numbering_from_vertices(int lx, int dim, int64_t elements,
+                                                           const int64_t* vertices,
+                                                           const char* order, const int64_t* labels,
+                                                           semtune_numbering** numbering);
+
+/* Any of the three may be NULL. */
+SEMTUNE_API semtune_status semtune_numbering_get_size(const semtune_numbering* numbering, int* lx,
+                                                      int* dim, int64_t* elements);
+
+/* Writes the element and the face of each face that has no neighbour on any rank, in ascending
+ * order. Both count from 0, the faces as r = -1, r = 1, s = -1 and so on. `faces` has room for
+ * `room` such pairs, or is NULL to ask only for their count. */
+SEMTUNE_API semtune_status semtune_numbering_boundary_faces(const semtune_numbering* numbering,
+                                                            int64_t* faces, int64_t room,
+                                                            int64_t* count);
+
+/* Numbers `count` such faces into the same nodes, as elements of one dimension less. If an element
+ * is right-handed, the cross product of a face's r and s points out of it, and a line runs
+ * anticlockwise. */
+SEMTUNE_API semtune_status semtune_numbering_of_faces(const semtune_numbering* numbering,
+                                                      int64_t count, const int64_t* faces,
+                                                      semtune_numbering** of_faces);
+
+/* The same nodes, as one rank's part of a mesh. semtune_mpi_numbering_create calls it, and so may a
+ * transport of your own. `nodes` lists the node at each place of the buffer of pack and unpack: for
+ * each rank in ascending order, this one included, the nodes that it shares with this one. `faces`
+ * has the `face_count` pairs that have a neighbour on another rank; -1 says that they are not
+ * known.
+ */
+SEMTUNE_API semtune_status semtune_numbering_with_other_ranks(const semtune_numbering* numbering,
+                                                              int64_t count, const int64_t* nodes,
+                                                              int64_t face_count,
+                                                              const int64_t* faces,
+                                                              semtune_numbering** part);
+
 /* The number of nodes, or 0 if `numbering` is NULL. */
 SEMTUNE_API int64_t semtune_numbering_nodes(const semtune_numbering* numbering);
 
@@ -288,7 +327,8 @@ SEMTUNE_API semtune_status semtune_operator_set_numbering(semtune_operator* op, 
                                                           const semtune_numbering* numbering);
 
 /* For pack and unpack: the ids of the nodes that other ranks share, in the order of the buffer.
- * They are copied from host memory. An id may come several times. */
+ * They are copied from host memory. An id may come several times. A numbering that knows its other
+ * ranks needs none. */
 SEMTUNE_API semtune_status semtune_options_set_shared_nodes(semtune_options* options, int64_t count,
                                                             const int64_t* ids);
 

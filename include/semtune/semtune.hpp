@@ -55,6 +55,9 @@ enum class Zero : std::uint8_t {
   unshared = SEMTUNE_ZERO_IS_UNSHARED
 };
 
+// Says how an element's vertices are listed: with r fastest, or as in VTK, gmsh and Exodus.
+enum class VertexOrder : std::uint8_t { tensor, vtk };
+
 namespace detail {
 
 inline void check(semtune_status status) {
@@ -68,6 +71,19 @@ const char* keyword(Enum value, std::initializer_list<const char*> keywords) {
 }
 
 inline const char* keyword(Basis value) { return keyword(value, {"gll", "gauss"}); }
+
+inline const char* keyword(VertexOrder value) { return keyword(value, {"tensor", "vtk"}); }
+
+// The library refuses a dim that is out of range.
+inline std::int64_t elements_with(const std::vector<std::int64_t>& vertices, int dim) {
+  const std::size_t corners = dim == 2 ? 4 : 8;
+  if (vertices.size() % corners != 0) {
+    throw Error(SEMTUNE_BAD_ARGUMENT, "there are " + std::to_string(vertices.size()) +
+                                          " vertices, but each element has " +
+                                          std::to_string(corners));
+  }
+  return static_cast<std::int64_t>(vertices.size() / corners);
+}
 
 inline Backend backend_named(std::string_view name) {
   if (name == "cpu") return Backend::cpu;
@@ -151,15 +167,22 @@ inline std::vector<double> interpolation_matrix(Basis from, int lx, Basis to, in
   return matrix;
 }
 
+// Names one face of an element. Faces count from 0, as r = -1, r = 1, s = -1 and so on.
+struct Face {
+  std::int64_t element, face;
+};
+
 // Says which points of a mesh are the same node. Copies share it.
 class Numbering {
  public:
+  // Takes the handle over.
+  explicit Numbering(semtune_numbering* handle) : handle_(handle, semtune_numbering_destroy) {}
+
   // There is one id per point, and equal ids are one node. Id 0 on several points is refused unless
   // its meaning is clear or stated.
   Numbering(int lx, std::int64_t elements, const std::vector<std::int64_t>& ids,
-            Zero zero = Zero::unstated, int dim = 3)
-      : points_(ids.size()) {
-    if (static_cast<double>(elements) * points_in(lx, dim) != static_cast<double>(points_))
+            Zero zero = Zero::unstated, int dim = 3) {
+    if (static_cast<double>(elements) * points_in(lx, dim) != static_cast<double>(ids.size()))
       throw Error(SEMTUNE_BAD_ARGUMENT,
                   "a numbering has lx*lx*lx ids per element, or lx to the power dim");
     take([&](auto** made) {
@@ -187,7 +210,7 @@ class Numbering {
                                             " values, which are no whole elements at lx " +
                                             std::to_string(lx) + " and dim " + std::to_string(dim));
     }
-    Numbering numbering(points);
+    Numbering numbering;
     numbering.take([&](auto** made) {
       if constexpr (sizeof(Integer) == 4) {
         return semtune_numbering_from_nodes32(lx, dim, elements, node_of_point, nodes, made);
@@ -198,16 +221,60 @@ class Numbering {
     return numbering;
   }
 
+  // Each element has 8 vertex ids, or 4 with dim 2, in any orientation.
+  static Numbering from_vertices(int lx, const std::vector<std::int64_t>& vertices,
+                                 VertexOrder order, int dim = 3) {
+    semtune_numbering* made = nullptr;
+    detail::check(semtune_numbering_from_vertices(lx, dim, detail::elements_with(vertices, dim),
+                                                  vertices.data(), detail::keyword(order), nullptr,
+                                                  &made));
+    return Numbering(made);
+  }
+
+  // They have no neighbour on any rank.
+  [[nodiscard]] std::vector<Face> boundary_faces() const {
+    std::int64_t count = 0;
+    detail::check(semtune_numbering_boundary_faces(get(), nullptr, 0, &count));
+    std::vector<Face> faces(static_cast<std::size_t>(count));
+    detail::check(semtune_numbering_boundary_faces(
+        get(), reinterpret_cast<std::int64_t*>(faces.data()), count, &count));
+    return faces;
+  }
+
+  // Numbers those faces into the same nodes, as elements of one dimension less that face outwards.
+  [[nodiscard]] Numbering of_faces(const std::vector<Face>& faces) const {
+    semtune_numbering* made = nullptr;
+    detail::check(semtune_numbering_of_faces(get(), static_cast<std::int64_t>(faces.size()),
+                                             reinterpret_cast<const std::int64_t*>(faces.data()),
+                                             &made));
+    return Numbering(made);
+  }
+
+  [[nodiscard]] int lx() const { return size().lx; }
+  [[nodiscard]] int dim() const { return size().dim; }
+  [[nodiscard]] std::int64_t elements() const { return size().elements; }
   [[nodiscard]] std::int64_t nodes() const { return semtune_numbering_nodes(get()); }
   [[nodiscard]] std::vector<std::int64_t> node_of_point() const {
-    std::vector<std::int64_t> result(points_);
+    std::vector<std::int64_t> result(static_cast<std::size_t>(elements()) *
+                                     static_cast<std::size_t>(points_in(lx(), dim())));
     detail::check(semtune_numbering_get_nodes(get(), result.data()));
     return result;
   }
   [[nodiscard]] const semtune_numbering* get() const noexcept { return handle_.get(); }
 
  private:
-  explicit Numbering(std::size_t points) : points_(points) {}
+  Numbering() = default;
+
+  struct Size {
+    int lx = 0, dim = 0;
+    std::int64_t elements = 0;
+  };
+
+  [[nodiscard]] Size size() const {
+    Size of;
+    detail::check(semtune_numbering_get_size(get(), &of.lx, &of.dim, &of.elements));
+    return of;
+  }
 
   // The library refuses an lx that is out of range.
   static double points_in(int lx, int dim) {
@@ -222,7 +289,6 @@ class Numbering {
   }
 
   std::shared_ptr<semtune_numbering> handle_;
-  std::size_t points_;
 };
 
 enum class Layout : std::uint8_t { by_component, interleaved, by_element };

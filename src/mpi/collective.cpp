@@ -1,33 +1,15 @@
-// This is built on the public interface alone. Every rank makes the same collective calls, whatever
-// has failed: a failure is kept until the end, where all learn of it.
+// Makes one decision for each kind of device in a job.
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <climits>
-#include <optional>
-#include <semtune/semtune_mpi.hpp>
 #include <thread>
 
-#include "other_mpi.hpp"
+#include "team.hpp"
+
+using namespace semtune;
+using namespace semtune::mpi;
 
 namespace {
-
-using semtune::Error;
-using semtune::detail::check;
-
-void check_mpi(int code) {
-  if (code == MPI_SUCCESS) return;
-  std::array<char, MPI_MAX_ERROR_STRING> text{};
-  int length = 0;
-  MPI_Error_string(code, text.data(), &length);
-  throw Error(SEMTUNE_RUNTIME_ERROR, std::string("MPI: ") + text.data());
-}
-
-int rank_in(MPI_Comm comm) {
-  int rank = 0;
-  check_mpi(MPI_Comm_rank(comm, &rank));
-  return rank;
-}
 
 // MPI's own waits spin, on cores that the tuning rank's compilers and timings need.
 void sleep_until_all_arrive(MPI_Comm comm) {
@@ -42,9 +24,9 @@ void sleep_until_all_arrive(MPI_Comm comm) {
 }
 
 // Carries one collective call through its steps.
-class Collective {
+class Collective : Team {
  public:
-  explicit Collective(MPI_Comm comm) : comm_(comm) {}
+  explicit Collective(MPI_Comm comm) : Team(comm), comm_(comm) {}
   Collective(const Collective&) = delete;
   Collective& operator=(const Collective&) = delete;
   ~Collective() {
@@ -55,7 +37,7 @@ class Collective {
   void run(int lx, const semtune_options* options, semtune_plan** plan) {
     semtune_request request{};
     attempt([&] {
-      if (plan == nullptr) throw Error(SEMTUNE_BAD_ARGUMENT, "plan is null");
+      required(plan, "plan");
       check(semtune_describe_request(lx, options, &request));
     });
     check_mpi(MPI_Comm_split(comm_, static_cast<int>(request.device_kind % INT_MAX), 0, &kind_));
@@ -74,19 +56,6 @@ class Collective {
   }
 
  private:
-  static constexpr int nobody = INT_MAX;
-
-  template <class Work>
-  void attempt(const Work& work) {
-    try {
-      if (!failure_) work();
-    } catch (const Error& error) {
-      failure_ = error;
-    } catch (const std::bad_alloc&) {
-      failure_ = out_of_memory_;
-    }
-  }
-
   // Returns the largest element count, or -1 if no rank gives one.
   std::int64_t agree_on(const semtune_request& request) {
     const auto problem = static_cast<std::int64_t>(request.problem);
@@ -113,80 +82,22 @@ class Collective {
     return {static_cast<const char*>(bytes), size};
   }
 
-  // The bytes go in pieces, so that a rank which runs out of memory still takes part to the end.
-  void broadcast(std::string& bytes, int root, MPI_Comm comm) {
-    const bool sending = rank_in(comm) == root;
-    std::uint64_t size = bytes.size();
-    check_mpi(MPI_Bcast(&size, 1, MPI_UINT64_T, root, comm));
-    std::array<char, 1U << 15U> piece{};
-    for (std::uint64_t done = 0; done < size; done += piece.size()) {
-      const auto length = std::min<std::uint64_t>(piece.size(), size - done);
-      check_mpi(MPI_Bcast(sending ? &bytes[done] : piece.data(), static_cast<int>(length), MPI_BYTE,
-                          root, comm));
-      try {
-        if (!sending) bytes.append(piece.data(), length);
-      } catch (const std::bad_alloc&) {
-        failure_ = out_of_memory_;
-      }
-    }
-  }
-
-  int first_failed() {
-    int first = failure_ ? rank_in(comm_) : nobody;
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm_));
-    return first;
-  }
-
-  void share_failure() {
-    const int first = first_failed();
-    if (first == nobody) return;
-    int status = failure_ ? failure_->status() : SEMTUNE_SUCCESS;
-    std::string message = failure_ && first == rank_in(comm_) ? failure_->what() : "";
-    check_mpi(MPI_Bcast(&status, 1, MPI_INT, first, comm_));
-    broadcast(message, first, comm_);
-    throw Error(static_cast<semtune_status>(status),
-                "rank " + std::to_string(first) + ": " + message);
-  }
-
   MPI_Comm comm_;
   MPI_Comm kind_ = MPI_COMM_NULL;  // the ranks with this one's kind of device
   semtune_plan* plan_ = nullptr;
-  std::optional<Error> failure_;
-  Error out_of_memory_{SEMTUNE_NO_MEMORY, "the host is out of memory"};
 };
-
-bool mpi_is_running() {
-  int started = 0;
-  int finished = 0;
-  MPI_Initialized(&started);
-  MPI_Finalized(&finished);
-  return started != 0 && finished == 0;
-}
 
 }  // namespace
 
 semtune_status semtune_mpi_tune_or_load(MPI_Comm comm, int lx, const semtune_options* options,
-                                        semtune_plan** plan) try {
-  if (const std::string mismatch = semtune::mpi::mismatch(); !mismatch.empty())
-    throw Error(SEMTUNE_RUNTIME_ERROR, mismatch);
-  if (!mpi_is_running()) throw Error(SEMTUNE_BAD_ARGUMENT, "MPI is not initialised");
-  if (comm == MPI_COMM_NULL) throw Error(SEMTUNE_BAD_ARGUMENT, "comm is MPI_COMM_NULL");
-  int between_groups = 0;
-  check_mpi(MPI_Comm_test_inter(comm, &between_groups));
-  if (between_groups != 0) throw Error(SEMTUNE_BAD_ARGUMENT, "comm is an intercommunicator");
-  Collective(comm).run(lx, options, plan);
-  return SEMTUNE_SUCCESS;
-} catch (const Error& error) {
-  semtune_set_last_error(error.what());
-  return error.status();
-} catch (const std::exception& error) {
-  semtune_set_last_error(error.what());
-  return SEMTUNE_INTERNAL_ERROR;
+                                        semtune_plan** plan) {
+  return guarded([&] {
+    require_usable(comm);
+    Collective(comm).run(lx, options, plan);
+  });
 }
 
 semtune_status semtune_mpi_tune_or_load_f(MPI_Fint comm, int lx, const semtune_options* options,
                                           semtune_plan** plan) {
-  const bool can_convert = semtune::mpi::mismatch().empty() && mpi_is_running();
-  return semtune_mpi_tune_or_load(can_convert ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, lx, options,
-                                  plan);
+  return semtune_mpi_tune_or_load(from_fortran(comm), lx, options, plan);
 }

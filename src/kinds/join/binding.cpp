@@ -8,26 +8,30 @@
 namespace semtune::core {
 namespace {
 
-// Each point of a shared node gets a thread, which reads the node's first place in the buffer. The
-// points are in ascending order, so that neighbouring threads write to neighbouring addresses.
-Binding bind_copy(const Signature& signature, const Numbering& numbering,
-                  const std::vector<std::int32_t>& shared_nodes) {
-  std::map<std::int32_t, std::int32_t> place_by_point;
+// Each value that changes gets a thread, which combines its places in the buffer. The values are
+// in ascending order, so that neighbouring threads write to neighbouring addresses.
+Binding bind_unpack(const JoinOperator& op, const Signature& signature, const Numbering& numbering,
+                    const std::vector<std::int32_t>& shared_nodes, bool has_own) {
+  const bool copies = op.action == JoinAction::copy;
+  const bool replaces = copies || has_own;
+  std::map<std::int32_t, std::vector<std::int32_t>> places_by_value;
   for (std::int32_t place = 0; place < std::ssize(shared_nodes); ++place) {
-    for (const std::int32_t point : numbering.points_of(shared_nodes[place]))
-      place_by_point.try_emplace(point, place);
+    const std::span<const std::int32_t> values =
+        op.per_node ? std::span(&shared_nodes[place], 1) : numbering.points_of(shared_nodes[place]);
+    for (const std::int32_t value : replaces ? values : values.first(1)) {
+      std::vector<std::int32_t>& places = places_by_value[value];
+      if (copies ? places.empty() : value == values.front()) places.push_back(place);
+    }
   }
-  std::vector<std::int32_t> points;
-  std::vector<std::int32_t> places;
-  for (const auto& [point, place] : place_by_point) {
-    points.push_back(point);
-    places.push_back(place);
+  std::vector<std::int32_t> targets;
+  std::vector<std::span<const std::int32_t>> lists;
+  for (const auto& [value, places] : places_by_value) {
+    targets.push_back(replaces ? -1 - value : value);
+    lists.emplace_back(places);
   }
-  const auto place_of = [&](std::int64_t n) {
-    return std::span(std::as_const(places)).subspan(n, 1);
-  };
-  return with_tables(signature, {sum_table(std::ssize(points), place_of), points},
-                     std::ssize(points));
+  const std::int64_t count = std::ssize(targets);
+  return with_tables(signature,
+                     {sum_table(count, [&](std::int64_t n) { return lists[n]; }), targets}, count);
 }
 
 }  // namespace
@@ -52,31 +56,17 @@ std::vector<std::int32_t> nodes_with_ids(const Numbering& numbering, const Share
 }
 
 Binding bind_join(const JoinOperator& op, Signature signature, const Numbering& numbering,
-                  const std::vector<std::int32_t>& shared_nodes) {
+                  const Buffer& buffer) {
   if (!op.exchanges()) return with_tables(signature, group_tables(numbering), numbering.elements());
-  const std::int64_t length = std::ssize(shared_nodes);
-  signature.arrays[op.step == JoinStep::pack ? 0 : 1].extent = Extent::fixed(length);
-  if (op.step == JoinStep::pack) {
-    return with_tables(
-        signature,
-        {sum_table(length, [&](std::int64_t n) { return numbering.points_of(shared_nodes[n]); })},
-        length);
-  }
-  if (op.action == JoinAction::copy) return bind_copy(signature, numbering, shared_nodes);
-
-  // A node that several ranks share has several places in the buffer, and one thread takes them
-  // all.
-  std::map<std::int32_t, std::vector<std::int32_t>> places_by_point;
-  for (std::int32_t place = 0; place < length; ++place)
-    places_by_point[numbering.points_of(shared_nodes[place]).front()].push_back(place);
-  std::vector<std::int32_t> points;
-  points.reserve(places_by_point.size());
-  for (const auto& [point, places] : places_by_point) points.push_back(point);
-  const auto places_of = [&](std::int64_t n) -> std::span<const std::int32_t> {
-    return places_by_point.at(points[n]);
+  const std::vector<std::int32_t> nodes = nodes_with_ids(numbering, buffer.ids);
+  const bool packs = op.step == JoinStep::pack;
+  signature.arrays[packs ? 0 : 1].extent = Extent::fixed(std::ssize(nodes));
+  if (op.per_node) signature.arrays[packs ? 1 : 0].extent = Extent::fixed(numbering.nodes());
+  if (!packs) return bind_unpack(op, signature, numbering, nodes, buffer.has_own);
+  const auto values_of = [&](std::int64_t n) {
+    return op.per_node ? std::span(&nodes[n], 1) : numbering.points_of(nodes[n]);
   };
-  return with_tables(signature, {sum_table(std::ssize(points), places_of), points},
-                     std::ssize(points));
+  return with_tables(signature, {sum_table(std::ssize(nodes), values_of)}, std::ssize(nodes));
 }
 
 }  // namespace semtune::core

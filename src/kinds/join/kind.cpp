@@ -54,8 +54,11 @@ Kind join_kind() {
                                          {"_max", JoinAction::max},
                                          {"_mul", JoinAction::product}})
       operators.push_back({.name = std::string(name) + ending, .action = action, .step = step});
-    if (step == JoinStep::local)
+    if (step == JoinStep::local) {
       operators.push_back({.name = "gather_scatter_vector", .fields = {"u", "v", "w"}});
+    } else {
+      operators.push_back({.name = std::string(name) + "_nodes", .step = step, .per_node = true});
+    }
   }
   operators.push_back(
       {.name = "unpack_copy", .action = JoinAction::copy, .step = JoinStep::unpack});

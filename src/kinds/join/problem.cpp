@@ -14,8 +14,8 @@ namespace {
 std::string file_that_combines(JoinAction action) {
   if (action == JoinAction::min) return "vector/operators/cluster_min.h";
   if (action == JoinAction::max) return "vector/operators/cluster_max.h";
-  if (action == JoinAction::copy) return "join/operators/replace.h";
-  return action == JoinAction::sum ? "vector/operators/cluster_sum.h" : "join/operators/product.h";
+  return action == JoinAction::product ? "join/operators/product.h"
+                                       : "vector/operators/cluster_sum.h";
 }
 
 }  // namespace
@@ -35,35 +35,47 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const ProblemSpec& spec)
 
   const bool packs = op.step == JoinStep::pack;
   if (packs) add_array({.name = "buffer", .role = Role::write, .domain = Domain::element});
-  for (const std::string& field : op.fields)
-    add_array({.name = field, .role = packs ? Role::read : Role::in_place});
+  for (const std::string& field : op.fields) {
+    ArraySpec array{.name = field, .role = packs ? Role::read : Role::in_place};
+    if (op.per_node) {
+      array.domain = Domain::element;
+      array.values = static_cast<int>(per_node_extent(size).values);
+    }
+    add_array(std::move(array));
+  }
   if (op.step == JoinStep::unpack) add_array({.name = "buffer", .domain = Domain::element});
 
-  if (op.exchanges() && spec.own.numbering && !spec.own.shared_nodes) {
-    fail(SEMTUNE_BAD_ARGUMENT,
-         "{} needs the shared nodes: set them with semtune_options_set_shared_nodes", name);
-  }
   add_tables(*this, packs ? 1 : 2);
   require_size(numbering = spec.own.numbering, size, "that was set");
-  if (op.exchanges() && spec.own.shared_nodes) shared_ids_ = *spec.own.shared_nodes;
+  if (!op.exchanges()) return;
+  if (spec.own.shared_nodes) {
+    buffer_.ids = *spec.own.shared_nodes;
+  } else if (numbering && numbering->other_ranks()) {
+    for (const std::int32_t node : numbering->other_ranks()->nodes)
+      buffer_.ids.push_back(numbering->id_of(node));
+    buffer_.has_own = true;
+  } else if (numbering) {
+    fail(SEMTUNE_BAD_ARGUMENT,
+         "{} needs the shared nodes: set them with semtune_options_set_shared_nodes, or take a "
+         "numbering from semtune_mpi_numbering_create",
+         name);
+  }
 }
 
 std::unique_ptr<TestData> JoinProblem::make_test_data(const BuildTools& /*tools*/) const {
   return make_join_test_data(*this);
 }
 
-Binding JoinProblem::bind() const {
-  return bind_join(op, signature, *numbering, nodes_with_ids(*numbering, shared_ids_));
-}
+Binding JoinProblem::bind() const { return bind_join(op, signature, *numbering, buffer_); }
 
 std::unique_ptr<TestData> JoinProblem::make_test_data_on_callers_mesh() const {
   const SharedNumbering part = part_to_check(numbering, workload.points_per_element);
   std::unordered_set<std::int64_t> ids;
   for (const std::int32_t node : part->node_of_point()) {
-    if (!shared_ids_.empty()) ids.insert(part->id_of(node));
+    if (!buffer_.ids.empty()) ids.insert(part->id_of(node));
   }
-  SharedIds shared = shared_ids_;
-  std::erase_if(shared, [&](std::int64_t id) { return !ids.contains(id); });
+  Buffer shared = buffer_;
+  std::erase_if(shared.ids, [&](std::int64_t id) { return !ids.contains(id); });
   return make_join_test_data(op, signature, *part, shared);
 }
 

@@ -16,8 +16,16 @@ struct JoinOperator {
   JoinAction action = JoinAction::sum;
   JoinStep step = JoinStep::local;
   Words fields{"u"};
+  bool per_node = false;  // its field has a value per node, not per point
 
   [[nodiscard]] bool exchanges() const { return step != JoinStep::local; }
+};
+
+// Says which node each place of the buffer belongs to.
+struct Buffer {
+  SharedIds ids;
+  // If it has this rank's own values too, every rank combines the same values in the same order.
+  bool has_own = false;
 };
 
 // Describes such an operator at one lx.
@@ -33,7 +41,7 @@ class JoinProblem final : public Problem {
   [[nodiscard]] std::unique_ptr<TestData> make_test_data_on_callers_mesh() const override;
 
  private:
-  SharedIds shared_ids_;
+  Buffer buffer_;
 };
 
 }  // namespace semtune::core

@@ -1,6 +1,7 @@
 #include "kinds/join/test_data.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "kinds/join/binding.hpp"
 #include "support/random.hpp"
@@ -15,14 +16,27 @@ double combined(JoinAction action, double a, double b) {
   return action == JoinAction::product ? a * b : a + b;
 }
 
-// A copy goes to every point of a node, and anything else only to the first. A node that is not
-// shared has a NaN.
+double identity_of(JoinAction action) {
+  if (action == JoinAction::min) return INFINITY;
+  if (action == JoinAction::max) return -INFINITY;
+  return action == JoinAction::product ? 1 : -0.0;
+}
+
+// A copy goes to every point of a node, and anything else only to the first. If the buffer has the
+// node's own values, those of its points must then count for nothing. A node that is not shared has
+// a NaN.
 void unpack_into(std::vector<double>& u, JoinAction action, std::vector<double> of_node,
-                 std::span<const std::int32_t> node_of) {
+                 std::span<const std::int32_t> node_of, bool has_own) {
   for (std::size_t q = 0; q < u.size(); ++q) {
     double& value = of_node[node_of[q]];
     if (std::isnan(value)) continue;
-    u[q] = action == JoinAction::copy ? value : combined(action, u[q], std::exchange(value, NAN));
+    if (action == JoinAction::copy) {
+      u[q] = value;
+    } else if (has_own) {
+      u[q] = std::exchange(value, identity_of(action));
+    } else {
+      u[q] = combined(action, u[q], std::exchange(value, NAN));
+    }
   }
 }
 
@@ -31,12 +45,16 @@ void unpack_into(std::vector<double>& u, JoinAction action, std::vector<double> 
 class JoinData final : public TestData {
  public:
   JoinData(const JoinOperator& op, Binding binding, const Numbering& numbering,
-           const std::vector<std::int32_t>& shared_nodes)
+           const Buffer& shared)
       : precision_(binding.signature.arrays.front().type == ValueType::f64 ? Precision::f64
                                                                            : Precision::f32),
         elements_(numbering.elements()),
         binding_(std::move(binding)) {
-    const std::span<const std::int32_t> node_of = numbering.node_of_point();
+    const std::vector<std::int32_t> shared_nodes = nodes_with_ids(numbering, shared.ids);
+    std::vector<std::int32_t> each_node(op.per_node ? numbering.nodes() : 0);
+    std::iota(each_node.begin(), each_node.end(), 0);
+    std::span<const std::int32_t> node_of = numbering.node_of_point();
+    if (op.per_node) node_of = each_node;
     for (std::size_t n = 0; n < op.fields.size(); ++n) {
       std::vector<double> u = random_values(node_of.size());
       if (op.step == JoinStep::pack) contents_.emplace_back();
@@ -45,7 +63,7 @@ class JoinData final : public TestData {
         const std::vector<double> buffer = random_values(shared_nodes.size());
         contents_.push_back(bytes_of(buffer, precision_));
         unpack_into(u, op.action, totals(op.action, buffer, shared_nodes, numbering.nodes()),
-                    node_of);
+                    node_of, shared.has_own);
       } else {
         const std::vector<double> of_node = totals(op.action, u, node_of, numbering.nodes());
         u.clear();
@@ -130,7 +148,9 @@ class JoinDataBySize final : public TestDataBySize {
       const double point = random.between(0, static_cast<double>(mesh->points()));
       id = mesh->id_of(mesh->node_of_point()[static_cast<std::size_t>(point)]);
     }
-    return make_join_test_data(op_, signature_, *mesh, shared);
+    // One kernel serves both kinds of buffer.
+    return make_join_test_data(op_, signature_, *mesh,
+                               {.ids = shared, .has_own = size.elements != 37});
   }
 
  private:
@@ -146,10 +166,9 @@ std::unique_ptr<TestData> make_join_test_data(const JoinProblem& problem) {
 }
 
 std::unique_ptr<TestData> make_join_test_data(const JoinOperator& op, const Signature& signature,
-                                              const Numbering& numbering, const SharedIds& shared) {
-  const std::vector<std::int32_t> nodes = nodes_with_ids(numbering, shared);
-  return std::make_unique<JoinData>(op, bind_join(op, signature, numbering, nodes), numbering,
-                                    nodes);
+                                              const Numbering& numbering, const Buffer& buffer) {
+  return std::make_unique<JoinData>(op, bind_join(op, signature, numbering, buffer), numbering,
+                                    buffer);
 }
 
 }  // namespace semtune::core

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <numeric>
 
 #include "model/parameters.hpp"
 #include "support/parallel.hpp"
@@ -9,9 +10,7 @@
 namespace semtune::core {
 namespace {
 
-template <class Integer>
-std::span<const Integer> one_per_point(ElementSize size, std::int64_t elements,
-                                       const Integer* values, const char* name) {
+void check_elements(ElementSize size, std::int64_t elements) {
   check_lx(size.lx);
   check_dim(size.dim);
   const std::int64_t most = max_numbered_points / size.points();
@@ -20,6 +19,12 @@ std::span<const Integer> one_per_point(ElementSize size, std::int64_t elements,
          "the element count is {}, but a numbering at lx {} takes from 0 to {}", elements, size.lx,
          most);
   }
+}
+
+template <class Integer>
+std::span<const Integer> one_per_point(ElementSize size, std::int64_t elements,
+                                       const Integer* values, const char* name) {
+  check_elements(size, elements);
   if (elements > 0 && values == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "{} is null", name);
   return {values, static_cast<std::size_t>(elements * size.points())};
 }
@@ -98,21 +103,81 @@ Numbering::Numbering(ElementSize size, std::int64_t elements, const std::int64_t
   const bool zero_is_mark = zero_marks_unshared(size, given, narrowed.zeros, zero);
   const bool are_keys =
       narrowed.most <= std::ssize(given) && (!zero_is_mark || narrowed.zeros <= 1);
-  node_of_point_ = are_keys ? narrowed.values : first_points(given, zero_is_mark);
-  const PointGroups by_key(node_of_point_, are_keys ? narrowed.most + 1 : std::ssize(given));
-  const IndexTable keys = keys_in_order_of_use(node_of_point_, by_key, size.points());
-
+  const IndexTable keys = are_keys
+                              ? number_by_use(narrowed.values, narrowed.most + 1)
+                              : number_by_use(first_points(given, zero_is_mark), std::ssize(given));
   ids_.resize(keys.size());
   Ranges(std::ssize(keys), points()).run([&](auto /*range*/, auto begin, auto end) {
     for (std::int64_t node = begin; node < end; ++node) {
-      const std::span<const std::int32_t> points = by_key.of(keys[node]);
-      const std::int64_t id = are_keys ? keys[node] : given[points.front()];
+      const std::int64_t id = are_keys ? keys[node] : given[keys[node]];
       ids_[node] = zero_is_mark && id == 0 ? no_id : id;
-      for (const std::int32_t point : points)
-        node_of_point_[point] = static_cast<std::int32_t>(node);
     }
   });
-  groups_ = {node_of_point_, std::ssize(keys)};
+}
+
+// The groups of the keys are those of the nodes in another order, so they are moved, not made anew.
+IndexTable Numbering::number_by_use(IndexTable key_of_point, std::int64_t keys) {
+  node_of_point_ = std::move(key_of_point);
+  const PointGroups by_key(node_of_point_, keys);
+  const IndexTable key_of_node = keys_in_order_of_use(node_of_point_, by_key, size_.points());
+  const Ranges ranges(std::ssize(key_of_node), points());
+  std::vector<std::int32_t> before(ranges.count());
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::size_t count = 0;
+    for (std::int64_t node = begin; node < end; ++node)
+      count += by_key.of(key_of_node[node]).size();
+    before[range] = static_cast<std::int32_t>(count);
+  });
+  std::exclusive_scan(before.begin(), before.end(), before.begin(), 0);
+  groups_.starts = IndexTable(std::ssize(key_of_node) + 1);
+  groups_.points = IndexTable(points());
+  groups_.starts[0] = 0;
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::int32_t next = before[range];
+    for (std::int64_t node = begin; node < end; ++node) {
+      for (const std::int32_t point : by_key.of(key_of_node[node])) {
+        node_of_point_[point] = static_cast<std::int32_t>(node);
+        groups_.points[next++] = point;
+      }
+      groups_.starts[node + 1] = next;
+    }
+  });
+  return key_of_node;
+}
+
+Numbering Numbering::from_vertices(ElementSize size, std::int64_t elements,
+                                   const std::int64_t* vertices, VertexOrder order,
+                                   const std::int64_t* labels) {
+  if (size.dim != 2 && size.dim != 3)
+    fail(SEMTUNE_BAD_ARGUMENT, "dim is {}, but a mesh of vertices has 2 or 3", size.dim);
+  check_elements(size, elements);
+  const std::span given = one_per_point({.lx = 2, .dim = size.dim}, elements, vertices, "vertices");
+  IndexTable keys = Topology::of(size.dim, given, order, labels).key_of_point(size.lx);
+  Numbering numbering(size);
+  numbering.number_by_use(std::move(keys), elements * size.points());
+  return numbering;
+}
+
+Numbering Numbering::with_other_ranks(std::span<const std::int64_t> shared_nodes,
+                                      std::optional<std::vector<Face>> faces) const {
+  OtherRanks others{.faces = std::move(faces)};
+  for (const std::int64_t node : shared_nodes) {
+    if (node < 0 || node >= nodes() || points_of(node).empty() || id_of(node) == no_id) {
+      fail(SEMTUNE_BAD_ARGUMENT, "nodes[{}] is {}, which is no node that elements can share",
+           others.nodes.size(), node);
+    }
+    others.nodes.push_back(static_cast<std::int32_t>(node));
+  }
+  Numbering of_rank = *this;
+  of_rank.other_ranks_ = std::make_shared<const OtherRanks>(std::move(others));
+  return of_rank;
+}
+
+Numbering Numbering::surface(std::int64_t elements, const std::int32_t* node_of_point) const {
+  Numbering faces =
+      from_nodes({.lx = size_.lx, .dim = size_.dim - 1}, elements, node_of_point, nodes());
+  faces.is_surface_of_part_ = is_surface_of_part_ || (other_ranks_ && !other_ranks_->nodes.empty());
+  return faces;
 }
 
 template <class Integer>

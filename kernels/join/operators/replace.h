@@ -1,1 +1,0 @@
-inline real combine(real /*old*/, real value) { return value; }
