@@ -13,8 +13,18 @@ add_executable(bake_off bake_off.cpp)
 target_include_directories(bake_off PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(bake_off PRIVATE semtune CLI11::CLI11)
 
+add_executable(numbering numbering.cpp)
+target_include_directories(numbering PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(numbering PRIVATE semtune CLI11::CLI11)
+
 add_executable(solver_arrays solver_arrays.cpp)
 target_link_libraries(solver_arrays PRIVATE semtune CLI11::CLI11)
+
+if(SEMTUNE_MPI)
+  add_executable(multigrid multigrid.cpp)
+  target_include_directories(multigrid PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+  target_link_libraries(multigrid PRIVATE semtune::mpi CLI11::CLI11)
+endif()
 
 if(SEMTUNE_CEED)
   add_executable(against_libceed libceed.cpp)
