@@ -42,6 +42,8 @@ class Mesh:
         kinds = sorted({block.type for block in mesh.cells if block.dim == 3})
         if len(kinds) != 1 or kinds[0] not in TENSOR_ORDER:
             raise ValueError(f"{file} must have hexahedra of 8 or of 27 nodes, but has {kinds}")
+        if "dirichlet" in mesh.field_data and "dirichlet" not in mesh.cell_sets:
+            raise ValueError(f"meshio gives the physical surfaces of {file} only if it is MSH 4.1")
         cells = mesh.get_cells_type(kinds[0])
         self.vertices = cells[:, :8]
         self.lx = 2 if cells.shape[1] == 8 else 3

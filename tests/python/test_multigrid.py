@@ -43,11 +43,14 @@ def test_it_converges_spectrally_and_its_vtk_file_reads_back(
     assert volumes.sum() == pytest.approx(np.pi * 0.5**2 * 1.2 * np.pi / 2, rel=0.02)
 
 
-def test_it_marks_the_pipes_ends_and_refuses_tetrahedra(example, tmp_path):
+def test_it_marks_the_pipes_ends_and_refuses_what_it_cannot_read(example, tmp_path):
     assert example.Mesh(FOLDER / "pipe.msh").is_dirichlet.sum() == 24
     meshio.write_points_cells(tmp_path / "t.vtu", np.eye(4, 3), [("tetra", [[0, 1, 2, 3]])])
     with pytest.raises(ValueError, match="must have hexahedra"):
         example.Mesh(tmp_path / "t.vtu")
+    meshio.write(tmp_path / "old.msh", meshio.read(FOLDER / "pipe.msh", "gmsh"), "gmsh22")
+    with pytest.raises(ValueError, match="MSH 4.1"):
+        example.Mesh(tmp_path / "old.msh")
 
 
 def test_a_load_that_is_not_finite_fails(example):
