@@ -84,11 +84,13 @@ def cpp_reference() -> Iterator[str]:
     for header in ("semtune.hpp", "semtune_kernel.hpp"):
         yield f"`<semtune/{header}>` has these:\n"
         yield cpp_header(header)
+    yield "`<semtune/semtune_mpi.hpp>` has these, in `semtune::mpi`:\n"
+    yield cpp_header("semtune_mpi.hpp")
 
 
 def cpp_header(header: str) -> str:
     text = (ROOT / "include/semtune" / header).read_text()
-    code = text.split("namespace semtune {")[1].split("}  // namespace semtune")[0]
+    code = re.split(r"namespace semtune\S* \{", text)[1].split("}  // namespace semtune")[0]
     code = re.sub(r"namespace detail \{.*// namespace detail", "", code, flags=re.DOTALL)
     declarations = "\n\n".join(cpp_declaration(head, body) for head, body in statements(code))
     return fenced("cpp", re.sub(r"\[\[nodiscard\]\] |inline ", "", declarations))
