@@ -44,6 +44,8 @@ class Exchange {
 
   template <class Real>
   void start(const Plan& pack, Array<Real>& buffer, void* stream = nullptr) const {
+    if (std::is_same_v<Real, float> != (pack.precision() == Precision::f32))
+      throw Error(SEMTUNE_BAD_ARGUMENT, "the buffer and the plan differ in their precision");
     detail::check(semtune_mpi_exchange_start(get(), pack.get(), buffer.data(),
                                              buffer.size() * sizeof(Real), stream));
   }

@@ -183,6 +183,8 @@ void check_refusals(MPI_Comm comm, int rank, const Plan& any_plan) {
   Array<double> buffer(any_plan, part.exchange.size());
   Array<double> short_buffer(any_plan, 1);
   require_refusal("the buffer has 8 bytes", [&] { part.exchange.start(any_plan, short_buffer); });
+  Array<float> singles(any_plan, 2 * buffer.size());
+  require_refusal("differ in their precision", [&] { part.exchange.start(any_plan, singles); });
   require_refusal("start it first", [&] { part.exchange.finish(buffer); });
   part.exchange.start(any_plan, buffer);
   require_refusal("finish it first", [&] { part.exchange.start(any_plan, buffer); });
