@@ -45,8 +45,8 @@ struct Coefficients {
   SEMTUNE_INLINE void read(const Arguments& arguments, Offset first, int step) {
     for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
       constexpr int n = decltype(index)::value;
-      if constexpr (per_point(n) && !(WithoutStaged && room_in_stage(array_specs[first_input + n],
-                                                                     sizeof(real)) > 0))
+      if constexpr (per_point(n) && (!WithoutStaged || room_in_stage(array_specs[first_input + n],
+                                                                     sizeof(real)) == 0))
         Component<first_input + n>::read_all(arguments, first, step, value + first_value_of<n>);
     });
     read_before(arguments, first, step);
