@@ -6,6 +6,17 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(MPI QUIET COMPONENTS C)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
+# A wheel goes to systems that lack libspdlog and libfmt, so it takes both from their headers. A
+# distribution's spdlog names libfmt even then, which the linker is told to leave out.
+add_library(semtune_spdlog INTERFACE)
+if(SKBUILD)
+  target_link_libraries(semtune_spdlog INTERFACE spdlog::spdlog_header_only)
+  target_compile_definitions(semtune_spdlog INTERFACE FMT_HEADER_ONLY=1)
+  target_link_options(semtune_spdlog INTERFACE LINKER:--as-needed)
+else()
+  target_link_libraries(semtune_spdlog INTERFACE spdlog::spdlog)
+endif()
+
 # A binding needs only its vendor's headers: the libraries are looked for at run time.
 set(rocm_roots ENV ROCM_PATH ENV HIP_PATH /opt/rocm)
 find_path(HIP_INCLUDE_DIR hip/hiprtc.h PATHS ${rocm_roots} PATH_SUFFIXES include)

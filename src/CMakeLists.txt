@@ -34,7 +34,7 @@ target_compile_definitions(
           SEMTUNE_CUDA_LIB_DIR="$<$<BOOL:${SEMTUNE_CUDA}>:${CUDA_INCLUDE_DIR}/../lib64>")
 target_link_libraries(
   semtune_core
-  PUBLIC spdlog::spdlog nlohmann_json::nlohmann_json semtune_vendor_headers
+  PUBLIC semtune_spdlog nlohmann_json::nlohmann_json semtune_vendor_headers
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 
 if(SEMTUNE_UNITS GREATER 1 OR NOT CMAKE_UNITY_BUILD)

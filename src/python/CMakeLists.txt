@@ -8,7 +8,7 @@ nanobind_add_module(
   semtune_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN semtune address_tables.cpp arrays.cpp
   exit_gate.cpp kernel_launcher.cpp launcher.cpp libraries.cpp module.cpp)
 target_include_directories(semtune_python PRIVATE ..)
-target_link_libraries(semtune_python PRIVATE semtune spdlog::spdlog)
+target_link_libraries(semtune_python PRIVATE semtune semtune_spdlog)
 set_target_properties(semtune_python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH $ORIGIN/lib)
 # nanobind's own sources cannot be compiled as one unit.
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import runpy
 import subprocess
 import sys
@@ -17,6 +18,15 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def output_of(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_the_package_needs_only_the_runtimes_of_c_cxx_and_openmp():
+    package = Path(semtune.__file__).parent
+    binaries = [*package.glob("_core*.so"), *package.glob("lib*/*"), *package.glob("bin/*")]
+    assert len(binaries) == 4
+    needed = set(re.findall(r"\(NEEDED\).*\[(.*?)\.so", output_of("readelf", "-d", *binaries)))
+    runtimes = {"libc", "libm", "libdl", "libpthread", "libgcc_s", "libstdc++", "libgomp"}
+    assert {name for name in needed - runtimes if not name.startswith("ld-")} == {"libsemtune"}
 
 
 def test_the_short_examples_print_their_known_answers():
