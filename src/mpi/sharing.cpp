@@ -12,6 +12,25 @@ int home_of(std::int64_t id, std::uint64_t ranks) {
                           32U);
 }
 
+// Answers each rank's ids with pairs of an id and another rank that has it.
+ListsByRank other_holders(const ListsByRank& ids_by_rank) {
+  std::vector<std::pair<std::int64_t, int>> holders;
+  for (const auto& [rank, ids] : ids_by_rank) {
+    for (const std::int64_t id : ids) holders.emplace_back(id, rank);
+  }
+  std::ranges::sort(holders);
+  ListsByRank answers;
+  for (auto first = holders.begin(), last = first; first != holders.end(); first = last) {
+    while (last != holders.end() && last->first == first->first) ++last;
+    for (const auto& [id, rank] : std::span(first, last)) {
+      for (const auto& other : std::span(first, last)) {
+        if (other.second != rank) answers[rank].insert(answers[rank].end(), {id, other.second});
+      }
+    }
+  }
+  return answers;
+}
+
 // Each id goes to one rank, which tells those that have it of each other. Returns, for each other
 // rank, the ids that it shares with this one, in ascending order.
 ListsByRank find_shared(Team& team, MPI_Comm comm, List ids) {
@@ -24,21 +43,7 @@ ListsByRank find_shared(Team& team, MPI_Comm comm, List ids) {
     for (const std::int64_t id : ids) lists[home_of(id, ranks)].push_back(id);
   });
   lists = team.deliver(lists);
-  team.attempt([&] {
-    std::vector<std::pair<std::int64_t, int>> holders;
-    for (const auto& [rank, list] : std::exchange(lists, {})) {
-      for (const std::int64_t id : list) holders.emplace_back(id, rank);
-    }
-    std::ranges::sort(holders);
-    for (auto first = holders.begin(), last = first; first != holders.end(); first = last) {
-      while (last != holders.end() && last->first == first->first) ++last;
-      for (const auto& [id, rank] : std::span(first, last)) {
-        for (const auto& other : std::span(first, last)) {
-          if (other.second != rank) lists[rank].insert(lists[rank].end(), {id, other.second});
-        }
-      }
-    }
-  });
+  team.attempt([&] { lists = other_holders(lists); });
   lists = team.deliver(lists);
   team.attempt([&] {
     for (const auto& [home, pairs] : std::exchange(lists, {})) {
