@@ -18,7 +18,7 @@ class NodeSum {
     entry_ = load_indices<2>(table + 2 * node);
     SEMTUNE_UNROLL
     for (int c = 0; c < Width; ++c) {
-      sum_[c] = has_points() ? value(entry_.value[0], c) : 0;
+      sum_[c] = entry_.value[0] >= 0 ? value(entry_.value[0], c) : 0;
       second_[c] = entry_.value[1] >= 0 ? value(entry_.value[1], c) : -real(0);
     }
   }
@@ -42,7 +42,6 @@ class NodeSum {
     }
   }
 
-  [[nodiscard]] SEMTUNE_INLINE bool has_points() const { return entry_.value[0] >= 0; }
   SEMTUNE_INLINE real operator[](int component) const { return sum_[component]; }
 
  private:

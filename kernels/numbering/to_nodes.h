@@ -2,61 +2,137 @@
 // values at the points. Each node's are now added up in ascending order, by one thread, so the bits
 // are always the same. `stage` is the output's number, and `count` that of its nodes. This is a
 // kernel of its own since it needs many more resident threads than the first one allows.
+// src/kinds/numbering/tables.hpp describes its table.
 #pragma once
 
 #include "common/components.h"
-#include "numbering/sums.h"
+#include "tensor/sizes.h"
 
 namespace kernel {
 
-// Takes `Turns` nodes that are `node_sum_threads` apart, and up to `Width` of their components.
+// Neighbouring nodes read the same sectors of memory. If a thread waited for some of its points
+// before it asked for the others, those sectors would leave the cache in between. So where many
+// nodes have eight points, it asks for eight at a time.
+template <int N>
+constexpr int points_at_a_time = dim == 3 && array_specs[N].places <= 27 ? 8 : 4;
+
+// Holds the sums of `Turns` nodes that are `node_sum_threads` apart, for up to `Width` components.
 template <int N, int Turns, int Width>
-SEMTUNE_INLINE void sum_components(const Arguments& arguments, unsigned first_node, int first) {
-  constexpr int components = components_of(array_specs[N]);
-  const int* const table = arguments.indices(Index<array_specs[N].index_array>::value);
-  const auto count = static_cast<unsigned>(arguments.count);
-  const auto exists = [&](int c) { return components % Width == 0 || first + c < components; };
-  const auto value = [&](unsigned point, int c) {
-    return exists(c) ? Component<N>(arguments, first + c).get(point, 0) : 0;
-  };
-  const auto node_of = [&](int turn) { return first_node + turn * node_sum_threads; };
-  NodeSum<Width> sums[Turns];
-  real before[Turns][Width];
-  const auto for_each_value = [&](const auto& body) {
+class SumsOfThread {
+ public:
+  SEMTUNE_INLINE SumsOfThread(const Arguments& arguments, unsigned first_node, int first_component)
+      : arguments_(arguments), first_node_(first_node), first_component_(first_component) {
+    SEMTUNE_UNROLL
+    for (int turn = 0; turn < Turns; ++turn) {
+      const unsigned node = is_spare(turn) ? 0 : node_of(turn);
+      next_[turn] = table()[node];
+      end_[turn] = is_spare(turn) ? 0 : table()[node + 1];
+      has_points_[turn] = next_[turn] < end_[turn];
+    }
+    // Adding -0 changes no bit, but a node with no point gets 0.
+    for_each_value([&](int turn, int c) {
+      sum_[turn][c] = has_points_[turn] ? -real(0) : 0;
+      if (in_place(N) && is_written(turn)) before_[turn][c] = at_nodes(c).get(node_of(turn), 0);
+    });
+  }
+
+  // Returns whether any point is left.
+  SEMTUNE_INLINE bool add_next_points() {
+    constexpr int count = points_at_a_time<N>;
+    int points[Turns][count];
+    bool has_more = false;
+    SEMTUNE_UNROLL
+    for (int turn = 0; turn < Turns; ++turn) {
+      SEMTUNE_UNROLL
+      for (int n = 0; n < count; ++n)
+        points[turn][n] = next_[turn] + n < end_[turn] ? table()[next_[turn] + n] : -1;
+      next_[turn] += count;
+      has_more = has_more || next_[turn] < end_[turn];
+    }
+    for_each_value([&](int turn, int c) {
+      const Component<N> at_points(arguments_, first_component_ + c);
+      real terms[count];
+      SEMTUNE_UNROLL
+      for (int n = 0; n < count; ++n) {
+        const int point = points[turn][n];
+        terms[n] = point >= 0 ? at_points.get(static_cast<unsigned>(point), 0) : -real(0);
+      }
+      SEMTUNE_UNROLL
+      for (int n = 0; n < count; ++n) sum_[turn][c] += terms[n];
+    });
+    return has_more;
+  }
+
+  SEMTUNE_INLINE void write() const {
+    for_each_value([&](int turn, int c) {
+      if (!is_written(turn)) return;
+      at_nodes(c).set(node_of(turn), 0,
+                      in_place(N) ? before_[turn][c] + sum_[turn][c] : sum_[turn][c]);
+    });
+  }
+
+ private:
+  [[nodiscard]] SEMTUNE_INLINE const int* table() const {
+    return arguments_.indices(Index<array_specs[N].index_array>::value);
+  }
+  [[nodiscard]] SEMTUNE_INLINE unsigned node_of(int turn) const {
+    return first_node_ + turn * node_sum_threads;
+  }
+  [[nodiscard]] SEMTUNE_INLINE bool is_spare(int turn) const {
+    return node_of(turn) >= static_cast<unsigned>(arguments_.count);
+  }
+  // In place, a node with no point is not touched, so that a few faces cost little.
+  [[nodiscard]] SEMTUNE_INLINE bool is_written(int turn) const {
+    return in_place(N) ? has_points_[turn] : !is_spare(turn);
+  }
+  [[nodiscard]] SEMTUNE_INLINE Component<N, true> at_nodes(int c) const {
+    return {arguments_, first_component_ + c};
+  }
+
+  template <class Body>
+  SEMTUNE_INLINE void for_each_value(const Body& body) const {
+    constexpr int components = components_of(array_specs[N]);
     SEMTUNE_UNROLL
     for (int n = 0; n < Turns * Width; ++n) {
-      const int turn = n / Width;
-      const int c = n % Width;
-      // In place, a node with no point is not touched, so that a few faces cost little.
-      if (node_of(turn) < count && exists(c) && (!in_place(N) || sums[turn].has_points()))
-        body(Component<N, true>(arguments, first + c), turn, c);
+      if (components % Width == 0 || first_component_ + n % Width < components)
+        body(n / Width, n % Width);
     }
-  };
-
-  SEMTUNE_UNROLL
-  for (int turn = 0; turn < Turns; ++turn)
-    sums[turn].start(table, node_of(turn) < count ? node_of(turn) : count - 1, value);
-  if constexpr (in_place(N)) {
-    for_each_value(
-        [&](auto array, int turn, int c) { before[turn][c] = array.get(node_of(turn), 0); });
   }
-  SEMTUNE_UNROLL
-  for (int turn = 0; turn < Turns; ++turn) sums[turn].finish(table, value);
-  for_each_value([&](auto array, int turn, int c) {
-    array.set(node_of(turn), 0, in_place(N) ? before[turn][c] + sums[turn][c] : sums[turn][c]);
-  });
+
+  const Arguments& arguments_;
+  unsigned first_node_;
+  int first_component_;
+  int next_[Turns], end_[Turns];
+  bool has_points_[Turns];
+  real sum_[Turns][Width];
+  real before_[Turns][Width] = {};
+};
+
+template <int N>
+SEMTUNE_INLINE void sum_nodes_of_output(const Arguments& arguments, unsigned block, int thread) {
+  constexpr int components = components_of(array_specs[N]);
+  constexpr int turns = nodes_per_thread(components);
+  constexpr int width = components <= 6 ? components : 4;
+  constexpr unsigned block_nodes = turns * node_sum_threads;
+#if !defined(SEMTUNE_CPU)
+  // The last elements' values are still in the cache, so their nodes go first. With eight points at
+  // a time that order is slower.
+  if constexpr (points_at_a_time<N> < 8)
+    block = (static_cast<unsigned>(arguments.count) - 1) / block_nodes - block;
+#endif
+  SEMTUNE_ROLLED
+  for (int first = 0; first < components; first += width) {
+    SumsOfThread<N, turns, width> sums(arguments, block * block_nodes + thread, first);
+    SEMTUNE_ROLLED
+    for (bool has_more = true; has_more;) has_more = sums.add_next_points();
+    sums.write();
+  }
 }
 
 SEMTUNE_INLINE void sum_nodes_of_thread(const Arguments& arguments, unsigned block, int thread) {
   for_each_index(Count<0, outputs>{}, [&](auto index) {
     if constexpr (constexpr int n = decltype(index)::value; is_summed_to_nodes(array_specs[n])) {
-      constexpr int components = components_of(array_specs[n]);
-      constexpr int turns = nodes_per_thread(components);
-      constexpr int width = components <= 6 ? components : 4;
-      SEMTUNE_ROLLED
-      for (int first = 0; first < components && arguments.stage == n; first += width)
-        sum_components<n, turns, width>(arguments, block * turns * node_sum_threads + thread,
-                                        first);
+      if (arguments.stage == n) sum_nodes_of_output<n>(arguments, block, thread);
     }
   });
 }

@@ -62,10 +62,10 @@ struct Strides {
 
 constexpr int max_listed_vectors = 64;
 
-// The kernel that sums an output to the nodes has blocks of this size. A thread takes several nodes
-// if they have few components, so that enough loads are under way.
+// The kernel that sums an output to the nodes has blocks of this size. A thread takes two nodes
+// if they have one component, so that enough loads are under way.
 constexpr int node_sum_threads = 256;
-constexpr int nodes_per_thread(int components) { return components < 3 ? 4 / components : 1; }
+constexpr int nodes_per_thread(int components) { return components == 1 ? 2 : 1; }
 
 constexpr bool has_direct_term(Terms terms) {
   return terms == Terms::direct || terms == Terms::direct_and_flux;

@@ -38,6 +38,11 @@ struct DiagonalMemory {
   real values[layout.values];
 };
 
+// Numbers one of a node's entries at run time, as an Index does when compiling.
+struct AnyEntry {
+  int value;
+};
+
 template <int Term, class FieldOrOutput>
 SEMTUNE_INLINE real& slope_of(FieldOrOutput& terms) {
   return Term == 1 ? terms.r : Term == 2 ? terms.s : terms.t;
@@ -51,10 +56,12 @@ SEMTUNE_INLINE real term_of(Output& terms) {
 // Gives the terms of one component of the output, for a 1 in each term of one of the unknown's. The
 // calls stand together so that the compiler shares what they have in common, and drops those that
 // are not used.
-template <int... In>
+template <class Entry, int... In>
 SEMTUNE_INLINE void respond_at(const Arguments& arguments, const Batch& batch,
-                               const BatchPlace& place, int row, int column, Output* to_each_term,
+                               const BatchPlace& place, Entry entry, Output* to_each_term,
                                Indices<In...> /*fields*/) {
+  const int row = Entries::count == unknowns ? entry.value : entry.value / unknowns;
+  const int column = entry.value % unknowns;
   Coefficients coefficients;
   coefficients.read(arguments, place.index, 0);
   Point point;
@@ -90,12 +97,12 @@ SEMTUNE_INLINE real entry_for(Output* to_each_term) {
 }
 
 // Adds to the sums what the pairs from `First` give.
-template <int First>
-SEMTUNE_INLINE void add_pairs(const Arguments& arguments, const Batch& batch, int row, int column) {
+template <int First, class Entry>
+SEMTUNE_INLINE void add_pairs(const Arguments& arguments, const Batch& batch, Entry entry) {
   using Some = Count<First, lesser(First + pairs_at_a_time, pair_count)>;
   batch.for_each_place<points_1d, false>([&](int /*turn*/, const BatchPlace& place) {
     Output to_each_term[dim + 1];
-    respond_at(arguments, batch, place, row, column, to_each_term, FieldArrays{});
+    respond_at(arguments, batch, place, entry, to_each_term, FieldArrays{});
     for_each_index(Some{}, [&](auto index) {
       constexpr int pair = decltype(index)::value;
       batch.cube(term_cube + pair - First)[place.in_cube] = entry_for<pair>(to_each_term);
@@ -123,18 +130,27 @@ SEMTUNE_INLINE void add_pairs(const Arguments& arguments, const Batch& batch, in
   batch_barrier();
 }
 
+template <class Entry>
+SEMTUNE_INLINE void assemble(const Arguments& arguments, const Batch& batch, Entry entry) {
+  for_each_index(Count<0, covering(pair_count, pairs_at_a_time)>{}, [&](auto round) {
+    add_pairs<decltype(round)::value * pairs_at_a_time>(arguments, batch, entry);
+  });
+  batch.for_each_place<Entries::side, false>([&](int /*turn*/, const BatchPlace& place) {
+    batch.store_node<Entries>(entry.value, place, batch.cube(sum_cube)[place.in_cube]);
+  });
+}
+
 SEMTUNE_INLINE void run_batch(const Arguments& arguments, DiagonalMemory& memory, unsigned number) {
   const Batch batch(arguments, memory.values, number);
   batch.read_fields();
-  SEMTUNE_ROLLED
-  for (int entry = 0; entry < Entries::count; ++entry) {
-    const int row = Entries::count == unknowns ? entry : entry / unknowns;
-    for_each_index(Count<0, covering(pair_count, pairs_at_a_time)>{}, [&](auto round) {
-      add_pairs<decltype(round)::value * pairs_at_a_time>(arguments, batch, row, entry % unknowns);
-    });
-    batch.for_each_place<Entries::side, false>([&](int /*turn*/, const BatchPlace& place) {
-      batch.store_node<Entries>(entry, place, batch.cube(sum_cube)[place.in_cube]);
-    });
+  // With code of its own for each entry, the compiler drops what only the other components need.
+  if constexpr (SEMTUNE_KNOB_UNROLL == 1) {
+    for_each_index(Count<0, Entries::count>{},
+                   [&](auto entry) { assemble(arguments, batch, entry); });
+  } else {
+    SEMTUNE_ROLLED
+    for (int entry = 0; entry < Entries::count; ++entry)
+      assemble(arguments, batch, AnyEntry{entry});
   }
 }
 

@@ -51,8 +51,7 @@ void add_group(std::span<const std::int32_t> points, ListEnds& ends, std::int32_
 
 }  // namespace
 
-IndexTable sum_table(std::int64_t count,
-                     const std::function<std::span<const std::int32_t>(std::int64_t)>& places_of) {
+IndexTable sum_table(std::int64_t count, const PlacesOf& places_of) {
   const Ranges ranges(count);
   std::vector<std::int64_t> starts(ranges.count() + 1, whole_chunks(2 * count));
   ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
@@ -70,6 +69,27 @@ IndexTable sum_table(std::int64_t count,
     std::int64_t next = starts[range];
     for (std::int64_t n = begin; n < end; ++n) next = write_sum(table, n, places_of(n), next);
   });
+  return table;
+}
+
+IndexTable row_table(std::int64_t count, const PlacesOf& places_of) {
+  const Ranges ranges(count);
+  std::vector<std::int64_t> starts(ranges.count() + 1, count + 1);
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::int64_t places = 0;
+    for (std::int64_t n = begin; n < end; ++n) places += std::ssize(places_of(n));
+    starts[range + 1] = places;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const IndexTable table(starts.back());
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::int32_t* next = table.begin() + starts[range];
+    for (std::int64_t n = begin; n < end; ++n) {
+      table[n] = static_cast<std::int32_t>(next - table.begin());
+      next = std::ranges::copy(places_of(n), next).out;
+    }
+  });
+  table[count] = static_cast<std::int32_t>(table.size());
   return table;
 }
 

@@ -7,16 +7,18 @@
 
 namespace semtune::core {
 
+// Gives the places that are added up for one sum, in their order.
+using PlacesOf = std::function<std::span<const std::int32_t>(std::int64_t)>;
+
 // Lists the places that are added up for each of `count` sums, for kernels/numbering/sums.h. Sum n
 // has two numbers at 2n: its first place, and then its second, or -1 if it has one, or a link if it
 // has more than two. A link L < -1 leads to a chunk at -4(L + 2), with three places and the next
 // link. -1 stands for a place or a link that is missing, and a sum may have no place at all.
-IndexTable sum_table(std::int64_t count,
-                     const std::function<std::span<const std::int32_t>(std::int64_t)>& places_of);
+IndexTable sum_table(std::int64_t count, const PlacesOf& places_of);
 
-inline IndexTable sum_table(const Numbering& numbering) {
-  return sum_table(numbering.nodes(), [&](std::int64_t node) { return numbering.points_of(node); });
-}
+// Lists the same for kernels/numbering/to_nodes.h. Entries n and n + 1 say where the places of sum
+// n begin and end, further on in the table. So all of them can be read at once.
+IndexTable row_table(std::int64_t count, const PlacesOf& places_of);
 
 // A tile is a run of elements with about 512 points.
 int tile_elements(ElementSize size);

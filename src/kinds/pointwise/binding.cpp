@@ -16,6 +16,11 @@ std::span<const ArraySpec> tables_in(const Signature& signature) {
   return std::span(signature.arrays).subspan(signature.callers_arrays().size());
 }
 
+IndexTable table_for_sums(const IndexedOperator& indexed, std::int64_t nodes,
+                          const PlacesOf& points_of) {
+  return indexed.op.is_vector ? sum_table(nodes, points_of) : row_table(nodes, points_of);
+}
+
 // A vector kernel's values are the nodes if it sums over them, and else the points. The list of a
 // test leaves one element out.
 Binding bind_to(const IndexedOperator& indexed, std::int64_t elements,
@@ -46,7 +51,9 @@ Binding IndexedOperator::bind(const Meshes& numberings) const {
   std::vector<IndexTable> tables;
   for (const ArraySpec& table : tables_in(signature)) {
     const Numbering& mesh = *numberings[table.mesh];
-    tables.push_back(table.terms == Terms::node_sum ? sum_table(mesh) : mesh.node_of_point());
+    const auto points_of = [&](std::int64_t node) { return mesh.points_of(node); };
+    tables.push_back(table.terms == Terms::node_sum ? table_for_sums(*this, mesh.nodes(), points_of)
+                                                    : mesh.node_of_point());
   }
   return bind_to(*this, numberings.front()->elements(), sizes, std::move(tables));
 }
@@ -64,7 +71,8 @@ Binding IndexedOperator::bind_unjoined(std::int64_t elements) const {
     const auto own_place = [&](std::int64_t n) {
       return std::span<const std::int32_t>(&own[n], 1);
     };
-    tables.push_back(table.terms == Terms::node_sum ? sum_table(std::ssize(own), own_place) : own);
+    tables.push_back(
+        table.terms == Terms::node_sum ? table_for_sums(*this, std::ssize(own), own_place) : own);
   }
   return bind_to(*this, elements, sizes, std::move(tables));
 }

@@ -190,11 +190,12 @@ TEST_CASE("A kernel that misplaces a component, writes a gap or misses a node fa
   CHECK(bench.verdict(bench.candidate("batch,eb=4")).fault.empty());
   CHECK_THAT(fault_with("arguments_, c, place.index", "arguments_, 0, place.index"),
              CONTAINS("w is off by"));
-  CHECK_THAT(fault_with("(arguments, first + c), turn", "(arguments, 2 * c), turn"),
+  CHECK_THAT(fault_with("{arguments_, first_component_ + c}", "{arguments_, 2 * c}"),
              CONTAINS("it writes"));
-  CHECK_THAT(fault_with("!in_place(N) || sums", "sums"),
+  CHECK_THAT(fault_with(": !is_spare(turn);", ": has_points_[turn];"),
              CONTAINS("when plain loops read the numbering"));
-  CHECK_THAT(fault_with("((sum_[c] + terms[0]) + terms[1])", "(sum_[c] + (terms[0] + terms[1]))"),
+  CHECK_THAT(fault_with("++n) sum_[turn][c] += terms[n];",
+                        "n += 2) sum_[turn][c] += terms[n] + terms[n + 1];"),
              CONTAINS("when plain loops read the numbering"));
 }
 

@@ -30,6 +30,10 @@ Refusal refuse_problem(const ElementProblem& problem, const Target& target) {
 
 Refusal refuse_strategy(const ElementProblem& problem, const Target& target,
                         const Strategy& strategy) {
+  if (strategy.knobs.contains("unroll") && strategy["unroll"] == 1) {
+    const int entries = problem.signature.outputs().front().components();
+    if (entries < 2 || entries > 9) return "unroll needs 2 to 9 entries at each node";
+  }
   if (target.is_gpu()) {
     const bool is_long = strategy["eb"] * problem.element_points() > 16 * strategy["chunk"];
     return is_long && strategy.knobs.contains("ahead") && strategy["ahead"] > 0
@@ -96,7 +100,8 @@ Family batch_family() {
 Family diagonal_family() {
   return batch::with_knobs(
       "diagonal",
-      {{.name = "terms", .default_value = 4, .least = 1, .most = kernel::TermPairs::most}},
+      {{.name = "terms", .default_value = 4, .least = 1, .most = kernel::TermPairs::most},
+       {.name = "unroll"}},
       CommonOrder::always());
 }
 
