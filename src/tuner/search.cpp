@@ -124,7 +124,6 @@ std::optional<Decision> race_finalists(const Request& request, Context& context,
 Decision search(const Request& request, Context& context, int size_class) {
   // What is wrong with a user's operator is said once here, and not by every candidate.
   request.problem.check_source(context.build_tools(request));
-  context.test_data(request);
   std::vector<Ceiling> likely = request.problem.ceilings(context.target());
   std::erase_if(likely, std::not_fn(&Ceiling::is_likely));
   const Deadline deadline(context.deadline.seconds_left() / 2);
@@ -135,6 +134,7 @@ Decision search(const Request& request, Context& context, int size_class) {
     std::ranges::transform(likely, std::back_inserter(sources), &Ceiling::candidate);
     list = {history->finalists, context.builder.build(sources)};
   } else {
+    context.test_data(request);
     list = build_shortlist(request, context.target(), context.builder, likely, deadline);
   }
   std::vector<BuiltCeiling> ceilings;

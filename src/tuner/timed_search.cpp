@@ -28,8 +28,8 @@ class TimedSearch {
         key_(request.key(context.device_info(), size_class)),
         history_{.record = {.subject = subject_of_search(request.problem)}},
         log_(request.settings.cache_dir, key_, history_.record.subject),
-        device_lock_(lock_device(request, context)),
-        evaluator_(request, context, size_class) {}
+        size_class_(size_class),
+        device_lock_(lock_device(request, context)) {}
 
   SearchHistory run(const Deadline& deadline) {
     const std::vector<Strategy> first = searcher_.propose();
@@ -38,9 +38,14 @@ class TimedSearch {
     resume();
     enqueue(first);
     essential_ = queue_.size();
+    // The first candidates compile while the reference is built and run, which the budget leaves
+    // out.
+    start_builds(deadline);
+    Evaluator evaluator(request_, context_, size_class_);
+    clock_ = Deadline();
     show_progress();
-    for (start_builds(deadline); !building_.empty(); start_builds(deadline)) {
-      evaluate_one();
+    for (; !building_.empty(); start_builds(deadline)) {
+      evaluate_one(evaluator);
       show_progress();
     }
     return finish();
@@ -112,7 +117,7 @@ class TimedSearch {
       if (!is_essential && !has_budget_left()) return;
       while (queue_.empty() && enqueue(searcher_.propose())) {
       }
-      history_.record.is_complete = queue_.empty();
+      history_.record.is_complete = queue_.empty() && !has_stopped_a_compile_;
       if (queue_.empty()) return;
       if (!is_first && deadline.passed()) {
         history_.short_of_time = is_essential || request_.problem.is_raw;
@@ -141,8 +146,9 @@ class TimedSearch {
     }
   }
 
-  void evaluate_one() {
+  void evaluate_one(Evaluator& evaluator) {
     BuildResult built = take_finished_build();
+    has_stopped_a_compile_ = has_stopped_a_compile_ || built.late;
     if (built.late) return;
     // A compiler that crashes twice is put down to the kernel.
     if (built.may_work_later) built = context_.builder.build({built.candidate}).front();
@@ -150,7 +156,7 @@ class TimedSearch {
     log_.note_start(name);
     CandidateResult result;
     try {
-      result = evaluator_.evaluate(built, best_.time_us, log_.has_ended_two_runs(name));
+      result = evaluator.evaluate(built, best_.time_us, log_.has_ended_two_runs(name));
     } catch (const std::exception&) {
       log_.note_interrupt(name);
       throw;
@@ -258,13 +264,14 @@ class TimedSearch {
   Key key_;
   SearchHistory history_;
   SearchLog log_;
+  int size_class_;
   AdvisoryLock device_lock_;
-  Evaluator evaluator_;
   Deadline clock_;
   std::size_t cores_ = count_job_cores();
   double earlier_seconds_ = 0;
   int free_evaluations_ = 0;
   std::size_t essential_ = 0;  // of the first round, that have yet to start
+  bool has_stopped_a_compile_ = false;
   std::set<std::string> known_;
   std::deque<Strategy> queue_;
   CandidateResult best_{.time_us = unlimited};
