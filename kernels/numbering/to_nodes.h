@@ -13,8 +13,9 @@ namespace kernel {
 // Neighbouring nodes read the same sectors of memory. If a thread waited for some of its points
 // before it asked for the others, those sectors would leave the cache in between. So where many
 // nodes have eight points, it asks for eight at a time.
-template <int N>
-constexpr int points_at_a_time = dim == 3 && array_specs[N].places <= 27 ? 8 : 4;
+constexpr int points_at_a_time(const ArraySpec& array) {
+  return dim == 3 && array.nodes_1d <= 3 ? 8 : 4;
+}
 
 // Holds the sums of `Turns` nodes that are `node_sum_threads` apart, for up to `Width` components.
 template <int N, int Turns, int Width>
@@ -38,7 +39,7 @@ class SumsOfThread {
 
   // Returns whether any point is left.
   SEMTUNE_INLINE bool add_next_points() {
-    constexpr int count = points_at_a_time<N>;
+    constexpr int count = points_at_a_time(array_specs[N]);
     int points[Turns][count];
     bool has_more = false;
     SEMTUNE_UNROLL
@@ -117,7 +118,7 @@ SEMTUNE_INLINE void sum_nodes_of_output(const Arguments& arguments, unsigned blo
 #if !defined(SEMTUNE_CPU)
   // The last elements' values are still in the cache, so their nodes go first. With eight points at
   // a time that order is slower.
-  if constexpr (points_at_a_time<N> < 8)
+  if constexpr (points_at_a_time(array_specs[N]) < 8)
     block = (static_cast<unsigned>(arguments.count) - 1) / block_nodes - block;
 #endif
   SEMTUNE_ROLLED
@@ -144,8 +145,21 @@ SEMTUNE_KERNEL void sum_to_nodes(const Arguments* shared_arguments, int64 begin,
     sum_nodes_of_thread(arguments, n / node_sum_threads, static_cast<int>(n % node_sum_threads));
 }
 #else
-extern "C" __global__ __launch_bounds__(node_sum_threads) void sum_to_nodes(
-    const Arguments arguments) {
+// A thread with few loads needs many others beside it, and just fits the registers for that.
+constexpr bool needs_many_threads(const ArraySpec& array) {
+  return points_at_a_time(array) < 8 && components_of(array) <= 3 && array.role != Role::in_place;
+}
+
+#if defined(SEMTUNE_NVIDIA)
+constexpr bool fills_multiprocessor =
+    (arrays_where(is_summed_to_nodes) & ~arrays_where(needs_many_threads)) == 0;
+#define SEMTUNE_NODE_SUM_BOUNDS \
+  __launch_bounds__(node_sum_threads, fills_multiprocessor ? 2048 / node_sum_threads : 0)
+#else
+#define SEMTUNE_NODE_SUM_BOUNDS __launch_bounds__(node_sum_threads)
+#endif
+
+extern "C" __global__ SEMTUNE_NODE_SUM_BOUNDS void sum_to_nodes(const Arguments arguments) {
   sum_nodes_of_thread(arguments, block_index(), thread_index());
 }
 #endif

@@ -66,8 +66,8 @@ void check_batches() {
           .per_node("u", two);
   check_families(3, {{"dim", "2"}, {"lxd", "4"}},
                  {"batch,eb=5,chunk=48,derivatives=lines,ahead=1,relay=1"}, &op);
-  check_families(2, {{"assemble", "point_blocks"}}, {"diagonal,eb=3,chunk=16,terms=2,unroll=1"},
-                 &op);
+  check_families(2, {{"assemble", "point_blocks"}},
+                 {"diagonal,eb=3,chunk=16,terms=2,unroll=1,probe=1"}, &op);
   check_families(2, {{"operator", "ax_helm_mass"}}, {"batch,eb=4,chunk=24,prefetch=1"});
 }
 

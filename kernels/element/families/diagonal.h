@@ -9,6 +9,7 @@
 #pragma once
 
 #include "element/batch.h"
+#include "platform/bits.h"
 
 namespace kernel {
 
@@ -43,52 +44,71 @@ struct AnyEntry {
   int value;
 };
 
-template <int Term, class FieldOrOutput>
-SEMTUNE_INLINE real& slope_of(FieldOrOutput& terms) {
-  return Term == 1 ? terms.r : Term == 2 ? terms.s : terms.t;
-}
-
 template <int Term>
-SEMTUNE_INLINE real term_of(Output& terms) {
-  return Term == 0 ? terms.direct : slope_of<Term>(terms);
+SEMTUNE_INLINE real term_of(const Output& terms) {
+  return Term == 0 ? terms.direct : Term == 1 ? terms.r : Term == 2 ? terms.s : terms.t;
 }
 
-// Gives the terms of one component of the output, for a 1 in each term of one of the unknown's. The
-// calls stand together so that the compiler shares what they have in common, and drops those that
-// are not used.
-template <class Entry, int... In>
-SEMTUNE_INLINE void respond_at(const Arguments& arguments, const Batch& batch,
-                               const BatchPlace& place, Entry entry, Output* to_each_term,
-                               Indices<In...> /*fields*/) {
-  const int row = Entries::count == unknowns ? entry.value : entry.value / unknowns;
-  const int column = entry.value % unknowns;
-  Coefficients coefficients;
-  coefficients.read(arguments, place.index, 0);
-  Point point;
-  SEMTUNE_UNROLL
-  for (int n = 0; n < fields; ++n) point.field[n] = batch.field_at(n, place);
-  const Pointwise function(arguments, place.element);
-  for_each_index(Count<0, dim + 1>{}, [&](auto index) {
-    constexpr int term = decltype(index)::value;
-    Field unit[unknowns] = {};
+// Gives the terms of one component of the output at one point, for given terms of one of the
+// unknown's.
+template <class Entry>
+class Responses {
+ public:
+  SEMTUNE_INLINE Responses(const Arguments& arguments, const Batch& batch, const BatchPlace& place,
+                           Entry entry)
+      : function_(arguments, place.element), q_(place.q), entry_(entry) {
+    coefficients_.read(arguments, place.index, 0);
+    SEMTUNE_UNROLL
+    for (int n = 0; n < fields; ++n) point_.field[n] = batch.field_at(n, place);
+  }
+
+  // Gives them for a 1 in each term. The calls stand together so that the compiler shares what they
+  // have in common, and drops those that are not used.
+  SEMTUNE_INLINE void to_each_term(Output* responses) {
+    bool reads_value = true;
+    // The function is linear, so a NaN shows in its result unless it ignores the value.
+    if constexpr (SEMTUNE_KNOB_PROBE == 1) {
+      responses[0] = {};
+      responses[1] = to({with_bits_of<float>(0x7fc00000U), 1, 0, 0}, FieldArrays{});
+      const real sum = responses[1].direct + responses[1].r + responses[1].s + responses[1].t;
+      reads_value = sum != sum;
+    }
+    if (reads_value) {
+      responses[0] = to({1, 0, 0, 0}, FieldArrays{});
+      responses[1] = to({0, 1, 0, 0}, FieldArrays{});
+    }
+    if constexpr (dim > 1) responses[2] = to({0, 0, 1, 0}, FieldArrays{});
+    if constexpr (dim > 2) responses[3] = to({0, 0, 0, 1}, FieldArrays{});
+  }
+
+ private:
+  template <int... In>
+  SEMTUNE_INLINE Output to(const Field& terms, Indices<In...> /*fields*/) {
+    const int row = Entries::count == unknowns ? entry_.value : entry_.value / unknowns;
+    Field unknown[unknowns];
     Output response[unknowns] = {};
     SEMTUNE_UNROLL
-    for (int c = 0; c < unknowns; ++c)
-      (term == 0 ? unit[c].value : slope_of<term>(unit[c])) = c == column ? 1 : 0;
+    for (int c = 0; c < unknowns; ++c) unknown[c] = c == entry_.value % unknowns ? terms : Field{};
     // The function may take its fields by reference, and change them.
-    Point fresh = point;
-    function.with_coefficients(coefficients, [&](auto&&... given) {
-      respond(location_of(place.q), response, unit, fresh.parameter<In>()..., given...);
+    Point fresh = point_;
+    function_.with_coefficients(coefficients_, [&](auto&&... given) __attribute__((always_inline)) {
+      respond(location_of(q_), response, unknown, fresh.parameter<In>()..., given...);
     });
-    to_each_term[term] = response[0];
+    Output chosen = response[0];
     SEMTUNE_UNROLL
-    for (int c = 1; c < unknowns; ++c)
-      to_each_term[term] = c == row ? response[c] : to_each_term[term];
-  });
-}
+    for (int c = 1; c < unknowns; ++c) chosen = c == row ? response[c] : chosen;
+    return chosen;
+  }
+
+  Pointwise function_;
+  unsigned q_;
+  Entry entry_;
+  Coefficients coefficients_;
+  Point point_;
+};
 
 template <int Pair>
-SEMTUNE_INLINE real entry_for(Output* to_each_term) {
+SEMTUNE_INLINE real entry_for(const Output* to_each_term) {
   constexpr int lower = lower_term<Pair>;
   constexpr int upper = upper_term<Pair>;
   if constexpr (upper >= end_term) return term_of<lower>(to_each_term[upper]);
@@ -102,7 +122,7 @@ SEMTUNE_INLINE void add_pairs(const Arguments& arguments, const Batch& batch, En
   using Some = Count<First, lesser(First + pairs_at_a_time, pair_count)>;
   batch.for_each_place<points_1d, false>([&](int /*turn*/, const BatchPlace& place) {
     Output to_each_term[dim + 1];
-    respond_at(arguments, batch, place, entry, to_each_term, FieldArrays{});
+    Responses<Entry>(arguments, batch, place, entry).to_each_term(to_each_term);
     for_each_index(Some{}, [&](auto index) {
       constexpr int pair = decltype(index)::value;
       batch.cube(term_cube + pair - First)[place.in_cube] = entry_for<pair>(to_each_term);

@@ -200,6 +200,27 @@ TEST_CASE("A kernel that misplaces a component, writes a gap or misses a node fa
 }
 
 TEST_EVERYWHERE(
+    "A diagonal that probes its function finds the points at which that reads the value",
+    probed_diagonal) {
+  const Operator op = Operator("partly", R"(void pointwise(Node, Output& w, Field u, real a) {
+    w.r = u.r;
+    if (a > 0) w.direct = a * u.value;
+  })",
+                               SEMTUNE_INDEPENDENT)
+                          .output("w", Terms::flux_and_direct, Storage().components(2))
+                          .field("u", Storage().components(2))
+                          .per_point("a");
+  const Plan plan = tune_or_load(2, Options()
+                                        .op(op)
+                                        .dim(1)
+                                        .assemble(Assemble::diagonal)
+                                        .strategy("diagonal,unroll=1,probe=1,exact"));
+  Array<double> w(plan, 4);
+  plan.apply(1, {w}, {Array<double>(plan, std::vector{3.0, -1.0})});
+  CHECK(w.to_host() == std::vector{3.5, 0.5, 3.5, 0.5});
+}
+
+TEST_EVERYWHERE(
     "The knob contract fuses products, and is raced unless results are to be reproducible",
     contraction) {
   const Operator op =

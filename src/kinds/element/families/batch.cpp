@@ -101,7 +101,8 @@ Family diagonal_family() {
   return batch::with_knobs(
       "diagonal",
       {{.name = "terms", .default_value = 4, .least = 1, .most = kernel::TermPairs::most},
-       {.name = "unroll"}},
+       {.name = "unroll"},
+       {.name = "probe"}},
       CommonOrder::always());
 }
 
