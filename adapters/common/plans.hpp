@@ -15,12 +15,12 @@ using Outputs = std::vector<void*>;
 using Inputs = std::vector<const void*>;
 
 // Makes one list of single arrays and of lists of them.
-template <class... Parts>
-Inputs inputs_from(const Parts&... parts) {
-  Inputs all;
+template <class List, class... Parts>
+List list_from(const Parts&... parts) {
+  List all;
   const auto add = [&](const auto& part) {
     if constexpr (std::ranges::range<decltype(part)>) {
-      for (const void* array : part) all.push_back(array);
+      for (const auto array : part) all.push_back(array);
     } else {
       all.push_back(part);
     }
@@ -28,6 +28,9 @@ Inputs inputs_from(const Parts&... parts) {
   (add(parts), ...);
   return all;
 }
+
+Inputs inputs_from(const auto&... parts) { return list_from<Inputs>(parts...); }
+Outputs outputs_from(const auto&... parts) { return list_from<Outputs>(parts...); }
 
 inline void apply(const Plan& plan, std::int64_t count, const Outputs& outputs,
                   const Inputs& inputs, void* stream) {

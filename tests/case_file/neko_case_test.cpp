@@ -10,8 +10,9 @@ std::string sample() { return read_file(SOURCE_DIR "/tests/case_file/sample.case
 
 std::string needs_in(const std::string& text) {
   Words needs;
-  for (const auto& [op, lx, basis, lxd, quadrature] : neko::kernels_of_case(text, {})) {
-    needs.push_back(fmt::format("{}/{}{}{}", op->name, lx, basis == Basis::gauss ? "g" : "",
+  for (const auto& [op, lx, basis, lxd, quadrature, is_affine] : neko::kernels_of_case(text, {})) {
+    needs.push_back(fmt::format("{}{}/{}{}{}", op->name, is_affine ? "_affine" : "", lx,
+                                basis == Basis::gauss ? "g" : "",
                                 lxd == 0 ? "" : fmt::format(">{}", lxd)));
   }
   return core::join(needs, " ") + " ";
@@ -30,7 +31,8 @@ TEST_CASE("A case file gives the operators, the multigrid levels and the dealias
       needs_in(sample()),
       Catch::Matchers::StartsWith(
           "ax_helm/8 ax_helm/4 ax_helm/2 ax_helm_vector/8 opgrad/8 cdtp/8 dudxyz/8 opgrad/12g "
-          "interpolate/8>12 interpolate_transposed/8>12 advect/8>12 gather_scatter/8 ") &&
+          "interpolate/8>12 interpolate_transposed/8>12 advect/8>12 advect_affine/8>12 "
+          "neko_fingerprint_of_samples/12 gather_scatter/8 ") &&
           CONTAINS("fdm/10 ") && CONTAINS("fdm/6 ") && CONTAINS("interpolate/4>8 "));
   CHECK_THAT(
       needs_with(

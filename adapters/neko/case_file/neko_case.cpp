@@ -77,6 +77,13 @@ class CaseReader {
     }
   }
 
+  // A case file does not say whether the elements are parallelepipeds.
+  void add_for_any_geometry(Operations operations, Kernel size, const std::string& cause = {}) {
+    add_each(operations, size, cause);
+    size.is_affine = true;
+    add_each(operations, size, cause);
+  }
+
   // Neko keeps integer and real constants apart, so one name may have both.
   [[nodiscard]] int number_or_constant(const CaseValue& value, int least) const {
     if (!value.is_name()) return value.whole_number(least);
@@ -148,8 +155,9 @@ class CaseReader {
     const Kernel sizes{.lx = lx_, .lxd = lxd};
     add_each({&kernels::interpolate, &kernels::interpolate_transposed}, sizes, cause);
     if (oifs || !case_["fluid"].exists()) return;
-    add_each({&kernels::advect}, sizes, cause);
-    if (!scalars().empty()) add_each({&kernels::advect_scalar}, sizes, cause);
+    add_for_any_geometry({&kernels::advect}, sizes, cause);
+    add({&kernels::fingerprint_of_samples, lxd}, cause);
+    if (!scalars().empty()) add_for_any_geometry({&kernels::advect_scalar}, sizes, cause);
   }
 
   // A case file does not say how many ranks will run it.
@@ -167,16 +175,22 @@ class CaseReader {
               &kernels::pack_max},
              size);
     if (is_compressible()) return;
-    add_each({&kernels::gather_scatter_vector, &kernels::curl, &kernels::acceleration,
-              &kernels::pressure_residual, &kernels::subtract_surface, &kernels::helmholtz_vector,
-              &kernels::velocity_residual},
+    add_each({&kernels::gather_scatter_vector, &kernels::fingerprint,
+              &kernels::fingerprint_of_samples, &kernels::subtract_surface},
              size);
+    add_for_any_geometry(
+        {&kernels::curl, &kernels::acceleration, &kernels::pressure_residual,
+         &kernels::velocity_residual, &kernels::helmholtz_one, &kernels::helmholtz_three},
+        size);
   }
 
   void add_solver(const CaseValue& solver) {
     const std::string preconditioner = preconditioner_of(solver);
     if (preconditioner == "jacobi" && solver["type"].keyword().ends_with("cg")) {
-      add({&kernels::ax_helm_mass, lx_});
+      add_each({&kernels::ax_helm_mass, &kernels::helmholtz_vector, &kernels::cg_start_three,
+                &kernels::cg_direction_three, &kernels::cg_first_update_three,
+                &kernels::cg_update_three},
+               {.lx = lx_});
       add_conjugate_gradients(lx_);
     }
     const bool is_hybrid = preconditioner.starts_with("hsmg");
@@ -202,7 +216,9 @@ class CaseReader {
     const int coarsest = levels.back();
     add({&kernels::dot3, coarsest}, solver.path());
     if (has_schwarz && !is_hybrid) add_gather_scatter(coarsest + 2, smoother);
-    if (module_serves) add_conjugate_gradients(coarsest);
+    if (!module_serves) return;
+    add({&kernels::laplacian, coarsest});
+    add_conjugate_gradients(coarsest);
   }
 
   void add_conjugate_gradients(int lx) {
@@ -225,7 +241,8 @@ class CaseReader {
              {.lx = fine, .lxd = fine + 2}, smoother);
     add({&kernels::multiply, fine});
     add({.op = &kernels::restrict_residual, .lx = coarse, .lxd = fine, .quadrature = Basis::gll});
-    add({.op = &kernels::prolong, .lx = fine, .lxd = coarse});
+    add(fine == lx_ ? Kernel{&kernels::finish_multigrid, coarse, Basis::gll, fine, Basis::gll}
+                    : Kernel{.op = &kernels::prolong, .lx = fine, .lxd = coarse});
   }
 
   // The penalty swaps gradients through one more layer. Before 1.0 it was no source term.

@@ -16,11 +16,14 @@ module semtune_neko_advection
   ! Like each of the module's types, it keeps the one that it replaces, for its data and for checks.
   type, extends(advection_t) :: fused_advection
     class(advection_t), allocatable :: nekos
+    integer :: number
   contains
     procedure :: compute => advect_velocity
     procedure :: compute_scalar => advect_scalar
     procedure :: free => free_advection
   end type
+
+  integer :: advections = 0
 
 contains
 
@@ -35,6 +38,8 @@ contains
       if (advection%Xh_GL%lx > advection%Xh_GLL%lx .and. advection%Xh_GL%lx <= most_points) allocate (fused)
     end select
     if (allocated(fused)) then
+      advections = advections + 1
+      fused%number = advections
       call move_alloc(advection, fused%nekos)
       call move_alloc(fused, advection)
     else
@@ -63,7 +68,7 @@ contains
     integer :: next
     next = nekos_own_and_ask_again
     do while (next == nekos_own_and_ask_again)
-      next = semtune_neko_advect(Xh%lx, gauss_points_of(this), [fx%x_d, fy%x_d, fz%x_d], &
+      next = semtune_neko_advect(this%number, Xh%lx, gauss_points_of(this), [fx%x_d, fy%x_d, fz%x_d], &
                                  [vx%x_d, vy%x_d, vz%x_d], c_null_ptr)
       if (next /= nothing) call this%nekos%compute(vx, vy, vz, fx, fy, fz, Xh, coef, n, dt)
     end do
@@ -79,7 +84,7 @@ contains
     integer :: next
     next = nekos_own_and_ask_again
     do while (next == nekos_own_and_ask_again)
-      next = semtune_neko_advect(Xh%lx, gauss_points_of(this), [fs%x_d, c_null_ptr, c_null_ptr], &
+      next = semtune_neko_advect(this%number, Xh%lx, gauss_points_of(this), [fs%x_d, c_null_ptr, c_null_ptr], &
                                  [vx%x_d, vy%x_d, vz%x_d], s%x_d)
       if (next /= nothing) call this%nekos%compute_scalar(vx, vy, vz, s, fs, Xh, coef, n, dt)
     end do

@@ -28,10 +28,26 @@ module semtune_neko_binding
     type(c_ptr) :: mult, h1, h2, mass, inverse_mass, g(6), metrics(9)
     real(c_double) :: volume
     integer(c_int) :: lx, elements
+    type(c_ptr) :: affine = c_null_ptr
+  end type
+
+  type, bind(c) :: c_uniform
+    real(c_double) :: h1 = 0, h2 = 0
+    integer(c_int) :: is_known = 0
+  end type
+
+  type, bind(c) :: c_constants
+    real(c_double) :: rho, mu, time_factor
+  end type
+
+  type, bind(c) :: c_changes
+    integer(c_int) :: geometry, rho, mu, time_factor
+    type(c_ptr) :: affine
   end type
 
   type, bind(c) :: c_solver
     type(c_space) :: space
+    type(c_uniform) :: uniform
     type(c_ptr) :: inverse_diagonal
     real(c_double) :: tolerance
     integer(c_int) :: most_iterations
@@ -41,6 +57,12 @@ module semtune_neko_binding
     type(c_ptr) :: x, f, conditions
     real(c_double) :: first_residual = 0, last_residual = 0
     integer(c_int) :: iterations = 0
+  end type
+
+  type, bind(c) :: c_stored_solutions
+    type(c_ptr) :: x, f, conditions, guess, solutions, results, solutions_on_device, results_on_device, factor
+    real(c_double) :: first_residual
+    integer(c_int) :: count, room
   end type
 
   type, bind(c) :: c_level
@@ -59,7 +81,7 @@ module semtune_neko_binding
   type, bind(c) :: c_pressure_terms
     type(c_ptr) :: p, velocity(3), extrapolated_velocity(3), force(3)
     type(c_ptr) :: symmetry_surface, velocity_surface
-    real(c_double) :: mu, rho, time_factor
+    type(c_constants) :: constants
   end type
 
   ! No logical is passed, since Intel's and NVIDIA's .true. has all its bits set, and is then no
@@ -79,9 +101,16 @@ module semtune_neko_binding
       character(kind=c_char), intent(in) :: part(*), reason(*)
     end subroutine
 
-    integer(c_int) function semtune_neko_advect(lx, fine, outputs, velocity, scalar) bind(c)
+    subroutine semtune_neko_watch(space, constants, changes) bind(c)
       import
-      integer(c_int), value :: lx
+      type(c_space), intent(in) :: space
+      type(c_constants), intent(in) :: constants
+      type(c_changes), intent(out) :: changes
+    end subroutine
+
+    integer(c_int) function semtune_neko_advect(number, lx, fine, outputs, velocity, scalar) bind(c)
+      import
+      integer(c_int), value :: number, lx
       type(c_space), intent(in) :: fine
       type(c_ptr), intent(in) :: outputs(3), velocity(3)
       type(c_ptr), value :: scalar
@@ -94,12 +123,42 @@ module semtune_neko_binding
       type(c_pressure_terms), intent(in) :: terms
     end function
 
-    integer(c_int) function semtune_neko_velocity_residual(space, residual, velocity, p, force) bind(c)
+    integer(c_int) function semtune_neko_velocity_residual(space, uniform, residual, velocity, p, force) bind(c)
       import
       type(c_space), intent(in) :: space
+      type(c_uniform), intent(in) :: uniform
       type(c_ptr), intent(in) :: residual(3), velocity(3), force(3)
       type(c_ptr), value :: p
     end function
+
+    integer(c_int) function semtune_neko_helmholtz(space, uniform, w, u) bind(c)
+      import
+      type(c_space), intent(in) :: space
+      type(c_uniform), intent(in) :: uniform
+      type(c_ptr), value :: w, u
+    end function
+
+    subroutine semtune_neko_weigh_solutions(space, count, projections) bind(c)
+      import
+      type(c_space), intent(in) :: space
+      integer(c_int), value :: count
+      type(c_stored_solutions), intent(inout) :: projections(*)
+    end subroutine
+
+    integer(c_int) function semtune_neko_project(space, count, projections) bind(c)
+      import
+      type(c_space), intent(in) :: space
+      integer(c_int), value :: count
+      type(c_stored_solutions), intent(in) :: projections(*)
+    end function
+
+    subroutine semtune_neko_add_solutions(space, uniform, count, projections) bind(c)
+      import
+      type(c_space), intent(in) :: space
+      type(c_uniform), intent(in) :: uniform
+      integer(c_int), value :: count
+      type(c_stored_solutions), intent(inout) :: projections(*)
+    end subroutine
 
     integer(c_int) function semtune_neko_solve(solver, count, systems) bind(c)
       import

@@ -13,20 +13,18 @@ module semtune_neko_cg
   use gather_scatter, only: gs_t
   use krylov, only: ksp_t, ksp_monitor_t
   use num_types, only: rp
-  use precon, only: pc_t
   use semtune_neko_binding
+  use semtune_neko_operators
   use semtune_neko_services
+  use semtune_neko_solvers
   implicit none
   private
   public :: replace_cg, is_plain_cg, solver_of
 
-  type, extends(ksp_t) :: fused_cg
-    class(ksp_t), allocatable :: nekos
+  type, extends(outer_solver) :: fused_cg
   contains
-    procedure :: init => init_cg
     procedure :: solve => solve_one
     procedure :: solve_coupled => solve_three
-    procedure :: free => free_cg
   end type
 
 contains
@@ -34,9 +32,8 @@ contains
   logical function is_plain_cg(solver)
     class(ksp_t), intent(in) :: solver
     type(cg_device_t) :: cg
-    type(device_jacobi_t) :: jacobi
     is_plain_cg = same_type_as(solver, cg) .and. .not. solver%monitor
-    if (is_plain_cg) is_plain_cg = same_type_as(solver%M, jacobi)
+    if (is_plain_cg) is_plain_cg = is_plain_jacobi(solver%M)
   end function
 
   subroutine replace_cg(solver, part)
@@ -45,27 +42,11 @@ contains
     type(fused_cg), allocatable :: fused
     if (is_plain_cg(solver)) then
       allocate (fused)
-      call fused%ksp_init(solver%max_iter, solver%rel_tol, solver%abs_tol, solver%M)
-      call move_alloc(solver, fused%nekos)
+      call fused%take_in(solver)
       call move_alloc(fused, solver)
     else
       call keep(part, 'it is not cg with jacobi, or has a monitor')
     end if
-  end subroutine
-
-  subroutine init_cg(this, n, max_iter, M, rel_tol, abs_tol, monitor)
-    class(fused_cg), target, intent(inout) :: this
-    integer, intent(in) :: n, max_iter
-    class(pc_t), optional, intent(in), target :: M
-    real(rp), optional, intent(in) :: rel_tol, abs_tol
-    logical, optional, intent(in) :: monitor
-    call this%nekos%init(n, max_iter, M, rel_tol, abs_tol, monitor)
-    call this%ksp_init(max_iter, rel_tol, abs_tol, this%nekos%M, monitor)
-  end subroutine
-
-  subroutine free_cg(this)
-    class(fused_cg), intent(inout) :: this
-    call this%nekos%free()
   end subroutine
 
   ! The inverse diagonal is null unless the operator and the preconditioner are the plain ones.
@@ -76,23 +57,20 @@ contains
     type(gs_t), pointer, intent(in) :: gs
     integer, optional, intent(in) :: niter
     type(ax_helm_device_t) :: plain
-    solver = c_solver(space_of(coef, gs), c_null_ptr, ksp%abs_tol, ksp%max_iter)
+    solver = c_solver(space_of(coef, gs), c_uniform(), c_null_ptr, ksp%abs_tol, ksp%max_iter)
     if (present(niter)) solver%most_iterations = niter
     select type (jacobi => ksp%M)
-    type is (device_jacobi_t)
-      if (same_type_as(Ax, plain) .and. .not. ksp%monitor) solver%inverse_diagonal = jacobi%d_d
+    class is (device_jacobi_t)
+      if (same_type_as(Ax, plain) .and. is_plain_jacobi(jacobi) .and. .not. ksp%monitor) &
+        solver%inverse_diagonal = jacobi%d_d
     end select
   end function
 
-  ! A user file may change the solver's settings at any time, so Neko's own gets them here.
   integer function try_to_solve(this, solver, systems) result(next)
     class(fused_cg), intent(inout) :: this
     type(c_solver), intent(in) :: solver
     type(c_system), intent(inout) :: systems(:)
-    this%nekos%M => this%M
-    this%nekos%abs_tol = this%abs_tol
-    this%nekos%max_iter = this%max_iter
-    this%nekos%monitor = this%monitor
+    call this%pass_settings_on()
     if (c_associated(solver%inverse_diagonal)) then
       next = semtune_neko_solve(solver, size(systems), systems)
     else
@@ -133,7 +111,7 @@ contains
       next = nekos_own_and_ask_again
       do while (next == nekos_own_and_ask_again)
         next = try_to_solve(this, solver_of(this, Ax, coef, gs_h, niter), systems)
-        if (next /= nothing) ksp_results = this%nekos%solve(Ax, x, f, n, coef, blst, gs_h, niter)
+        if (next /= nothing) ksp_results = this%inner%solve(Ax, x, f, n, coef, blst, gs_h, niter)
       end do
       if (next == nothing) ksp_results = outcome_of(this, systems(1))
     end subroutine
@@ -157,14 +135,18 @@ contains
       type(bc_list_t), target, intent(inout) :: blstx, blsty, blstz
       type(gs_t), target, intent(inout) :: gs_h
       type(c_system) :: systems(3)
+      type(c_solver) :: solver
       integer :: next
       systems(1) = c_system(x%x_d, device_get_ptr(fx), address_of(blstx))
       systems(2) = c_system(y%x_d, device_get_ptr(fy), address_of(blsty))
       systems(3) = c_system(z%x_d, device_get_ptr(fz), address_of(blstz))
+      solver = solver_of(this, Ax, coef, gs_h, niter)
+      solver%uniform = of_velocity%uniform
+      solver%space%affine = of_velocity%affine
       next = nekos_own_and_ask_again
       do while (next == nekos_own_and_ask_again)
-        next = try_to_solve(this, solver_of(this, Ax, coef, gs_h, niter), systems)
-        if (next /= nothing) ksp_results = this%nekos%solve_coupled(Ax, x, y, z, fx, fy, fz, n, coef, blstx, &
+        next = try_to_solve(this, solver, systems)
+        if (next /= nothing) ksp_results = this%inner%solve_coupled(Ax, x, y, z, fx, fy, fz, n, coef, blstx, &
                                                                     blsty, blstz, gs_h, niter)
       end do
       if (next == nothing) ksp_results = outcome_of(this, systems)

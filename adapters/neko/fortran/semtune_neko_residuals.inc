@@ -18,6 +18,8 @@ module semtune_neko_residuals
   use scalar_residual, only: scalar_residual_t
   use space, only: space_t
   use semtune_neko_binding
+  use semtune_neko_operators
+  use semtune_neko_projection, only: for_pressure, for_velocity
   use semtune_neko_properties
   use semtune_neko_services
   implicit none
@@ -44,6 +46,9 @@ module semtune_neko_residuals
   ! A residual is not passed its own object, so Neko's are kept here.
   class(pnpn_prs_res_t), allocatable :: nekos_for_pressure
   class(scalar_residual_t), allocatable :: nekos_for_scalars
+
+  ! The pressure's residual finds this out, and it holds once the velocity's has run.
+  type(known_operator) :: coming
 
 contains
 
@@ -84,6 +89,16 @@ contains
     end if
   end function
 
+  subroutine watch(coef, constants)
+    type(coef_t), intent(in) :: coef
+    type(c_constants), intent(in) :: constants
+    type(c_changes) :: changes
+    call semtune_neko_watch(space_of(coef, coef%gs_h), constants, changes)
+    of_pressure = known_operator(c_uniform(), changes%affine, changes%geometry + changes%rho > 0, .false.)
+    coming = known_operator(c_uniform(), changes%affine, changes%geometry + changes%rho + changes%mu > 0, &
+                            changes%time_factor > 0)
+  end subroutine
+
   subroutine pressure_residual(p, p_res, u, v, w, u_e, v_e, w_e, f_x, f_y, f_z, c_Xh, gs_Xh, &
                                bc_prs_surface, bc_sym_surface, Ax, bd, dt, mu, rho, event)
     type(field_t), intent(inout) :: p, p_res, u, v, w
@@ -94,8 +109,12 @@ contains
     class(ax_t), intent(inout) :: Ax
     real(rp), intent(in) :: bd, dt
     type(c_ptr), intent(inout) :: event
+    type(c_constants) :: constants
     integer :: next
     call show_again()
+    constants = c_constants(rho%x(1, 1, 1, 1), mu%x(1, 1, 1, 1), bd/dt)
+    call watch(c_Xh, constants)
+    call for_pressure%listen()
     next = nekos_own_and_ask_again
     do while (next == nekos_own_and_ask_again)
       next = nekos_own
@@ -112,10 +131,11 @@ contains
       ! The solve that follows takes its operator from these.
       call device_cfill(c_Xh%h1_d, 1/rho%x(1, 1, 1, 1), p%dof%size())
       c_Xh%ifh2 = .false.
+      of_pressure%uniform = c_uniform(1/rho%x(1, 1, 1, 1), 0, 1)
       terms = c_pressure_terms(p%x_d, [u%x_d, v%x_d, w%x_d], [u_e%x_d, v_e%x_d, w_e%x_d], &
                                [f_x%x_d, f_y%x_d, f_z%x_d], address_of(symmetry_surface), &
-                               address_of(velocity_surface), mu%x(1, 1, 1, 1), rho%x(1, 1, 1, 1), bd/dt)
-      next = semtune_neko_pressure_residual(space_of(c_Xh, gs), p_res%x_d, terms)
+                               address_of(velocity_surface), constants)
+      next = semtune_neko_pressure_residual(space_of(c_Xh, gs, of_pressure%affine), p_res%x_d, terms)
     end subroutine
   end subroutine
 
@@ -135,11 +155,16 @@ contains
     call device_cfill(c_Xh%h1_d, mu%x(1, 1, 1, 1), n)
     call device_cfill(c_Xh%h2_d, rho%x(1, 1, 1, 1)*(bd/dt), n)
     c_Xh%ifh2 = .true.
+    of_velocity = coming
+    coming = known_operator()
+    call for_velocity%listen()
     next = nekos_own_and_ask_again
     do while (next == nekos_own_and_ask_again)
       if (same_type_as(Ax, helmholtz)) then
-        next = semtune_neko_velocity_residual(space_of(c_Xh, c_Xh%gs_h), [u_res%x_d, v_res%x_d, w_res%x_d], &
-                                              [u%x_d, v%x_d, w%x_d], p%x_d, [f_x%x_d, f_y%x_d, f_z%x_d])
+        of_velocity%uniform = c_uniform(mu%x(1, 1, 1, 1), rho%x(1, 1, 1, 1)*(bd/dt), 1)
+        next = semtune_neko_velocity_residual(space_of(c_Xh, c_Xh%gs_h, of_velocity%affine), of_velocity%uniform, &
+                                              [u_res%x_d, v_res%x_d, w_res%x_d], [u%x_d, v%x_d, w%x_d], p%x_d, &
+                                              [f_x%x_d, f_y%x_d, f_z%x_d])
       else
         call keep("the velocity's residual", 'its operator is not the plain Helmholtz operator')
         next = nekos_own

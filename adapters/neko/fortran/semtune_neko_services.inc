@@ -66,14 +66,16 @@ contains
     call neko_error('semtune has been given a gather-scatter whose tables are not on the device')
   end function
 
-  type(c_space) function space_of(c, gs) result(space)
+  type(c_space) function space_of(c, gs, affine) result(space)
     type(coef_t), intent(in) :: c
     type(gs_t), pointer, intent(in) :: gs
+    type(c_ptr), optional, intent(in) :: affine
     space = c_space(tables_of(gs), c%mult_d, c%h1_d, c_null_ptr, c%B_d, c%Binv_d, &
                     [c%G11_d, c%G22_d, c%G33_d, c%G12_d, c%G13_d, c%G23_d], &
                     [c%drdx_d, c%dsdx_d, c%dtdx_d, c%drdy_d, c%dsdy_d, c%dtdy_d, &
                      c%drdz_d, c%dsdz_d, c%dtdz_d], c%volume, c%Xh%lx, c%msh%nelv)
     if (c%ifh2) space%h2 = c%h2_d
+    if (present(affine)) space%affine = affine
   end function
 
   type(c_ptr) function address_of_conditions(conditions) result(address)

@@ -87,43 +87,77 @@ const Operation dot3{.name = "dot3", .is_vector = true};
 const Operation dot_many{.name = "dot_many", .is_vector = true};
 const Operation axpy_many{.name = "axpy_many", .is_vector = true};
 
-const Operation advect{"advect"};
-const Operation advect_scalar{"advect_scalar"};
+const Operation advect{.name = "advect", .own = {.geometry = "M"}};
+const Operation advect_scalar{.name = "advect_scalar", .own = {.geometry = "M"}};
+
+const Operation fingerprint = own_vector("neko_fingerprint", {
+    .files = "fingerprint.h", .sums = "print", .per_point = "mass"});
+const Operation fingerprint_of_samples{.name = "neko_fingerprint_of_samples", .is_vector = true,
+    .takes_samples = true, .own = {
+    .files = "fingerprint.h", .flags = SEMTUNE_VECTOR, .sums = "print", .per_point = "a# b# c#"}};
 
 const Operation curl{.name = "neko_curl", .own = {
     .files = "metrics.h curl.h", .outputs = "cx cy cz", .fields = "u v w",
-    .per_point = "M inverse_mass"}};
+    .per_point = "inverse_mass", .geometry = "M"}};
 const Operation acceleration{.name = "neko_acceleration", .own = {
     .files = "metrics.h acceleration.h", .outputs = "ax ay az", .fields = "cx cy cz",
-    .per_point = "M inverse_mass fx fy fz", .host_scalars = "mu inverse_rho"}};
+    .per_point = "inverse_mass fx fy fz", .host_scalars = "mu inverse_rho", .geometry = "M"}};
 const Operation pressure_residual{.name = "neko_pressure_residual", .own = {
-    .files = "pressure_residual.h", .outputs = "residual", .terms = Terms::flux, .fields = "p",
-    .per_point = "ax ay az M G", .host_scalars = "inverse_rho"}};
+    .files = "metrics.h pressure_residual.h", .outputs = "residual", .terms = Terms::flux,
+    .fields = "p", .per_point = "ax ay az", .host_scalars = "inverse_rho", .geometry = "M G"}};
 const Operation subtract_surface = own_vector("neko_subtract_surface", {
     .files = "subtract_surface.h", .outputs = "residual", .terms = Terms::in_place,
     .per_point = "x y z", .host_scalars = "factor"});
+const Operation velocity_residual{.name = "neko_velocity_residual", .own = {
+    .files = "metrics.h velocity_residual.h", .outputs = "rx ry rz",
+    .terms = Terms::flux_and_direct, .fields = "u v w p", .per_point = "fx fy fz",
+    .host_scalars = "h1 h2", .geometry = "M G B"}};
+
+const Operation helmholtz_one{.name = "neko_helmholtz_one", .own = {
+    .files = "metrics.h energy.h helmholtz_one.h", .outputs = "au", .terms = Terms::flux_and_direct,
+    .sums = "uau", .fields = "u", .host_scalars = "h1 h2", .geometry = "G B"}};
+const Operation helmholtz_three{.name = "neko_helmholtz_three", .own = {
+    .files = "metrics.h energy.h helmholtz_three.h", .outputs = "au av aw",
+    .terms = Terms::flux_and_direct, .sums = "uau vav waw", .fields = "u v w",
+    .host_scalars = "h1 h2", .geometry = "G B"}};
+const Operation laplacian{.name = "neko_laplacian", .own = {
+    .files = "metrics.h energy.h laplacian.h", .outputs = "au", .terms = Terms::flux, .sums = "uau",
+    .fields = "u", .per_point = "h1 G"}};
 const Operation helmholtz_vector{.name = "neko_helmholtz_vector", .own = {
     .files = "helmholtz_vector.h", .flags = SEMTUNE_INDEPENDENT, .outputs = "au av aw",
     .terms = Terms::flux_and_direct, .fields = "u v w", .per_point = "h1 G h2 B"}};
-const Operation velocity_residual{.name = "neko_velocity_residual", .own = {
-    .files = "metrics.h velocity_residual.h", .outputs = "rx ry rz", .fields = "p",
-    .per_point = "M fx fy fz au av aw"}};
-
 const Operation ax_helm_mass{"ax_helm_mass"};
+
 const Operation cg_start = own_vector("neko_cg_start", {
-    .files = "cg_start.h", .outputs = "p", .sums = "rr rz", .per_point = "f inverse_diagonal mult"});
+    .files = "cg.h cg_start.h", .outputs = "p", .sums = "rr rz",
+    .per_point = "f inverse_diagonal mult"});
 const Operation cg_direction = own_vector("neko_cg_direction", {
-    .files = "cg_direction.h", .outputs = "p", .terms = Terms::in_place,
+    .files = "cg.h cg_direction.h", .outputs = "p", .terms = Terms::in_place,
     .per_point = "r inverse_diagonal", .results = "rz rz_before",
     .ranged = "rz", .least = 0.125, .most = 0.25});
-const Operation cg_first_update = own_vector("neko_cg_first_update", {
-    .files = "cg_first_update.h", .outputs = "x r", .sums = "rr rz",
-    .per_point = "f p w inverse_diagonal mult", .results = "rz_before pw"});
 // With this range the test data is never done, which would hide the arithmetic.
+const Operation cg_first_update = own_vector("neko_cg_first_update", {
+    .files = "cg.h cg_first_update.h", .outputs = "x r", .sums = "rr rz",
+    .per_point = "f p w inverse_diagonal mult", .results = "rz_before pw rr_before",
+    .host_scalars = "small_enough", .ranged = "small_enough", .least = 0.125, .most = 0.25});
 const Operation cg_update = own_vector("neko_cg_update", {
-    .files = "cg_update.h", .outputs = "x r", .terms = Terms::in_place, .sums = "rr rz",
+    .files = "cg.h cg_update.h", .outputs = "x r", .terms = Terms::in_place, .sums = "rr rz",
     .per_point = "p w inverse_diagonal mult", .results = "rz_before pw rr_before",
     .host_scalars = "small_enough", .ranged = "small_enough", .least = 0.125, .most = 0.25});
+
+const Operation cg_start_three = own_vector("neko_cg_start_three", {
+    .files = "cg.h cg_start_three.h", .outputs = "p#", .sums = "rr# rz#",
+    .per_point = "f# inverse_diagonal mult"});
+const Operation cg_direction_three = own_vector("neko_cg_direction_three", {
+    .files = "cg.h cg_direction_three.h", .outputs = "p#", .terms = Terms::in_place,
+    .per_point = "r# inverse_diagonal", .results = "rz# rz_before#",
+    .ranged = "rz#", .least = 0.125, .most = 0.25});
+const Operation cg_first_update_three = own_vector("neko_cg_first_update_three", {
+    .files = "cg.h cg_first_update_three.h", .outputs = "x# r#", .sums = "rr# rz#",
+    .per_point = "f# p# w# inverse_diagonal mult", .results = "rz_before# pw#"});
+const Operation cg_update_three = own_vector("neko_cg_update_three", {
+    .files = "cg.h cg_update_three.h", .outputs = "x# r#", .terms = Terms::in_place,
+    .sums = "rr# rz#", .per_point = "p# w# inverse_diagonal mult", .results = "rz_before# pw#"});
 
 const Operation extend{.name = "interpolate", .set_matrices = set_extension<true>};
 const Operation overlap{.name = "neko_overlap", .own = {
@@ -143,6 +177,9 @@ const Operation restrict_residual{.name = "neko_restrict", .own = {
 const Operation prolong{.name = "neko_prolong", .own = {
     .files = "prolong.h", .outputs = "fine", .terms = added, .per_point = "coarse"},
     .set_matrices = set_transposed_prolongation};
+const Operation finish_multigrid{.name = "neko_finish_multigrid", .own = {
+    .files = "finish_multigrid.h", .outputs = "z", .terms = Terms::at_points | Terms::in_place,
+    .fields = "correction", .per_point = "weight mult", .ranged = "weight", .least = 0.25, .most = 0.5}};
 
 }  // namespace kernels
 // clang-format on

@@ -10,6 +10,9 @@ namespace semtune::neko {
 constexpr int min_lx = 2;
 constexpr int max_lx = 24;
 
+// A parallelepiped has a constant for each of the arrays M, G and B.
+constexpr int affine_constants = 16;
+
 struct Operation;
 
 // Names an operation at one size.
@@ -19,12 +22,14 @@ struct Kernel {
   Basis basis = Basis::gll;
   int lxd = 0;
   Basis quadrature = Basis::gauss;
+  bool is_affine = false;  // constants for each element take the place of the geometry's arrays
 
   auto operator<=>(const Kernel&) const = default;
 };
 
 // Declares an operator whose source is in source/. Lists have spaces between their names, and M
-// and G stand for the arrays of docs/operators.md.
+// and G stand for the arrays of docs/operators.md. A name with # stands for one for each of three
+// systems.
 struct Declaration {
   std::string_view files;
   int flags = 0;
@@ -35,6 +40,7 @@ struct Declaration {
   std::string_view per_point;
   std::string_view results;
   std::string_view host_scalars;
+  std::string_view geometry;  // some of M, G and B, which come last
   // One input may be verified and timed in a range of its own.
   std::string_view ranged;
   double least = 0;
@@ -45,6 +51,7 @@ struct Declaration {
 struct Operation {
   std::string_view name;  // of semtune's operator
   bool is_vector = false;
+  bool takes_samples = false;  // a vector kernel that reads one point of each element
   // A pin that names no operator concerns only Neko's element entries, since a family that suits
   // those may not run the others.
   bool is_element_entry = false;
@@ -69,15 +76,19 @@ extern const Operation interpolate, interpolate_transposed;
 // These serve the entries of the Schwarz smoother. The last two have lxd = lx + 2.
 extern const Operation fdm, face_from_inside, face_from_other, face_to_inside, add_layer,
     strip_layer;
-// These serve the inner products. The last two also serve the projection, with device MPI.
+// These serve the inner products and the projection.
 extern const Operation dot3, dot_many, axpy_many;
 
 // The rest serve the module.
 extern const Operation advect, advect_scalar;
-extern const Operation curl, acceleration, pressure_residual, subtract_surface, helmholtz_vector,
-    velocity_residual;
-extern const Operation ax_helm_mass, cg_start, cg_direction, cg_first_update, cg_update;
-extern const Operation extend, overlap, fold_own, fold_faces, multiply, restrict_residual, prolong;
+extern const Operation fingerprint, fingerprint_of_samples;
+extern const Operation curl, acceleration, pressure_residual, subtract_surface, velocity_residual;
+// The first three also give their energies, and the first two have constant coefficients.
+extern const Operation helmholtz_one, helmholtz_three, laplacian, helmholtz_vector, ax_helm_mass;
+extern const Operation cg_start, cg_direction, cg_first_update, cg_update;
+extern const Operation cg_start_three, cg_direction_three, cg_first_update_three, cg_update_three;
+extern const Operation extend, overlap, fold_own, fold_faces, multiply, restrict_residual, prolong,
+    finish_multigrid;
 
 }  // namespace kernels
 

@@ -26,6 +26,7 @@ std::vector<std::string> names_in(std::string_view list) {
   for (std::string name : parts_of(list, ' ')) {
     if (name == "G") name = "g11 g22 g33 g12 g13 g23";
     if (name == "M") name = "drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz";
+    if (name.ends_with('#')) name = fmt::format("{0}1 {0}2 {0}3", name.substr(0, name.size() - 1));
     all += name + ' ';
   }
   return parts_of(all, ' ');
@@ -43,16 +44,26 @@ std::string source_of(const Kernel& kernel) {
   return source;
 }
 
+std::string name_of(const Kernel& kernel) {
+  return std::string(kernel.op->name) + (kernel.is_affine ? "_affine" : "");
+}
+
+int points_of_element(const Kernel& kernel) { return kernel.lx * kernel.lx * kernel.lx; }
+
 Operator declared(const Kernel& kernel) {
   const Declaration& own = kernel.op->own;
-  Operator op(std::string(kernel.op->name), source_of(kernel), own.flags);
+  Operator op(name_of(kernel), source_of(kernel), own.flags);
   for (const std::string& name : names_in(own.outputs)) op.output(name, own.terms);
   for (const std::string& name : names_in(own.sums)) op.output(name, Terms::sum);
   for (const std::string& name : names_in(own.fields)) op.field(name);
-  for (const std::string& name : names_in(own.per_point)) op.per_point(name);
+  Storage storage;
+  if (kernel.op->takes_samples) storage.strides(points_of_element(kernel), 1);
+  for (const std::string& name : names_in(own.per_point)) op.per_point(name, storage);
   for (const std::string& name : names_in(own.results)) op.result(name);
   for (const std::string& name : names_in(own.host_scalars)) op.host_scalar(name);
-  if (!own.ranged.empty()) op.range(std::string(own.ranged), own.least, own.most);
+  if (kernel.is_affine) op.per_element("constants", affine_constants);
+  for (const std::string& name : names_in(kernel.is_affine ? "" : own.geometry)) op.per_point(name);
+  for (const std::string& name : names_in(own.ranged)) op.range(name, own.least, own.most);
   return op;
 }
 
@@ -74,7 +85,7 @@ bool has_pin_for_any_operator(const std::string& pins) {
 }
 
 int count_per_element(const Kernel& kernel) {
-  return kernel.op->is_vector ? kernel.lx * kernel.lx * kernel.lx : 1;
+  return kernel.op->is_vector && !kernel.op->takes_samples ? points_of_element(kernel) : 1;
 }
 
 Request request_for(const Kernel& kernel, Options options) {
@@ -83,7 +94,7 @@ Request request_for(const Kernel& kernel, Options options) {
   if (const std::string pins = options.value("strategy"); !op.is_element_entry && pins != "none")
     options.strategy(pins_that_name_an_operator(pins));
   if (op.own.files.empty()) {
-    options.op(std::string(op.name));
+    options.op(name_of(kernel));
   } else {
     options.op(declared(kernel));
   }

@@ -14,7 +14,7 @@ struct Sums {
 };
 
 // Lays out the scalars on the device. An iteration reads the sums of the two before it.
-struct Scalars {
+struct SolverNumbers {
   static constexpr int rows = iterations_between_waits + 2;
 
   std::array<double, most_systems> pw;
@@ -23,8 +23,6 @@ struct Scalars {
   auto& after(int iteration) { return history[iteration % rows]; }
 };
 
-static_assert(sizeof(Scalars) <= Step::scalar_bytes);
-
 // Holds the vectors of a system that has not converged yet.
 struct Unsolved {
   int number;
@@ -32,16 +30,33 @@ struct Unsolved {
   void *r, *p, *w;
 };
 
-// Holds the state of one call of `solve`.
+// Lists the systems that one kernel takes.
+using Batch = std::span<const Unsolved>;
+
+template <class AddressOf>
+Outputs each(Batch batch, const AddressOf& address_of) {
+  Outputs all;
+  for (const Unsolved& one : batch) all.push_back(std::invoke(address_of, one));
+  return all;
+}
+
+Inputs right_sides(Batch batch) {
+  Inputs all;
+  for (const Unsolved& one : batch) all.push_back(one.system->f);
+  return all;
+}
+
+// Holds the state of one solve.
 class Iteration {
  public:
   Iteration(Step& step, const Solver& solver, std::span<System> systems)
       : step_(step),
         solver_(solver),
         space_(solver.space),
-        small_enough_(solver.tolerance * solver.tolerance * space_.volume),
-        on_device_(static_cast<Scalars*>(step.scalars_on_device())),
-        on_host_(static_cast<Scalars*>(step.scalars_on_host())) {
+        next_to_zero_(std::pow(epsilon(step.precision()), 2) * space_.volume),
+        small_enough_(std::max(solver.tolerance * solver.tolerance * space_.volume, next_to_zero_)),
+        on_device_(&step.state<Scalars<SolverNumbers>>().on_device()),
+        on_host_(&step.state<Scalars<SolverNumbers>>().on_host()) {
     const auto array = [&](int number) { return step.work_array(number, points_of(space_)); };
     for (int n = 0; n < std::ssize(systems); ++n)
       unsolved_.push_back({n, &systems[n], array(3 * n), array(3 * n + 1), array(3 * n + 2)});
@@ -50,18 +65,22 @@ class Iteration {
   [[nodiscard]] bool is_done() const { return unsolved_.empty(); }
 
   void start() {
-    for (const Unsolved& one : unsolved_) {
-      Sums& sums = on_device_->after(0)[one.number];
-      step_.apply(kernels::cg_start, space_, {one.p, &sums.rr, &sums.rz},
-                  {one.system->f, solver_.inverse_diagonal, space_.mult});
+    for (const Batch batch : batches()) {
+      step_.apply(batch.size() == 1 ? kernels::cg_start : kernels::cg_start_three, space_,
+                  outputs_from(each(batch, &Unsolved::p), sums_after(0, batch)),
+                  inputs_from(right_sides(batch), solver_.inverse_diagonal, space_.mult));
     }
     sum_over_ranks(on_device_->after(0), on_host_->after(0));
+  }
+
+  // Waits for the first residuals, and drops the systems that have nothing to solve for.
+  void look_at_start() {
     bring_scalars_to_host();
     std::erase_if(unsolved_, [&](const Unsolved& one) {
       System& system = *one.system;
       system.first_residual = system.last_residual = norm_of(on_host_->after(0)[one.number]);
       // Unless the residual is next to zero, Neko takes one iteration whatever the tolerance.
-      const bool is_zero = system.first_residual < epsilon(step_.precision());
+      const bool is_zero = on_host_->after(0)[one.number].rr < next_to_zero_;
       system.iterations = is_zero ? 0 : solver_.most_iterations + 1;
       if (is_zero || solver_.most_iterations < 1) step_.clear(space_, system.x);
       return is_zero;
@@ -71,17 +90,16 @@ class Iteration {
   // Iterations count from 1. Each adds over the ranks twice, for all its systems together.
   void take(int iteration) {
     if (iteration > 1) turn_directions(iteration);
-    apply_operator();
-    Outputs products;
-    for (const Unsolved& one : unsolved_) products.push_back(one.w);
-    step_.join(space_, products);
+    const bool has_energies = apply_operator();
+    step_.join(space_, each(unsolved_, &Unsolved::w));
     for (const Unsolved& one : unsolved_) {
       step_.mask(one.system->conditions, one.w);
-      step_.apply(kernels::dot3, space_, {&on_device_->pw[one.number]},
-                  {one.w, space_.mult, one.p});
+      if (!has_energies)
+        step_.apply(kernels::dot3, space_, {&on_device_->pw[one.number]},
+                    {one.w, space_.mult, one.p});
     }
     sum_over_ranks(on_device_->pw, on_host_->pw);
-    for (const Unsolved& one : unsolved_) update(one, iteration);
+    for (const Batch batch : batches()) update(batch, iteration);
     sum_over_ranks(on_device_->after(iteration), on_host_->after(iteration));
   }
 
@@ -106,49 +124,78 @@ class Iteration {
     return std::sqrt(sums.rr / space_.volume);
   }
 
+  // One kernel takes all three systems while all are unsolved, and else each has its own.
+  [[nodiscard]] std::vector<Batch> batches() const {
+    if (unsolved_.size() == most_systems) return {unsolved_};
+    std::vector<Batch> alone;
+    alone.reserve(unsolved_.size());
+    for (const Unsolved& one : unsolved_) alone.emplace_back(&one, 1);
+    return alone;
+  }
+
+  [[nodiscard]] Outputs sum_after(int iteration, Batch batch, double Sums::* sum) const {
+    return each(batch, [&](const Unsolved& one) {
+      return &(on_device_->after(iteration)[one.number].*sum);
+    });
+  }
+  [[nodiscard]] Outputs sums_after(int iteration, Batch batch) const {
+    return outputs_from(sum_after(iteration, batch, &Sums::rr),
+                        sum_after(iteration, batch, &Sums::rz));
+  }
+
   void turn_directions(int iteration) {
-    for (const Unsolved& one : unsolved_) {
-      step_.apply(
-          kernels::cg_direction, space_, {one.p},
-          {one.r, solver_.inverse_diagonal, &on_device_->after(iteration - 1)[one.number].rz,
-           &on_device_->after(iteration - 2)[one.number].rz});
+    for (const Batch batch : batches()) {
+      step_.apply(batch.size() == 1 ? kernels::cg_direction : kernels::cg_direction_three, space_,
+                  each(batch, &Unsolved::p),
+                  inputs_from(each(batch, &Unsolved::r), solver_.inverse_diagonal,
+                              sum_after(iteration - 1, batch, &Sums::rz),
+                              sum_after(iteration - 2, batch, &Sums::rz)));
     }
   }
 
-  void apply_operator() {
+  // Returns whether it has also found the products of the directions and their results.
+  bool apply_operator() {
     const bool has_mass = space_.h2 != nullptr;
-    const Inputs coefficients = has_mass ? inputs_from(space_.h1, space_.g, space_.h2, space_.mass)
-                                         : inputs_from(space_.h1, space_.g);
-    const std::vector<Unsolved>& all = unsolved_;
-    if (all.size() == most_systems) {
-      step_.apply(has_mass ? kernels::helmholtz_vector : kernels::ax_helm_vector, space_,
-                  {all[0].w, all[1].w, all[2].w},
-                  inputs_from(all[0].p, all[1].p, all[2].p, coefficients));
-      return;
+    for (const Batch batch : batches()) {
+      const Outputs w = each(batch, &Unsolved::w);
+      const Inputs p = inputs_from(each(batch, &Unsolved::p));
+      double* const energies = &on_device_->pw[batch.front().number];
+      if (solver_.uniform.is_known != 0) {
+        step_.apply_helmholtz(space_, solver_.uniform, w, p, energies);
+      } else if (has_mass) {
+        step_.apply(batch.size() == 1 ? kernels::ax_helm_mass : kernels::helmholtz_vector, space_,
+                    w, inputs_from(p, space_.h1, space_.g, space_.h2, space_.mass));
+      } else {
+        for (std::size_t n = 0; n < batch.size(); ++n)
+          step_.apply(kernels::laplacian, space_, {w[n], energies + n},
+                      inputs_from(p[n], space_.h1, space_.g));
+      }
     }
-    for (const Unsolved& one : all)
-      step_.apply(has_mass ? kernels::ax_helm_mass : kernels::ax_helm, space_, {one.w},
-                  inputs_from(one.p, coefficients));
+    return solver_.uniform.is_known != 0 || !has_mass;
   }
 
-  void update(const Unsolved& one, int iteration) {
-    const Sums& before = on_device_->after(iteration - 1)[one.number];
-    Sums& sums = on_device_->after(iteration)[one.number];
-    const Outputs outputs{one.system->x, one.r, &sums.rr, &sums.rz};
-    const Inputs inputs{one.p,       one.w,      solver_.inverse_diagonal,
-                        space_.mult, &before.rz, &on_device_->pw[one.number]};
-    if (iteration == 1) {
-      step_.apply(kernels::cg_first_update, space_, outputs, inputs_from(one.system->f, inputs));
+  void update(Batch batch, int iteration) {
+    const bool is_first = iteration == 1;
+    const Outputs outputs =
+        outputs_from(each(batch, [](const Unsolved& one) { return one.system->x; }),
+                     each(batch, &Unsolved::r), sums_after(iteration, batch));
+    const Inputs inputs =
+        inputs_from(is_first ? right_sides(batch) : Inputs(), each(batch, &Unsolved::p),
+                    each(batch, &Unsolved::w), solver_.inverse_diagonal, space_.mult,
+                    sum_after(iteration - 1, batch, &Sums::rz),
+                    each(batch, [&](const Unsolved& one) { return &on_device_->pw[one.number]; }));
+    if (batch.size() > 1) {
+      step_.apply(is_first ? kernels::cg_first_update_three : kernels::cg_update_three, space_,
+                  outputs, inputs);
     } else {
-      step_.apply(kernels::cg_update, space_, outputs,
-                  inputs_from(inputs, &before.rr, &small_enough_));
+      step_.apply(is_first ? kernels::cg_first_update : kernels::cg_update, space_, outputs,
+                  inputs_from(inputs, sum_after(iteration - 1, batch, &Sums::rr),
+                              is_first ? &next_to_zero_ : &small_enough_));
     }
   }
 
   void bring_scalars_to_host() const {
-    if (step_.sums_pass_through_host()) return;
-    step_.device().copy(on_host_, on_device_, sizeof(Scalars), Direction::to_host, step_.stream());
-    step_.device().synchronize(step_.stream());
+    step_.bring_to_host(on_device_, on_host_, sizeof(SolverNumbers));
   }
 
   // It takes the places from the first unsolved system to the last. One that lies between those is
@@ -167,26 +214,38 @@ class Iteration {
   Step& step_;
   const Solver& solver_;
   const Space& space_;
+  double next_to_zero_;
   double small_enough_;
-  Scalars* on_device_;  // the host only takes addresses in it
-  Scalars* on_host_;
+  SolverNumbers* on_device_;  // the host only takes addresses in it
+  SolverNumbers* on_host_;
   std::vector<Unsolved> unsolved_;
 };
 
 }  // namespace
 
-void solve(Step& step, const Solver& solver, std::span<System> systems, Watch watch) {
+void solve(Step& step, const Solver& solver, std::span<System> systems) {
   if (systems.empty() || systems.size() > most_systems)
     fail(SEMTUNE_BAD_ARGUMENT, "there must be from 1 to {} systems", most_systems);
-  // If each sum passes through the host anyway, looking at it costs nothing.
-  const bool is_seldom = watch == Watch::seldom && !step.sums_pass_through_host();
-  const int batch = is_seldom ? iterations_between_waits : 1;
   Iteration iteration(step, solver, systems);
   iteration.start();
-  for (int first = 1; first <= solver.most_iterations && !iteration.is_done(); first += batch) {
-    const int last = std::min(first + batch - 1, solver.most_iterations);
-    for (int number = first; number <= last; ++number) iteration.take(number);
-    iteration.look_at(first, last);
+  iteration.look_at_start();
+  for (int number = 1; number <= solver.most_iterations && !iteration.is_done(); ++number) {
+    iteration.take(number);
+    iteration.look_at(number, number);
+  }
+}
+
+void solve_coarse(Step& step, const Solver& solver, void* x, const void* f) {
+  System system{.x = x, .f = f};
+  // If each sum passes through the host anyway, looking at it costs nothing.
+  if (step.sums_pass_through_host() || solver.most_iterations < 1)
+    return solve(step, solver, {&system, 1});
+  Iteration iteration(step, solver, {&system, 1});
+  iteration.start();
+  for (int number = 1; number <= solver.most_iterations && !iteration.is_done(); ++number) {
+    iteration.take(number);
+    if (number % iterations_between_waits == 0 && number < solver.most_iterations)
+      iteration.look_at(number + 1 - iterations_between_waits, number);
   }
 }
 

@@ -48,11 +48,37 @@ struct Space {
   double volume;
   int lx;
   int elements;
+  const void* affine = nullptr;  // if set, kernels take these constants for those last three
+};
+
+// Holds the Helmholtz operator's coefficients, where each has one value at every point.
+struct Uniform {
+  double h1;
+  double h2;
+  int is_known;
+};
+
+// Holds what the operators of a step are made from, apart from the geometry.
+struct Constants {
+  double rho;
+  double mu;
+  double time_factor;  // the first coefficient of the time scheme, over the step
+};
+
+// Says what differs from the step before, on any rank. Once the geometry has changed, it always
+// counts as changed.
+struct Changes {
+  int geometry;
+  int rho;
+  int mu;
+  int time_factor;
+  const void* affine;  // for this step's Space
 };
 
 // Describes conjugate gradients with the Jacobi preconditioner, for the Helmholtz operator.
 struct Solver {
   Space space;
+  Uniform uniform;
   const void* inverse_diagonal;
   double tolerance;
   int most_iterations;
@@ -66,6 +92,23 @@ struct System {
   double first_residual;
   double last_residual;
   int iterations;  // as in Neko, it is one more than the limit if the solve has not converged
+};
+
+// Describes the earlier solutions of one system, in the arrays of Neko's projection_t.
+struct StoredSolutions {
+  void* x;
+  void* f;
+  void* conditions;
+  void* guess;
+  // The host and the device each have a list of the solutions, and one of the operator's results.
+  void* const* solutions;
+  void* const* results;
+  const void* solutions_on_device;
+  const void* results_on_device;
+  double* factor;  // the lower Cholesky factor of their products, with `room` values in a row
+  double first_residual;
+  int count;
+  int room;
 };
 
 // Describes a level of the multigrid that has a Schwarz smoother.
@@ -94,9 +137,7 @@ struct PressureTerms {
   Three<const void*> force;
   void* symmetry_surface;
   void* velocity_surface;
-  double mu;
-  double rho;
-  double time_factor;  // the first coefficient of the time scheme, over the step
+  Constants constants;
 };
 
 // Those that serve a part return a Next, which tells the module whether to run Neko's own type.
@@ -107,13 +148,23 @@ void semtune_neko_expect_start();
 // Returns 0, with a warning, if the module cannot serve this Neko.
 int semtune_neko_start(int is_hip, int real_bytes, const Callbacks* callbacks);
 void semtune_neko_keep(const char* part, const char* reason);
-// `fine` has the metric terms on the Gauss points. With a scalar, only the first output is used.
-int semtune_neko_advect(int lx, const Space* fine, const Three<void*>* outputs,
+// Every rank calls this once in each step, after the last hook that comes before the solves.
+void semtune_neko_watch(const Space* space, const Constants* constants, Changes* changes);
+// `fine` has the metric terms on the Gauss points, and `number` tells one advection from another.
+// With a scalar, only the first output is used.
+int semtune_neko_advect(int number, int lx, const Space* fine, const Three<void*>* outputs,
                         const Three<const void*>* velocity, const void* scalar);
 int semtune_neko_pressure_residual(const Space* space, void* residual, const PressureTerms* terms);
-int semtune_neko_velocity_residual(const Space* space, const Three<void*>* residual,
-                                   const Three<const void*>* velocity, const void* p,
-                                   const Three<const void*>* force);
+int semtune_neko_velocity_residual(const Space* space, const Uniform* uniform,
+                                   const Three<void*>* residual, const Three<const void*>* velocity,
+                                   const void* p, const Three<const void*>* force);
+int semtune_neko_helmholtz(const Space* space, const Uniform* uniform, void* w, const void* u);
+// These three come in this order, and the solve between the last two. For the second, Neko's own
+// way is to take its operator's result for each guess from the right-hand side.
+void semtune_neko_weigh_solutions(const Space* space, int count, StoredSolutions* projections);
+int semtune_neko_project(const Space* space, int count, const StoredSolutions* projections);
+void semtune_neko_add_solutions(const Space* space, const Uniform* uniform, int count,
+                                StoredSolutions* projections);
 int semtune_neko_solve(const Solver* solver, int count, System* systems);
 int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r);
 #pragma GCC visibility pop

@@ -4,7 +4,9 @@
 #include "neko/precision.hpp"
 #include "neko/step/conjugate_gradients.hpp"
 #include "neko/step/multigrid.hpp"
-#include "neko/step/residuals.hpp"
+#include "neko/step/pressure_residual.hpp"
+#include "neko/step/projection.hpp"
+#include "neko/step/watch.hpp"
 #include "neko/this_library.hpp"
 
 namespace semtune::neko {
@@ -23,15 +25,26 @@ void run_as(const Work& work, const std::function<void(Adapter&)>& body) {
   run({nekos_backend, library_precision, &glb_cmd_queue, work}, body);
 }
 
+void run_in_step(const Work& work, const std::function<void(Adapter&, Step&)>& body) {
+  run_as(work, [&](Adapter& adapter) {
+    std::optional<Step>& step = the_step();
+    if (!step) fail(SEMTUNE_BAD_ARGUMENT, "semtune_neko_start has not been called");
+    body(adapter, *step);
+  });
+}
+
+// Holds the energies that the operator gives and nobody needs.
+struct UnusedEnergy {
+  double value;
+};
+
 // Every rank makes each of these calls, so all come to one verdict on it.
 int serve_part(const Work& work, const std::function<Touched()>& touched,
                const std::function<void(Step&)>& ours) {
   Next next = Next::nothing;
-  run_as(work, [&](Adapter& adapter) {
-    std::optional<Step>& step = the_step();
-    if (!step) fail(SEMTUNE_BAD_ARGUMENT, "semtune_neko_start has not been called");
-    Service service{work, step->stream(), touched, [&] { ours(*step); }};
-    if (const auto largest = step->neko().largest_over_ranks) {
+  run_in_step(work, [&](Adapter& adapter, Step& step) {
+    Service service{work, step.stream(), touched, [&] { ours(step); }};
+    if (const auto largest = step.neko().largest_over_ranks) {
       service.largest_over_ranks = [largest](std::span<double> values) {
         largest(values.data(), static_cast<int>(values.size()));
       };
@@ -74,7 +87,13 @@ void semtune_neko_keep(const char* part, const char* reason) {
   });
 }
 
-int semtune_neko_advect(int lx, const Space* fine, const Three<void*>* outputs,
+void semtune_neko_watch(const Space* space, const Constants* constants, Changes* changes) {
+  run_in_step({"geometry", space->lx}, [&](Adapter& /*adapter*/, Step& step) {
+    *changes = step.state<Watch>().look_at_operators(step, *space, *constants);
+  });
+}
+
+int semtune_neko_advect(int number, int lx, const Space* fine, const Three<void*>* outputs,
                         const Three<const void*>* velocity, const void* scalar) {
   const bool is_scalar = scalar != nullptr;
   const Outputs written(outputs->begin(), outputs->begin() + (is_scalar ? 1 : 3));
@@ -84,10 +103,12 @@ int semtune_neko_advect(int lx, const Space* fine, const Three<void*>* outputs,
       {is_scalar ? "scalar advection" : "advection", lx, fine->lx},
       [&] { return Touched{regions(written, points), regions(fields, points)}; },
       [&](Step& step) {
-        step.apply({.op = is_scalar ? &kernels::advect_scalar : &kernels::advect,
-                    .lx = lx,
-                    .lxd = fine->lx},
-                   *fine, written, inputs_from(fields, fine->metrics));
+        Space known = *fine;
+        known.affine = step.state<Watch>().look_at_advection(step, known, number);
+        step.apply_with_geometry({.op = is_scalar ? &kernels::advect_scalar : &kernels::advect,
+                                  .lx = lx,
+                                  .lxd = fine->lx},
+                                 known, written, fields);
       });
 }
 
@@ -103,9 +124,9 @@ int semtune_neko_pressure_residual(const Space* space, void* residual, const Pre
       [&](Step& step) { pressure_residual(step, *space, residual, *terms); });
 }
 
-int semtune_neko_velocity_residual(const Space* space, const Three<void*>* residual,
-                                   const Three<const void*>* velocity, const void* p,
-                                   const Three<const void*>* force) {
+int semtune_neko_velocity_residual(const Space* space, const Uniform* uniform,
+                                   const Three<void*>* residual, const Three<const void*>* velocity,
+                                   const void* p, const Three<const void*>* force) {
   const std::int64_t points = points_of(*space);
   return serve_part(
       {"velocity residual", space->lx},
@@ -113,7 +134,54 @@ int semtune_neko_velocity_residual(const Space* space, const Three<void*>* resid
         return Touched{regions(*residual, points),
                        regions(inputs_from(*velocity, p, *force), points)};
       },
-      [&](Step& step) { velocity_residual(step, *space, *residual, *velocity, p, *force); });
+      [&](Step& step) {
+        step.apply_with_geometry(kernels::velocity_residual, *space, outputs_from(*residual),
+                                 inputs_from(*velocity, p, *force, &uniform->h1, &uniform->h2));
+      });
+}
+
+int semtune_neko_helmholtz(const Space* space, const Uniform* uniform, void* w, const void* u) {
+  const std::int64_t points = points_of(*space);
+  return serve_part(
+      {"pressure operator", space->lx},
+      [&] { return Touched{regions({w}, points), regions({u}, points)}; },
+      [&](Step& step) {
+        step.apply_helmholtz(*space, *uniform, {w}, {u},
+                             &step.state<Scalars<UnusedEnergy>>().on_device().value);
+      });
+}
+
+void semtune_neko_weigh_solutions(const Space* space, int count, StoredSolutions* projections) {
+  run_in_step({"projection", space->lx}, [&](Adapter& /*adapter*/, Step& step) {
+    weigh_solutions(step, *space, std::span(projections, count));
+  });
+}
+
+// Neko's own projection needs orthogonal solutions, so the check has Neko's operator work out the
+// right-hand side that is left. Any weights are then right, and only good ones spare iterations.
+int semtune_neko_project(const Space* space, int count, const StoredSolutions* projections) {
+  const std::span all(projections, count);
+  const Work work{count == 1 ? "projection of the pressure" : "projection of the velocity",
+                  space->lx};
+  const auto with_guesses = [&] {
+    run_in_step(work, [&](Adapter& /*adapter*/, Step& step) { form_guesses(step, *space, all); });
+    Touched arrays;
+    for (const StoredSolutions& one : all) {
+      arrays.outputs.push_back({one.f, points_of(*space)});
+      arrays.fields.push_back({one.guess, points_of(*space)});
+    }
+    return arrays;
+  };
+  const int next = serve_part(work, with_guesses, [&](Step& step) { project(step, *space, all); });
+  if (next == static_cast<int>(Next::solvers_own)) with_guesses();
+  return next;
+}
+
+void semtune_neko_add_solutions(const Space* space, const Uniform* uniform, int count,
+                                StoredSolutions* projections) {
+  run_in_step({"projection", space->lx}, [&](Adapter& /*adapter*/, Step& step) {
+    add_solutions(step, *space, *uniform, std::span(projections, count));
+  });
 }
 
 int semtune_neko_solve(const Solver* solver, int count, System* systems) {
@@ -127,8 +195,7 @@ int semtune_neko_solve(const Solver* solver, int count, System* systems) {
     return arrays;
   };
   return serve_part({count == 1 ? "cg for one field" : "cg for the velocity", solver->space.lx},
-                    touched,
-                    [&](Step& step) { solve(step, *solver, all, Watch::every_iteration); });
+                    touched, [&](Step& step) { solve(step, *solver, all); });
 }
 
 int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r) {

@@ -5,18 +5,44 @@
 namespace semtune::neko {
 namespace {
 
-// The coarse solve has the first three work arrays, but only once the fine level is done with them.
+// The coarse solve has the first five work arrays, but only once the smoothers are done with them.
 enum WorkArray : std::uint8_t {
   masked_residual = 0,
   extended_one = 3,
   extended_other,
+  coarse_diagonal = extended_one,
+  coarse_mult,
   middle_residual,
   middle_correction,
   coarse_residual,
   coarse_correction
 };
 
-// Solves on each element with one layer of its neighbours, and adds the overlapping solutions.
+// Neko joins the smoother's result on the fine level, masks and weighs it, adds the correction from
+// below, and takes each node's mean. With the mean of the masked weights, one join does for both.
+class MeanWeights {
+ public:
+  explicit MeanWeights(const Step& step) : buffer_(step.device()) {}
+
+  // Every rank makes its weights anew at the same time, since Neko's need an exchange too.
+  const void* of(Step& step, const Level& level) {
+    const Space& space = level.space;
+    void* mean = buffer_.with_room_for(points_of(space) * real_bytes(step.precision()), step.stream());
+    const std::pair source(level.weight, step.device().allocation_id(level.weight));
+    if (std::exchange(source_, source) == source) return mean;
+    step.copy(space, mean, level.weight);
+    step.mask(level.conditions, mean);
+    step.join(space, {mean});
+    step.apply(kernels::multiply, space, {mean}, {space.mult});
+    return mean;
+  }
+
+ private:
+  DeviceBuffer buffer_;
+  std::pair<const void*, std::uint64_t> source_;
+};
+
+// Solves on each element with one layer of its neighbours, and leaves each its share of the solutions.
 // Neighbours swap a layer by adding it up on their common face, where each then takes its own away.
 void smooth(Step& step, const Level& level, void* e, const void* r) {
   const Space& space = level.space;
@@ -36,25 +62,34 @@ void smooth(Step& step, const Level& level, void* e, const void* r) {
   step.apply(between_sizes(kernels::fold_own), space, {e}, {one});
   step.join(extended, {one});
   step.apply(between_sizes(kernels::fold_faces), space, {e}, {one});
-  step.join(space, {e});
-  step.mask(level.conditions, e);
-  step.apply(kernels::multiply, space, {e}, {level.weight});
+}
+
+const void* masked_copy(Step& step, const Space& space, void* conditions, const void* array, WorkArray place) {
+  if (conditions == nullptr) return array;
+  void* masked = step.work_array(place, points_of(space));
+  step.copy(space, masked, array);
+  step.mask(conditions, masked);
+  return masked;
 }
 
 void restrict_residual(const Step& step, const Space& fine, const void* r, const Space& coarse,
-                       void* conditions, void* restricted) {
+                       void* restricted) {
   step.apply({.op = &kernels::restrict_residual,
               .lx = coarse.lx,
               .lxd = fine.lx,
               .quadrature = Basis::gll},
              coarse, {restricted}, {r, fine.mult});
   step.join(coarse, {restricted});
-  step.mask(conditions, restricted);
 }
 
-void add_correction(const Step& step, const Space& coarse, const void* correction,
-                    const Space& fine, void* e) {
-  step.apply({.op = &kernels::prolong, .lx = fine.lx, .lxd = coarse.lx}, fine, {e}, {correction});
+// With the boundary conditions in its weights, the solve needs no mask in each iteration.
+void solve_on_coarse_level(Step& step, const Multigrid& multigrid, void* e, const void* r) {
+  Solver solver = multigrid.coarse;
+  Space& space = solver.space;
+  void* const conditions = multigrid.coarse_conditions;
+  solver.inverse_diagonal = masked_copy(step, space, conditions, solver.inverse_diagonal, coarse_diagonal);
+  space.mult = masked_copy(step, space, conditions, space.mult, coarse_mult);
+  solve_coarse(step, solver, e, r);
 }
 
 }  // namespace
@@ -69,24 +104,21 @@ void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r
   void* coarse_e = step.work_array(coarse_correction, points_of(coarse));
 
   // The caller's residual has to stay as it is.
-  if (multigrid.fine.conditions != nullptr) {
-    void* masked = step.work_array(masked_residual, points_of(fine));
-    step.copy(fine, masked, r);
-    step.mask(multigrid.fine.conditions, masked);
-    r = masked;
-  }
-  restrict_residual(step, fine, r, middle, multigrid.middle.conditions, middle_r);
-  restrict_residual(step, middle, middle_r, coarse, multigrid.coarse_conditions, coarse_r);
+  r = masked_copy(step, fine, multigrid.fine.conditions, r, masked_residual);
+  restrict_residual(step, fine, r, middle, middle_r);
+  step.mask(multigrid.middle.conditions, middle_r);
+  restrict_residual(step, middle, middle_r, coarse, coarse_r);
   smooth(step, multigrid.fine, z, r);
   smooth(step, multigrid.middle, middle_e, middle_r);
-  System system{.x = coarse_e, .f = coarse_r, .conditions = multigrid.coarse_conditions};
-  solve(step, multigrid.coarse, {&system, 1}, Watch::seldom);
-  step.mask(multigrid.coarse_conditions, coarse_e);
+  step.join(middle, {middle_e});
+  step.mask(multigrid.middle.conditions, middle_e);
+  step.apply(kernels::multiply, middle, {middle_e}, {multigrid.middle.weight});
+  solve_on_coarse_level(step, multigrid, coarse_e, coarse_r);
 
-  add_correction(step, coarse, coarse_e, middle, middle_e);
-  add_correction(step, middle, middle_e, fine, z);
+  step.apply({.op = &kernels::prolong, .lx = middle.lx, .lxd = coarse.lx}, middle, {middle_e}, {coarse_e});
+  step.apply({.op = &kernels::finish_multigrid, .lx = middle.lx, .lxd = fine.lx, .quadrature = Basis::gll},
+             fine, {z}, {middle_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
   step.join(fine, {z});
-  step.apply(kernels::multiply, fine, {z}, {fine.mult});
 }
 
 }  // namespace semtune::neko

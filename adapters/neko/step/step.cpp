@@ -7,10 +7,26 @@ Step::Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* 
       backend_(backend),
       callbacks_(callbacks),
       stream_(stream),
-      buffers_(work_arrays, DeviceBuffer(adapter.device())),
-      scalars_on_device_(adapter.device().allocate(scalar_bytes)),
-      scalars_on_host_(adapter.device().allocate(scalar_bytes, Place::host)) {
-  device().fill(scalars_on_device(), 0, scalar_bytes, *stream);
+      buffers_(work_arrays, DeviceBuffer(adapter.device())) {}
+
+void Step::apply_with_geometry(Kernel kernel, const Space& space, const Outputs& outputs,
+                               Inputs inputs) const {
+  kernel.is_affine = space.affine != nullptr;
+  if (kernel.is_affine) inputs.push_back(space.affine);
+  for (const char array : kernel.is_affine ? "" : kernel.op->own.geometry) {
+    if (array == 'M') inputs.insert(inputs.end(), space.metrics.begin(), space.metrics.end());
+    if (array == 'G') inputs.insert(inputs.end(), space.g.begin(), space.g.end());
+    if (array == 'B') inputs.push_back(space.mass);
+  }
+  apply(kernel, space, outputs, inputs);
+}
+
+void Step::apply_helmholtz(const Space& space, const Uniform& uniform, const Outputs& results,
+                           const Inputs& fields, double* energies) const {
+  Outputs outputs = results;
+  for (std::size_t n = 0; n < results.size(); ++n) outputs.push_back(energies + n);
+  apply_with_geometry(results.size() == 1 ? kernels::helmholtz_one : kernels::helmholtz_three,
+                      space, outputs, inputs_from(fields, &uniform.h1, &uniform.h2));
 }
 
 void Step::join(const Space& space, const Outputs& arrays) const {
@@ -36,6 +52,7 @@ void Step::join(const Space& space, const Outputs& arrays) const {
 }
 
 void Step::sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) const {
+  if (callbacks_.sum_over_ranks == nullptr) return;
   const bool through_host = sums_pass_through_host();
   if (through_host) device().copy(on_host, on_device, bytes, Direction::to_host, stream());
   // MPI knows nothing of streams.
@@ -43,6 +60,12 @@ void Step::sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) con
   callbacks_.sum_over_ranks(static_cast<double*>(through_host ? on_host : on_device),
                             static_cast<int>(bytes / sizeof(double)));
   if (through_host) device().copy(on_device, on_host, bytes, Direction::to_device, stream());
+}
+
+void Step::bring_to_host(const void* on_device, void* on_host, std::size_t bytes) const {
+  if (sums_pass_through_host()) return;
+  device().copy(on_host, on_device, bytes, Direction::to_host, stream());
+  device().synchronize(stream());
 }
 
 }  // namespace semtune::neko

@@ -1,6 +1,8 @@
 // What the parts of a time step work with.
 #pragma once
 
+#include <typeindex>
+
 #include "common/device_buffer.hpp"
 #include "neko/step/fortran.hpp"
 
@@ -13,7 +15,6 @@ class Step {
  public:
   // Conjugate gradients takes three for each system, and the multigrid the last six.
   static constexpr int work_arrays = 9;
-  static constexpr std::size_t scalar_bytes = 1024;
 
   Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* const* stream);
 
@@ -21,6 +22,7 @@ class Step {
   [[nodiscard]] Precision precision() const { return adapter_->precision(); }
   [[nodiscard]] const Callbacks& neko() const { return callbacks_; }
   [[nodiscard]] void* stream() const { return *stream_; }
+  [[nodiscard]] ArrayAccess access() const { return adapter_->access(stream()); }
 
   void apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
              const Inputs& inputs) const {
@@ -30,6 +32,18 @@ class Step {
              const Inputs& inputs) const {
     apply({&op, space.lx}, space, outputs, inputs);
   }
+
+  // The operation's geometry is put after the inputs, as arrays or as constants.
+  void apply_with_geometry(Kernel kernel, const Space& space, const Outputs& outputs,
+                           Inputs inputs) const;
+  void apply_with_geometry(const Operation& op, const Space& space, const Outputs& outputs,
+                           Inputs inputs) const {
+    apply_with_geometry({&op, space.lx}, space, outputs, std::move(inputs));
+  }
+
+  // Takes one field or three, and leaves the energy of each in a double on the device.
+  void apply_helmholtz(const Space& space, const Uniform& uniform, const Outputs& results,
+                       const Inputs& fields, double* energies) const;
 
   // Adds up the copies of each node, over all ranks. Unlike Neko's own gather-scatter, it waits for
   // the device only where MPI needs that.
@@ -50,17 +64,24 @@ class Step {
     return buffers_.at(number).with_room_for(values * real_bytes(precision()), stream());
   }
 
-  // Each has `scalar_bytes`.
-  [[nodiscard]] void* scalars_on_device() const { return scalars_on_device_.get(); }
-  [[nodiscard]] void* scalars_on_host() const { return scalars_on_host_.get(); }
+  // Gives the step's one object of this type, which is made at the first call.
+  template <class State>
+  State& state() {
+    std::shared_ptr<void>& kept = states_[typeid(State)];
+    if (!kept) kept = std::make_shared<State>(*this);
+    return *static_cast<State*>(kept.get());
+  }
 
   [[nodiscard]] bool sums_pass_through_host() const {
     return callbacks_.sum_over_ranks != nullptr && callbacks_.mpi_takes_device_memory == 0;
   }
 
-  // Replaces doubles on the device by their sums over the ranks. If those pass through the host,
-  // `on_host` has them too.
+  // Replaces doubles on the device by their sums over any other ranks. If those pass through the
+  // host, `on_host` has them too.
   void sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) const;
+
+  // Waits for doubles on the device, unless their sum over the ranks has brought them to the host.
+  void bring_to_host(const void* on_device, void* on_host, std::size_t bytes) const;
 
  private:
   [[nodiscard]] std::size_t bytes_of(const Space& space) const {
@@ -72,8 +93,26 @@ class Step {
   Callbacks callbacks_;
   void* const* stream_;
   std::vector<DeviceBuffer> buffers_;
-  std::shared_ptr<void> scalars_on_device_;
-  std::shared_ptr<void> scalars_on_host_;
+  std::map<std::type_index, std::shared_ptr<void>> states_;
+};
+
+// Has plain numbers on the device, and as many in memory of the host that the device can reach.
+template <class Numbers>
+class Scalars {
+ public:
+  explicit Scalars(const Step& step)
+      : on_device_(step.device().allocate(sizeof(Numbers))),
+        on_host_(step.device().allocate(sizeof(Numbers), Place::host)) {
+    step.device().fill(on_device_.get(), 0, sizeof(Numbers), step.stream());
+  }
+
+  // The host only takes addresses in it.
+  [[nodiscard]] Numbers& on_device() const { return *static_cast<Numbers*>(on_device_.get()); }
+  [[nodiscard]] Numbers& on_host() const { return *static_cast<Numbers*>(on_host_.get()); }
+
+ private:
+  std::shared_ptr<void> on_device_;
+  std::shared_ptr<void> on_host_;
 };
 
 }  // namespace semtune::neko

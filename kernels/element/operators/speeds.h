@@ -12,3 +12,8 @@ inline Speeds speeds(const Node& node, real vx, real vy, real vz, real drdx, rea
           -node.w3 * dot(dsdx, dsdy, dsdz, vx, vy, vz),
           -node.w3 * dot(dtdx, dtdy, dtdz, vx, vy, vz)};
 }
+
+// The same on a parallelepiped, whose nine metric terms are constants.
+inline Speeds speeds(const Node& node, real vx, real vy, real vz, const real* m) {
+  return speeds(node, vx, vy, vz, m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7], m[8]);
+}

@@ -30,6 +30,7 @@ std::vector<TableRow> operator_table() {
   const std::string g = " g11 g22 g33 g12 g13 g23 ";
   const std::string m = " drdx dsdx dtdx drdy dsdy dtdy drdz dsdz dtdz ";
   const ArraySpec h = ArraySpec::table("h", Domain::call);
+  const ArraySpec constant_m = ArraySpec::table("m", Domain::element, 9);
   // clang-format off
   return {
       {.name = "ax_helm", .outputs = "w", .terms = Terms::flux, .fields = "u", .coefficients = "h1" + g,
@@ -69,6 +70,12 @@ std::vector<TableRow> operator_table() {
       {.name = "advect_scalar", .outputs = "fs", .role = Role::in_place,
        .fields = "s vx vy vz", .coefficients = m, .form = ElementForm::advection,
        .uses_weights = true, .reference = reference::advect},
+      {.name = "advect_affine", .outputs = "fx fy fz", .role = Role::in_place,
+       .fields = "vx vy vz", .other_inputs = {constant_m}, .form = ElementForm::advection,
+       .uses_weights = true, .reference = reference::advect_affine},
+      {.name = "advect_scalar_affine", .outputs = "fs", .role = Role::in_place,
+       .fields = "s vx vy vz", .other_inputs = {constant_m}, .form = ElementForm::advection,
+       .uses_weights = true, .reference = reference::advect_affine},
       {.name = "geometry", .outputs = m + "jacinv B" + g, .fields = "x y z",
        .outputs_on = Domain::point, .gives_metrics = true, .jacobian_output = 9, .uses_weights = true,
        .reference = reference::geometry},

@@ -160,6 +160,16 @@ void advect(const Basis& basis, Outputs out, Inputs in) {
   }
 }
 
+void advect_affine(const Basis& basis, Outputs out, Inputs in) {
+  std::vector<const double*> arrays(in.begin(), in.end() - 1);
+  std::array<Values, 9> metrics;
+  for (std::size_t n = 0; n < metrics.size(); ++n) {
+    metrics[n] = Values(in.back()[n], volume_weights(basis).size());
+    arrays.push_back(&metrics[n][0]);
+  }
+  advect(basis, out, arrays);
+}
+
 void geometry(const Basis& basis, Outputs out, Inputs in) {
   const Geometry arrays = geometry_of(basis, triple_at(basis, in));
   const Words names =

@@ -23,6 +23,7 @@ void identity(const Basis& basis, Outputs out, Inputs in);
 void mass(const Basis& basis, Outputs out, Inputs in);
 // It has a field for each output, and the last three of its fields are the velocity.
 void advect(const Basis& basis, Outputs out, Inputs in);
+void advect_affine(const Basis& basis, Outputs out, Inputs in);
 void geometry(const Basis& basis, Outputs out, Inputs in);
 void ax_diagonal(const Basis& basis, Outputs out, Inputs in);
 void ax_affine(const Basis& basis, Outputs out, Inputs in);

@@ -43,7 +43,7 @@ std::string warned_of(const core::Finished& finished, const std::string& words) 
 core::Finished check_all_is_served(const Words& words, const std::string& program = in_f64) {
   INFO(program << ' ' << core::join(words, " "));
   const core::Finished finished = step_with(words, program);
-  CHECK(said(finished, 0, "by Neko") == every_part);
+  CHECK_THAT(said(finished, 0, "by Neko"), CONTAINS("hsmg, velocity residual, velocity solve"));
   CHECK(said(finished, 3, "by Neko").empty());
   CHECK_THAT(finished.output + finished.errors, !CONTAINS("warn"));
   return finished;
@@ -51,7 +51,8 @@ core::Finished check_all_is_served(const Words& words, const std::string& progra
 
 // The exchange and the sums go through the host, and then stay on the device.
 void check_two_ranks(const std::string& program = in_f64) {
-  for (const Words& words : {Words{"two-ranks"}, {"two-ranks", "device-exchange", "device-sums"}})
+  for (const Words& words : {Words{"two-ranks", "projection"},
+                             {"two-ranks", "projection", "device-exchange", "device-sums"}})
     CHECK(said(check_all_is_served(words, program), 3, "sums beyond two for each iteration") ==
           "1");
 }
@@ -69,8 +70,33 @@ void check_one_rank(Sandbox& box) {
   // The host's density is out of date in step 1. The other two are the scalars' heat capacities.
   CHECK(said(finished, 1, "copied") == "257, 1, 1");
   CHECK(said(finished, 2, "copied") == "1, 1, 1");
-  // The pressure's residual does not wait, and hsmg only for the start and end of its coarse solve.
-  CHECK(said(finished, 3, "waits") == "0, 2, 2");
+  CHECK(said(finished, 0, "by Neko") == every_part);
+  // The pressure's residual waits only for the geometry's fingerprint, and hsmg not at all.
+  CHECK(said(finished, 3, "waits") == "1, 0, 0");
+  CHECK(said(finished, 3, "diagonals") == "0");
+  CHECK_THAT(finished.errors, !CONTAINS("_affine"));
+}
+
+void check_projection_on_parallelepipeds(Sandbox& box) {
+  box.set("SEMTUNE_LOG", "info");
+  const core::Finished finished = check_all_is_served({"affine", "projection"});
+  box.set("SEMTUNE_LOG", "");
+  for (const std::string part : {"projection of the pressure", "projection of the velocity"})
+    CHECK_THAT(finished.errors, CONTAINS(part + " at lx 4: 12 calls; 2 checked, 0 differing"));
+  for (const std::string kernel : {"advect", "advect_scalar", "neko_curl", "neko_helmholtz_three"})
+    CHECK_THAT(finished.errors, CONTAINS(kernel + "_affine f64"));
+}
+
+// The checks would find a short cut that rests on old data, but a real run has few of them.
+void check_hooks_end_short_cuts(Sandbox& box) {
+  box.set("SEMTUNE_NEKO_CHECK", "off");
+  const core::Finished moved = step_with({"affine", "other-mesh", "projection"});
+  CHECK(said(moved, 3, "diagonals") == "1");
+  CHECK(said(moved, 3, "by Neko") == "projected solves");
+  CHECK(warned_of(moved, "stays Neko's own") == "a projection");
+  const core::Finished thinned = step_with({"other-viscosity"});
+  CHECK(said(thinned, 2, "diagonals") + said(thinned, 3, "diagonals") == "10");
+  box.set("SEMTUNE_NEKO_CHECK", "");
 }
 
 void check_what_stays_nekos(Sandbox& box) {
@@ -102,6 +128,9 @@ void check_what_differs_goes_back() {
       warned_of(wrong, "differs from Neko's own result by .*, in call 1,") ==
       "advection at lx 4 to 6, pressure residual at lx 4, hsmg at lx 4, cg for the velocity at lx "
       "4, cg for one field at lx 4");
+  CHECK(warned_of(step_with({"wrong-operator", "projection"}), "differs") ==
+        "pressure operator at lx 4, projection of the pressure at lx 4, projection of the velocity "
+        "at lx 4");
   CHECK(said(step_with({"two-ranks", "other-rank-differs"}), 3, "by Neko") == every_part);
 }
 
@@ -142,6 +171,8 @@ TEST_CASE("Neko's module agrees with Neko's own sequence, on what the offline jo
   box.set("SEMTUNE_RECORD", box.path("requests"));
   check_one_rank(box);
   check_two_ranks();
+  check_projection_on_parallelepipeds(box);
+  check_hooks_end_short_cuts(box);
   check_what_stays_nekos(box);
   check_what_differs_goes_back();
   for (const char* scene : {"tensors", "gather", "sums"}) succeeded(call_as_neko({"f64", scene}));
@@ -153,7 +184,7 @@ TEST_CASE("Neko's module agrees with Neko's own sequence (stand-in, f32)", "[tho
   Sandbox box;
   NEEDS_UNTUNED_STAND_IN(box, "gfx1030");
   SKIP_UNLESS(is_built("neko_module_hip_f32"), "built without Fortran");
-  check_all_is_served({"no-surfaces"}, "neko_module_hip_f32");
+  check_all_is_served({"no-surfaces", "affine", "projection"}, "neko_module_hip_f32");
 }
 
 TEST_CASE("Neko's module agrees with Neko's own sequence (GPU)", "[gpu]") {
@@ -166,7 +197,7 @@ TEST_CASE("Neko's module agrees with Neko's own sequence (GPU)", "[gpu]") {
     const std::string program =
         fmt::format("neko_module_{}_{}", is_hip ? "hip" : "cuda", precision);
     SKIP_UNLESS(is_built(program), "built without Fortran");
-    check_all_is_served({}, program);
+    check_all_is_served({"affine", "projection"}, program);
     check_two_ranks(program);
   }
 }

@@ -74,6 +74,26 @@ TEST_EVERYWHERE("Advection subtracts the known integrals from what its outputs h
   CHECK_THAT(f[2].sum(), WithinRel(nodes * nodes * nodes - dot(b, cubic_on(fine)), 1e-13));
 }
 
+TEST_EVERYWHERE("On a parallelepiped, advection with nine constants is that with their arrays",
+                affine_advection) {
+  const auto sheared = [](int lx, core::PointRule rule) {
+    const core::Basis basis = core::make_basis(rule, lx);
+    const auto [r, s, t] = core::reference_coordinates(basis);
+    return Element{basis, {r + 0.3 * s, 2.0 * s - 0.2 * t, t + 0.4 * r}};
+  };
+  const Element coarse = sheared(nodes, core::PointRule::gll);
+  const Element fine = sheared(points, core::PointRule::gauss);
+  core::Geometry given{
+      {"vx", coarse.z}, {"vy", cubic_on(coarse)}, {"vz", coarse.y}, {"m", Values(9)}};
+  for (const char* name : {"s", "fs", "fx", "fy", "fz"}) given[name] = coarse.x * coarse.y;
+  for (int n = 0; n < 9; ++n)
+    given["m"][n] = fine.arrays.at(fmt::format("d{}d{}", "rst"[n % 3], "xyz"[n / 3]))[0];
+  for (const std::string name : {"advect", "advect_scalar"}) {
+    CHECK(largest(fine.run(plan_between(name + "_affine"), given).back() -
+                  fine.run(plan_between(name), given).back()) < 1e-13);
+  }
+}
+
 TEST_EVERYWHERE("On two sizes, every strategy of the common order has the CPU's bits", same_bits) {
   // It has a field that is not an output's, an output of each sort, and a sum.
   Operator op("mixed", R"(

@@ -1,3 +1,3 @@
 inline void pointwise(real& p, real r, real inverse_diagonal, double rz, double rz_before) {
-  p = fma(static_cast<real>(rz / rz_before), p, inverse_diagonal * r);
+  p = next_direction(p, inverse_diagonal * r, rz / rz_before);
 }

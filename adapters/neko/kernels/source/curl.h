@@ -1,10 +1,9 @@
 // This element's share of the curl's mean over a node, weighted by mass. Every copy of a node has
 // the same inverse mass, so it can be applied before the shares are added.
-inline void pointwise(const Node& node, Output& cx, Output& cy, Output& cz, Field u, Field v,
-                      Field w, real drdx, real dsdx, real dtdx, real drdy, real dsdy, real dtdy,
-                      real drdz, real dsdz, real dtdz, real inverse_mass) {
-  const Geometry geometry{{drdx, drdy, drdz}, {dsdx, dsdy, dsdz}, {dtdx, dtdy, dtdz}};
-  const Vector curl = geometry.curl(u, v, w);
+template <class... Given>
+void pointwise(const Node& node, Output& cx, Output& cy, Output& cz, Field u, Field v, Field w,
+               real inverse_mass, Given... geometry) {
+  const Vector curl = geometry_at(node, geometry...).curl(u, v, w);
   const real share = node.w3 * inverse_mass;
   cx.direct = share * curl.x;
   cy.direct = share * curl.y;

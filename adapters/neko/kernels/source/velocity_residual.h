@@ -1,10 +1,15 @@
 // The force, less the Helmholtz operator's result and the weak gradient of the pressure.
-inline void pointwise(const Node& node, Output& rx, Output& ry, Output& rz, Field p, real drdx,
-                      real dsdx, real dtdx, real drdy, real dsdy, real dtdy, real drdz, real dsdz,
-                      real dtdz, real fx, real fy, real fz, real au, real av, real aw) {
-  const Geometry geometry{{drdx, drdy, drdz}, {dsdx, dsdy, dsdz}, {dtdx, dtdy, dtdz}};
-  const Vector dp = geometry.gradient(p);
-  rx.direct = fma(-node.w3, dp.x, fx - au);
-  ry.direct = fma(-node.w3, dp.y, fy - av);
-  rz.direct = fma(-node.w3, dp.z, fz - aw);
+template <class... Given>
+void pointwise(const Node& node, Output& rx, Output& ry, Output& rz, Field u, Field v, Field w,
+               Field p, real fx, real fy, real fz, double h1, double h2, Given... geometry) {
+  const Geometry here = geometry_at(node, geometry...);
+  const Vector dp = here.gradient(p);
+  const auto residual = [&](const Field& velocity, real force, real slope) {
+    Output terms = here.helmholtz(velocity, static_cast<real>(-h1), static_cast<real>(-h2));
+    terms.direct += fma(-node.w3, slope, force);
+    return terms;
+  };
+  rx = residual(u, fx, dp.x);
+  ry = residual(v, fy, dp.y);
+  rz = residual(w, fz, dp.z);
 }

@@ -13,7 +13,7 @@ Schedule schedule(const ElementProblem& problem, const Target& /*target*/,
 
 Refusal refuse_problem(const ElementProblem& problem, const Target& /*target*/) {
   if (problem.form == ElementForm::advection && problem.interpolation) return {};
-  return "it serves only advect and advect_scalar, with lxd";
+  return "it serves only the operators of advection, with lxd";
 }
 
 }  // namespace convect

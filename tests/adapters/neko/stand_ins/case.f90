@@ -21,6 +21,8 @@ module fluid_pnpn
   use mesh, only: mesh_t
   use pnpn_residual, only: pnpn_prs_res_t, pnpn_vel_res_t
   use precon, only: pc_t
+  use projection, only: projection_t
+  use projection_vel, only: projection_vel_t
   use space, only: space_t
   implicit none
   private
@@ -36,6 +38,9 @@ module fluid_pnpn
     class(pc_t), allocatable :: pc_vel, pc_prs
     class(pnpn_prs_res_t), allocatable :: prs_res
     class(pnpn_vel_res_t), allocatable :: vel_res
+    type(field_t) :: dp, du, dv, dw
+    type(projection_t) :: proj_prs
+    type(projection_vel_t) :: proj_vel
   end type
 end module
 
@@ -62,6 +67,7 @@ end module
 module case
   use fluid_pnpn, only: fluid_scheme_base_t
   use scalar_pnpn, only: scalar_scheme_t
+  use time_state, only: time_state_t
   use user_intf, only: user_t
   implicit none
   private
@@ -72,6 +78,7 @@ module case
 
   type, public :: case_t
     type(user_t) :: user
+    type(time_state_t) :: time
     class(fluid_scheme_base_t), allocatable :: fluid
     type(scalars_t), allocatable :: scalars
   end type

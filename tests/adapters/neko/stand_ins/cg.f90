@@ -7,6 +7,7 @@ module device_jacobi
   private
 
   type, public, extends(pc_t) :: device_jacobi_t
+    real(rp), allocatable :: d(:, :, :, :)
     type(c_ptr) :: d_d
     type(coef_t), pointer :: coef => null()
   contains
@@ -24,6 +25,7 @@ contains
 
   subroutine update(this)
     class(device_jacobi_t), intent(inout) :: this
+    diagonals = diagonals + 1
     call plain_diagonal(this%d_d, this%coef%h1_d, this%coef%h2_if_used())
   end subroutine
 end module

@@ -28,7 +28,7 @@ contains
     c = coef_t(array_of(lx, 'mult'), array_of(lx, 'h1'), mock_random(elements*lx**3), array_of(lx, 'B'), &
                array_of(lx, 'Binv'), g(1), g(2), g(3), g(4), g(5), g(6), &
                m(1), m(2), m(3), m(4), m(5), m(6), m(7), m(8), m(9), real(mock_volume(lx), rp))
-    allocate (c%Xh, source=space_t(lx))
+    allocate (c%Xh, source=space_t(lx, lx, lx))
     allocate (c%msh, source=mesh_t(elements, merge(2, 3, is_asked('two-dimensions'))))
     allocate (c%gs_h)
     call c%gs_h%init(lx)

@@ -65,7 +65,7 @@ module device_math
   use num_types, only: rp
   implicit none
   private
-  public :: device_cfill
+  public :: device_cfill, device_sub2
 
 contains
 
@@ -74,5 +74,11 @@ contains
     real(rp), intent(in) :: c
     integer :: n
     call put(a_d, spread(real(c, dp), 1, n))
+  end subroutine
+
+  subroutine device_sub2(a_d, b_d, n)
+    type(c_ptr) :: a_d, b_d
+    integer :: n
+    call put(a_d, values_at(a_d, n) - values_at(b_d, n))
   end subroutine
 end module

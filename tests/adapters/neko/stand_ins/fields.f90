@@ -1,7 +1,7 @@
 module space
   implicit none
   type :: space_t
-    integer :: lx
+    integer :: lx, ly, lz
   end type
 end module
 

@@ -79,6 +79,7 @@ end module
 module gather_scatter
   use device, only: device_map
   use dofmap, only: dofmap_t
+  use field, only: field_t
   use gs_bcknd, only: gs_bcknd_t
   use gs_comm, only: gs_comm_t
   use gs_device, only: gs_device_t
@@ -96,10 +97,17 @@ module gather_scatter
     class(gs_bcknd_t), allocatable :: bcknd
     class(gs_comm_t), allocatable :: comm
   contains
-    procedure :: init
+    procedure :: init, op
   end type
 
 contains
+
+  subroutine op(gs, u, operation)
+    class(gs_t), intent(inout) :: gs
+    type(field_t), intent(inout) :: u
+    integer :: operation
+    call plain_join(u%x_d)
+  end subroutine
 
   subroutine init(gs, lx)
     class(gs_t), intent(inout) :: gs

@@ -1,15 +1,55 @@
 module ax_product
+  use coefs, only: coef_t
+  use mesh, only: mesh_t
+  use num_types, only: rp
+  use space, only: space_t
   implicit none
-  type, abstract :: ax_t
+  private
+
+  type, public, abstract :: ax_t
+  contains
+    procedure(compute), nopass, deferred :: compute
   end type
+
+  abstract interface
+    subroutine compute(w, u, coef, msh, Xh)
+      import
+      type(space_t), intent(in) :: Xh
+      type(mesh_t), intent(in) :: msh
+      type(coef_t), intent(in) :: coef
+      real(rp), intent(inout) :: w(Xh%lx, Xh%ly, Xh%lz, msh%nelv)
+      real(rp), intent(in) :: u(Xh%lx, Xh%ly, Xh%lz, msh%nelv)
+    end subroutine
+  end interface
 end module
 
 module ax_helm_device
   use ax_product, only: ax_t
+  use coefs, only: coef_t
+  use device, only: device_get_ptr
+  use mesh, only: mesh_t
+  use mock
+  use num_types, only: rp
+  use space, only: space_t
   implicit none
   private
+
   type, public, extends(ax_t) :: ax_helm_device_t
+  contains
+    procedure, nopass :: compute
   end type
+
+contains
+
+  subroutine compute(w, u, coef, msh, Xh)
+    type(space_t), intent(in) :: Xh
+    type(mesh_t), intent(in) :: msh
+    type(coef_t), intent(in) :: coef
+    real(rp), intent(inout) :: w(Xh%lx, Xh%ly, Xh%lz, msh%nelv)
+    real(rp), intent(in) :: u(Xh%lx, Xh%ly, Xh%lz, msh%nelv)
+    call plain_helmholtz(device_get_ptr(w), device_get_ptr(u), coef%h1_d, coef%h2_if_used())
+    call end_own_run('operator', device_get_ptr(w), size(w))
+  end subroutine
 end module
 
 module precon

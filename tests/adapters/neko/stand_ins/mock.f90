@@ -9,9 +9,9 @@ module mock_binding
   end type
 
   interface
-    subroutine mock_start(bytes, ranks, other_rank_finds_difference) bind(c)
+    subroutine mock_start(bytes, ranks, other_rank_finds_difference, is_affine) bind(c)
       import
-      integer(c_int), value :: bytes, ranks, other_rank_finds_difference
+      integer(c_int), value :: bytes, ranks, other_rank_finds_difference, is_affine
     end subroutine
 
     type(c_ptr) function mock_array(lx, name, number) bind(c)
@@ -34,6 +34,12 @@ module mock_binding
     type(c_ptr) function mock_random(size) bind(c)
       import
       integer(c_int), value :: size
+    end function
+
+    type(c_ptr) function mock_list(arrays, count) bind(c)
+      import
+      type(c_ptr), intent(in) :: arrays(*)
+      integer(c_int), value :: count
     end function
 
     subroutine mock_read(values, array, size) bind(c)
@@ -96,6 +102,11 @@ module mock_binding
       real(c_double), value :: mu, rho, time_factor
     end subroutine
 
+    subroutine plain_helmholtz(w, u, h1, h2) bind(c)
+      import
+      type(c_ptr), value :: w, u, h1, h2
+    end subroutine
+
     subroutine plain_helmholtz_residual(residual, force, u, h1, h2) bind(c)
       import
       type(c_ptr), value :: residual, force, u, h1, h2
@@ -135,7 +146,7 @@ module mock
   implicit none
 
   integer, parameter :: dp = c_double, elements = 4
-  integer :: own_runs = 0, updates = 0, frees = 0, sums_over_ranks = 0, values_copied_to_host = 0
+  integer :: own_runs = 0, updates = 0, diagonals = 0, frees = 0, sums_over_ranks = 0, values_copied_to_host = 0
 
 contains
 

@@ -15,8 +15,9 @@ module comparison
     real(dp), allocatable :: values(:)
   end type
 
-  type(kept_t) :: kept(100)
+  type(kept_t) :: kept(150)
   integer :: step, results
+  logical, public :: is_other_case = .false.
 
 contains
 
@@ -30,6 +31,7 @@ contains
     character(*), intent(in) :: what
     real(dp), intent(in) :: values(:)
     results = results + 1
+    if (is_other_case) return
     if (step == 0) kept(results)%values = values
     call mock_expect(what//c_null_char, values, kept(results)%values, size(values))
   end subroutine

@@ -45,10 +45,11 @@ Coefficients with_operator(const void* h1, const void* h2) {
 
 extern "C" {
 
-void mock_start(int bytes, int ranks, int other_rank_finds_difference) {
+void mock_start(int bytes, int ranks, int other_rank_finds_difference, int is_affine) {
   // As in Neko, the device is still open when the adapter makes its report.
   new Arrays(bytes == 8 ? Precision::f64 : Precision::f32);
   state.ranks = ranks;
+  Coefficients::is_affine = is_affine != 0;
   state.other_rank_finds_difference = other_rank_finds_difference != 0;
 }
 
@@ -75,6 +76,9 @@ void* mock_array(int lx, const char* name, int number) {
 double mock_volume(int lx) { return coefficients_at(lx).volume; }
 void mock_tables(int lx, int shared, Tables* tables) { *tables = Mesh(lx).tables(shared != 0); }
 void* mock_random(int size) { return arrays().with(arrays().random(size)); }
+void* mock_list(void* const* listed, int count) {
+  return arrays().with_bytes(raw_bytes_of(std::vector(listed, listed + count)));
+}
 
 void mock_read(double* values, const void* array, int size) {
   std::ranges::copy(arrays().read(array, size), values);
@@ -132,6 +136,10 @@ void plain_residual_of_pressure(void* residual, const void* p, Three velocity, T
       residual,
       plain_pressure_residual(spaces().fine.c, field(p), fields(velocity), fields(extrapolated),
                               fields(force), field(symmetry), field(inflow), mu, rho, time_factor));
+}
+
+void plain_helmholtz(void* w, const void* u, const void* h1, const void* h2) {
+  arrays().write(w, with_operator(h1, h2).helmholtz(field(u)));
 }
 
 void plain_helmholtz_residual(void* residual, const void* force, const void* u, const void* h1,

@@ -19,7 +19,9 @@ Values moved(const Values& matrix, int to, const Values& u) {
 Coefficients::Coefficients(int lx, PointRule rule)
     : mesh(lx), basis(make_basis(rule, lx)), h2(mesh.size) {
   const auto random = [&](double least, double most) {
-    return arrays().random(mesh.size, least, most);
+    Values values = arrays().random(mesh.size, least, most);
+    for (std::size_t q = 0; q < mesh.size && is_affine; ++q) values[q] = values[q - q % cubed(lx)];
+    return values;
   };
   Values w3(mesh.size);
   for (int e = 0; e < Mesh::elements; ++e)

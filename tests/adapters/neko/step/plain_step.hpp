@@ -14,6 +14,9 @@ struct Coefficients {
   [[nodiscard]] Triple weak_gradient(const Values& u) const;
   [[nodiscard]] Triple mean_curl(const Triple& u) const;
 
+  // The geometry is then that of parallelepipeds.
+  static inline bool is_affine = false;
+
   Mesh mesh;
   Basis basis;
   Values mult, h1, h2, jacobian, mass, inverse_mass;

@@ -8,6 +8,7 @@ module set_up
   use cg_device, only: cg_device_t
   use coefs, only: coef_t, init_coef
   use comm, only: pe_size
+  use descent, only: descent_t
   use device_jacobi, only: device_jacobi_t
   use device_math, only: device_cfill
   use facet_normal, only: facet_normal_t
@@ -25,10 +26,11 @@ module set_up
   use scalar_residual_device, only: scalar_residual_device_t
   implicit none
   private
-  public :: make_case
+  public :: make_case, make_pressure_residual, make_velocity_residual
 
   integer, parameter :: lx = 4
   integer, public, parameter :: n = elements*lx**3
+  real(rp), public, parameter :: bd = 1.5_rp, dt = 0.125_rp
 
   ! Neko's schemes own these, and the module sees them only as arguments. The third list is empty.
   type(coef_t), public, target :: coef
@@ -54,7 +56,8 @@ contains
     integer :: k
     pe_size = merge(2, 1, is_asked('two-ranks'))
     NEKO_DEVICE_MPI = is_asked('device-sums')
-    call mock_start(storage_size(1.0_rp)/8, pe_size, merge(1, 0, is_asked('other-rank-differs')))
+    call mock_start(storage_size(1.0_rp)/8, pe_size, merge(1, 0, is_asked('other-rank-differs')), &
+                    merge(1, 0, is_asked('affine')))
     call make_arguments()
     allocate (fluid_pnpn_t :: C%fluid)
     select type (fluid => C%fluid)
@@ -72,6 +75,21 @@ contains
         allocate (scalar_residual_device_t :: scalars(k)%res)
       end do
     end select
+  end subroutine
+
+  subroutine make_pressure_residual(fluid)
+    type(fluid_pnpn_t), intent(inout) :: fluid
+    type(c_ptr) :: event
+    event = c_null_ptr
+    call fluid%prs_res%compute(p, residual(1), velocity(1), velocity(2), velocity(3), extrapolated(1), &
+                               extrapolated(2), extrapolated(3), force(1), force(2), force(3), coef, coef%gs_h, &
+                               velocity_surface, symmetry_surface, Ax_plain, bd, dt, mu, fluid%rho, event)
+  end subroutine
+
+  subroutine make_velocity_residual(fluid)
+    type(fluid_pnpn_t), intent(inout) :: fluid
+    call fluid%vel_res%compute(Ax_vel, velocity(1), velocity(2), velocity(3), residual(1), residual(2), residual(3), &
+                               p, force(1), force(2), force(3), coef, coef%msh, coef%Xh, mu, fluid%rho, bd, dt, n)
   end subroutine
 
   subroutine make_arguments()
@@ -144,8 +162,18 @@ contains
     type is (hsmg_t)
       call pc%init(coef)
     end select
-    allocate (cg_device_t :: fluid%ksp_prs)
+    allocate (descent_t :: fluid%ksp_prs)
     call fluid%ksp_prs%init(n, 100, fluid%pc_prs)
+    call fluid%dp%init(p%dof)
+    call fluid%du%init(p%dof)
+    call fluid%dv%init(p%dof)
+    call fluid%dw%init(p%dof)
+    if (is_asked('projection')) then
+      call fluid%proj_prs%init(n, 3)
+      call fluid%proj_vel%proj_u%init(n, 2)
+      call fluid%proj_vel%proj_v%init(n, 2)
+      call fluid%proj_vel%proj_w%init(n, 2)
+    end if
     allocate (ax_helm_device_t :: Ax_plain)
     if (is_asked('stress')) then
       allocate (ax_stress_t :: Ax_vel)

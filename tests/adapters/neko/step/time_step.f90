@@ -9,13 +9,12 @@ module time_step
   use mock
   use neko
   use num_types, only: rp
+  use projected_solves, only: solve_in_turns
   use scalar_pnpn, only: scalar_pnpn_t
   use set_up
   implicit none
   private
   public :: take_step
-
-  real(rp), parameter :: bd = 1.5_rp, dt = 0.125_rp
 
 contains
 
@@ -30,6 +29,7 @@ contains
       call update_properties(fluid, fluid%rho, time)
       call step_pressure(fluid)
       call step_velocity(fluid)
+      if (is_asked('projection')) call solve_in_turns(fluid, C%time)
     end select
     select type (scalars => C%scalars%scalar_fields)
     type is (scalar_pnpn_t)
@@ -60,17 +60,12 @@ contains
     call say('copied', values_copied_to_host)
   end subroutine
 
-  ! The module does not replace the pressure's solver, so this only calls its preconditioner.
   subroutine step_pressure(fluid)
     type(fluid_pnpn_t), intent(inout) :: fluid
-    type(c_ptr) :: event
     integer :: waits
-    event = c_null_ptr
     call spoil(residual)
     waits = mock_waits()
-    call fluid%prs_res%compute(p, residual(1), velocity(1), velocity(2), velocity(3), extrapolated(1), &
-                               extrapolated(2), extrapolated(3), force(1), force(2), force(3), coef, coef%gs_h, &
-                               velocity_surface, symmetry_surface, Ax_plain, bd, dt, mu, fluid%rho, event)
+    call make_pressure_residual(fluid)
     call say('waits', mock_waits() - waits)
     call require(fluid%rho%size() == n, 'the density is not whole')
     call compare("the pressure's residual", residual(1))
@@ -106,8 +101,7 @@ contains
     real(dp), parameter :: sizes(3) = [100.0_dp, 1e-4_dp, 1.0_dp]
     type(ksp_monitor_t) :: outcomes(3)
     integer :: k
-    call fluid%vel_res%compute(Ax_vel, velocity(1), velocity(2), velocity(3), residual(1), residual(2), residual(3), &
-                               p, force(1), force(2), force(3), coef, coef%msh, coef%Xh, mu, fluid%rho, bd, dt, n)
+    call make_velocity_residual(fluid)
     call compare_three("the velocity's residual", residual)
     call end_part('velocity residual')
 
@@ -116,12 +110,15 @@ contains
       call conditions(k)%apply_scalar_device(residual(k)%x_d)
       call multiply(residual(k), sizes(k))
     end do
+    diagonals = 0
     call fluid%pc_vel%update()
+    call say('diagonals', diagonals)
     sums_over_ranks = 0
     outcomes = solve_velocity(fluid, fluid%ksp_vel%max_iter)
     call require(all(outcomes%converged .and. outcomes%iter /= cshift(outcomes%iter, 1)), 'two systems stopped together')
     if (sums_over_ranks > 0) call say('sums beyond two for each iteration', sums_over_ranks - 2*maxval(outcomes%iter))
 
+    ! This one follows no residual, as those for a flow rate do.
     call multiply(residual(2), 0.0_dp)
     outcomes = solve_velocity(fluid, 2)
     call require(all(outcomes%iter == [3, 0, 3] .and. (outcomes%converged .eqv. [.false., .true., .false.])), &

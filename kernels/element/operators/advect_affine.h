@@ -1,0 +1,2 @@
+// advect on parallelepipeds. Only its declaration differs.
+#include "element/operators/advect.h"
