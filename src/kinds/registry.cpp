@@ -25,17 +25,18 @@ struct Registry {
   std::set<std::string> kernel_names;  // ProcessLock guards these
 
   Registry() {
-    for (const Kind& kind : {element_kind(), fdm_kind(), vector_kind(), join_kind(), face_kind()})
-      add(kind);
+    for (Kind (*const make)() : {element_kind, fdm_kind, vector_kind, join_kind, face_kind})
+      add(make());
   }
 
-  void add(const Kind& kind) {
-    std::ranges::copy(kind.operators, std::back_inserter(operators));
-    for (const std::vector<Family>& group : kind.groups) {
-      groups.push_back(std::make_shared<const std::vector<Family>>(group));
+  // A process's first hit waits for this, so nothing is copied.
+  void add(Kind kind) {
+    std::ranges::move(kind.operators, std::back_inserter(operators));
+    for (std::vector<Family>& group : kind.groups) {
+      groups.push_back(std::make_shared<const std::vector<Family>>(std::move(group)));
       for (const Family& family : *groups.back()) families.push_back(&family);
     }
-    std::ranges::copy(kind.options, std::back_inserter(options));
+    std::ranges::move(kind.options, std::back_inserter(options));
   }
 };
 

@@ -43,17 +43,24 @@ class IncludedFiles {
 // a file must first be included outside any. The #line marks keep the compiler's messages pointing
 // at the real files.
 void append_file(std::string& unit, IncludedFiles& files, std::string_view path) {
-  std::string_view text = files.take(path);
-  if (!text.empty()) unit += fmt::format("#line 1 \"{}\"\n", path);
-  for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = next_line(text);
-    if (const std::string_view included = files.path_in(line); !included.empty()) {
-      append_file(unit, files, included);
-      unit += fmt::format("#line {} \"{}\"\n", number + 1, path);
-    } else {
-      unit.append(line == "#pragma once" ? "" : line).push_back('\n');
-    }
+  const std::string_view text = files.take(path);
+  if (text.empty()) return;
+  unit += fmt::format("#line 1 \"{}\"\n", path);
+  // Each hit comes here, so the text between the lines that change is copied whole.
+  std::size_t copied = 0;
+  for (std::size_t at = text.find('#'); at < text.size(); at = text.find('#', at + 1)) {
+    if (at > 0 && text[at - 1] != '\n') continue;
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    const std::string_view included = files.path_in(line);
+    if (included.empty() && line != "#pragma once") continue;
+    unit += text.substr(copied, at - copied);
+    copied = at + line.size();
+    if (included.empty()) continue;
+    append_file(unit, files, included);
+    unit += fmt::format("#line {} \"{}\"", std::ranges::count(text.substr(0, at), '\n') + 2, path);
   }
+  unit += text.substr(copied);
+  if (!text.ends_with('\n')) unit += '\n';
 }
 
 void append_hashes(std::string& hashes, IncludedFiles& files, std::string_view path) {

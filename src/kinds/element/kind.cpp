@@ -21,9 +21,11 @@ Option element_list_option() {
           .text = [](const Settings& settings) { return name_of(settings.problem.element_list); }};
 }
 
-Operator element_operator_for(const ElementOperator& op) {
-  const auto make_problem = [op](int lx,
-                                 const ProblemSpec& spec) -> std::shared_ptr<const Problem> {
+Operator element_operator_for(ElementOperator given) {
+  const auto shared = std::make_shared<const ElementOperator>(std::move(given));
+  const auto make_problem = [shared](int lx,
+                                     const ProblemSpec& spec) -> std::shared_ptr<const Problem> {
+    const ElementOperator& op = *shared;
     const std::string& name = op.declared.name;
     const ElementPoints on(lx, spec);
     if (op.declared.needs_nodes && on.points.nodes.empty())
@@ -41,6 +43,7 @@ Operator element_operator_for(const ElementOperator& op) {
     if (spec.assemble == Assembly::none) return problem;
     return std::make_shared<const DiagonalProblem>(*problem, spec);
   };
+  const ElementOperator& op = *shared;
   return {.name = op.declared.name,
           .takes_numbering = op.declared.is_numbered(),
           .serves_any_dim = op.declared.own,
@@ -69,13 +72,15 @@ Kind element_kind() {
                             kstep_family(),   one_d_family(), matrix_family(),
                             simd_family(),    batch_family(), corners_family()};
   group.push_back(wildcard_for(group));
-  Kind kind{.groups = {group, {diagonal_family()}}, .options = point_options()};
+  Kind kind{.options = point_options()};
+  kind.groups.push_back(std::move(group));
+  kind.groups.push_back({diagonal_family()});
   kind.options.push_back(element_list_option());
   kind.options.push_back(keyword_option(
       "assemble", "", [](auto& settings) -> auto& { return settings.problem.assemble; },
       "the plan gives the diagonal of your operator, or its blocks at each node"));
-  std::ranges::transform(built_in_element_operators(), std::back_inserter(kind.operators),
-                         element_operator_for);
+  for (ElementOperator& op : built_in_element_operators())
+    kind.operators.push_back(element_operator_for(std::move(op)));
   return kind;
 }
 

@@ -106,7 +106,7 @@ ElementOperator operator_of(const TableRow& row) {
     op.inputs.push_back({.name = name, .domain = Domain::node, .terms = row.of_fields});
   for (const std::string& name : split(row.coefficients, ' ')) op.inputs.push_back({.name = name});
   op.inputs.insert(op.inputs.end(), row.other_inputs.begin(), row.other_inputs.end());
-  return {.declared = op, .form = row.form, .gives_metrics = row.gives_metrics};
+  return {.declared = std::move(op), .form = row.form, .gives_metrics = row.gives_metrics};
 }
 
 }  // namespace
