@@ -178,8 +178,8 @@ const Operation prolong{.name = "neko_prolong", .own = {
     .files = "prolong.h", .outputs = "fine", .terms = added, .per_point = "coarse"},
     .set_matrices = set_transposed_prolongation};
 const Operation finish_multigrid{.name = "neko_finish_multigrid", .own = {
-    .files = "finish_multigrid.h", .outputs = "z", .terms = Terms::at_points | Terms::in_place,
-    .fields = "correction", .per_point = "weight mult", .ranged = "weight", .least = 0.25, .most = 0.5}};
+    .files = "finish_multigrid.h", .outputs = "z", .terms = Terms::at_points,
+    .fields = "correction", .per_point = "smoothed weight mult"}};
 
 }  // namespace kernels
 // clang-format on

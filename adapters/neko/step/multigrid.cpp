@@ -5,17 +5,18 @@
 namespace semtune::neko {
 namespace {
 
-// The coarse solve has the first five work arrays, but only once the smoothers are done with them.
+// The coarse solve has the first three. Those with the same number are needed one after the other.
 enum WorkArray : std::uint8_t {
-  masked_residual = 0,
   extended_one = 3,
-  extended_other,
+  extended_other = 4,
+  middle_residual = 5,
+  middle_correction = 6,
+  coarse_residual = 7,
+  masked_residual = 8,
+  smoothed = masked_residual,
   coarse_diagonal = extended_one,
-  coarse_mult,
-  middle_residual,
-  middle_correction,
-  coarse_residual,
-  coarse_correction
+  coarse_mult = extended_other,
+  coarse_correction = middle_residual
 };
 
 // Neko joins the smoother's result on the fine level, masks and weighs it, adds the correction from
@@ -108,7 +109,8 @@ void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r
   restrict_residual(step, fine, r, middle, middle_r);
   step.mask(multigrid.middle.conditions, middle_r);
   restrict_residual(step, middle, middle_r, coarse, coarse_r);
-  smooth(step, multigrid.fine, z, r);
+  void* fine_e = step.work_array(smoothed, points_of(fine));
+  smooth(step, multigrid.fine, fine_e, r);
   smooth(step, multigrid.middle, middle_e, middle_r);
   step.join(middle, {middle_e});
   step.mask(multigrid.middle.conditions, middle_e);
@@ -117,7 +119,7 @@ void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r
 
   step.apply({.op = &kernels::prolong, .lx = middle.lx, .lxd = coarse.lx}, middle, {middle_e}, {coarse_e});
   step.apply({.op = &kernels::finish_multigrid, .lx = middle.lx, .lxd = fine.lx, .quadrature = Basis::gll},
-             fine, {z}, {middle_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
+             fine, {z}, {middle_e, fine_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
   step.join(fine, {z});
 }
 
