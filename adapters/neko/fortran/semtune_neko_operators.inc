@@ -19,7 +19,7 @@ module semtune_neko_operators
 
   ! The changes are those since the step before, on any rank.
   type, public :: known_operator
-    type(c_uniform) :: uniform
+    type(c_uniform) :: uniform = c_uniform()
     type(c_ptr) :: affine = c_null_ptr
     logical :: has_other_matter = .true.  ! the geometry, the density or the viscosity
     logical :: has_other_time_factor = .true.

@@ -28,7 +28,8 @@ class MeanWeights {
   // Every rank makes its weights anew at the same time, since Neko's need an exchange too.
   const void* of(Step& step, const Level& level) {
     const Space& space = level.space;
-    void* mean = buffer_.with_room_for(points_of(space) * real_bytes(step.precision()), step.stream());
+    void* mean =
+        buffer_.with_room_for(points_of(space) * real_bytes(step.precision()), step.stream());
     const std::pair source(level.weight, step.device().allocation_id(level.weight));
     if (std::exchange(source_, source) == source) return mean;
     step.copy(space, mean, level.weight);
@@ -43,8 +44,9 @@ class MeanWeights {
   std::pair<const void*, std::uint64_t> source_;
 };
 
-// Solves on each element with one layer of its neighbours, and leaves each its share of the solutions.
-// Neighbours swap a layer by adding it up on their common face, where each then takes its own away.
+// Solves on each element with one layer of its neighbours, and leaves each its share of the
+// solutions. Neighbours swap a layer by adding it up on their common face, where each then takes
+// its own away.
 void smooth(Step& step, const Level& level, void* e, const void* r) {
   const Space& space = level.space;
   const Space extended{.gather_scatter = level.extended_gather_scatter,
@@ -65,7 +67,8 @@ void smooth(Step& step, const Level& level, void* e, const void* r) {
   step.apply(between_sizes(kernels::fold_faces), space, {e}, {one});
 }
 
-const void* masked_copy(Step& step, const Space& space, void* conditions, const void* array, WorkArray place) {
+const void* masked_copy(Step& step, const Space& space, void* conditions, const void* array,
+                        WorkArray place) {
   if (conditions == nullptr) return array;
   void* masked = step.work_array(place, points_of(space));
   step.copy(space, masked, array);
@@ -88,7 +91,8 @@ void solve_on_coarse_level(Step& step, const Multigrid& multigrid, void* e, cons
   Solver solver = multigrid.coarse;
   Space& space = solver.space;
   void* const conditions = multigrid.coarse_conditions;
-  solver.inverse_diagonal = masked_copy(step, space, conditions, solver.inverse_diagonal, coarse_diagonal);
+  solver.inverse_diagonal =
+      masked_copy(step, space, conditions, solver.inverse_diagonal, coarse_diagonal);
   space.mult = masked_copy(step, space, conditions, space.mult, coarse_mult);
   solve_coarse(step, solver, e, r);
 }
@@ -117,9 +121,11 @@ void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r
   step.apply(kernels::multiply, middle, {middle_e}, {multigrid.middle.weight});
   solve_on_coarse_level(step, multigrid, coarse_e, coarse_r);
 
-  step.apply({.op = &kernels::prolong, .lx = middle.lx, .lxd = coarse.lx}, middle, {middle_e}, {coarse_e});
-  step.apply({.op = &kernels::finish_multigrid, .lx = middle.lx, .lxd = fine.lx, .quadrature = Basis::gll},
-             fine, {z}, {middle_e, fine_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
+  step.apply({.op = &kernels::prolong, .lx = middle.lx, .lxd = coarse.lx}, middle, {middle_e},
+             {coarse_e});
+  step.apply(
+      {.op = &kernels::finish_multigrid, .lx = middle.lx, .lxd = fine.lx, .quadrature = Basis::gll},
+      fine, {z}, {middle_e, fine_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
   step.join(fine, {z});
 }
 
