@@ -80,6 +80,13 @@ std::set<std::pair<std::string, int>> seeds_in_use() {
       .source = "pointwise"};
   for (const Assembly part : {Assembly::none, Assembly::diagonal})
     note_seeds(3, {.own = {.op = std::make_shared<Declaration>(own)}, .assemble = part});
+  Declaration coupled = own;
+  for (ArraySpec* array : {&coupled.outputs.front(), &coupled.inputs.front()}) {
+    array->layout = Layout::interleaved;
+    array->length = 3;
+  }
+  note_seeds(
+      3, {.own = {.op = std::make_shared<Declaration>(coupled)}, .assemble = Assembly::diagonal});
   Declaration heavy = own;
   heavy.inputs.push_back({.name = "q", .layout = Layout::interleaved, .length = 19});
   for (const int lx : {2, 4}) note_seeds(lx, {.own = {.op = std::make_shared<Declaration>(heavy)}});
