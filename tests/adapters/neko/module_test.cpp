@@ -43,7 +43,11 @@ std::string warned_of(const core::Finished& finished, const std::string& words) 
 core::Finished check_all_is_served(const Words& words, const std::string& program = in_f64) {
   INFO(program << ' ' << core::join(words, " "));
   const core::Finished finished = step_with(words, program);
-  CHECK_THAT(said(finished, 0, "by Neko"), CONTAINS("hsmg, velocity residual, velocity solve"));
+  std::string parts = every_part;
+  if (const std::string last_of_fluid = "velocity solve";
+      std::ranges::count(words, "projection") > 0)
+    parts.insert(parts.find(last_of_fluid) + last_of_fluid.size(), ", projected solves");
+  CHECK(said(finished, 0, "by Neko") == parts);
   CHECK(said(finished, 3, "by Neko").empty());
   CHECK_THAT(finished.output + finished.errors, !CONTAINS("warn"));
   return finished;
@@ -70,7 +74,6 @@ void check_one_rank(Sandbox& box) {
   // The host's density is out of date in step 1. The other two are the scalars' heat capacities.
   CHECK(said(finished, 1, "copied") == "257, 1, 1");
   CHECK(said(finished, 2, "copied") == "1, 1, 1");
-  CHECK(said(finished, 0, "by Neko") == every_part);
   // The pressure's residual waits only for the geometry's fingerprint, and hsmg not at all.
   CHECK(said(finished, 3, "waits") == "1, 0, 0");
   CHECK(said(finished, 3, "diagonals") == "0");
