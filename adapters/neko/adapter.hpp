@@ -10,8 +10,6 @@ namespace semtune::neko {
 
 using namespace adapter;
 
-inline std::int64_t points_in(std::int64_t elements, int lx) { return elements * lx * lx * lx; }
-
 // Keeps the plans of a run of Neko. Several threads may use it.
 class Adapter {
  public:

@@ -21,7 +21,7 @@ module semtune_neko_operators
   type, public :: known_operator
     type(c_uniform) :: uniform = c_uniform()
     type(c_ptr) :: affine = c_null_ptr
-    logical :: has_other_matter = .true.  ! the geometry, the density or the viscosity
+    logical :: has_other_coefficients = .true.  ! the geometry, the density or the viscosity
     logical :: has_other_time_factor = .true.
   end type
 
@@ -89,7 +89,7 @@ contains
     was_for_velocity = this%is_for_velocity
     this%is_for_velocity = of_velocity%uniform%is_known /= 0
     if (was_for_velocity .and. this%is_for_velocity .and. &
-        .not. (of_velocity%has_other_matter .or. of_velocity%has_other_time_factor)) return
+        .not. (of_velocity%has_other_coefficients .or. of_velocity%has_other_time_factor)) return
     call this%device_jacobi_t%update()
   end subroutine
 end module

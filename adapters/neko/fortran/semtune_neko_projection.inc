@@ -118,7 +118,8 @@ contains
     type(known_operator), intent(in) :: known
     if (this%steps_since_choice < never) this%steps_since_choice = this%steps_since_choice + 1
     if (has_heard_of_choice(this)) this%steps_since_choice = 0
-    if (this%has_differed .or. known%uniform%is_known == 0 .or. (known%has_other_matter .and. this%is_active)) then
+    if (this%has_differed .or. known%uniform%is_known == 0 .or. &
+        (known%has_other_coefficients .and. this%is_active)) then
       if (.not. this%has_differed) call keep('a projection', "its operator has changed, or is not the module's")
       call let_neko_start(this, this%hold)
       this%hold = never

@@ -10,6 +10,8 @@ namespace semtune::neko {
 constexpr int min_lx = 2;
 constexpr int max_lx = 24;
 
+inline std::int64_t points_in(std::int64_t elements, int lx) { return elements * lx * lx * lx; }
+
 // A parallelepiped has a constant for each of the arrays M, G and B.
 constexpr int affine_constants = 16;
 

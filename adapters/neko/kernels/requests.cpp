@@ -48,8 +48,6 @@ std::string name_of(const Kernel& kernel) {
   return std::string(kernel.op->name) + (kernel.is_affine ? "_affine" : "");
 }
 
-int points_of_element(const Kernel& kernel) { return kernel.lx * kernel.lx * kernel.lx; }
-
 Operator declared(const Kernel& kernel) {
   const Declaration& own = kernel.op->own;
   Operator op(name_of(kernel), source_of(kernel), own.flags);
@@ -57,7 +55,7 @@ Operator declared(const Kernel& kernel) {
   for (const std::string& name : names_in(own.sums)) op.output(name, Terms::sum);
   for (const std::string& name : names_in(own.fields)) op.field(name);
   Storage storage;
-  if (kernel.op->takes_samples) storage.strides(points_of_element(kernel), 1);
+  if (kernel.op->takes_samples) storage.strides(points_in(1, kernel.lx), 1);
   for (const std::string& name : names_in(own.per_point)) op.per_point(name, storage);
   for (const std::string& name : names_in(own.results)) op.result(name);
   for (const std::string& name : names_in(own.host_scalars)) op.host_scalar(name);
@@ -85,7 +83,9 @@ bool has_pin_for_any_operator(const std::string& pins) {
 }
 
 int count_per_element(const Kernel& kernel) {
-  return kernel.op->is_vector && !kernel.op->takes_samples ? points_of_element(kernel) : 1;
+  return kernel.op->is_vector && !kernel.op->takes_samples
+             ? static_cast<int>(points_in(1, kernel.lx))
+             : 1;
 }
 
 Request request_for(const Kernel& kernel, Options options) {

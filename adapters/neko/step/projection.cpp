@@ -97,7 +97,6 @@ void add_guess(Step& step, const Space& space, const StoredSolutions& projection
 }  // namespace
 
 void weigh_solutions(Step& step, const Space& space, std::span<StoredSolutions> projections) {
-  if (std::ranges::max(projections, {}, &StoredSolutions::count).count == 0) return;
   const Scalars<ProjectionNumbers>& numbers = numbers_of(step);
   clear_products(step);
   for (std::size_t n = 0; const StoredSolutions& one : projections) {

@@ -49,20 +49,28 @@ void add_group(std::span<const std::int32_t> points, ListEnds& ends, std::int32_
   }
 }
 
+// Says where each range's sums start in a table, from `first` on. The last entry is where they end.
+template <class RoomFor>
+std::vector<std::int64_t> starts_of(const Ranges& ranges, std::int64_t first,
+                                    const RoomFor& room_for) {
+  std::vector<std::int64_t> starts(ranges.count() + 1, first);
+  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
+    std::int64_t room = 0;
+    for (std::int64_t n = begin; n < end; ++n) room += room_for(n);
+    starts[range + 1] = room;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}
+
 }  // namespace
 
 IndexTable sum_table(std::int64_t count, const PlacesOf& places_of) {
   const Ranges ranges(count);
-  std::vector<std::int64_t> starts(ranges.count() + 1, whole_chunks(2 * count));
-  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
-    std::int64_t chunks = 0;
-    for (std::int64_t n = begin; n < end; ++n) {
-      const std::int64_t places = std::ssize(places_of(n));
-      chunks += places > 2 ? (places + 1) / 3 : 0;
-    }
-    starts[range + 1] = 4 * chunks;
+  const auto starts = starts_of(ranges, whole_chunks(2 * count), [&](std::int64_t n) {
+    const std::int64_t places = std::ssize(places_of(n));
+    return places > 2 ? 4 * ((places + 1) / 3) : 0;
   });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
   const IndexTable table(starts.back());
   std::fill(table.begin() + 2 * count, table.begin() + starts.front(), -1);
   ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
@@ -74,13 +82,8 @@ IndexTable sum_table(std::int64_t count, const PlacesOf& places_of) {
 
 IndexTable row_table(std::int64_t count, const PlacesOf& places_of) {
   const Ranges ranges(count);
-  std::vector<std::int64_t> starts(ranges.count() + 1, count + 1);
-  ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
-    std::int64_t places = 0;
-    for (std::int64_t n = begin; n < end; ++n) places += std::ssize(places_of(n));
-    starts[range + 1] = places;
-  });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const auto starts =
+      starts_of(ranges, count + 1, [&](std::int64_t n) { return std::ssize(places_of(n)); });
   const IndexTable table(starts.back());
   ranges.run([&](std::size_t range, std::int64_t begin, std::int64_t end) {
     std::int32_t* next = table.begin() + starts[range];
