@@ -17,7 +17,9 @@ using Inputs = std::vector<const void*>;
 // Makes one list of single arrays and of lists of them.
 template <class List, class... Parts>
 List list_from(const Parts&... parts) {
+  constexpr std::size_t most_arrays_of_a_call = 32;
   List all;
+  all.reserve(most_arrays_of_a_call);
   const auto add = [&](const auto& part) {
     if constexpr (std::ranges::range<decltype(part)>) {
       for (const auto array : part) all.push_back(array);

@@ -28,7 +28,8 @@ list(REMOVE_ITEM sources ${per_precision})
 add_library(semtune_neko_common OBJECT ${sources})
 semtune_unite_by_folder(semtune_neko_common "^$")
 target_link_libraries(semtune_neko_common PUBLIC semtune_adapter_common semtune_neko_case semtune
-                                                 Threads::Threads ${CMAKE_DL_LIBS})
+                                                 Threads::Threads ${CMAKE_DL_LIBS}
+                      PRIVATE nlohmann_json::nlohmann_json)
 foreach(precision f64 f32)
   # The adapter calls Neko's own kernels by name, so they have to be linked in and exported.
   set(flags -Wl,--export-dynamic)

@@ -9,7 +9,8 @@ Adapter::Adapter(Backend backend, Precision precision)
       precision_(precision),
       device_(options_.backend(backend)),
       ledger_({.solver = "Neko", .check_variable = "SEMTUNE_NEKO_CHECK"}, device_, precision,
-              options_) {
+              options_),
+      phases_(device_, options_) {
   log(options_, LogLevel::info, fmt::format("the Neko adapter ({}) is in use", name_of(precision)));
 }
 
@@ -26,11 +27,15 @@ bool Adapter::has_plan(const Kernel& kernel, std::int64_t elements) {
                         [&] { return request_for(kernel, elements); }) != nullptr;
 }
 
+const Plan& Adapter::plan_of(const Kernel& kernel, std::int64_t elements) {
+  return plans_.at({kernel, size_group(elements)},
+                   [&] { return plan_for(request_for(kernel, elements)); });
+}
+
 void Adapter::apply(const Kernel& kernel, std::int64_t elements, const Outputs& outputs,
                     const Inputs& inputs, void* stream) {
-  const Plan& plan = plans_.at({kernel, size_group(elements)},
-                               [&] { return plan_for(request_for(kernel, elements)); });
-  adapter::apply(plan, elements * count_per_element(kernel), outputs, inputs, stream);
+  adapter::apply(plan_of(kernel, elements), elements * count_per_element(kernel), outputs, inputs,
+                 stream);
 }
 
 }  // namespace semtune::neko

@@ -5,6 +5,7 @@
 #include "common/ledger.hpp"
 #include "common/plans.hpp"
 #include "neko/kernels/catalogue.hpp"
+#include "neko/phases.hpp"
 
 namespace semtune::neko {
 
@@ -20,6 +21,7 @@ class Adapter {
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] ArrayAccess access(void* stream) const { return {device_, precision_, stream}; }
   Ledger& ledger() { return ledger_; }
+  Phases& phases() { return phases_; }
 
   void warn(const std::string& message) const { log(options_, LogLevel::warn, message); }
 
@@ -36,6 +38,8 @@ class Adapter {
   }
   [[nodiscard]] bool has_plan(const Kernel& kernel, std::int64_t elements);
 
+  const Plan& plan_of(const Kernel& kernel, std::int64_t elements);
+
   void apply(const Kernel& kernel, std::int64_t elements, const Outputs& outputs,
              const Inputs& inputs, void* stream);
 
@@ -49,6 +53,7 @@ class Adapter {
   Precision precision_;
   Device device_;
   Ledger ledger_;
+  Phases phases_;
   PlanTable<std::pair<Kernel, int>> plans_;
 };
 

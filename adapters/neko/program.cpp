@@ -42,6 +42,7 @@ bool neko_runs_alone() { return runs_alone; }
 void report_at_exit(bool neko_has_started) noexcept try {
   if (Adapter* adapter = adapter_in_use) {
     adapter->ledger().report();
+    adapter->phases().report();
   } else if (neko_has_started) {
     log(Options(), LogLevel::warn,
         "the Neko adapter was loaded but never called. If this run took a time step, Neko's own "

@@ -63,6 +63,17 @@ struct Signature {
     return bytes;
   }
 
+  // What one call reads and writes on the device, apart from the vectors of a list.
+  [[nodiscard]] std::int64_t bytes_moved(std::int64_t elements) const {
+    std::int64_t bytes = 0;
+    for (const ArraySpec& array : arrays) {
+      if (array.role == Role::workspace || array.is_on_host()) continue;
+      bytes += (array.role == Role::in_place ? 2 : 1) * array.places_for(elements) *
+               array.components() * array.value_bytes();
+    }
+    return bytes;
+  }
+
   // The memory in which the first so many outputs wait to be summed to the nodes.
   [[nodiscard]] std::int64_t unsummed_bytes(std::int64_t elements,
                                             std::size_t count = max_arrays) const {

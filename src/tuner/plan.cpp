@@ -47,7 +47,8 @@ Json describe(const Signature& signature, const Decision& decision, Origin origi
   if (entry.provisional) json["provisional"] = true;
   json.update(describe_arrays(signature));
   json.update({{"output_extents", describe_extents(signature.outputs())},
-               {"input_extents", describe_extents(signature.callers_inputs())}});
+               {"input_extents", describe_extents(signature.callers_inputs())},
+               {"bytes_per_element", signature.bytes_moved(1) - signature.bytes_moved(0)}});
   for (const auto& [name, value] : key.parameters.integers) json[name] = value;
   for (const auto& [name, table] : key.parameters.tables) json[name] = table.name;
   if (entry.search) json["evaluations"] = entry.candidates.size();

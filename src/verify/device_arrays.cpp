@@ -169,13 +169,8 @@ Verdict DeviceArrays::check(const LoadedKernel& kernel) {
 }
 
 std::int64_t DeviceArrays::bytes_moved() const {
-  std::int64_t bytes = 0;
+  std::int64_t bytes = signature_.bytes_moved(elements());
   for (const Buffer& vector : listed_vectors_) bytes += static_cast<std::int64_t>(vector.bytes);
-  for (const ArraySpec& array : signature_.arrays) {
-    if (array.role == Role::workspace || array.is_on_host()) continue;
-    bytes += (array.role == Role::in_place ? 2 : 1) * array.places_for(elements()) *
-             array.components() * array.value_bytes();
-  }
   return bytes;
 }
 

@@ -78,7 +78,7 @@ TEST_CASE("A case file gives each level of a multigrid what its cycle runs there
              CONTAINS(" fdm/10 ") && CONTAINS(" fdm/6 ") && CONTAINS(" interpolate/4>6 ") &&
                  !CONTAINS("fdm/4 ") && !CONTAINS("neko_overlap"));
   CHECK_THAT(needs_of(R"({"type": "hsmg"})"),
-             CONTAINS(" neko_overlap/6 ") && CONTAINS(" neko_cg_update/2 "));
+             CONTAINS(" neko_overlap/6 ") && CONTAINS(" neko_coarse_step/2 "));
   CHECK_THAT(needs_of(R"({"type": "hsmg", "coarse_grid": {"solver": "tamg"}})"),
              CONTAINS(" fdm/6 ") && CONTAINS(" dot3/2 ") && !CONTAINS("neko_overlap"));
 }

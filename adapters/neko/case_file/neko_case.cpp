@@ -175,13 +175,13 @@ class CaseReader {
               &kernels::pack_max},
              size);
     if (is_compressible()) return;
-    add_each({&kernels::gather_scatter_vector, &kernels::fingerprint,
+    add_each({&kernels::gather_scatter_vector, &kernels::history, &kernels::fingerprint,
               &kernels::fingerprint_of_samples, &kernels::subtract_surface},
              size);
-    add_for_any_geometry(
-        {&kernels::curl, &kernels::acceleration, &kernels::pressure_residual,
-         &kernels::velocity_residual, &kernels::helmholtz_one, &kernels::helmholtz_three},
-        size);
+    add_for_any_geometry({&kernels::curl, &kernels::acceleration, &kernels::pressure_residual,
+                          &kernels::velocity_residual, &kernels::stiffness, &kernels::helmholtz_one,
+                          &kernels::helmholtz_three},
+                         size);
   }
 
   void add_solver(const CaseValue& solver) {
@@ -189,10 +189,12 @@ class CaseReader {
     if (preconditioner == "jacobi" && solver["type"].keyword().ends_with("cg")) {
       add_each({&kernels::ax_helm_mass, &kernels::helmholtz_vector, &kernels::cg_start_three,
                 &kernels::cg_direction_three, &kernels::cg_first_update_three,
-                &kernels::cg_update_three},
+                &kernels::cg_update_three, &kernels::cg_start, &kernels::cg_first_update,
+                &kernels::cg_direction, &kernels::cg_update},
                {.lx = lx_});
-      add_conjugate_gradients(lx_);
     }
+    if (solver["type"].keyword() == "gmres")
+      add_each({&kernels::normalise, &kernels::scal, &kernels::xpay}, {.lx = lx_});
     const bool is_hybrid = preconditioner.starts_with("hsmg");
     const bool has_schwarz =
         is_hybrid || solver["preconditioner.smoother_cheby_acc"].keyword() == "schwarz";
@@ -216,15 +218,9 @@ class CaseReader {
     const int coarsest = levels.back();
     add({&kernels::dot3, coarsest}, solver.path());
     if (has_schwarz && !is_hybrid) add_gather_scatter(coarsest + 2, smoother);
-    if (!module_serves) return;
-    add({&kernels::laplacian, coarsest});
-    add_conjugate_gradients(coarsest);
-  }
-
-  void add_conjugate_gradients(int lx) {
-    add_each({&kernels::cg_start, &kernels::dot3, &kernels::cg_first_update, &kernels::cg_direction,
-              &kernels::cg_update},
-             {.lx = lx});
+    if (module_serves)
+      add_each({&kernels::coarse_start, &kernels::coarse_sums, &kernels::coarse_step},
+               {.lx = coarsest});
   }
 
   void add_schwarz_smoother(int lx) {

@@ -1,16 +1,18 @@
-! Puts semtune's fused kernels in place of the advection, residuals, projection, CG and hsmg of Neko 1.0.
+! Puts semtune's fused kernels in place of the parts of Neko 1.0's time step.
 ! Give this file to makeneko ahead of the user file, and end user_setup with: call semtune_take_over(user)
 
 ! makeneko wants each module that it sees in a file of that name, so the parts are included.
 include 'semtune_neko_binding.inc'
 include 'semtune_neko_services.inc'
 include 'semtune_neko_advection.inc'
+include 'semtune_neko_history.inc'
 include 'semtune_neko_properties.inc'
 include 'semtune_neko_operators.inc'
 include 'semtune_neko_projection.inc'
 include 'semtune_neko_residuals.inc'
 include 'semtune_neko_solvers.inc'
 include 'semtune_neko_cg.inc'
+include 'semtune_neko_gmres.inc'
 include 'semtune_neko_hsmg.inc'
 include 'semtune_neko_fluid_solves.inc'
 
@@ -29,6 +31,7 @@ module semtune_neko
   use semtune_neko_binding, only: semtune_neko_expect_start
   use semtune_neko_cg, only: replace_cg
   use semtune_neko_fluid_solves, only: wrap_solvers
+  use semtune_neko_history, only: replace_history
   use semtune_neko_hsmg, only: replace_hsmg
   use semtune_neko_operators, only: replace_jacobi
   use semtune_neko_properties, only: hide_if_unchanged
@@ -111,6 +114,7 @@ contains
     type(fused_pressure_residual) :: ours
     if (same_type_as(fluid%prs_res, ours)) return
     call replace_advection(fluid%adv, 'the advection', most_points)
+    call replace_history(fluid)
     call replace_residuals(fluid)
     call replace_jacobi(fluid%pc_vel, fluid%ksp_vel)
     call replace_cg(fluid%ksp_vel, 'the velocity solver')

@@ -5,11 +5,14 @@ module semtune_neko_binding
 
   ! A function that serves a part says with one of these what is left to do.
   integer(c_int), parameter :: nothing = 0, nekos_own_and_ask_again = 1, nekos_own = 2
+  integer, parameter :: longest_list = 64
 
   type, bind(c) :: c_callbacks
     type(c_funptr) :: expect = c_null_funptr, send = c_null_funptr, receive = c_null_funptr
     type(c_funptr) :: mask, surface_flow
     type(c_funptr) :: sum_over_ranks = c_null_funptr, largest_over_ranks = c_null_funptr
+    type(c_funptr) :: follow
+    type(c_ptr) :: second_stream
     integer(c_int) :: mpi_takes_device_memory
   end type
 
@@ -57,6 +60,21 @@ module semtune_neko_binding
     type(c_ptr) :: x, f, conditions
     real(c_double) :: first_residual = 0, last_residual = 0
     integer(c_int) :: iterations = 0
+  end type
+
+  type, bind(c) :: c_gmres
+    type(c_space) :: space
+    type(c_uniform) :: uniform
+    type(c_ptr) :: nekos
+    type(c_funptr) :: precondition
+    type(c_ptr) :: basis, preconditioned, last_result, residual
+    real(c_double) :: tolerance
+    integer(c_int) :: most_iterations, restart
+  end type
+
+  type, bind(c) :: c_history
+    type(c_ptr) :: forces(9), velocities(9), mass
+    real(c_double) :: factors(6)
   end type
 
   type, bind(c) :: c_stored_solutions
@@ -116,6 +134,12 @@ module semtune_neko_binding
       type(c_ptr), value :: scalar
     end function
 
+    integer(c_int) function semtune_neko_advance(lx, elements, history) bind(c)
+      import
+      integer(c_int), value :: lx, elements
+      type(c_history), intent(in) :: history
+    end function
+
     integer(c_int) function semtune_neko_pressure_residual(space, residual, terms) bind(c)
       import
       type(c_space), intent(in) :: space
@@ -165,6 +189,12 @@ module semtune_neko_binding
       type(c_solver), intent(in) :: solver
       integer(c_int), value :: count
       type(c_system), intent(inout) :: systems(*)
+    end function
+
+    integer(c_int) function semtune_neko_gmres(gmres, system) bind(c)
+      import
+      type(c_gmres), intent(in) :: gmres
+      type(c_system), intent(inout) :: system
     end function
 
     integer(c_int) function semtune_neko_precondition(multigrid, z, r) bind(c)

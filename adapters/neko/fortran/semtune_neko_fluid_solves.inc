@@ -9,8 +9,10 @@ module semtune_neko_fluid_solves
   use field, only: field_t
   use fluid_pnpn, only: fluid_pnpn_t
   use gather_scatter, only: gs_t
+  use gmres_device, only: gmres_device_t
   use krylov, only: ksp_t, ksp_monitor_t
   use num_types, only: rp
+  use semtune_neko_gmres_solve, only: solve_by_gmres
   use semtune_neko_operators
   use semtune_neko_projection
   use semtune_neko_solvers
@@ -93,7 +95,12 @@ contains
       call set_system(this%projection%systems(1), f, blst)
       call this%projection%before_solve(of_pressure, 'Pressure', Ax, coef, gs_h)
       if (of_pressure%uniform%is_known /= 0) then
-        ksp_results = this%inner%solve(ours, x, f, n, coef, blst, gs_h, niter)
+        select type (inner => this%inner)
+        type is (gmres_device_t)
+          ksp_results = solve_by_gmres(inner, Ax, x, f, n, coef, blst, gs_h, niter)
+        class default
+          ksp_results = inner%solve(ours, x, f, n, coef, blst, gs_h, niter)
+        end select
       else
         ksp_results = this%inner%solve(Ax, x, f, n, coef, blst, gs_h, niter)
       end if

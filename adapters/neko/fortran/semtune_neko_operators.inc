@@ -23,6 +23,7 @@ module semtune_neko_operators
     type(c_ptr) :: affine = c_null_ptr
     logical :: has_other_coefficients = .true.  ! the geometry, the density or the viscosity
     logical :: has_other_time_factor = .true.
+    logical :: is_watched = .false.
   end type
 
   type(known_operator), public, target :: of_pressure, of_velocity

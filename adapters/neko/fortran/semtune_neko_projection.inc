@@ -15,7 +15,7 @@ module semtune_neko_projection
   implicit none
   private
 
-  integer, parameter :: most_solutions = 64, never = huge(1)
+  integer, parameter :: never = huge(1)
 
   ! The last three are those of the solve that is under way.
   type, public :: system_t
@@ -52,7 +52,7 @@ contains
     this%common_hold => common_hold
     associate (first => this%systems(1)%nekos)
       if (first%L < 1) return
-      if (first%L > most_solutions) then
+      if (first%L > longest_list) then
         call keep('a projection', 'it has room for over 64 solutions')
         return
       end if

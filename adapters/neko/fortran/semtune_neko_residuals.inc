@@ -94,9 +94,17 @@ contains
     type(c_constants), intent(in) :: constants
     type(c_changes) :: changes
     call semtune_neko_watch(space_of(coef, coef%gs_h), constants, changes)
-    of_pressure = known_operator(c_uniform(), changes%affine, changes%geometry + changes%rho > 0, .false.)
-    coming = known_operator(c_uniform(), changes%affine, changes%geometry + changes%rho + changes%mu > 0, &
-                            changes%time_factor > 0)
+    call note(of_pressure, changes%geometry + changes%rho > 0, .false.)
+    call note(coming, changes%geometry + changes%rho + changes%mu > 0, changes%time_factor > 0)
+  contains
+    ! A change stays on record until a solve has seen it, even if a residual is taken twice.
+    subroutine note(known, has_other_coefficients, has_other_time_factor)
+      type(known_operator), intent(inout) :: known
+      logical, intent(in) :: has_other_coefficients, has_other_time_factor
+      known = known_operator(c_uniform(), changes%affine, &
+                             has_other_coefficients .or. (known%is_watched .and. known%has_other_coefficients), &
+                             has_other_time_factor .or. (known%is_watched .and. known%has_other_time_factor), .true.)
+    end subroutine
   end subroutine
 
   subroutine pressure_residual(p, p_res, u, v, w, u_e, v_e, w_e, f_x, f_y, f_z, c_Xh, gs_Xh, &

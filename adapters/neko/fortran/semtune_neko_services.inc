@@ -4,8 +4,8 @@ module semtune_neko_services
   use bc_list, only: bc_list_t
   use coefs, only: coef_t
   use comm, only: NEKO_COMM, pe_rank, pe_size
-  use device, only: device_event_record, device_memcpy, device_sync, glb_cmd_queue, DEVICE_TO_HOST, &
-                    HOST_TO_DEVICE
+  use device, only: aux_cmd_queue, device_event_record, device_memcpy, device_stream_wait_event, device_sync, &
+                    glb_cmd_event, glb_cmd_queue, DEVICE_TO_HOST, HOST_TO_DEVICE
   use facet_normal, only: facet_normal_t
   use gather_scatter, only: gs_t, GS_OP_ADD
   use gs_device, only: gs_device_t
@@ -29,7 +29,8 @@ contains
   logical function library_starts()
     type(c_callbacks) :: callbacks
     logical :: has_other_ranks
-    callbacks = c_callbacks(mask=c_funloc(mask), surface_flow=c_funloc(surface_flow), &
+    callbacks = c_callbacks(mask=c_funloc(mask), surface_flow=c_funloc(surface_flow), follow=c_funloc(follow), &
+                            second_stream=aux_cmd_queue, &
                             mpi_takes_device_memory=merge(1, 0, NEKO_DEVICE_MPI))
     if (pe_size > 1) then
       callbacks%expect = c_funloc(expect)
@@ -97,32 +98,40 @@ contains
     call gs%comm%nbrecv()
   end subroutine
 
-  subroutine send(address) bind(c, name='')
-    type(c_ptr), value :: address
+  subroutine send(address, stream) bind(c, name='')
+    type(c_ptr), value :: address, stream
     type(gs_t), pointer :: gs
     call c_f_pointer(address, gs)
-    call device_event_record(gs%bcknd%gather_event, glb_cmd_queue)
+    call device_event_record(gs%bcknd%gather_event, stream)
     select type (b => gs%bcknd)
     class is (gs_device_t)
-      if (b%shared_on_host) call device_memcpy(gs%shared_gs, b%shared_gs_d, gs%nshared, DEVICE_TO_HOST, sync=.true.)
+      if (b%shared_on_host) call device_memcpy(gs%shared_gs, b%shared_gs_d, gs%nshared, DEVICE_TO_HOST, &
+                                               sync=.true., strm=stream)
     end select
-    call gs%comm%nbsend(gs%shared_gs, gs%nshared, gs%bcknd%gather_event, glb_cmd_queue)
+    call gs%comm%nbsend(gs%shared_gs, gs%nshared, gs%bcknd%gather_event, stream)
   end subroutine
 
-  subroutine receive(address) bind(c, name='')
-    type(c_ptr), value :: address
+  subroutine receive(address, stream) bind(c, name='')
+    type(c_ptr), value :: address, stream
     type(gs_t), pointer :: gs
     call c_f_pointer(address, gs)
-    call gs%comm%nbwait(gs%shared_gs, gs%nshared, GS_OP_ADD, glb_cmd_queue)
+    call gs%comm%nbwait(gs%shared_gs, gs%nshared, GS_OP_ADD, stream)
     select type (b => gs%bcknd)
     class is (gs_device_t)
       if (b%shared_on_host) then
-        call device_memcpy(gs%shared_gs, b%shared_gs_d, gs%nshared, HOST_TO_DEVICE, sync=.false.)
+        call device_memcpy(gs%shared_gs, b%shared_gs_d, gs%nshared, HOST_TO_DEVICE, sync=.false., strm=stream)
       else
         ! The next exchange must not receive into buffers that kernels still read.
-        call device_sync(glb_cmd_queue)
+        call device_sync(stream)
       end if
     end select
+  end subroutine
+
+  ! Neko waits for this event right after each record of its own, so it is free here.
+  subroutine follow(stream, other) bind(c, name='')
+    type(c_ptr), value :: stream, other
+    call device_event_record(glb_cmd_event, other)
+    call device_stream_wait_event(stream, glb_cmd_event, 0)
   end subroutine
 
   subroutine mask(address, array) bind(c, name='')

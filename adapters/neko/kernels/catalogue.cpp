@@ -84,11 +84,16 @@ const Operation add_layer{.name = "interpolate", .set_matrices = set_extension<f
 const Operation strip_layer{.name = "interpolate_transposed", .set_matrices = set_extension<false>};
 
 const Operation dot3{.name = "dot3", .is_vector = true};
-const Operation dot_many{.name = "dot_many", .is_vector = true};
-const Operation axpy_many{.name = "axpy_many", .is_vector = true};
+const Operation dot_many{.name = "dot_many", .is_vector = true, .takes_list = true};
+const Operation axpy_many{.name = "axpy_many", .is_vector = true, .takes_list = true};
 
 const Operation advect{.name = "advect", .own = {.geometry = "M"}};
 const Operation advect_scalar{.name = "advect_scalar", .own = {.geometry = "M"}};
+
+const Operation history = own_vector("neko_history", {
+    .files = "history.h", .outputs = "f# last# before#", .terms = Terms::in_place,
+    .per_point = "u# lag# older# mass", .host_scalars = "e# b#",
+    .ranged = "e#", .least = 0.125, .most = 0.25});
 
 const Operation fingerprint = own_vector("neko_fingerprint", {
     .files = "fingerprint.h", .sums = "print", .per_point = "mass"});
@@ -120,9 +125,9 @@ const Operation helmholtz_three{.name = "neko_helmholtz_three", .own = {
     .files = "metrics.h energy.h helmholtz_three.h", .outputs = "au av aw",
     .terms = Terms::flux_and_direct, .sums = "uau vav waw", .fields = "u v w",
     .host_scalars = "h1 h2", .geometry = "G B"}};
-const Operation laplacian{.name = "neko_laplacian", .own = {
-    .files = "metrics.h energy.h laplacian.h", .outputs = "au", .terms = Terms::flux, .sums = "uau",
-    .fields = "u", .per_point = "h1 G"}};
+const Operation stiffness{.name = "neko_stiffness", .own = {
+    .files = "metrics.h stiffness.h", .outputs = "au", .terms = Terms::flux, .fields = "u",
+    .host_scalars = "h1", .geometry = "G"}};
 const Operation helmholtz_vector{.name = "neko_helmholtz_vector", .own = {
     .files = "helmholtz_vector.h", .flags = SEMTUNE_INDEPENDENT, .outputs = "au av aw",
     .terms = Terms::flux_and_direct, .fields = "u v w", .per_point = "h1 G h2 B"}};
@@ -135,15 +140,12 @@ const Operation cg_direction = own_vector("neko_cg_direction", {
     .files = "cg.h cg_direction.h", .outputs = "p", .terms = Terms::in_place,
     .per_point = "r inverse_diagonal", .results = "rz rz_before",
     .ranged = "rz", .least = 0.125, .most = 0.25});
-// With this range the test data is never done, which would hide the arithmetic.
 const Operation cg_first_update = own_vector("neko_cg_first_update", {
     .files = "cg.h cg_first_update.h", .outputs = "x r", .sums = "rr rz",
-    .per_point = "f p w inverse_diagonal mult", .results = "rz_before pw rr_before",
-    .host_scalars = "small_enough", .ranged = "small_enough", .least = 0.125, .most = 0.25});
+    .per_point = "f p w inverse_diagonal mult", .results = "rz_before pw"});
 const Operation cg_update = own_vector("neko_cg_update", {
     .files = "cg.h cg_update.h", .outputs = "x r", .terms = Terms::in_place, .sums = "rr rz",
-    .per_point = "p w inverse_diagonal mult", .results = "rz_before pw rr_before",
-    .host_scalars = "small_enough", .ranged = "small_enough", .least = 0.125, .most = 0.25});
+    .per_point = "p w inverse_diagonal mult", .results = "rz_before pw"});
 
 const Operation cg_start_three = own_vector("neko_cg_start_three", {
     .files = "cg.h cg_start_three.h", .outputs = "p#", .sums = "rr# rz#",
@@ -158,6 +160,21 @@ const Operation cg_first_update_three = own_vector("neko_cg_first_update_three",
 const Operation cg_update_three = own_vector("neko_cg_update_three", {
     .files = "cg.h cg_update_three.h", .outputs = "x# r#", .terms = Terms::in_place,
     .sums = "rr# rz#", .per_point = "p# w# inverse_diagonal mult", .results = "rz_before# pw#"});
+
+const Operation coarse_start = own_vector("neko_coarse_start", {
+    .files = "coarse_start.h", .outputs = "z", .per_point = "r inverse_diagonal weight"});
+const Operation coarse_sums = own_vector("neko_coarse_sums", {
+    .files = "coarse_sums.h", .sums = "rr rz zw zs ps", .per_point = "r z w p s weight"});
+// With this range the test data is never done, which would hide the arithmetic.
+const Operation coarse_step = own_vector("neko_coarse_step", {
+    .files = "coarse_step.h", .outputs = "x r z p s", .terms = Terms::in_place,
+    .per_point = "w inverse_diagonal weight", .results = "rr rz zw zs ps rz_before",
+    .host_scalars = "small_enough", .ranged = "rz small_enough", .least = 0.125, .most = 0.25});
+
+const Operation normalise = own_vector("neko_normalise", {
+    .files = "normalise.h", .outputs = "v", .per_point = "r", .results = "rr"});
+const Operation scal{.name = "scal", .is_vector = true};
+const Operation xpay{.name = "xpay", .is_vector = true};
 
 const Operation extend{.name = "interpolate", .set_matrices = set_extension<true>};
 const Operation overlap{.name = "neko_overlap", .own = {

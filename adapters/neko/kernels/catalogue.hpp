@@ -43,7 +43,7 @@ struct Declaration {
   std::string_view results;
   std::string_view host_scalars;
   std::string_view geometry;  // some of M, G and B, which come last
-  // One input may be verified and timed in a range of its own.
+  // These inputs are verified and timed in a range of their own.
   std::string_view ranged;
   double least = 0;
   double most = 0;
@@ -53,6 +53,7 @@ struct Declaration {
 struct Operation {
   std::string_view name;  // of semtune's operator
   bool is_vector = false;
+  bool takes_list = false;     // its last input is the length of a list of vectors
   bool takes_samples = false;  // a vector kernel that reads one point of each element
   // A pin that names no operator concerns only Neko's element entries, since a family that suits
   // those may not run the others.
@@ -82,13 +83,14 @@ extern const Operation fdm, face_from_inside, face_from_other, face_to_inside, a
 extern const Operation dot3, dot_many, axpy_many;
 
 // The rest serve the module.
-extern const Operation advect, advect_scalar;
+extern const Operation advect, advect_scalar, history;
 extern const Operation fingerprint, fingerprint_of_samples;
 extern const Operation curl, acceleration, pressure_residual, subtract_surface, velocity_residual;
-// The first three also give their energies, and the first two have constant coefficients.
-extern const Operation helmholtz_one, helmholtz_three, laplacian, helmholtz_vector, ax_helm_mass;
+// The first three have constant coefficients, and the first two also give their energies.
+extern const Operation helmholtz_one, helmholtz_three, stiffness, helmholtz_vector, ax_helm_mass;
 extern const Operation cg_start, cg_direction, cg_first_update, cg_update;
 extern const Operation cg_start_three, cg_direction_three, cg_first_update_three, cg_update_three;
+extern const Operation coarse_start, coarse_sums, coarse_step, normalise, scal, xpay;
 extern const Operation extend, overlap, fold_own, fold_faces, multiply, restrict_residual, prolong,
     finish_multigrid;
 

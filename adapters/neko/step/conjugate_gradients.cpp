@@ -6,7 +6,6 @@ namespace semtune::neko {
 namespace {
 
 constexpr int most_systems = 3;
-constexpr int iterations_between_waits = 10;
 
 // Holds a system's sums after one iteration.
 struct Sums {
@@ -15,7 +14,7 @@ struct Sums {
 
 // Lays out the scalars on the device. An iteration reads the sums of the two before it.
 struct SolverNumbers {
-  static constexpr int rows = iterations_between_waits + 2;
+  static constexpr int rows = 3;
 
   std::array<double, most_systems> pw;
   std::array<std::array<Sums, most_systems>, rows> history;
@@ -53,8 +52,7 @@ class Iteration {
       : step_(step),
         solver_(solver),
         space_(solver.space),
-        next_to_zero_(std::pow(epsilon(step.precision()), 2) * space_.volume),
-        small_enough_(std::max(solver.tolerance * solver.tolerance * space_.volume, next_to_zero_)),
+        limits_(limits_of(solver, step.precision())),
         on_device_(&step.state<Scalars<SolverNumbers>>().on_device()),
         on_host_(&step.state<Scalars<SolverNumbers>>().on_host()) {
     const auto array = [&](int number) { return step.work_array(number, points_of(space_)); };
@@ -80,7 +78,7 @@ class Iteration {
       System& system = *one.system;
       system.first_residual = system.last_residual = norm_of(on_host_->after(0)[one.number]);
       // Unless the residual is next to zero, Neko takes one iteration whatever the tolerance.
-      const bool is_zero = on_host_->after(0)[one.number].rr < next_to_zero_;
+      const bool is_zero = on_host_->after(0)[one.number].rr < limits_.next_to_zero;
       system.iterations = is_zero ? 0 : solver_.most_iterations + 1;
       if (is_zero || solver_.most_iterations < 1) step_.clear(space_, system.x);
       return is_zero;
@@ -103,19 +101,15 @@ class Iteration {
     sum_over_ranks(on_device_->after(iteration), on_host_->after(iteration));
   }
 
-  // Waits for the residuals of these iterations, and drops the systems that have converged.
-  void look_at(int first, int last) {
+  // Waits for an iteration's residuals, and drops the systems that have converged.
+  void look_at(int iteration) {
     bring_scalars_to_host();
     std::erase_if(unsolved_, [&](const Unsolved& one) {
-      for (int iteration = first; iteration <= last; ++iteration) {
-        const Sums& sums = on_host_->after(iteration)[one.number];
-        one.system->last_residual = norm_of(sums);
-        if (sums.rr < small_enough_) {
-          one.system->iterations = iteration;
-          return true;
-        }
-      }
-      return false;
+      const Sums& sums = on_host_->after(iteration)[one.number];
+      one.system->last_residual = norm_of(sums);
+      const bool has_converged = sums.rr < limits_.small_enough;
+      if (has_converged) one.system->iterations = iteration;
+      return has_converged;
     });
   }
 
@@ -167,11 +161,10 @@ class Iteration {
                     w, inputs_from(p, space_.h1, space_.g, space_.h2, space_.mass));
       } else {
         for (std::size_t n = 0; n < batch.size(); ++n)
-          step_.apply(kernels::laplacian, space_, {w[n], energies + n},
-                      inputs_from(p[n], space_.h1, space_.g));
+          step_.apply(kernels::ax_helm, space_, {w[n]}, inputs_from(p[n], space_.h1, space_.g));
       }
     }
-    return solver_.uniform.is_known != 0 || !has_mass;
+    return solver_.uniform.is_known != 0;
   }
 
   void update(Batch batch, int iteration) {
@@ -189,8 +182,7 @@ class Iteration {
                   outputs, inputs);
     } else {
       step_.apply(is_first ? kernels::cg_first_update : kernels::cg_update, space_, outputs,
-                  inputs_from(inputs, sum_after(iteration - 1, batch, &Sums::rr),
-                              is_first ? &next_to_zero_ : &small_enough_));
+                  inputs);
     }
   }
 
@@ -203,7 +195,7 @@ class Iteration {
   template <class Value>
   void sum_over_ranks(std::array<Value, most_systems>& on_device,
                       std::array<Value, most_systems>& on_host) const {
-    if (step_.neko().sum_over_ranks == nullptr) return;
+    if (!step_.has_other_ranks()) return;
     const int first = unsolved_.front().number;
     const int places = unsolved_.back().number - first + 1;
     if (places > std::ssize(unsolved_))
@@ -214,14 +206,18 @@ class Iteration {
   Step& step_;
   const Solver& solver_;
   const Space& space_;
-  double next_to_zero_;
-  double small_enough_;
+  Limits limits_;
   SolverNumbers* on_device_;  // the host only takes addresses in it
   SolverNumbers* on_host_;
   std::vector<Unsolved> unsolved_;
 };
 
 }  // namespace
+
+Limits limits_of(const Solver& solver, Precision precision) {
+  const auto squares = [&](double norm) { return norm * norm * solver.space.volume; };
+  return {squares(epsilon(precision)), squares(std::max(solver.tolerance, epsilon(precision)))};
+}
 
 void solve(Step& step, const Solver& solver, std::span<System> systems) {
   if (systems.empty() || systems.size() > most_systems)
@@ -231,21 +227,7 @@ void solve(Step& step, const Solver& solver, std::span<System> systems) {
   iteration.look_at_start();
   for (int number = 1; number <= solver.most_iterations && !iteration.is_done(); ++number) {
     iteration.take(number);
-    iteration.look_at(number, number);
-  }
-}
-
-void solve_coarse(Step& step, const Solver& solver, void* x, const void* f) {
-  System system{.x = x, .f = f};
-  // If each sum passes through the host anyway, looking at it costs nothing.
-  if (step.sums_pass_through_host() || solver.most_iterations < 1)
-    return solve(step, solver, {&system, 1});
-  Iteration iteration(step, solver, {&system, 1});
-  iteration.start();
-  for (int number = 1; number <= solver.most_iterations && !iteration.is_done(); ++number) {
-    iteration.take(number);
-    if (number % iterations_between_waits == 0 && number < solver.most_iterations)
-      iteration.look_at(number + 1 - iterations_between_waits, number);
+    iteration.look_at(number);
   }
 }
 

@@ -7,13 +7,16 @@
 
 namespace semtune::neko {
 
+// Holds sums of squares. A solve does not start below the first, and ends below the second.
+struct Limits {
+  double next_to_zero;
+  double small_enough;
+};
+
+Limits limits_of(const Solver& solver, Precision precision);
+
 // Solves up to three systems from a guess of zero. They share the passes over the operator's
 // coefficients, but each has its own scalars and stops when it would have stopped alone.
 void solve(Step& step, const Solver& solver, std::span<System> systems);
-
-// Solves with few waits or none, for an operator with no mass term. Iterations after it has
-// converged change nothing, and on a coarse level they cost less than the waits. Where `solver` has
-// zeros for its diagonal and for `mult`, x is zero whatever f is.
-void solve_coarse(Step& step, const Solver& solver, void* x, const void* f);
 
 }  // namespace semtune::neko

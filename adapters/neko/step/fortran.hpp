@@ -11,12 +11,13 @@ namespace semtune::neko {
 template <class Pointer>
 using Three = std::array<Pointer, 3>;
 
-// Points to the parts of a step that stay Neko's. They run on its main stream.
+// Points to the parts of a step that stay Neko's. Unless they take a stream, they run on its main
+// one.
 struct Callbacks {
   // These take the buffer of a gs_t through Neko's exchange. They are null if there is one rank.
   void (*expect)(void* gather_scatter);
-  void (*send)(void* gather_scatter);
-  void (*receive)(void* gather_scatter);
+  void (*send)(void* gather_scatter, void* stream);
+  void (*receive)(void* gather_scatter, void* stream);
   // Sets the values that a list of boundary conditions prescribes, which are zeros here. A list
   // with no points on this rank is passed as null, and this is not called for it.
   void (*mask)(void* conditions, void* array);
@@ -25,6 +26,9 @@ struct Callbacks {
   // These work in place, and are null if there is one rank.
   void (*sum_over_ranks)(double* values, int count);
   void (*largest_over_ranks)(double* values, int count);
+  // Makes a stream wait for all that another has been given so far.
+  void (*follow)(void* stream, void* other);
+  void* second_stream;  // it has a lower priority than the main one
   int mpi_takes_device_memory;
 };
 
@@ -91,7 +95,32 @@ struct System {
   void* conditions;
   double first_residual;
   double last_residual;
-  int iterations;  // as in Neko, it is one more than the limit if the solve has not converged
+  int iterations;  // as in Neko, it is one more than the limit if CG has not converged
+};
+
+// Describes Neko's GMRES for the pressure, and its arrays.
+struct Gmres {
+  Space space;
+  Uniform uniform;
+  void* nekos;
+  // Writes the preconditioner's result for a vector of the basis, which counts from 0.
+  void (*precondition)(void* nekos, int vector);
+  void* const* basis;
+  void* const* preconditioned;
+  void* last_result;  // it takes the place of a vector after the last of the basis
+  void* residual;
+  double tolerance;
+  int most_iterations;
+  int restart;  // the length of both lists
+};
+
+// Holds the arguments of Neko's extrapolation and of its backward differences.
+struct History {
+  // Each list has the three components of three steps, from the latest back.
+  std::array<void*, 9> forces;
+  std::array<const void*, 9> velocities;
+  const void* mass;
+  std::array<double, 6> factors;  // of the forces and then of the velocities, times the density
 };
 
 // Describes the earlier solutions of one system, in the arrays of Neko's projection_t.
@@ -140,6 +169,9 @@ struct PressureTerms {
   Constants constants;
 };
 
+// dot_many and axpy_many take lists of up to this length, so the module leaves longer ones to Neko.
+constexpr int longest_list = 64;
+
 // Those that serve a part return a Next, which tells the module whether to run Neko's own type.
 extern "C" {
 #pragma GCC visibility push(default)
@@ -154,6 +186,7 @@ void semtune_neko_watch(const Space* space, const Constants* constants, Changes*
 // With a scalar, only the first output is used.
 int semtune_neko_advect(int number, int lx, const Space* fine, const Three<void*>* outputs,
                         const Three<const void*>* velocity, const void* scalar);
+int semtune_neko_advance(int lx, int elements, const History* history);
 int semtune_neko_pressure_residual(const Space* space, void* residual, const PressureTerms* terms);
 int semtune_neko_velocity_residual(const Space* space, const Uniform* uniform,
                                    const Three<void*>* residual, const Three<const void*>* velocity,
@@ -166,6 +199,7 @@ int semtune_neko_project(const Space* space, int count, const StoredSolutions* p
 void semtune_neko_add_solutions(const Space* space, const Uniform* uniform, int count,
                                 StoredSolutions* projections);
 int semtune_neko_solve(const Solver* solver, int count, System* systems);
+int semtune_neko_gmres(const Gmres* gmres, System* system);
 int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r);
 #pragma GCC visibility pop
 }

@@ -3,6 +3,7 @@
 
 #include "neko/precision.hpp"
 #include "neko/step/conjugate_gradients.hpp"
+#include "neko/step/gmres.hpp"
 #include "neko/step/multigrid.hpp"
 #include "neko/step/pressure_residual.hpp"
 #include "neko/step/projection.hpp"
@@ -33,16 +34,26 @@ void run_in_step(const Work& work, const std::function<void(Adapter&, Step&)>& b
   });
 }
 
-// Holds the energies that the operator gives and nobody needs.
-struct UnusedEnergy {
-  double value;
-};
+void run_phase(const Work& work, const std::function<void(Adapter&, Step&)>& body) {
+  run_in_step(work, [&](Adapter& adapter, Step& step) {
+    adapter.phases().enter(work.name, step.stream());
+    body(adapter, step);
+    adapter.phases().leave(step.stream());
+  });
+}
+
+Work projection_of(const Space& space, int systems) {
+  return {systems == 1 ? "projection of the pressure" : "projection of the velocity", space.lx};
+}
 
 // Every rank makes each of these calls, so all come to one verdict on it.
 int serve_part(const Work& work, const std::function<Touched()>& touched,
                const std::function<void(Step&)>& ours) {
+  // While Neko's own solver runs for a check, the parts that it calls are Neko's too.
+  static Work being_checked;
+  if (neko_runs_alone() && work != being_checked) return static_cast<int>(Next::solvers_own);
   Next next = Next::nothing;
-  run_in_step(work, [&](Adapter& adapter, Step& step) {
+  run_phase(work, [&](Adapter& adapter, Step& step) {
     Service service{work, step.stream(), touched, [&] { ours(step); }};
     if (const auto largest = step.neko().largest_over_ranks) {
       service.largest_over_ranks = [largest](std::span<double> values) {
@@ -51,6 +62,7 @@ int serve_part(const Work& work, const std::function<Touched()>& touched,
     }
     set_neko_runs_alone(false);
     next = adapter.ledger().serve(service);
+    being_checked = work;
     set_neko_runs_alone(next == Next::solvers_own_and_ask_again);
   });
   return static_cast<int>(next);
@@ -88,7 +100,10 @@ void semtune_neko_keep(const char* part, const char* reason) {
 }
 
 void semtune_neko_watch(const Space* space, const Constants* constants, Changes* changes) {
-  run_in_step({"geometry", space->lx}, [&](Adapter& /*adapter*/, Step& step) {
+  const Work work{"guards of the geometry", space->lx};
+  run_in_step(work,
+              [](Adapter& adapter, Step& step) { adapter.phases().start_step(step.stream()); });
+  run_phase(work, [&](Adapter& /*adapter*/, Step& step) {
     *changes = step.state<Watch>().look_at_operators(step, *space, *constants);
   });
 }
@@ -110,6 +125,21 @@ int semtune_neko_advect(int number, int lx, const Space* fine, const Three<void*
                                   .lxd = fine->lx},
                                  known, written, fields);
       });
+}
+
+int semtune_neko_advance(int lx, int elements, const History* history) {
+  const Space space{.lx = lx, .elements = elements};
+  const Outputs outputs = outputs_from(history->forces);
+  Inputs inputs = inputs_from(history->velocities, history->mass);
+  for (const double& factor : history->factors) inputs.push_back(&factor);
+  const std::int64_t points = points_of(space);
+  return serve_part(
+      {"history", lx},
+      [&] {
+        return Touched{regions(outputs, points),
+                       regions(std::span(history->velocities).first(3), points)};
+      },
+      [&](Step& step) { step.apply(kernels::history, space, outputs, inputs); });
 }
 
 int semtune_neko_pressure_residual(const Space* space, void* residual, const PressureTerms* terms) {
@@ -145,14 +175,11 @@ int semtune_neko_helmholtz(const Space* space, const Uniform* uniform, void* w, 
   return serve_part(
       {"pressure operator", space->lx},
       [&] { return Touched{regions({w}, points), regions({u}, points)}; },
-      [&](Step& step) {
-        step.apply_helmholtz(*space, *uniform, {w}, {u},
-                             &step.state<Scalars<UnusedEnergy>>().on_device().value);
-      });
+      [&](Step& step) { step.apply_stiffness(*space, *uniform, w, u); });
 }
 
 void semtune_neko_weigh_solutions(const Space* space, int count, StoredSolutions* projections) {
-  run_in_step({"projection", space->lx}, [&](Adapter& /*adapter*/, Step& step) {
+  run_phase(projection_of(*space, count), [&](Adapter& /*adapter*/, Step& step) {
     weigh_solutions(step, *space, std::span(projections, count));
   });
 }
@@ -161,8 +188,7 @@ void semtune_neko_weigh_solutions(const Space* space, int count, StoredSolutions
 // right-hand side that is left. Any weights are then right, and only good ones spare iterations.
 int semtune_neko_project(const Space* space, int count, const StoredSolutions* projections) {
   const std::span all(projections, count);
-  const Work work{count == 1 ? "projection of the pressure" : "projection of the velocity",
-                  space->lx};
+  const Work work = projection_of(*space, count);
   const auto with_guesses = [&] {
     run_in_step(work, [&](Adapter& /*adapter*/, Step& step) { form_guesses(step, *space, all); });
     Touched arrays;
@@ -179,7 +205,7 @@ int semtune_neko_project(const Space* space, int count, const StoredSolutions* p
 
 void semtune_neko_add_solutions(const Space* space, const Uniform* uniform, int count,
                                 StoredSolutions* projections) {
-  run_in_step({"projection", space->lx}, [&](Adapter& /*adapter*/, Step& step) {
+  run_phase(projection_of(*space, count), [&](Adapter& /*adapter*/, Step& step) {
     add_solutions(step, *space, *uniform, std::span(projections, count));
   });
 }
@@ -196,6 +222,19 @@ int semtune_neko_solve(const Solver* solver, int count, System* systems) {
   };
   return serve_part({count == 1 ? "cg for one field" : "cg for the velocity", solver->space.lx},
                     touched, [&](Step& step) { solve(step, *solver, all); });
+}
+
+// Neko orthogonalises only once, so a long solve has half the digits, there as here.
+int semtune_neko_gmres(const Gmres* gmres, System* system) {
+  const std::int64_t points = points_of(gmres->space);
+  const auto touched = [&] {
+    return Touched{.outputs = regions({system->x}, points),
+                   .fields = regions({system->f}, points),
+                   .equal_values_stay_equal = true,
+                   .accuracy = std::sqrt(epsilon(library_precision))};
+  };
+  return serve_part({"gmres", gmres->space.lx}, touched,
+                    [&](Step& step) { solve_by_gmres(step, *gmres, *system); });
 }
 
 int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r) {

@@ -1,22 +1,20 @@
 #include "neko/step/multigrid.hpp"
 
-#include "neko/step/conjugate_gradients.hpp"
+#include "neko/step/coarse_solve.hpp"
 
 namespace semtune::neko {
 namespace {
 
-// The coarse solve has the first three. Those with the same number are needed one after the other.
+// Each smoother takes two, and the coarse solve four.
 enum WorkArray : std::uint8_t {
-  extended_one = 3,
-  extended_other = 4,
-  middle_residual = 5,
-  middle_correction = 6,
-  coarse_residual = 7,
-  masked_residual = 8,
-  smoothed = masked_residual,
-  coarse_diagonal = extended_one,
-  coarse_mult = extended_other,
-  coarse_correction = middle_residual
+  of_fine_smoother = 0,
+  masked_residual = 2,
+  smoothed = 3,
+  middle_residual = 4,
+  middle_correction = 5,
+  coarse_residual = 6,
+  of_middle_smoother = 7,
+  of_coarse_solve = 9
 };
 
 // Neko joins the smoother's result on the fine level, masks and weighs it, adds the correction from
@@ -47,34 +45,45 @@ class MeanWeights {
 // Solves on each element with one layer of its neighbours, and leaves each its share of the
 // solutions. Neighbours swap a layer by adding it up on their common face, where each then takes
 // its own away.
-void smooth(Step& step, const Level& level, void* e, const void* r) {
-  const Space& space = level.space;
-  const Space extended{.gather_scatter = level.extended_gather_scatter,
-                       .lx = space.lx + 2,
-                       .elements = space.elements};
-  const auto between_sizes = [&](const Operation& op) {
-    return Kernel{.op = &op, .lx = space.lx, .lxd = extended.lx};
-  };
-  void* one = step.work_array(extended_one, points_of(extended));
-  void* other = step.work_array(extended_other, points_of(extended));
+class Smoother {
+ public:
+  Smoother(Step& step, const Level& level, int first_array, void* e)
+      : step_(step),
+        level_(level),
+        extended_{.gather_scatter = level.extended_gather_scatter,
+                  .lx = level.space.lx + 2,
+                  .elements = level.space.elements},
+        one_(step.work_array(first_array, points_of(extended_))),
+        other_(step.work_array(first_array + 1, points_of(extended_))),
+        e_(e) {}
 
-  step.apply(between_sizes(kernels::extend), space, {one}, {r});
-  step.join(extended, {one});
-  step.apply(kernels::overlap, extended, {other}, {one});
-  step.apply(kernels::fdm, extended, {one}, {other, level.eigenvectors, level.inverse_eigenvalues});
-  step.apply(between_sizes(kernels::fold_own), space, {e}, {one});
-  step.join(extended, {one});
-  step.apply(between_sizes(kernels::fold_faces), space, {e}, {one});
-}
+  void solve_on_elements(const void* r) const {
+    apply_between_sizes(kernels::extend, one_, r);
+    step_.join(extended_, {one_});
+    step_.apply(kernels::overlap, extended_, {other_}, {one_});
+    step_.apply(kernels::fdm, extended_, {one_},
+                {other_, level_.eigenvectors, level_.inverse_eigenvalues});
+    apply_between_sizes(kernels::fold_own, e_, one_);
+  }
 
-const void* masked_copy(Step& step, const Space& space, void* conditions, const void* array,
-                        WorkArray place) {
-  if (conditions == nullptr) return array;
-  void* masked = step.work_array(place, points_of(space));
-  step.copy(space, masked, array);
-  step.mask(conditions, masked);
-  return masked;
-}
+  void add_neighbours_layers() const {
+    step_.join(extended_, {one_});
+    apply_between_sizes(kernels::fold_faces, e_, one_);
+  }
+
+ private:
+  void apply_between_sizes(const Operation& op, void* to, const void* from) const {
+    step_.apply({.op = &op, .lx = level_.space.lx, .lxd = extended_.lx}, level_.space, {to},
+                {from});
+  }
+
+  Step& step_;
+  const Level& level_;
+  Space extended_;
+  void* one_;
+  void* other_;
+  void* e_;
+};
 
 void restrict_residual(const Step& step, const Space& fine, const void* r, const Space& coarse,
                        void* restricted) {
@@ -86,43 +95,51 @@ void restrict_residual(const Step& step, const Space& fine, const void* r, const
   step.join(coarse, {restricted});
 }
 
-// With the boundary conditions in its weights, the solve needs no mask in each iteration.
-void solve_on_coarse_level(Step& step, const Multigrid& multigrid, void* e, const void* r) {
-  Solver solver = multigrid.coarse;
-  Space& space = solver.space;
-  void* const conditions = multigrid.coarse_conditions;
-  solver.inverse_diagonal =
-      masked_copy(step, space, conditions, solver.inverse_diagonal, coarse_diagonal);
-  space.mult = masked_copy(step, space, conditions, space.mult, coarse_mult);
-  solve_coarse(step, solver, e, r);
-}
-
-}  // namespace
-
-void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r) {
-  const Space& fine = multigrid.fine.space;
+// Gives the sum of the middle and the coarse level's corrections.
+const void* correction_from_below(Step& step, const Multigrid& multigrid, const void* r) {
   const Space& middle = multigrid.middle.space;
   const Space& coarse = multigrid.coarse.space;
   void* middle_r = step.work_array(middle_residual, points_of(middle));
   void* middle_e = step.work_array(middle_correction, points_of(middle));
   void* coarse_r = step.work_array(coarse_residual, points_of(coarse));
-  void* coarse_e = step.work_array(coarse_correction, points_of(coarse));
-
-  // The caller's residual has to stay as it is.
-  r = masked_copy(step, fine, multigrid.fine.conditions, r, masked_residual);
-  restrict_residual(step, fine, r, middle, middle_r);
+  restrict_residual(step, multigrid.fine.space, r, middle, middle_r);
   step.mask(multigrid.middle.conditions, middle_r);
   restrict_residual(step, middle, middle_r, coarse, coarse_r);
-  void* fine_e = step.work_array(smoothed, points_of(fine));
-  smooth(step, multigrid.fine, fine_e, r);
-  smooth(step, multigrid.middle, middle_e, middle_r);
+
+  const Smoother smoother(step, multigrid.middle, of_middle_smoother, middle_e);
+  smoother.solve_on_elements(middle_r);
+  smoother.add_neighbours_layers();
   step.join(middle, {middle_e});
   step.mask(multigrid.middle.conditions, middle_e);
   step.apply(kernels::multiply, middle, {middle_e}, {multigrid.middle.weight});
-  solve_on_coarse_level(step, multigrid, coarse_e, coarse_r);
 
   step.apply({.op = &kernels::prolong, .lx = middle.lx, .lxd = coarse.lx}, middle, {middle_e},
-             {coarse_e});
+             {solve_coarse(step, multigrid.coarse, multigrid.coarse_conditions, coarse_r,
+                           of_coarse_solve)});
+  return middle_e;
+}
+
+}  // namespace
+
+// The fine level is bound by the memory and those below it by their launches, so they run side by
+// side.
+void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r) {
+  const Space& fine = multigrid.fine.space;
+  const Space& middle = multigrid.middle.space;
+  // The caller's residual has to stay as it is.
+  r = step.masked_copy(fine, multigrid.fine.conditions, r, masked_residual);
+  void* fine_e = step.work_array(smoothed, points_of(fine));
+  const Smoother smoother(step, multigrid.fine, of_fine_smoother, fine_e);
+  const auto finish_smoother = [&] { step.put_aside([&] { smoother.add_neighbours_layers(); }); };
+
+  step.split();
+  step.put_aside([&] { smoother.solve_on_elements(r); });
+  // An exchange with other ranks would hold the host back until the elements are solved.
+  if (!step.has_other_ranks()) finish_smoother();
+  const void* middle_e = correction_from_below(step, multigrid, r);
+  if (step.has_other_ranks()) finish_smoother();
+  step.merge();
+
   step.apply(
       {.op = &kernels::finish_multigrid, .lx = middle.lx, .lxd = fine.lx, .quadrature = Basis::gll},
       fine, {z}, {middle_e, fine_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});

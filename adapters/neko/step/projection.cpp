@@ -6,9 +6,7 @@
 namespace semtune::neko {
 namespace {
 
-// The Fortran module leaves a larger space to Neko.
-constexpr int most_solutions = 64;
-using Row = std::array<double, most_solutions>;
+using Row = std::array<double, longest_list>;
 
 // Lays out the numbers of up to three systems.
 struct ProjectionNumbers {
@@ -36,7 +34,7 @@ void multiply_with_solutions(Step& step, const Space& space, const StoredSolutio
 
 // Places that no kernel writes would grow with each sum over the ranks.
 void clear_products(Step& step) {
-  if (step.neko().sum_over_ranks == nullptr) return;
+  if (!step.has_other_ranks()) return;
   auto& products = numbers_of(step).on_device().products;
   step.device().fill(&products, 0, sizeof(products), step.stream());
 }
@@ -144,8 +142,12 @@ void add_solutions(Step& step, const Space& space, const Uniform& uniform,
     solutions.push_back(one.solutions[one.count]);
     results.push_back(one.results[one.count]);
   }
-  step.apply_helmholtz(space, uniform, results, solutions,
-                       numbers_of(step).on_device().energies.data());
+  if (projections.size() == 1) {
+    step.apply_stiffness(space, uniform, results[0], solutions[0]);
+  } else {
+    step.apply_helmholtz(space, uniform, results, solutions,
+                         numbers_of(step).on_device().energies.data());
+  }
   step.join(space, results);
   clear_products(step);
   for (std::size_t n = 0; n < projections.size(); ++n) {

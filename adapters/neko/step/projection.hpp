@@ -12,7 +12,8 @@
 
 namespace semtune::neko {
 
-// Each of these takes up to three systems, and the last needs the weights that the first has found.
+// Each of these takes the pressure's system or the velocity's three, and the last needs the weights
+// that the first has found.
 void weigh_solutions(Step& step, const Space& space, std::span<StoredSolutions> projections);
 
 // Takes the operator's result for the guess from each right-hand side.

@@ -9,6 +9,22 @@ Step::Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* 
       stream_(stream),
       buffers_(work_arrays, DeviceBuffer(adapter.device())) {}
 
+void Step::apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
+                 const Inputs& inputs) const {
+  adapter_->apply(kernel, space.elements, outputs, inputs, stream());
+  Phases& phases = adapter_->phases();
+  if (!phases.is_timing()) return;
+  phases.count_launch(adapter_->plan_of(kernel, space.elements),
+                      std::int64_t{space.elements} * count_per_element(kernel));
+  if (kernel.op->takes_list) count_passes(space, *static_cast<const double*>(inputs.back()));
+}
+
+void Step::put_aside(const std::function<void()>& work) {
+  is_aside_ = true;
+  work();
+  is_aside_ = false;
+}
+
 void Step::apply_with_geometry(Kernel kernel, const Space& space, const Outputs& outputs,
                                Inputs inputs) const {
   kernel.is_affine = space.affine != nullptr;
@@ -32,27 +48,36 @@ void Step::apply_helmholtz(const Space& space, const Uniform& uniform, const Out
 void Step::join(const Space& space, const Outputs& arrays) const {
   const Joiner joiner{*adapter_, backend_, stream()};
   const auto& [nekos, own, shared] = space.gather_scatter;
-  const bool has_other_ranks = callbacks_.send != nullptr;
-  if (!has_other_ranks && arrays.size() == 3) return joiner.join_own(own, arrays, Combining::sum);
+  const bool exchanges = callbacks_.send != nullptr;
+  count_passes(space, 2.0 * static_cast<double>(arrays.size()));
+  if (!exchanges && arrays.size() == 3) return joiner.join_own(own, arrays, Combining::sum);
 
   // Neko has one buffer, so the arrays go one by one. A rank joins its own nodes while the shared
   // ones travel.
   for (void* array : arrays) {
-    if (has_other_ranks) {
+    if (exchanges) {
       callbacks_.expect(nekos);
       joiner.gather_shared(shared, array, Combining::sum);
-      callbacks_.send(nekos);
+      callbacks_.send(nekos, stream());
     }
     joiner.join_own(own, {array}, Combining::sum);
-    if (has_other_ranks) {
-      callbacks_.receive(nekos);
+    if (exchanges) {
+      callbacks_.receive(nekos, stream());
       joiner.scatter_shared(shared, array);
     }
   }
 }
 
+const void* Step::masked_copy(const Space& space, void* conditions, const void* array, int number) {
+  if (conditions == nullptr) return array;
+  void* masked = work_array(number, points_of(space));
+  copy(space, masked, array);
+  mask(conditions, masked);
+  return masked;
+}
+
 void Step::sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) const {
-  if (callbacks_.sum_over_ranks == nullptr) return;
+  if (!has_other_ranks()) return;
   const bool through_host = sums_pass_through_host();
   if (through_host) device().copy(on_host, on_device, bytes, Direction::to_host, stream());
   // MPI knows nothing of streams.

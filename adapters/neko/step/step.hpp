@@ -13,21 +13,19 @@ inline std::int64_t points_of(const Space& space) { return points_in(space.eleme
 // Launches kernels on Neko's main stream, and owns the work arrays. One thread uses it at a time.
 class Step {
  public:
-  // Conjugate gradients takes three for each system, and the multigrid the last six.
-  static constexpr int work_arrays = 9;
+  // Conjugate gradients takes three for each system. The multigrid has small ones beyond those.
+  static constexpr int work_arrays = 13;
 
   Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* const* stream);
 
   [[nodiscard]] const Device& device() const { return adapter_->device(); }
   [[nodiscard]] Precision precision() const { return adapter_->precision(); }
   [[nodiscard]] const Callbacks& neko() const { return callbacks_; }
-  [[nodiscard]] void* stream() const { return *stream_; }
+  [[nodiscard]] void* stream() const { return is_aside_ ? callbacks_.second_stream : *stream_; }
   [[nodiscard]] ArrayAccess access() const { return adapter_->access(stream()); }
 
   void apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
-             const Inputs& inputs) const {
-    adapter_->apply(kernel, space.elements, outputs, inputs, stream());
-  }
+             const Inputs& inputs) const;
   void apply(const Operation& op, const Space& space, const Outputs& outputs,
              const Inputs& inputs) const {
     apply({&op, space.lx}, space, outputs, inputs);
@@ -45,6 +43,18 @@ class Step {
   void apply_helmholtz(const Space& space, const Uniform& uniform, const Outputs& results,
                        const Inputs& fields, double* energies) const;
 
+  // Applies the pressure's operator to one field.
+  void apply_stiffness(const Space& space, const Uniform& uniform, void* result,
+                       const void* field) const {
+    apply_with_geometry(kernels::stiffness, space, {result}, {field, &uniform.h1});
+  }
+
+  // Work that is put aside runs on Neko's second stream, beside that on the main one. It comes
+  // after all that was launched before `split`, and before all that follows `merge`.
+  void split() const { callbacks_.follow(callbacks_.second_stream, *stream_); }
+  void put_aside(const std::function<void()>& work);
+  void merge() const { callbacks_.follow(*stream_, callbacks_.second_stream); }
+
   // Adds up the copies of each node, over all ranks. Unlike Neko's own gather-scatter, it waits for
   // the device only where MPI needs that.
   void join(const Space& space, const Outputs& arrays) const;
@@ -53,11 +63,16 @@ class Step {
     if (conditions != nullptr) callbacks_.mask(conditions, array);
   }
   void clear(const Space& space, void* array) const {
+    count_passes(space, 1);
     device().fill(array, 0, bytes_of(space), stream());
   }
   void copy(const Space& space, void* to, const void* from) const {
+    count_passes(space, 2);
     device().copy(to, from, bytes_of(space), Direction::within_device, stream());
   }
+
+  // Gives the array itself if there are no conditions, and else the work array of that number.
+  const void* masked_copy(const Space& space, void* conditions, const void* array, int number);
 
   // The array keeps its values only while no larger one of that number is asked for.
   void* work_array(int number, std::int64_t values) {
@@ -72,8 +87,9 @@ class Step {
     return *static_cast<State*>(kept.get());
   }
 
+  [[nodiscard]] bool has_other_ranks() const { return callbacks_.sum_over_ranks != nullptr; }
   [[nodiscard]] bool sums_pass_through_host() const {
-    return callbacks_.sum_over_ranks != nullptr && callbacks_.mpi_takes_device_memory == 0;
+    return has_other_ranks() && callbacks_.mpi_takes_device_memory == 0;
   }
 
   // Replaces doubles on the device by their sums over any other ranks. If those pass through the
@@ -87,11 +103,15 @@ class Step {
   [[nodiscard]] std::size_t bytes_of(const Space& space) const {
     return points_of(space) * real_bytes(precision());
   }
+  void count_passes(const Space& space, double passes) const {
+    adapter_->phases().count_bytes(passes * static_cast<double>(bytes_of(space)));
+  }
 
   Adapter* adapter_;
   Backend backend_;
   Callbacks callbacks_;
   void* const* stream_;
+  bool is_aside_ = false;
   std::vector<DeviceBuffer> buffers_;
   std::map<std::type_index, std::shared_ptr<void>> states_;
 };
@@ -104,6 +124,7 @@ class Scalars {
       : on_device_(step.device().allocate(sizeof(Numbers))),
         on_host_(step.device().allocate(sizeof(Numbers), Place::host)) {
     step.device().fill(on_device_.get(), 0, sizeof(Numbers), step.stream());
+    on_host() = {};
   }
 
   // The host only takes addresses in it.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/runs.h"
+#include "platform/bits.h"
 
 // The operator's source, which defines kernel::op::combine.
 #include "operator.h"
@@ -22,6 +23,12 @@ SEMTUNE_INLINE OutputArray field(const Arguments& arguments, int n) {
   return OutputArray(in_global_memory(arguments.output(n).as()));
 }
 
+// A minimum or a maximum mostly finds a node's points equal, and then needs no store.
+SEMTUNE_INLINE bool stays(real value, real result) {
+  return SEMTUNE_PICKS_A_VALUE != 0 && with_bits_of<uint64>(static_cast<double>(value)) ==
+                                           with_bits_of<uint64>(static_cast<double>(result));
+}
+
 // The entry has `Width` points. More than half of them exist, and the rest are negative.
 template <int Width>
 SEMTUNE_INLINE void combine_group(const Arguments& arguments, const int* entry) {
@@ -35,6 +42,7 @@ SEMTUNE_INLINE void combine_group(const Arguments& arguments, const int* entry) 
   }
   const auto exists = [&](int q) { return q <= Width / 2 || points[q] >= 0; };
   real results[outputs];
+  bool all_stay = true;
   SEMTUNE_UNROLL
   for (int n = 0; n < outputs; ++n) {
     real values[Width];
@@ -44,7 +52,11 @@ SEMTUNE_INLINE void combine_group(const Arguments& arguments, const int* entry) 
     SEMTUNE_UNROLL
     for (int q = 1; q < Width; ++q)
       results[n] = exists(q) ? op::combine(results[n], values[q]) : results[n];
+    SEMTUNE_UNROLL
+    for (int q = 0; q < Width; ++q)
+      all_stay = all_stay && stays(exists(q) ? values[q] : results[n], results[n]);
   }
+  if (all_stay) return;
   SEMTUNE_UNROLL
   for (int n = 0; n < outputs; ++n) {
     SEMTUNE_UNROLL

@@ -28,8 +28,10 @@ JoinProblem::JoinProblem(JoinOperator declared, int lx, const ProblemSpec& spec)
   parameters.set_element_size(size);
   workload.points_per_element = size.points();
   families = group_of(op.exchanges() ? "exchange" : "groups");
-  parameter_macros = macro("TILE_ELEMENTS", tile_elements(size)) +
-                     macro("TILE_POINTS", tile_elements(size) * workload.points_per_element);
+  parameter_macros =
+      macro("TILE_ELEMENTS", tile_elements(size)) +
+      macro("TILE_POINTS", tile_elements(size) * workload.points_per_element) +
+      macro("PICKS_A_VALUE", op.action == JoinAction::min || op.action == JoinAction::max ? 1 : 0);
   own_files = {{"operator.h", operator_file(name, fmt::format("#include \"{}\"\n",
                                                               file_that_combines(op.action)))}};
 

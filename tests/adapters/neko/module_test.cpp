@@ -10,8 +10,8 @@ namespace {
 
 constexpr const char* in_f64 = "neko_module_hip_f64";
 constexpr const char* every_part =
-    "advection, pressure residual, hsmg, velocity residual, velocity solve, heat advection, heat "
-    "solve, salt advection, salt solve";
+    "advection, history, pressure residual, hsmg, pressure solve, velocity residual, velocity "
+    "solve, heat advection, heat solve, salt advection, salt solve";
 
 bool is_built(const std::string& program) {
   return fs::exists(fs::path(SEMTUNE_PROGRAM).replace_filename(program));
@@ -44,9 +44,10 @@ core::Finished check_all_is_served(const Words& words, const std::string& progra
   INFO(program << ' ' << core::join(words, " "));
   const core::Finished finished = step_with(words, program);
   std::string parts = every_part;
-  if (const std::string last_of_fluid = "velocity solve";
-      std::ranges::count(words, "projection") > 0)
-    parts.insert(parts.find(last_of_fluid) + last_of_fluid.size(), ", projected solves");
+  if (std::ranges::count(words, "projection") > 0) {
+    parts = std::regex_replace(parts, std::regex("pressure solve, (.*velocity solve)"),
+                               "$1, projected solves");
+  }
   CHECK(said(finished, 0, "by Neko") == parts);
   CHECK(said(finished, 3, "by Neko").empty());
   CHECK_THAT(finished.output + finished.errors, !CONTAINS("warn"));
@@ -56,6 +57,8 @@ core::Finished check_all_is_served(const Words& words, const std::string& progra
 // The exchange and the sums go through the host, and then stay on the device.
 void check_two_ranks(const std::string& program = in_f64) {
   for (const Words& words : {Words{"two-ranks", "projection"},
+                             {"two-ranks"},
+                             {"two-ranks", "device-sums"},
                              {"two-ranks", "projection", "device-exchange", "device-sums"}})
     CHECK(said(check_all_is_served(words, program), 3, "sums beyond two for each iteration") ==
           "1");
@@ -88,6 +91,10 @@ void check_projection_on_parallelepipeds(Sandbox& box) {
     CHECK_THAT(finished.errors, CONTAINS(part + " at lx 4: 12 calls; 2 checked, 0 differing"));
   for (const std::string kernel : {"advect", "advect_scalar", "neko_curl", "neko_helmholtz_three"})
     CHECK_THAT(finished.errors, CONTAINS(kernel + "_affine f64"));
+  // Three fields, the pressure, three forces and three results, and 16 constants for each element.
+  CHECK(std::regex_search(
+      finished.errors,
+      std::regex("velocity residual +[0-9.]+ ms +0.021 MB, [0-9.]+ of the ceiling")));
 }
 
 // The checks would find a short cut that rests on old data, but a real run has few of them.
@@ -106,16 +113,22 @@ void check_what_stays_nekos(Sandbox& box) {
   box.set("SEMTUNE_NEKO_CHECK", "off");
   const core::Finished various = step_with({"cyclic", "tamg", "oifs", "monitor", "own-properties"});
   CHECK(said(various, 3, "by Neko") ==
-        "advection, pressure residual, hsmg, velocity solve, heat advection, salt advection");
+        "advection, history, pressure residual, hsmg, pressure solve, velocity solve, heat "
+        "advection, salt advection");
   CHECK(said(various, 3, "copied") == "256, 256, 256");
   CHECK(warned_of(various, "stays Neko's own") ==
-        "the advection, the velocity solver, the pressure's preconditioner, the density's copy to "
+        "the advection, the history, the velocity solver, the pressure's preconditioner, the "
+        "density's copy to "
         "the host, the advection of heat, the heat capacity's copy to the host, the advection of "
         "salt, the pressure's residual");
   CHECK_THAT(various.errors, CONTAINS("since the case is cyclic"));
 
+  CHECK(warned_of(step_with({"monitor", "one-step"}), "stays Neko's own") ==
+        "the velocity solver, the pressure's solver");
+
   const core::Finished stress = step_with({"stress", "one-step"});
-  CHECK(said(stress, 1, "by Neko") == "pressure residual, velocity residual, velocity solve");
+  CHECK(said(stress, 1, "by Neko") ==
+        "pressure residual, pressure solve, velocity residual, velocity solve");
   CHECK(warned_of(stress, "stays Neko's own") ==
         "the velocity's residual, the pressure's residual, a solve");
   box.set("SEMTUNE_NEKO_CHECK", "");
@@ -126,11 +139,13 @@ void check_what_differs_goes_back() {
   const core::Finished wrong =
       step_with({"wrong-advection", "wrong-pressure-residual", "wrong-hsmg", "wrong-cg"});
   CHECK(said(wrong, 3, "by Neko") ==
-        "advection, pressure residual, hsmg, velocity solve, heat solve, salt solve");
+        "advection, pressure residual, hsmg, pressure solve, velocity solve, heat solve, salt solve");
   CHECK(
       warned_of(wrong, "differs from Neko's own result by .*, in call 1,") ==
       "advection at lx 4 to 6, pressure residual at lx 4, hsmg at lx 4, cg for the velocity at lx "
       "4, cg for one field at lx 4");
+  CHECK(warned_of(step_with({"wrong-history", "wrong-gmres"}), "differs") ==
+        "history at lx 4, gmres at lx 4");
   CHECK(warned_of(step_with({"wrong-operator", "projection"}), "differs") ==
         "pressure operator at lx 4, projection of the pressure at lx 4, projection of the velocity "
         "at lx 4");

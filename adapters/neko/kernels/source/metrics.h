@@ -26,7 +26,7 @@ struct Geometry {
   }
 };
 
-// A kernel is given the arrays that it needs: M, M and G, all three, or else G and B.
+// A kernel is given the arrays that it needs: M, M and G, all three, G, or else G and B.
 template <class... Rest>
 Geometry geometry_at(const Node& /*node*/, real first, Rest... rest) {
   constexpr int count = 1 + sizeof...(Rest);

@@ -86,8 +86,12 @@ void Arrays::copy(void* to, const void* from, std::size_t bytes, Direction direc
     std::memcpy(to, from, bytes);
     return;
   }
-  const long before = waits_of_adapter();
   device->copy(to, from, bytes, direction, stream);
+  wait_for(stream);
+}
+
+void Arrays::wait_for(void* stream) {
+  const long before = waits_of_adapter();
   device->synchronize(stream);
   own_waits_ += waits_of_adapter() - before;
 }

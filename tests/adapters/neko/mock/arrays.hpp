@@ -36,6 +36,8 @@ class Arrays {
   [[nodiscard]] bool latest_launch_was_on(const void* stream) const;
   [[nodiscard]] long waits_of_adapter() const;
 
+  void wait_for(void* stream);
+
   Values random(std::size_t size, double least = -1, double most = 1);
 
   void* with_bytes(const std::string& bytes);

@@ -23,6 +23,7 @@ module fluid_pnpn
   use precon, only: pc_t
   use projection, only: projection_t
   use projection_vel, only: projection_vel_t
+  use rhs_maker_device, only: rhs_maker_bdf_device_t, rhs_maker_ext_device_t
   use space, only: space_t
   implicit none
   private
@@ -38,7 +39,10 @@ module fluid_pnpn
     class(pc_t), allocatable :: pc_vel, pc_prs
     class(pnpn_prs_res_t), allocatable :: prs_res
     class(pnpn_vel_res_t), allocatable :: vel_res
-    type(field_t) :: dp, du, dv, dw
+    class(rhs_maker_ext_device_t), allocatable :: makeabf
+    class(rhs_maker_bdf_device_t), allocatable :: makebdf
+    logical :: oifs
+    type(field_t) :: dp, du, dv, dw, abx1, aby1, abz1, abx2, aby2, abz2
     type(projection_t) :: proj_prs
     type(projection_vel_t) :: proj_vel
   end type

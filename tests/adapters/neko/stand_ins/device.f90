@@ -1,18 +1,20 @@
-! The mock's own copies all wait, so its events and waits only note that they were asked for.
+! The mock's own copies all wait, and so does the record of an event. Other waits only note that they
+! were asked for.
 module device
   use mock
   use num_types, only: rp
   implicit none
   private
-  public :: device_map, device_get_ptr, device_memcpy, device_event_record, device_sync
+  public :: device_map, device_get_ptr, device_memcpy, device_event_record, device_stream_wait_event, device_sync
 
   integer, public, parameter :: HOST_TO_DEVICE = 1, DEVICE_TO_HOST = 2
   type(c_ptr), public, bind(c) :: glb_cmd_queue
-  type(c_ptr), public :: latest_event = c_null_ptr
+  type(c_ptr), public :: aux_cmd_queue = c_null_ptr, glb_cmd_event = c_null_ptr, latest_event = c_null_ptr
+  type(c_ptr), public :: latest_stream = c_null_ptr
   logical, public :: kernels_read_exchange = .false.
 
   integer :: mapped = 0
-  type(c_ptr) :: on_host(100), on_device(100)
+  type(c_ptr) :: on_host(200), on_device(200)
 
 contains
 
@@ -36,11 +38,13 @@ contains
     error stop 'this array is not mapped'
   end function
 
-  subroutine device_memcpy(x, x_d, n, dir, sync)
+  subroutine device_memcpy(x, x_d, n, dir, sync, strm)
     real(rp), intent(inout) :: x(*)
     type(c_ptr), intent(inout) :: x_d
     integer, intent(in) :: n, dir
     logical :: sync
+    type(c_ptr), optional :: strm
+    if (present(strm)) call mock_wait_for(strm)
     if (dir == HOST_TO_DEVICE) then
       call put(x_d, real(x(:n), dp))
     else
@@ -51,12 +55,20 @@ contains
 
   subroutine device_event_record(event, stream)
     type(c_ptr), intent(in) :: event, stream
-    if (c_associated(stream, glb_cmd_queue)) latest_event = event
+    call mock_wait_for(stream)
+    latest_event = event
+    latest_stream = stream
+  end subroutine
+
+  subroutine device_stream_wait_event(stream, event, flags)
+    type(c_ptr), intent(in) :: stream, event
+    integer :: flags
+    call require(.not. c_associated(stream, latest_stream), 'a stream waits for itself')
   end subroutine
 
   subroutine device_sync(stream)
     type(c_ptr), intent(in) :: stream
-    if (c_associated(stream, glb_cmd_queue)) kernels_read_exchange = .false.
+    if (c_associated(stream, latest_stream)) kernels_read_exchange = .false.
   end subroutine
 end module
 

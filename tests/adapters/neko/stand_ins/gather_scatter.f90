@@ -22,7 +22,7 @@ end module
 ! The other rank sends what this one does. The buffer is that on the host or, as with device MPI, the
 ! one that it is mapped to.
 module gs_comm
-  use device, only: device_get_ptr, glb_cmd_queue, kernels_read_exchange, latest_event
+  use device, only: device_get_ptr, kernels_read_exchange, latest_event, latest_stream
   use mock
   use num_types, only: rp
   implicit none
@@ -64,7 +64,7 @@ contains
     real(rp), intent(inout) :: u(n)
     integer :: op
     type(c_ptr), intent(inout) :: strm
-    call require(allocated(this%sent) .and. op == 1 .and. c_associated(strm, glb_cmd_queue), 'no sum was sent')
+    call require(allocated(this%sent) .and. op == 1 .and. c_associated(strm, latest_stream), 'no sum was sent')
     if (this%is_on_device) then
       call put(device_get_ptr(u), values_at(device_get_ptr(u), n) + this%sent)
       kernels_read_exchange = .true.

@@ -63,6 +63,15 @@ module mock_binding
       integer(c_int), value :: size
     end subroutine
 
+    type(c_ptr) function mock_second_stream() bind(c)
+      import
+    end function
+
+    subroutine mock_wait_for(stream) bind(c)
+      import
+      type(c_ptr), value :: stream
+    end subroutine
+
     integer(c_int) function mock_waits() bind(c)
       import
     end function

@@ -92,6 +92,9 @@ void mock_expect(const char* what, const double* found, const double* wanted, in
   arrays().expect(what, Values(found, count), Values(wanted, count));
 }
 
+void* mock_second_stream() { return arrays().second_stream(); }
+void mock_wait_for(void* stream) { arrays().wait_for(stream); }
+
 int mock_waits() { return static_cast<int>(arrays().waits_of_adapter()); }
 
 // MPI knows nothing of Neko's stream. The stand-in for HIP refuses these copies unless the address

@@ -9,11 +9,14 @@ module set_up
   use coefs, only: coef_t, init_coef
   use comm, only: pe_size
   use descent, only: descent_t
+  use device, only: aux_cmd_queue
   use device_jacobi, only: device_jacobi_t
   use device_math, only: device_cfill
   use facet_normal, only: facet_normal_t
   use field, only: field_t, field_ptr_t
+  use field_series, only: field_series_t
   use fluid_pnpn, only: fluid_pnpn_t
+  use gmres_device, only: gmres_device_t
   use hsmg, only: hsmg_t
   use krylov, only: ksp_t
   use mock
@@ -38,6 +41,7 @@ module set_up
   type(bc_list_t), public :: conditions(3)
   type(facet_normal_t), public :: symmetry_surface, velocity_surface
   type(field_t), public :: p, mu, lambda, velocity(3), extrapolated(3), source(3), force(3), residual(3), change(3)
+  type(field_series_t), public :: lags(3)
 
   ! The module must tell these from the types that it replaces, though they do the same work.
   type, extends(adv_dealias_t) :: oifs_t
@@ -58,6 +62,7 @@ contains
     NEKO_DEVICE_MPI = is_asked('device-sums')
     call mock_start(storage_size(1.0_rp)/8, pe_size, merge(1, 0, is_asked('other-rank-differs')), &
                     merge(1, 0, is_asked('affine')))
+    aux_cmd_queue = mock_second_stream()
     call make_arguments()
     allocate (fluid_pnpn_t :: C%fluid)
     select type (fluid => C%fluid)
@@ -112,6 +117,8 @@ contains
       call force(k)%init(p%dof)
       call residual(k)%init(p%dof)
       call change(k)%init(p%dof)
+      call lags(k)%lf(1)%init(p%dof)
+      call lags(k)%lf(2)%init(p%dof)
     end do
   end subroutine
 
@@ -162,8 +169,24 @@ contains
     type is (hsmg_t)
       call pc%init(coef)
     end select
-    allocate (descent_t :: fluid%ksp_prs)
-    call fluid%ksp_prs%init(n, 100, fluid%pc_prs)
+    if (is_asked('projection')) then
+      allocate (descent_t :: fluid%ksp_prs)
+    else
+      allocate (gmres_device_t :: fluid%ksp_prs)
+    end if
+    call fluid%ksp_prs%init(n, 100, fluid%pc_prs, monitor=is_asked('monitor'))
+    select type (solver => fluid%ksp_prs)
+    type is (gmres_device_t)
+      call solver%map_arrays(n)
+    end select
+    fluid%oifs = is_asked('oifs')
+    allocate (fluid%makeabf, fluid%makebdf)
+    call fluid%abx1%init(p%dof)
+    call fluid%aby1%init(p%dof)
+    call fluid%abz1%init(p%dof)
+    call fluid%abx2%init(p%dof)
+    call fluid%aby2%init(p%dof)
+    call fluid%abz2%init(p%dof)
     call fluid%dp%init(p%dof)
     call fluid%du%init(p%dof)
     call fluid%dv%init(p%dof)

@@ -26,8 +26,10 @@ contains
     select type (fluid => C%fluid)
     type is (fluid_pnpn_t)
       call advect_velocity(fluid)
+      call advance_history(fluid)
       call update_properties(fluid, fluid%rho, time)
       call step_pressure(fluid)
+      if (.not. is_asked('projection')) call solve_for_pressure(fluid)
       call step_velocity(fluid)
       if (is_asked('projection')) call solve_in_turns(fluid, C%time)
     end select
@@ -48,6 +50,53 @@ contains
     call fluid%adv%compute(velocity(1), velocity(2), velocity(3), force(1), force(2), force(3), coef%Xh, coef, n)
     call compare_three('the advection', force)
     call end_part('advection')
+  end subroutine
+
+  ! The second turn has the order of a run's first steps, and must leave the oldest velocity out.
+  subroutine advance_history(fluid)
+    type(fluid_pnpn_t), intent(inout) :: fluid
+    real(rp), parameter :: factors(4) = [0.75_rp, -0.5_rp, 0.25_rp, 0.125_rp]
+    type(c_ptr) :: earlier(6)
+    integer :: k, order
+    earlier = [fluid%abx1%x_d, fluid%aby1%x_d, fluid%abz1%x_d, fluid%abx2%x_d, fluid%aby2%x_d, fluid%abz2%x_d]
+    do k = 1, 6
+      call put(earlier(k), cos(k*values_at(p%x_d, n)))
+    end do
+    do order = 3, 2, -1
+      call fluid%makeabf%compute_fluid(fluid%abx1, fluid%aby1, fluid%abz1, fluid%abx2, fluid%aby2, fluid%abz2, &
+                                       force(1)%x, force(2)%x, force(3)%x, 1.5_rp, factors, n)
+      call fluid%makebdf%compute_fluid(lags(1), lags(2), lags(3), force(1)%x, force(2)%x, force(3)%x, velocity(1), &
+                                       velocity(2), velocity(3), lambda%x, 1.5_rp, 2.0_rp, factors, order, n)
+    end do
+    call compare_three('the history', force)
+    call compare('the earlier forces', [(values_at(earlier(k), n), k=1, 6)])
+    call end_part('history')
+  end subroutine
+
+  ! The solves restart and reach their limit, stop by the tolerance, and have nothing to solve for.
+  subroutine solve_for_pressure(fluid)
+    type(fluid_pnpn_t), intent(inout) :: fluid
+    type(ksp_monitor_t) :: outcome
+    fluid%ksp_prs%abs_tol = 0
+    call solve_once(1.0_dp, 5)
+    call require(outcome%iter == 5 .and. .not. outcome%converged, 'the limit was not reached')
+    fluid%ksp_prs%abs_tol = outcome%res_start
+    call solve_once(1.0_dp, 1)
+    call solve_once(0.0_dp, 0)
+    call end_part('pressure solve')
+  contains
+    subroutine solve_once(factor, iterations)
+      real(dp), intent(in) :: factor
+      integer, intent(in) :: iterations
+      call make_pressure_residual(fluid)
+      call plain_join(residual(1)%x_d)
+      call conditions(1)%apply_scalar_device(residual(1)%x_d)
+      call multiply(residual(1), factor)
+      outcome = fluid%ksp_prs%solve(Ax_plain, fluid%dp, residual(1)%x, n, coef, conditions(1), coef%gs_h, 5)
+      call require(outcome%iter == iterations, 'the solve has taken other iterations')
+      call compare('the pressure', fluid%dp)
+      call compare('the pressure', outcome)
+    end subroutine
   end subroutine
 
   subroutine update_properties(scheme, first, time)
