@@ -79,6 +79,7 @@ void Phases::count_bytes(double bytes) {
 }
 
 void Phases::count_launch(const Plan& plan, std::int64_t count) {
+  if (!is_timing()) return;
   const auto [known, is_new] = bytes_per_element_.try_emplace(&plan);
   if (is_new) known->second = nlohmann::json::parse(plan.json()).at("bytes_per_element");
   count_bytes(known->second * static_cast<double>(count));

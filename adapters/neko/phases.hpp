@@ -22,8 +22,6 @@ class Phases {
   void enter(std::string_view name, void* stream);
   void leave(void* stream);
 
-  [[nodiscard]] bool is_timing() const { return !open_.empty(); }
-
   void count_bytes(double bytes);
   void count_launch(const Plan& plan, std::int64_t count);
 
@@ -35,6 +33,7 @@ class Phases {
     double bytes = 0;
   };
 
+  [[nodiscard]] bool is_timing() const { return !open_.empty(); }
   void charge_open_phase(void* stream);
 
   Device device_;

@@ -126,7 +126,8 @@ TEST_CASE("A case file reads the same however it was saved") {
                "{\"case\": { // a \"duct\n\"fluid\": {\"a\": \"\\\\\", \"b\": \"\\\"#\", "
                "\"pressure_solver\": {\"preconditioner\": \"hsmg\", ! caf\xe9\n}},\n\"numerics\": "
                "{\"polynomial_order\": 7, # was 9\n\"dealias\": true}}}");
-  CHECK(needs_in(text) == needs_with(R"({"fluid": {"velocity_solver": null}})"));
+  CHECK(needs_in(text) ==
+        needs_with(R"({"fluid": {"velocity_solver": null, "pressure_solver": {"type": null}}})"));
 }
 
 TEST_CASE("A case file has numbers and strings as JSON-Fortran reads them") {

@@ -178,16 +178,19 @@ class CaseReader {
     add_each({&kernels::gather_scatter_vector, &kernels::history, &kernels::fingerprint,
               &kernels::fingerprint_of_samples, &kernels::subtract_surface},
              size);
-    add_for_any_geometry({&kernels::curl, &kernels::acceleration, &kernels::pressure_residual,
-                          &kernels::velocity_residual, &kernels::stiffness, &kernels::helmholtz_one,
-                          &kernels::helmholtz_three},
-                         size);
+    add_for_any_geometry(
+        {&kernels::curl, &kernels::acceleration, &kernels::pressure_residual,
+         &kernels::velocity_residual, &kernels::stiffness, &kernels::helmholtz_vector},
+        size);
   }
 
   void add_solver(const CaseValue& solver) {
     const std::string preconditioner = preconditioner_of(solver);
     if (preconditioner == "jacobi" && solver["type"].keyword().ends_with("cg")) {
-      add_each({&kernels::ax_helm_mass, &kernels::helmholtz_vector, &kernels::cg_start_three,
+      add_for_any_geometry(
+          {&kernels::helmholtz_one, &kernels::helmholtz_three, &kernels::helmholtz_varying},
+          {.lx = lx_});
+      add_each({&kernels::extremes, &kernels::scatter, &kernels::cg_start_three,
                 &kernels::cg_direction_three, &kernels::cg_first_update_three,
                 &kernels::cg_update_three, &kernels::cg_start, &kernels::cg_first_update,
                 &kernels::cg_direction, &kernels::cg_update},

@@ -161,6 +161,12 @@ void Joiner::join_own(const Gathering& own, const Outputs& arrays, Combining how
   take_pass(*this, own, {"gather_kernel", op, arrays, {}, nekos_own});
 }
 
+const Numbering* Joiner::numbering_of(const Gathering& own, int lx) const {
+  if (own.listed == 0) return nullptr;
+  const std::optional<GatheredMesh>& mesh = joining_for(*this, own).mesh;
+  return mesh && mesh->lx == lx ? &mesh->numbering : nullptr;
+}
+
 void Joiner::gather_shared(const Gathering& shared, void* array, Combining how) const {
   take_pass(*this, shared,
             {"gather_kernel",

@@ -31,6 +31,10 @@ struct Joiner {
   // Gathers and scatters the rank's own nodes in one pass, for one array or for the sums of three.
   void join_own(const Gathering& own, const Outputs& arrays, Combining how) const;
 
+  // It is null if the tables join nothing, or cannot be read as a numbering of this lx. A point
+  // that other ranks share is a node by itself.
+  [[nodiscard]] const Numbering* numbering_of(const Gathering& own, int lx) const;
+
   // These fill the buffer of the nodes that other ranks share, and put its values back.
   void gather_shared(const Gathering& shared, void* array, Combining how) const;
   void scatter_shared(const Gathering& shared, void* array) const;

@@ -45,6 +45,12 @@ constexpr Operation own_vector(std::string_view name, Declaration own) noexcept 
   return {.name = name, .is_vector = true, .own = own};
 }
 
+// A vector kernel with summed inputs takes the lx and the count of its numbering's elements.
+constexpr Operation over_nodes(std::string_view name, Declaration own) noexcept {
+  own.flags = SEMTUNE_VECTOR;
+  return {.name = name, .own = own};
+}
+
 constexpr Terms added = Terms::direct | Terms::in_place;
 
 }  // namespace
@@ -118,48 +124,54 @@ const Operation velocity_residual{.name = "neko_velocity_residual", .own = {
     .terms = Terms::flux_and_direct, .fields = "u v w p", .per_point = "fx fy fz",
     .host_scalars = "h1 h2", .geometry = "M G B"}};
 
-const Operation helmholtz_one{.name = "neko_helmholtz_one", .own = {
-    .files = "metrics.h energy.h helmholtz_one.h", .outputs = "au", .terms = Terms::flux_and_direct,
-    .sums = "uau", .fields = "u", .host_scalars = "h1 h2", .geometry = "G B"}};
-const Operation helmholtz_three{.name = "neko_helmholtz_three", .own = {
-    .files = "metrics.h energy.h helmholtz_three.h", .outputs = "au av aw",
-    .terms = Terms::flux_and_direct, .sums = "uau vav waw", .fields = "u v w",
-    .host_scalars = "h1 h2", .geometry = "G B"}};
 const Operation stiffness{.name = "neko_stiffness", .own = {
     .files = "metrics.h stiffness.h", .outputs = "au", .terms = Terms::flux, .fields = "u",
     .host_scalars = "h1", .geometry = "G"}};
 const Operation helmholtz_vector{.name = "neko_helmholtz_vector", .own = {
-    .files = "helmholtz_vector.h", .flags = SEMTUNE_INDEPENDENT, .outputs = "au av aw",
-    .terms = Terms::flux_and_direct, .fields = "u v w", .per_point = "h1 G h2 B"}};
-const Operation ax_helm_mass{"ax_helm_mass"};
+    .files = "metrics.h helmholtz_vector.h", .flags = SEMTUNE_INDEPENDENT, .outputs = "au av aw",
+    .terms = Terms::flux_and_direct, .fields = "u v w", .host_scalars = "h1 h2",
+    .geometry = "G B"}};
+const Operation helmholtz_one{.name = "neko_helmholtz_one", .own = {
+    .files = "metrics.h energy.h helmholtz_one.h", .outputs = "au", .terms = Terms::flux_and_direct,
+    .sums = "uau", .per_node = "u", .host_scalars = "h1 h2", .geometry = "G B"}};
+const Operation helmholtz_three{.name = "neko_helmholtz_three", .own = {
+    .files = "metrics.h energy.h helmholtz_three.h", .outputs = "au av aw",
+    .terms = Terms::flux_and_direct, .sums = "uau vav waw", .per_node = "u v w",
+    .host_scalars = "h1 h2", .geometry = "G B"}};
+const Operation helmholtz_varying{.name = "neko_helmholtz_varying", .own = {
+    .files = "metrics.h energy.h helmholtz_varying.h", .outputs = "au",
+    .terms = Terms::flux_and_direct, .sums = "uau", .per_node = "u", .per_point = "h1 h2",
+    .host_scalars = "with_mass", .geometry = "G B"}};
+const Operation extremes = own_vector("neko_extremes", {
+    .files = "extremes.h", .maxima = "most1 negated1 most2 negated2", .per_point = "h1 h2"});
 
-const Operation cg_start = own_vector("neko_cg_start", {
-    .files = "cg.h cg_start.h", .outputs = "p", .sums = "rr rz",
-    .per_point = "f inverse_diagonal mult"});
+const Operation cg_start = over_nodes("neko_cg_start", {
+    .files = "cg.h cg_start.h", .outputs = "p inverse_diagonal weight", .sums = "rr rz",
+    .summed = "f diagonals mult", .per_point = "share"});
 const Operation cg_direction = own_vector("neko_cg_direction", {
-    .files = "cg.h cg_direction.h", .outputs = "p", .terms = Terms::in_place,
-    .per_point = "r inverse_diagonal", .results = "rz rz_before",
-    .ranged = "rz", .least = 0.125, .most = 0.25});
-const Operation cg_first_update = own_vector("neko_cg_first_update", {
-    .files = "cg.h cg_first_update.h", .outputs = "x r", .sums = "rr rz",
-    .per_point = "f p w inverse_diagonal mult", .results = "rz_before pw"});
-const Operation cg_update = own_vector("neko_cg_update", {
-    .files = "cg.h cg_update.h", .outputs = "x r", .terms = Terms::in_place, .sums = "rr rz",
-    .per_point = "p w inverse_diagonal mult", .results = "rz_before pw"});
+    .files = "cg.h cg_direction.h", .outputs = "p", .terms = Terms::in_place, .per_point = "z",
+    .results = "rz rz_before", .ranged = "rz", .least = 0.125, .most = 0.25});
+const Operation cg_first_update = over_nodes("neko_cg_first_update", {
+    .files = "cg.h cg_first_update.h", .outputs = "x z", .sums = "rr rz", .summed = "w",
+    .per_point = "p inverse_diagonal weight", .results = "rz_before pw"});
+const Operation cg_update = over_nodes("neko_cg_update", {
+    .files = "cg.h cg_update.h", .outputs = "x z", .terms = Terms::in_place, .sums = "rr rz",
+    .summed = "w", .per_point = "p inverse_diagonal weight", .results = "rz_before pw"});
+const Operation scatter{"scatter"};
 
-const Operation cg_start_three = own_vector("neko_cg_start_three", {
-    .files = "cg.h cg_start_three.h", .outputs = "p#", .sums = "rr# rz#",
-    .per_point = "f# inverse_diagonal mult"});
+const Operation cg_start_three = over_nodes("neko_cg_start_three", {
+    .files = "cg.h cg_start_three.h", .outputs = "p# inverse_diagonal weight", .sums = "rr# rz#",
+    .summed = "f# diagonals mult", .per_point = "share"});
 const Operation cg_direction_three = own_vector("neko_cg_direction_three", {
     .files = "cg.h cg_direction_three.h", .outputs = "p#", .terms = Terms::in_place,
-    .per_point = "r# inverse_diagonal", .results = "rz# rz_before#",
-    .ranged = "rz#", .least = 0.125, .most = 0.25});
-const Operation cg_first_update_three = own_vector("neko_cg_first_update_three", {
-    .files = "cg.h cg_first_update_three.h", .outputs = "x# r#", .sums = "rr# rz#",
-    .per_point = "f# p# w# inverse_diagonal mult", .results = "rz_before# pw#"});
-const Operation cg_update_three = own_vector("neko_cg_update_three", {
-    .files = "cg.h cg_update_three.h", .outputs = "x# r#", .terms = Terms::in_place,
-    .sums = "rr# rz#", .per_point = "p# w# inverse_diagonal mult", .results = "rz_before# pw#"});
+    .per_point = "z#", .results = "rz# rz_before#", .ranged = "rz#", .least = 0.125, .most = 0.25});
+const Operation cg_first_update_three = over_nodes("neko_cg_first_update_three", {
+    .files = "cg.h cg_first_update_three.h", .outputs = "x# z#", .sums = "rr# rz#", .summed = "w#",
+    .per_point = "p# inverse_diagonal weight", .results = "rz_before# pw#"});
+const Operation cg_update_three = over_nodes("neko_cg_update_three", {
+    .files = "cg.h cg_update_three.h", .outputs = "x# z#", .terms = Terms::in_place,
+    .sums = "rr# rz#", .summed = "w#", .per_point = "p# inverse_diagonal weight",
+    .results = "rz_before# pw#"});
 
 const Operation coarse_start = own_vector("neko_coarse_start", {
     .files = "coarse_start.h", .outputs = "z", .per_point = "r inverse_diagonal weight"});

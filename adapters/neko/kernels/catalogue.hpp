@@ -38,7 +38,10 @@ struct Declaration {
   std::string_view outputs;
   Terms terms = Terms::direct;
   std::string_view sums;
+  std::string_view maxima;
   std::string_view fields;
+  std::string_view per_node;
+  std::string_view summed;
   std::string_view per_point;
   std::string_view results;
   std::string_view host_scalars;
@@ -86,9 +89,10 @@ extern const Operation dot3, dot_many, axpy_many;
 extern const Operation advect, advect_scalar, history;
 extern const Operation fingerprint, fingerprint_of_samples;
 extern const Operation curl, acceleration, pressure_residual, subtract_surface, velocity_residual;
-// The first three have constant coefficients, and the first two also give their energies.
-extern const Operation helmholtz_one, helmholtz_three, stiffness, helmholtz_vector, ax_helm_mass;
-extern const Operation cg_start, cg_direction, cg_first_update, cg_update;
+extern const Operation stiffness, helmholtz_vector, extremes;
+// These serve conjugate gradients, on vectors with a value per node. The first three give energies.
+extern const Operation helmholtz_one, helmholtz_three, helmholtz_varying;
+extern const Operation cg_start, cg_direction, cg_first_update, cg_update, scatter;
 extern const Operation cg_start_three, cg_direction_three, cg_first_update_three, cg_update_three;
 extern const Operation coarse_start, coarse_sums, coarse_step, normalise, scal, xpay;
 extern const Operation extend, overlap, fold_own, fold_faces, multiply, restrict_residual, prolong,

@@ -53,7 +53,10 @@ Operator declared(const Kernel& kernel) {
   Operator op(name_of(kernel), source_of(kernel), own.flags);
   for (const std::string& name : names_in(own.outputs)) op.output(name, own.terms);
   for (const std::string& name : names_in(own.sums)) op.output(name, Terms::sum);
+  for (const std::string& name : names_in(own.maxima)) op.output(name, Terms::max);
   for (const std::string& name : names_in(own.fields)) op.field(name);
+  for (const std::string& name : names_in(own.per_node)) op.per_node(name);
+  for (const std::string& name : names_in(own.summed)) op.summed(name);
   Storage storage;
   if (kernel.op->takes_samples) storage.strides(points_in(1, kernel.lx), 1);
   for (const std::string& name : names_in(own.per_point)) op.per_point(name, storage);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "neko/step/nodes.hpp"
+
 namespace semtune::neko {
 namespace {
 
@@ -22,11 +24,11 @@ struct SolverNumbers {
   auto& after(int iteration) { return history[iteration % rows]; }
 };
 
-// Holds the vectors of a system that has not converged yet.
+// Holds the vectors of a system that has not converged yet. The last has a value per point.
 struct Unsolved {
   int number;
   System* system;
-  void *r, *p, *w;
+  void *x, *z, *p, *w;
 };
 
 // Lists the systems that one kernel takes.
@@ -52,21 +54,29 @@ class Iteration {
       : step_(step),
         solver_(solver),
         space_(solver.space),
+        nodes_(Nodes::of(step, space_)),
+        inverse_diagonal_(step.work_array(0, nodes_.count())),
+        weight_(step.work_array(1, nodes_.count())),
         limits_(limits_of(solver, step.precision())),
         on_device_(&step.state<Scalars<SolverNumbers>>().on_device()),
         on_host_(&step.state<Scalars<SolverNumbers>>().on_host()) {
-    const auto array = [&](int number) { return step.work_array(number, points_of(space_)); };
-    for (int n = 0; n < std::ssize(systems); ++n)
-      unsolved_.push_back({n, &systems[n], array(3 * n), array(3 * n + 1), array(3 * n + 2)});
+    for (int n = 0; n < std::ssize(systems); ++n) {
+      const auto per_node = [&](int number) {
+        return step.work_array(2 + 3 * n + number, nodes_.count());
+      };
+      // The solution's own array is free until the system is solved.
+      unsolved_.push_back({n, &systems[n], per_node(0), per_node(1), per_node(2), systems[n].x});
+    }
   }
 
   [[nodiscard]] bool is_done() const { return unsolved_.empty(); }
 
   void start() {
     for (const Batch batch : batches()) {
-      step_.apply(batch.size() == 1 ? kernels::cg_start : kernels::cg_start_three, space_,
-                  outputs_from(each(batch, &Unsolved::p), sums_after(0, batch)),
-                  inputs_from(right_sides(batch), solver_.inverse_diagonal, space_.mult));
+      apply(
+          batch.size() == 1 ? kernels::cg_start : kernels::cg_start_three,
+          outputs_from(each(batch, &Unsolved::p), inverse_diagonal_, weight_, sums_after(0, batch)),
+          inputs_from(right_sides(batch), solver_.inverse_diagonal, space_.mult, nodes_.shares()));
     }
     sum_over_ranks(on_device_->after(0), on_host_->after(0));
   }
@@ -88,14 +98,10 @@ class Iteration {
   // Iterations count from 1. Each adds over the ranks twice, for all its systems together.
   void take(int iteration) {
     if (iteration > 1) turn_directions(iteration);
-    const bool has_energies = apply_operator();
-    step_.join(space_, each(unsolved_, &Unsolved::w));
-    for (const Unsolved& one : unsolved_) {
-      step_.mask(one.system->conditions, one.w);
-      if (!has_energies)
-        step_.apply(kernels::dot3, space_, {&on_device_->pw[one.number]},
-                    {one.w, space_.mult, one.p});
-    }
+    for (const Batch batch : batches()) apply_operator(batch);
+    nodes_.join_the_rest(step_, space_, each(unsolved_, &Unsolved::w));
+    // Neko's conditions mark all the points of a node, so they can come before the sum.
+    for (const Unsolved& one : unsolved_) step_.mask(one.system->conditions, one.w);
     sum_over_ranks(on_device_->pw, on_host_->pw);
     for (const Batch batch : batches()) update(batch, iteration);
     sum_over_ranks(on_device_->after(iteration), on_host_->after(iteration));
@@ -109,11 +115,17 @@ class Iteration {
       one.system->last_residual = norm_of(sums);
       const bool has_converged = sums.rr < limits_.small_enough;
       if (has_converged) one.system->iterations = iteration;
+      if (has_converged || iteration == solver_.most_iterations)
+        apply(kernels::scatter, {one.system->x}, {one.x});
       return has_converged;
     });
   }
 
  private:
+  void apply(const Operation& op, const Outputs& outputs, Inputs inputs) const {
+    nodes_.apply(step_, op, space_, outputs, std::move(inputs));
+  }
+
   [[nodiscard]] double norm_of(const Sums& sums) const {
     return std::sqrt(sums.rr / space_.volume);
   }
@@ -139,51 +151,41 @@ class Iteration {
 
   void turn_directions(int iteration) {
     for (const Batch batch : batches()) {
-      step_.apply(batch.size() == 1 ? kernels::cg_direction : kernels::cg_direction_three, space_,
-                  each(batch, &Unsolved::p),
-                  inputs_from(each(batch, &Unsolved::r), solver_.inverse_diagonal,
-                              sum_after(iteration - 1, batch, &Sums::rz),
-                              sum_after(iteration - 2, batch, &Sums::rz)));
+      apply(batch.size() == 1 ? kernels::cg_direction : kernels::cg_direction_three,
+            each(batch, &Unsolved::p),
+            inputs_from(each(batch, &Unsolved::z), sum_after(iteration - 1, batch, &Sums::rz),
+                        sum_after(iteration - 2, batch, &Sums::rz)));
     }
   }
 
-  // Returns whether it has also found the products of the directions and their results.
-  bool apply_operator() {
-    const bool has_mass = space_.h2 != nullptr;
-    for (const Batch batch : batches()) {
-      const Outputs w = each(batch, &Unsolved::w);
-      const Inputs p = inputs_from(each(batch, &Unsolved::p));
-      double* const energies = &on_device_->pw[batch.front().number];
-      if (solver_.uniform.is_known != 0) {
-        step_.apply_helmholtz(space_, solver_.uniform, w, p, energies);
-      } else if (has_mass) {
-        step_.apply(batch.size() == 1 ? kernels::ax_helm_mass : kernels::helmholtz_vector, space_,
-                    w, inputs_from(p, space_.h1, space_.g, space_.h2, space_.mass));
-      } else {
-        for (std::size_t n = 0; n < batch.size(); ++n)
-          step_.apply(kernels::ax_helm, space_, {w[n]}, inputs_from(p[n], space_.h1, space_.g));
-      }
+  [[nodiscard]] Outputs energies(Batch batch) const {
+    return each(batch, [&](const Unsolved& one) { return &on_device_->pw[one.number]; });
+  }
+
+  // It also finds the products of the directions and their results.
+  void apply_operator(Batch batch) {
+    const Uniform& uniform = solver_.uniform;
+    if (uniform.is_known != 0) {
+      return apply(batch.size() == 1 ? kernels::helmholtz_one : kernels::helmholtz_three,
+                   outputs_from(each(batch, &Unsolved::w), energies(batch)),
+                   inputs_from(each(batch, &Unsolved::p), &uniform.h1, &uniform.h2));
     }
-    return solver_.uniform.is_known != 0;
+    const double with_mass = space_.h2 != nullptr ? 1 : 0;
+    for (const Unsolved& one : batch) {
+      apply(kernels::helmholtz_varying, {one.w, &on_device_->pw[one.number]},
+            {one.p, space_.h1, space_.h2 != nullptr ? space_.h2 : space_.h1, &with_mass});
+    }
   }
 
   void update(Batch batch, int iteration) {
-    const bool is_first = iteration == 1;
-    const Outputs outputs =
-        outputs_from(each(batch, [](const Unsolved& one) { return one.system->x; }),
-                     each(batch, &Unsolved::r), sums_after(iteration, batch));
-    const Inputs inputs =
-        inputs_from(is_first ? right_sides(batch) : Inputs(), each(batch, &Unsolved::p),
-                    each(batch, &Unsolved::w), solver_.inverse_diagonal, space_.mult,
-                    sum_after(iteration - 1, batch, &Sums::rz),
-                    each(batch, [&](const Unsolved& one) { return &on_device_->pw[one.number]; }));
-    if (batch.size() > 1) {
-      step_.apply(is_first ? kernels::cg_first_update_three : kernels::cg_update_three, space_,
-                  outputs, inputs);
-    } else {
-      step_.apply(is_first ? kernels::cg_first_update : kernels::cg_update, space_, outputs,
-                  inputs);
-    }
+    const Operation& first =
+        batch.size() == 1 ? kernels::cg_first_update : kernels::cg_first_update_three;
+    const Operation& later = batch.size() == 1 ? kernels::cg_update : kernels::cg_update_three;
+    apply(iteration == 1 ? first : later,
+          outputs_from(each(batch, &Unsolved::x), each(batch, &Unsolved::z),
+                       sums_after(iteration, batch)),
+          inputs_from(each(batch, &Unsolved::w), each(batch, &Unsolved::p), inverse_diagonal_,
+                      weight_, sum_after(iteration - 1, batch, &Sums::rz), energies(batch)));
   }
 
   void bring_scalars_to_host() const {
@@ -206,6 +208,9 @@ class Iteration {
   Step& step_;
   const Solver& solver_;
   const Space& space_;
+  Nodes& nodes_;
+  void* inverse_diagonal_;
+  void* weight_;
   Limits limits_;
   SolverNumbers* on_device_;  // the host only takes addresses in it
   SolverNumbers* on_host_;

@@ -1,4 +1,5 @@
-// Neko's conjugate gradients with fused kernels, whose scalars stay on the device.
+// Neko's conjugate gradients with fused kernels, whose scalars stay on the device and whose vectors
+// have one value per node.
 #pragma once
 
 #include <span>

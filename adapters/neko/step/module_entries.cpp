@@ -221,7 +221,13 @@ int semtune_neko_solve(const Solver* solver, int count, System* systems) {
     return arrays;
   };
   return serve_part({count == 1 ? "cg for one field" : "cg for the velocity", solver->space.lx},
-                    touched, [&](Step& step) { solve(step, *solver, all); });
+                    touched, [&](Step& step) {
+                      solve(step,
+                            solver->uniform.is_known != 0
+                                ? *solver
+                                : step.state<Watch>().look_at_solver(step, *solver),
+                            all);
+                    });
 }
 
 // Neko orthogonalises only once, so a long solve has half the digits, there as here.

@@ -16,7 +16,6 @@ struct ProjectionNumbers {
     Row with_solutions;
   };
   Three<Products> products;
-  Three<double> energies;
   // The second row is the first one negated. Both have the precision of the arrays.
   Three<std::array<Row, 2>> weights;
 };
@@ -145,8 +144,8 @@ void add_solutions(Step& step, const Space& space, const Uniform& uniform,
   if (projections.size() == 1) {
     step.apply_stiffness(space, uniform, results[0], solutions[0]);
   } else {
-    step.apply_helmholtz(space, uniform, results, solutions,
-                         numbers_of(step).on_device().energies.data());
+    step.apply_with_geometry(kernels::helmholtz_vector, space, results,
+                             inputs_from(solutions, &uniform.h1, &uniform.h2));
   }
   step.join(space, results);
   clear_products(step);

@@ -2,6 +2,18 @@
 
 namespace semtune::neko {
 
+Kernel add_geometry(Kernel kernel, const Space& space, Inputs& inputs) {
+  const std::string_view geometry = kernel.op->own.geometry;
+  kernel.is_affine = space.affine != nullptr && !geometry.empty();
+  if (kernel.is_affine) inputs.push_back(space.affine);
+  for (const char array : kernel.is_affine ? "" : geometry) {
+    if (array == 'M') inputs.insert(inputs.end(), space.metrics.begin(), space.metrics.end());
+    if (array == 'G') inputs.insert(inputs.end(), space.g.begin(), space.g.end());
+    if (array == 'B') inputs.push_back(space.mass);
+  }
+  return kernel;
+}
+
 Step::Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* const* stream)
     : adapter_(&adapter),
       backend_(backend),
@@ -9,13 +21,16 @@ Step::Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* 
       stream_(stream),
       buffers_(work_arrays, DeviceBuffer(adapter.device())) {}
 
+void Step::launch(const Plan& plan, std::int64_t count, const Outputs& outputs,
+                  const Inputs& inputs) const {
+  adapter::apply(plan, count, outputs, inputs, stream());
+  adapter_->phases().count_launch(plan, count);
+}
+
 void Step::apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
                  const Inputs& inputs) const {
-  adapter_->apply(kernel, space.elements, outputs, inputs, stream());
-  Phases& phases = adapter_->phases();
-  if (!phases.is_timing()) return;
-  phases.count_launch(adapter_->plan_of(kernel, space.elements),
-                      std::int64_t{space.elements} * count_per_element(kernel));
+  launch(adapter_->plan_of(kernel, space.elements),
+         std::int64_t{space.elements} * count_per_element(kernel), outputs, inputs);
   if (kernel.op->takes_list) count_passes(space, *static_cast<const double*>(inputs.back()));
 }
 
@@ -27,44 +42,32 @@ void Step::put_aside(const std::function<void()>& work) {
 
 void Step::apply_with_geometry(Kernel kernel, const Space& space, const Outputs& outputs,
                                Inputs inputs) const {
-  kernel.is_affine = space.affine != nullptr;
-  if (kernel.is_affine) inputs.push_back(space.affine);
-  for (const char array : kernel.is_affine ? "" : kernel.op->own.geometry) {
-    if (array == 'M') inputs.insert(inputs.end(), space.metrics.begin(), space.metrics.end());
-    if (array == 'G') inputs.insert(inputs.end(), space.g.begin(), space.g.end());
-    if (array == 'B') inputs.push_back(space.mass);
-  }
+  kernel = add_geometry(kernel, space, inputs);
   apply(kernel, space, outputs, inputs);
 }
 
-void Step::apply_helmholtz(const Space& space, const Uniform& uniform, const Outputs& results,
-                           const Inputs& fields, double* energies) const {
-  Outputs outputs = results;
-  for (std::size_t n = 0; n < results.size(); ++n) outputs.push_back(energies + n);
-  apply_with_geometry(results.size() == 1 ? kernels::helmholtz_one : kernels::helmholtz_three,
-                      space, outputs, inputs_from(fields, &uniform.h1, &uniform.h2));
-}
-
-void Step::join(const Space& space, const Outputs& arrays) const {
-  const Joiner joiner{*adapter_, backend_, stream()};
+void Step::join(const Space& space, const Outputs& arrays, Joined which) const {
   const auto& [nekos, own, shared] = space.gather_scatter;
-  const bool exchanges = callbacks_.send != nullptr;
-  count_passes(space, 2.0 * static_cast<double>(arrays.size()));
-  if (!exchanges && arrays.size() == 3) return joiner.join_own(own, arrays, Combining::sum);
+  const auto join_own = [&, &own = own](const Outputs& some) {
+    if (which == Joined::shared_nodes) return;
+    count_passes(space, 2.0 * static_cast<double>(some.size()));
+    joiner().join_own(own, some, Combining::sum);
+  };
+  if (callbacks_.send == nullptr) {
+    if (arrays.size() == 3) return join_own(arrays);
+    for (void* array : arrays) join_own({array});
+    return;
+  }
 
   // Neko has one buffer, so the arrays go one by one. A rank joins its own nodes while the shared
   // ones travel.
   for (void* array : arrays) {
-    if (exchanges) {
-      callbacks_.expect(nekos);
-      joiner.gather_shared(shared, array, Combining::sum);
-      callbacks_.send(nekos, stream());
-    }
-    joiner.join_own(own, {array}, Combining::sum);
-    if (exchanges) {
-      callbacks_.receive(nekos, stream());
-      joiner.scatter_shared(shared, array);
-    }
+    callbacks_.expect(nekos);
+    joiner().gather_shared(shared, array, Combining::sum);
+    callbacks_.send(nekos, stream());
+    join_own({array});
+    callbacks_.receive(nekos, stream());
+    joiner().scatter_shared(shared, array);
   }
 }
 

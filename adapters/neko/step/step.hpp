@@ -10,10 +10,14 @@ namespace semtune::neko {
 
 inline std::int64_t points_of(const Space& space) { return points_in(space.elements, space.lx); }
 
+// Puts the operation's geometry after the inputs, as arrays or as constants, and gives the kernel
+// that takes it so.
+Kernel add_geometry(Kernel kernel, const Space& space, Inputs& inputs);
+
 // Launches kernels on Neko's main stream, and owns the work arrays. One thread uses it at a time.
 class Step {
  public:
-  // Conjugate gradients takes three for each system. The multigrid has small ones beyond those.
+  // The multigrid takes the most, of which several are small.
   static constexpr int work_arrays = 13;
 
   Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* const* stream);
@@ -23,7 +27,13 @@ class Step {
   [[nodiscard]] const Callbacks& neko() const { return callbacks_; }
   [[nodiscard]] void* stream() const { return is_aside_ ? callbacks_.second_stream : *stream_; }
   [[nodiscard]] ArrayAccess access() const { return adapter_->access(stream()); }
+  [[nodiscard]] Joiner joiner() const { return {*adapter_, backend_, stream()}; }
+  [[nodiscard]] Request request_for(const Kernel& kernel, const Space& space) const {
+    return adapter_->request_for(kernel, space.elements);
+  }
 
+  void launch(const Plan& plan, std::int64_t count, const Outputs& outputs,
+              const Inputs& inputs) const;
   void apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
              const Inputs& inputs) const;
   void apply(const Operation& op, const Space& space, const Outputs& outputs,
@@ -31,17 +41,12 @@ class Step {
     apply({&op, space.lx}, space, outputs, inputs);
   }
 
-  // The operation's geometry is put after the inputs, as arrays or as constants.
   void apply_with_geometry(Kernel kernel, const Space& space, const Outputs& outputs,
                            Inputs inputs) const;
   void apply_with_geometry(const Operation& op, const Space& space, const Outputs& outputs,
                            Inputs inputs) const {
     apply_with_geometry({&op, space.lx}, space, outputs, std::move(inputs));
   }
-
-  // Takes one field or three, and leaves the energy of each in a double on the device.
-  void apply_helmholtz(const Space& space, const Uniform& uniform, const Outputs& results,
-                       const Inputs& fields, double* energies) const;
 
   // Applies the pressure's operator to one field.
   void apply_stiffness(const Space& space, const Uniform& uniform, void* result,
@@ -57,7 +62,8 @@ class Step {
 
   // Adds up the copies of each node, over all ranks. Unlike Neko's own gather-scatter, it waits for
   // the device only where MPI needs that.
-  void join(const Space& space, const Outputs& arrays) const;
+  enum class Joined : std::uint8_t { all_nodes, shared_nodes };
+  void join(const Space& space, const Outputs& arrays, Joined which = Joined::all_nodes) const;
 
   void mask(void* conditions, void* array) const {
     if (conditions != nullptr) callbacks_.mask(conditions, array);

@@ -16,8 +16,13 @@ class Watch {
   // Gives the constants of an advection's metric terms, or null.
   const void* look_at_advection(Step& step, const Space& fine, int number);
 
+  // For a solve that follows no residual, this finds out anew whether the coefficients are constant
+  // and the elements parallelepipeds. Ranks may differ in that.
+  Solver look_at_solver(Step& step, Solver solver);
+
  private:
   Geometry nodes_{Geometry::Arrays::all};
+  const void* mass_of_nodes_ = nullptr;
   std::map<int, Geometry> advections_;
   std::optional<Constants> before_;
 };

@@ -89,7 +89,8 @@ void check_projection_on_parallelepipeds(Sandbox& box) {
   box.set("SEMTUNE_LOG", "");
   for (const std::string part : {"projection of the pressure", "projection of the velocity"})
     CHECK_THAT(finished.errors, CONTAINS(part + " at lx 4: 12 calls; 2 checked, 0 differing"));
-  for (const std::string kernel : {"advect", "advect_scalar", "neko_curl", "neko_helmholtz_three"})
+  for (const std::string kernel :
+       {"advect", "advect_scalar", "neko_curl", "neko_helmholtz_three", "neko_helmholtz_varying"})
     CHECK_THAT(finished.errors, CONTAINS(kernel + "_affine f64"));
   // Three fields, the pressure, three forces and three results, and 16 constants for each element.
   CHECK(std::regex_search(
@@ -138,8 +139,9 @@ void check_what_stays_nekos(Sandbox& box) {
 void check_what_differs_goes_back() {
   const core::Finished wrong =
       step_with({"wrong-advection", "wrong-pressure-residual", "wrong-hsmg", "wrong-cg"});
-  CHECK(said(wrong, 3, "by Neko") ==
-        "advection, pressure residual, hsmg, pressure solve, velocity solve, heat solve, salt solve");
+  CHECK(
+      said(wrong, 3, "by Neko") ==
+      "advection, pressure residual, hsmg, pressure solve, velocity solve, heat solve, salt solve");
   CHECK(
       warned_of(wrong, "differs from Neko's own result by .*, in call 1,") ==
       "advection at lx 4 to 6, pressure residual at lx 4, hsmg at lx 4, cg for the velocity at lx "

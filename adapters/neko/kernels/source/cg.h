@@ -1,22 +1,23 @@
-// The steps of conjugate gradients at one point. `mult` is one over the number of a node's copies,
-// so that each node counts once.
+// The steps of conjugate gradients at one node. It keeps the preconditioned residual z in the place
+// of the residual. The weight is 1, unless other ranks share the node.
 struct Weights {
-  real inverse_diagonal, mult;
+  real inverse_diagonal, weight;
 
-  void measure(real r, double& rr, double& rz) const {
-    rr = static_cast<double>(r) * mult * r;
-    rz = rr * inverse_diagonal;
+  void measure(real z, double& rr, double& rz) const {
+    const double r = z * (1 / static_cast<double>(inverse_diagonal));
+    rr = weight * r * r;
+    rz = weight * r * z;
   }
 
   void start(real& p, double& rr, double& rz, real f) const {
     p = inverse_diagonal * f;
-    measure(f, rr, rz);
+    measure(p, rr, rz);
   }
 
-  void update(real& x, real& r, double& rr, double& rz, real p, real w, double alpha) const {
+  void update(real& x, real& z, double& rr, double& rz, real p, real w, double alpha) const {
     x = fma(static_cast<real>(alpha), p, x);
-    r = fma(static_cast<real>(-alpha), w, r);
-    measure(r, rr, rz);
+    z = fma(static_cast<real>(-alpha), inverse_diagonal * w, z);
+    measure(z, rr, rz);
   }
 };
 

@@ -1,3 +1,3 @@
-inline void pointwise(real& p, real r, real inverse_diagonal, double rz, double rz_before) {
-  p = next_direction(p, inverse_diagonal * r, rz / rz_before);
+inline void pointwise(real& p, real z, double rz, double rz_before) {
+  p = next_direction(p, z, rz / rz_before);
 }
