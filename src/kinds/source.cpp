@@ -1,5 +1,6 @@
 #include "kinds/source.hpp"
 
+#include <deque>
 #include <locale>
 #include <set>
 
@@ -39,28 +40,45 @@ class IncludedFiles {
   std::map<std::string, std::string_view> taken_;
 };
 
+// Holds a source in pieces, most of which lie in the embedded files. A hit needs only its hash, and
+// touching fresh memory for the whole would take a quarter of the hit's time.
+class Pieces {
+ public:
+  void add(std::string_view piece) { pieces_.push_back(piece); }
+  void add_copy(std::string piece) { add(copies_.emplace_back(std::move(piece))); }
+  void put_first(std::string piece) {
+    pieces_.insert(pieces_.begin(), copies_.emplace_back(std::move(piece)));
+  }
+
+  [[nodiscard]] std::span<const std::string_view> all() const { return pieces_; }
+
+ private:
+  std::vector<std::string_view> pieces_;
+  std::deque<std::string> copies_;
+};
+
 // Resolves the includes, so that what is hashed is all that is compiled. It does not follow #if, so
 // a file must first be included outside any. The #line marks keep the compiler's messages pointing
 // at the real files.
-void append_file(std::string& unit, IncludedFiles& files, std::string_view path) {
+void append_file(Pieces& unit, IncludedFiles& files, std::string_view path) {
   const std::string_view text = files.take(path);
   if (text.empty()) return;
-  unit += fmt::format("#line 1 \"{}\"\n", path);
-  // Each hit comes here, so the text between the lines that change is copied whole.
+  unit.add_copy(fmt::format("#line 1 \"{}\"\n", path));
   std::size_t copied = 0;
   for (std::size_t at = text.find('#'); at < text.size(); at = text.find('#', at + 1)) {
     if (at > 0 && text[at - 1] != '\n') continue;
     const std::string_view line = text.substr(at, text.find('\n', at) - at);
     const std::string_view included = files.path_in(line);
     if (included.empty() && line != "#pragma once") continue;
-    unit += text.substr(copied, at - copied);
+    unit.add(text.substr(copied, at - copied));
     copied = at + line.size();
     if (included.empty()) continue;
     append_file(unit, files, included);
-    unit += fmt::format("#line {} \"{}\"", std::ranges::count(text.substr(0, at), '\n') + 2, path);
+    unit.add_copy(
+        fmt::format("#line {} \"{}\"", std::ranges::count(text.substr(0, at), '\n') + 2, path));
   }
-  unit += text.substr(copied);
-  if (!text.ends_with('\n')) unit += '\n';
+  unit.add(text.substr(copied));
+  if (!text.ends_with('\n')) unit.add("\n");
 }
 
 void append_hashes(std::string& hashes, IncludedFiles& files, std::string_view path) {
@@ -145,6 +163,22 @@ std::string undefine_macros_of(const std::string& source) {
   return text;
 }
 
+void cut_into_pieces(Pieces& code, const Problem& problem, const Target& target,
+                     const SourceParts& parts) {
+  IncludedFiles files(problem, kernel_files());
+  append_file(code, files, parts.file);
+  const Signature& signature = parts.signature != nullptr ? *parts.signature : problem.signature;
+  if (signature.sums_to_nodes()) append_file(code, files, node_sum_file);
+  const char* gpu = target.backend == Backend::hip ? "AMD" : "NVIDIA";
+  code.put_first(
+      macro(target.is_gpu() ? gpu : "CPU", 1) + macro("WAVE_SIZE", target.wave_size) +
+      macro("NAME", parts.name.empty() ? problem.kernel_name() : parts.name) +
+      macro("REAL", name_of(real_type(problem.precision))) +
+      macro("REAL_BYTES", problem.real_bytes()) + macro("THREADS", parts.schedule.threads) +
+      macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(signature, false) +
+      parts.macros + knob_macros(problem, parts, files));
+}
+
 }  // namespace
 
 std::string real_literals(std::span<const double> values) {
@@ -163,19 +197,15 @@ std::string operator_file(const std::string& name, const std::string& source) {
 }
 
 Source assemble_source(const Problem& problem, const Target& target, const SourceParts& parts) {
-  std::string code;
-  code.reserve(std::size_t{1} << 18U);  // Each copy as it grew would slow a hit.
-  IncludedFiles files(problem, kernel_files());
-  append_file(code, files, parts.file);
-  const Signature& signature = parts.signature != nullptr ? *parts.signature : problem.signature;
-  if (signature.sums_to_nodes()) append_file(code, files, node_sum_file);
-  const char* gpu = target.backend == Backend::hip ? "AMD" : "NVIDIA";
-  return macro(target.is_gpu() ? gpu : "CPU", 1) + macro("WAVE_SIZE", target.wave_size) +
-         macro("NAME", parts.name.empty() ? problem.kernel_name() : parts.name) +
-         macro("REAL", name_of(real_type(problem.precision))) +
-         macro("REAL_BYTES", problem.real_bytes()) + macro("THREADS", parts.schedule.threads) +
-         macro("SHARED_BYTES", parts.schedule.shared_bytes) + signature_macros(signature, false) +
-         parts.macros + knob_macros(problem, parts, files) + std::move(code);
+  Pieces code;
+  cut_into_pieces(code, problem, target, parts);
+  return fmt::format("{}", fmt::join(code.all(), ""));
+}
+
+std::string hash_of_source(const Problem& problem, const Target& target, const SourceParts& parts) {
+  Pieces code;
+  cut_into_pieces(code, problem, target, parts);
+  return hash_of_pieces(code.all());
 }
 
 std::string kernels_hash(const Problem& problem, const std::vector<const Family*>& families,

@@ -38,6 +38,9 @@ struct SourceParts {
 // compile.
 Source assemble_source(const Problem& problem, const Target& target, const SourceParts& parts);
 
+// Gives the hash of that source, without putting it together.
+std::string hash_of_source(const Problem& problem, const Target& target, const SourceParts& parts);
+
 // Changes with the problem's operator, and with any file that one of these families includes.
 std::string kernels_hash(const Problem& problem, const std::vector<const Family*>& families,
                          const KernelFiles& files = kernel_files());

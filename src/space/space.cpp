@@ -79,14 +79,23 @@ Schedule Space::schedule(const Strategy& strategy) const {
   return family_of(strategy).schedule(problem_, target_, strategy);
 }
 
+SourceParts Space::parts_of(const Strategy& strategy) const {
+  return {.file = family_of(strategy).file,
+          .macros = problem_.operator_macros + problem_.parameter_macros,
+          .knobs = strategy.knobs,
+          .schedule = schedule(strategy)};
+}
+
 Candidate Space::candidate(const Strategy& strategy) const {
   if (const Family& family = family_of(strategy); family.source)
     return {strategy, schedule(strategy), family.source(problem_, target_, strategy)};
-  const SourceParts parts{.file = family_of(strategy).file,
-                          .macros = problem_.operator_macros + problem_.parameter_macros,
-                          .knobs = strategy.knobs,
-                          .schedule = schedule(strategy)};
+  const SourceParts parts = parts_of(strategy);
   return {strategy, parts.schedule, assemble_source(problem_, target_, parts)};
+}
+
+std::string Space::source_hash(const Strategy& strategy) const {
+  return family_of(strategy).source ? hash_of(candidate(strategy).source)
+                                    : hash_of_source(problem_, target_, parts_of(strategy));
 }
 
 Facts Space::facts_for(const Family& family, bool exhaustive) const {

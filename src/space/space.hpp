@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "kinds/source.hpp"
 #include "space/pin.hpp"
 
 namespace semtune::core {
@@ -31,6 +32,7 @@ class Space {
   // These two throw SEMTUNE_BAD_PIN, with the reason, if the strategy cannot run.
   [[nodiscard]] Schedule schedule(const Strategy& strategy) const;
   [[nodiscard]] Candidate candidate(const Strategy& strategy) const;
+  [[nodiscard]] std::string source_hash(const Strategy& strategy) const;
 
   // Gives each family's distinct seeds that are not refused, with the best guess first. Throws,
   // with the reason, if there is none at all.
@@ -47,6 +49,7 @@ class Space {
   [[nodiscard]] Strategy untimed_strategy() const;
 
  private:
+  [[nodiscard]] SourceParts parts_of(const Strategy& strategy) const;
   [[nodiscard]] Refusal refuse_family(const Family& family) const;
   [[nodiscard]] Refusal refuse_to_run(const Strategy& strategy) const;
   [[nodiscard]] Facts facts_for(const Family& family, bool exhaustive) const;

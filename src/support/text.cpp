@@ -70,6 +70,14 @@ std::string hash_of(std::string_view bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
+std::string hash_of_pieces(std::span<const std::string_view> pieces) {
+  XXH3_state_t state{};
+  XXH3_64bits_reset(&state);
+  for (const std::string_view piece : pieces)
+    XXH3_64bits_update(&state, piece.data(), piece.size());
+  return fmt::format("{:016x}", XXH3_64bits_digest(&state));
+}
+
 std::uint64_t hash_of_integer(std::int64_t value) { return XXH3_64bits(&value, sizeof(value)); }
 
 bool is_hash(std::string_view text) {

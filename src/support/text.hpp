@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,7 @@ std::string environment(const std::string& name);
 
 // Returns the XXH3 hash, as 16 hexadecimal digits.
 std::string hash_of(std::string_view bytes);
+std::string hash_of_pieces(std::span<const std::string_view> pieces);  // as if they were joined
 std::uint64_t hash_of_integer(std::int64_t value);
 bool is_hash(std::string_view text);
 

@@ -129,6 +129,8 @@ Plan::Plan(const Request& request, Context& context, Decision decision, Origin o
   }
   Json json = json_for(kernel_->signature());
   if (request.problem.numbering) json["mesh_elements"] = most_elements_;
+  if (mesh_elements_ > 0)
+    json["bytes_per_element"] = kernel_->signature().bytes_moved(mesh_count_) / most_elements_;
   json_ = json_text(json);
   prepare_for_calls(context.log);
 }

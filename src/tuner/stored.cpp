@@ -28,15 +28,29 @@ void ignore_entry(Context& context, const Decision& stored, const Error& error) 
   context.unusable_entries.insert(hash_of(entry_text(stored.entry)));
 }
 
+// Throws unless the entry's strategy can run.
+std::pair<Space, Strategy> place_of(const Problem& problem, const Target& target,
+                                    const Entry& entry) {
+  Strategy strategy = parse_strategy(entry.strategy, problem.own_family());
+  Restriction restriction{.reproducible = entry.key.reproducible};
+  for (const Pin& pin : parse_pins(entry.key.pin, problem.own_family())) restriction.pin = pin;
+  Space space(problem, target, restriction);
+  if (const Refusal reason = space.refuse(strategy); !reason.empty())
+    fail(SEMTUNE_BAD_PIN, "its strategy is refused: {}", reason);
+  if (space.schedule(strategy) != entry.schedule)
+    fail(SEMTUNE_BAD_PIN, "its schedule does not suit its strategy");
+  return {std::move(space), std::move(strategy)};
+}
+
 // The binary is empty if no cache has it.
 std::optional<Decision> with_its_binary(const Request& request, Context& context,
                                         StoredEntry stored) {
   Decision decision{.entry = std::move(stored.entry), .file = std::move(stored.file)};
   const Entry& entry = decision.entry;
   try {
-    const Candidate candidate = candidate_of(request.problem, context.target(), entry);
+    const auto [space, strategy] = place_of(request.problem, context.target(), entry);
     auto binary = context.store.find_binary(context.target(), entry.binary, entry.code_hash);
-    if (binary && binary->source_hash == hash_of(candidate.source))
+    if (binary && binary->source_hash == space.source_hash(strategy))
       decision.binary = std::move(*binary);
   } catch (const Error& error) {
     ignore_entry(context, decision, error);
@@ -107,16 +121,8 @@ std::optional<Decision> load_stored(const Request& request, Context& context, co
 }  // namespace
 
 Candidate candidate_of(const Problem& problem, const Target& target, const Entry& entry) {
-  const Strategy strategy = parse_strategy(entry.strategy, problem.own_family());
-  Restriction restriction{.reproducible = entry.key.reproducible};
-  for (const Pin& pin : parse_pins(entry.key.pin, problem.own_family())) restriction.pin = pin;
-  const Space space(problem, target, restriction);
-  if (const Refusal reason = space.refuse(strategy); !reason.empty())
-    fail(SEMTUNE_BAD_PIN, "its strategy is refused: {}", reason);
-  Candidate candidate = space.candidate(strategy);
-  if (candidate.schedule != entry.schedule)
-    fail(SEMTUNE_BAD_PIN, "its schedule does not suit its strategy");
-  return candidate;
+  const auto [space, strategy] = place_of(problem, target, entry);
+  return space.candidate(strategy);
 }
 
 std::optional<Decision> find_decision(const Request& request, Context& context, const Key& key,
