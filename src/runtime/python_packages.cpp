@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The worker is at semtune/libexec/semtune-worker there.
+// The worker, the program and the library each lie in a folder of the package.
 std::optional<fs::path> folder_with_own_package(const fs::path& worker) {
   const fs::path package = worker.parent_path().parent_path();
   std::error_code absent;
@@ -27,6 +27,8 @@ std::optional<fs::path> folder_with_package_of(const std::string& library) {
     if (const auto at = library.rfind(name); at != std::string::npos)
       return library.substr(0, at + name.size() - 1);
   }
+  if (fs::path(library).filename().string().starts_with("libsemtune."))
+    return folder_with_own_package(library);
   const fs::path package = fs::path(library).parent_path().parent_path().parent_path();
   return package.filename() == "nvidia" ? std::optional(package.parent_path()) : std::nullopt;
 }

@@ -1,5 +1,7 @@
 #include "runtime/vendor_libraries.hpp"
 
+#include <unistd.h>
+
 #include <vector>
 
 #include "runtime/python_packages.hpp"
@@ -57,7 +59,30 @@ Names nvrtc_among_packages(const std::vector<std::filesystem::path>& folders, co
   return paths;
 }
 
+std::filesystem::path this_program() {
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+}
+
+// They are tried one at a time, so that a ROCm which fails to load is not passed over for another.
+std::optional<SharedLibrary> first_installed(const Names& paths) {
+  for (const std::string& path : paths) {
+    if (auto found = SharedLibrary::find({path})) return found;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+// Python itself is not asked, since every process without ROCm comes here.
+std::optional<SharedLibrary> hip_among_packages() {
+  Names paths;
+  for (const std::filesystem::path& folder : package_folders_in_use(this_program(), getpid())) {
+    for (const std::string& name : runtime_names(Backend::hip))
+      paths.push_back(folder / "_rocm_sdk_core/lib" / name);
+  }
+  return first_installed(paths);
+}
 
 std::optional<SharedLibrary> runtime_in_use(Backend backend) {
   if (backend == Backend::hip) {
@@ -69,13 +94,9 @@ std::optional<SharedLibrary> runtime_in_use(Backend backend) {
 std::optional<SharedLibrary> find_runtime(Backend backend) {
   if (auto in_use = runtime_in_use(backend)) return in_use;
   if (backend == Backend::cuda) return SharedLibrary::find(runtime_names(backend));
-  // They are tried one at a time, so that a ROCm which fails to load is not passed over for
-  // another.
-  for (const std::string& path :
-       search_path(runtime_names(backend), {"ROCM_PATH", "HIP_PATH"}, "lib", {"/opt/rocm/lib"})) {
-    if (auto found = SharedLibrary::find({path})) return found;
-  }
-  return std::nullopt;
+  const std::optional<SharedLibrary> installed = first_installed(
+      search_path(runtime_names(backend), {"ROCM_PATH", "HIP_PATH"}, "lib", {"/opt/rocm/lib"}));
+  return installed ? installed : hip_among_packages();
 }
 
 SharedLibrary find_hiprtc(const std::string& runtime) {
@@ -110,8 +131,7 @@ SharedLibrary find_nvrtc(int driver_version, int caller,
     if (!first) first = found;
     return found && (!suits || suits(*found)) ? found : std::nullopt;
   };
-  std::error_code unknown;
-  const std::filesystem::path worker = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  const std::filesystem::path worker = this_program();
   auto found = suitable_among(search_path(names, {"CUDA_HOME", "CUDA_PATH"}, "lib64",
                                           {"/usr/local/cuda/lib64", SEMTUNE_CUDA_LIB_DIR}));
   if (!found)

@@ -13,7 +13,11 @@ namespace semtune::core {
 // The HIP runtime or the CUDA driver, if the process has loaded it or a variable names it.
 std::optional<SharedLibrary> runtime_in_use(Backend backend);
 
-// The same, or else one that is installed. Throws if that one cannot be loaded.
+// The HIP runtime of AMD's wheels, among the Python packages that this process uses.
+std::optional<SharedLibrary> hip_among_packages();
+
+// The one in use, or else one that is installed, or else that of the wheels. Throws if that one
+// cannot be loaded.
 std::optional<SharedLibrary> find_runtime(Backend backend);
 
 // The hipRTC of the same ROCm as `runtime`, which may be empty. Throws if there is none.

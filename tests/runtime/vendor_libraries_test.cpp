@@ -42,6 +42,16 @@ TEST_CASE("NVRTC is found in NVIDIA's wheels, in the release that the driver loa
   CHECK(nvrtc_in(box, 12080) == older);
 }
 
+TEST_CASE("HIP is found in AMD's wheels, beside the package semtune in a folder of any name") {
+  const Sandbox box;
+  const fs::path runtime = library_at(box.path("target/_rocm_sdk_core/lib/libamdhip64.so.6"));
+  CHECK(!core::hip_among_packages());
+  write_file(box.path("target/semtune/__init__.py"), "");
+  core::SharedLibrary::open(library_at(box.path("target/semtune/lib/libsemtune.so.0")));
+  CHECK(core::hip_among_packages().value_or(core::SharedLibrary::open("libm.so.6")).path() ==
+        runtime);
+}
+
 TEST_CASE("The packages of a process are those from which it has loaded a library") {
   const Sandbox box;
   core::SharedLibrary::open(library_at(box.path("an env/site-packages/torch/lib/libc10.so")));

@@ -12,10 +12,11 @@ class Semtune(CMakePackage):  # type: ignore[misc]
 
     version("main", branch="main")
 
-    variant("rocm", default=False, description="Build the HIP binding")
-    variant("cuda", default=False, description="Build the CUDA binding")
+    variant("rocm", default=False, description="Build the HIP binding, and Neko's adapter")
+    variant("cuda", default=False, description="Build the CUDA binding, and Neko's adapter")
     variant("mpi", default=True, description="Build the MPI library")
     variant("fortran", default=True, description="Build the Fortran module")
+    variant("libceed", default=False, description="Build the back end for libCEED")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
@@ -29,6 +30,7 @@ class Semtune(CMakePackage):  # type: ignore[misc]
     depends_on("comgr", when="+rocm")
     depends_on("cuda@11.2:", when="+cuda")
     depends_on("mpi", when="+mpi")
+    depends_on("libceed@0.12:", when="+libceed")
 
     # Spack runs on Python from 3.6, and before 3.9 this type can only be named in quotes.
     def cmake_args(self) -> "list[str]":
@@ -37,4 +39,5 @@ class Semtune(CMakePackage):  # type: ignore[misc]
             self.define_from_variant("SEMTUNE_CUDA", "cuda"),
             self.define_from_variant("SEMTUNE_MPI", "mpi"),
             self.define_from_variant("SEMTUNE_FORTRAN", "fortran"),
+            self.define_from_variant("SEMTUNE_CEED", "libceed"),
         ]

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.22)
+project(adapters LANGUAGES C)
+find_package(semtune REQUIRED COMPONENTS neko_f64 neko_f32 OPTIONAL_COMPONENTS ceed)
+if(NOT EXISTS ${semtune_NEKO_MODULE})
+  message(FATAL_ERROR "Neko's module is not installed")
+endif()
+add_executable(as_neko ../as_neko.c)
+target_link_libraries(as_neko PRIVATE semtune::neko_f64)
