@@ -20,7 +20,7 @@ endif()
 
 set(f32_entries ax_helm ax_helm_vector ax_helm_stress_vector opgrad dudxyz conv1 cdtp lambda2
                 convect_scalar gather_kernel scatter_kernel tnsr3d fdm_do_fast schwarz_toext3d
-                schwarz_toreg3d schwarz_extrude glsc3_many project_on project_ortho)
+                schwarz_toreg3d schwarz_extrude glsc3_many project_on project_ortho cfl)
 set(f64_entries ${f32_entries} glsc3)
 file(GLOB per_precision entries/entries.cpp step/module_entries.cpp)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp entries/*.cpp gather/*.cpp step/*.cpp)

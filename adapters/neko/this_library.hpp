@@ -9,5 +9,6 @@ extern "C" [[gnu::weak, gnu::visibility("default")]] void* glb_cmd_queue;
 namespace semtune::neko {
 
 constexpr Precision library_precision = Precision::NEKO_PRECISION;
+using Real = std::conditional_t<library_precision == Precision::f64, double, float>;
 
 }  // namespace semtune::neko

@@ -76,11 +76,11 @@ TEST_CASE("A case file gives each level of a multigrid what its cycle runs there
                  CONTAINS(" interpolate/3>5 ") && !CONTAINS("fdm"));
   CHECK_THAT(needs_of(R"({"type": "phmg", "smoother_cheby_acc": "schwarz"})"),
              CONTAINS(" fdm/10 ") && CONTAINS(" fdm/6 ") && CONTAINS(" interpolate/4>6 ") &&
-                 !CONTAINS("fdm/4 ") && !CONTAINS("neko_overlap"));
+                 !CONTAINS("fdm/4 ") && !CONTAINS("neko_restrict"));
   CHECK_THAT(needs_of(R"({"type": "hsmg"})"),
-             CONTAINS(" neko_overlap/6 ") && CONTAINS(" neko_coarse_step/2 "));
+             CONTAINS(" neko_subtract/6 ") && CONTAINS(" neko_coarse_step/2 "));
   CHECK_THAT(needs_of(R"({"type": "hsmg", "coarse_grid": {"solver": "tamg"}})"),
-             CONTAINS(" fdm/6 ") && CONTAINS(" dot3/2 ") && !CONTAINS("neko_overlap"));
+             CONTAINS(" fdm/6 ") && CONTAINS(" dot3/2 ") && !CONTAINS("neko_restrict"));
 }
 
 TEST_CASE("A case file gives what Neko would use") {

@@ -175,6 +175,7 @@ class CaseReader {
               &kernels::pack_max},
              size);
     if (is_compressible()) return;
+    add({.op = &kernels::cfl, .lx = lx_, .is_affine = true});
     add_each({&kernels::gather_scatter_vector, &kernels::history, &kernels::fingerprint,
               &kernels::fingerprint_of_samples, &kernels::subtract_surface},
              size);
@@ -235,9 +236,7 @@ class CaseReader {
   }
 
   void add_level_of_module(int fine, int coarse) {
-    add({&kernels::overlap, fine + 2}, smoother);
-    add_each({&kernels::extend, &kernels::fold_own, &kernels::fold_faces},
-             {.lx = fine, .lxd = fine + 2}, smoother);
+    add_each({&kernels::scatter, &kernels::gather, &kernels::subtract}, {.lx = fine + 2}, smoother);
     add({&kernels::multiply, fine});
     add({.op = &kernels::restrict_residual, .lx = coarse, .lxd = fine, .quadrature = Basis::gll});
     add(fine == lx_ ? Kernel{&kernels::finish_multigrid, coarse, Basis::gll, fine, Basis::gll}

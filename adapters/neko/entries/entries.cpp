@@ -4,6 +4,7 @@
 #include "neko/entries/sum_entries.hpp"
 #include "neko/entries/tensor_entries.hpp"
 #include "neko/gather/joining.hpp"
+#include "neko/step/watch.hpp"
 #include "neko/this_library.hpp"
 
 namespace {
@@ -174,6 +175,22 @@ SUM_ENTRY(project_ortho,
   }
 GLSC3_FOR(hip)
 GLSC3_FOR(cuda)
+
+// In another version than 1.0, no argument is looked at.
+#define CFL_FOR(backend)                                                                          \
+  extern "C" [[gnu::visibility("default")]] Real __wrap_##backend##_cfl(                          \
+      const Real* dt, In u, In v, In w, IN_M, In dr, In ds, In dt_inverse, In jacinv, Count nel,  \
+      Count lx, Out later1, Out later2) {                                                         \
+    const auto nekos_own = [&] {                                                                  \
+      return NEKOS_OWN(backend, cfl)(dt, u, v, w, M, dr, ds, dt_inverse, jacinv, nel, lx, later1, \
+                                     later2);                                                     \
+    };                                                                                            \
+    if (known_entries(Backend::backend) != KnownEntries::all) return nekos_own();                 \
+    return static_cast<Real>(                                                                     \
+        take_cfl({*dt, {u, v, w}, {M}, {dr, ds, dt_inverse}, jacinv, *nel, *lx}, nekos_own));     \
+  }
+CFL_FOR(hip)
+CFL_FOR(cuda)
 
 // This is the runtime's function and not Neko's, so it has one form in every version.
 #define COPY_FOR(backend)                                                                        \

@@ -3,15 +3,12 @@
 namespace semtune::neko {
 namespace {
 
-// Copies the nodes into an element with one more layer. That layer gets zeros, or else the values
-// from two layers in.
-template <bool fills_layer>
+// Copies the nodes into an element with one more layer, which gets zeros.
 void set_extension(const Kernel& kernel, Options& options) {
   const int lx = kernel.lx;
   const int lxd = lx + 2;
   std::vector<double> matrix(std::size_t{1} * lx * lxd);
   for (int l = 0; l < lx; ++l) matrix[l + 1 + lxd * l] = 1;
-  if (fills_layer) matrix[lxd] = matrix[lxd - 1 + lxd * (lx - 2)] = 1;
   options.interpolation(lx, lxd, matrix);
 }
 
@@ -24,16 +21,6 @@ void set_transposed_prolongation(const Kernel& kernel, Options& options) {
     for (int q = 0; q < coarse; ++q) down.push_back(up[l + fine * q]);
   }
   options.interpolation(fine, coarse, down);
-}
-
-// The signs give it the symmetry of a derivative, which the fastest kernels need.
-void set_fetch_from_two_layers_in(const Kernel& kernel, Options& options) {
-  const std::size_t lx = kernel.lx;
-  BasisData basis{.derivative = std::vector<double>(lx * lx),
-                  .weights = std::vector<double>(lx, 1)};
-  basis.derivative[2 * lx] = -1;
-  basis.derivative[lx - 1 + lx * (lx - 3)] = 1;
-  options.basis(basis);
 }
 
 constexpr Operation element_entry(std::string_view name) noexcept {
@@ -86,8 +73,8 @@ const Operation fdm{"fdm"};
 const Operation face_from_inside{"face_from_inside"};
 const Operation face_from_other{"face_from_other"};
 const Operation face_to_inside{"face_to_inside"};
-const Operation add_layer{.name = "interpolate", .set_matrices = set_extension<false>};
-const Operation strip_layer{.name = "interpolate_transposed", .set_matrices = set_extension<false>};
+const Operation add_layer{.name = "interpolate", .set_matrices = set_extension};
+const Operation strip_layer{.name = "interpolate_transposed", .set_matrices = set_extension};
 
 const Operation dot3{.name = "dot3", .is_vector = true};
 const Operation dot_many{.name = "dot_many", .is_vector = true, .takes_list = true};
@@ -106,6 +93,10 @@ const Operation fingerprint = own_vector("neko_fingerprint", {
 const Operation fingerprint_of_samples{.name = "neko_fingerprint_of_samples", .is_vector = true,
     .takes_samples = true, .own = {
     .files = "fingerprint.h", .flags = SEMTUNE_VECTOR, .sums = "print", .per_point = "a# b# c#"}};
+
+const Operation cfl{.name = "neko_cfl", .own = {
+    .files = "metrics.h cfl.h", .maxima = "cfl deviation", .per_point = "u v w inverse_jacobian",
+    .per_layer = "inverse_dr inverse_ds inverse_dt", .geometry = "M"}};
 
 const Operation curl{.name = "neko_curl", .own = {
     .files = "metrics.h curl.h", .outputs = "cx cy cz", .fields = "u v w",
@@ -188,16 +179,9 @@ const Operation normalise = own_vector("neko_normalise", {
 const Operation scal{.name = "scal", .is_vector = true};
 const Operation xpay{.name = "xpay", .is_vector = true};
 
-const Operation extend{.name = "interpolate", .set_matrices = set_extension<true>};
-const Operation overlap{.name = "neko_overlap", .own = {
-    .files = "layers.h overlap.h", .outputs = "extended", .fields = "u"},
-    .set_matrices = set_fetch_from_two_layers_in};
-const Operation fold_own{.name = "neko_fold_own", .own = {
-    .files = "layers.h fold_own.h", .outputs = "e", .per_point = "extended"},
-    .set_matrices = set_extension<true>};
-const Operation fold_faces{.name = "neko_fold_faces", .own = {
-    .files = "layers.h fold_faces.h", .outputs = "e", .terms = added, .per_point = "extended"},
-    .set_matrices = set_extension<true>};
+const Operation gather{"gather"};
+const Operation subtract = own_vector("neko_subtract", {
+    .files = "subtract.h", .outputs = "x", .terms = Terms::in_place, .per_point = "y"});
 const Operation multiply = own_vector("neko_multiply", {
     .files = "multiply.h", .outputs = "x", .terms = Terms::in_place, .per_point = "factor",
     .ranged = "factor", .least = 1 - 0x1p-12, .most = 1 + 0x1p-12});

@@ -43,6 +43,7 @@ struct Declaration {
   std::string_view per_node;
   std::string_view summed;
   std::string_view per_point;
+  std::string_view per_layer;  // each has lx values
   std::string_view results;
   std::string_view host_scalars;
   std::string_view geometry;  // some of M, G and B, which come last
@@ -87,6 +88,7 @@ extern const Operation dot3, dot_many, axpy_many;
 
 // The rest serve the module.
 extern const Operation advect, advect_scalar, history;
+extern const Operation cfl;  // for parallelepipeds alone
 extern const Operation fingerprint, fingerprint_of_samples;
 extern const Operation curl, acceleration, pressure_residual, subtract_surface, velocity_residual;
 extern const Operation stiffness, helmholtz_vector, extremes;
@@ -95,8 +97,7 @@ extern const Operation helmholtz_one, helmholtz_three, helmholtz_varying;
 extern const Operation cg_start, cg_direction, cg_first_update, cg_update, scatter;
 extern const Operation cg_start_three, cg_direction_three, cg_first_update_three, cg_update_three;
 extern const Operation coarse_start, coarse_sums, coarse_step, normalise, scal, xpay;
-extern const Operation extend, overlap, fold_own, fold_faces, multiply, restrict_residual, prolong,
-    finish_multigrid;
+extern const Operation gather, subtract, multiply, restrict_residual, prolong, finish_multigrid;
 
 }  // namespace kernels
 

@@ -35,12 +35,7 @@ std::vector<std::string> names_in(std::string_view list) {
 // A request file holds one source, so the files are put together here, and include nothing.
 std::string source_of(const Kernel& kernel) {
   std::string source;
-  for (const std::string& file : parts_of(kernel.op->own.files, ' ')) {
-    // This file cannot know the size by itself.
-    if (file == "layers.h")
-      source += fmt::format("constexpr int last = {};\n", std::max(kernel.lx, kernel.lxd) - 1);
-    source += source_file(file);
-  }
+  for (const std::string& file : parts_of(kernel.op->own.files, ' ')) source += source_file(file);
   return source;
 }
 
@@ -60,6 +55,7 @@ Operator declared(const Kernel& kernel) {
   Storage storage;
   if (kernel.op->takes_samples) storage.strides(points_in(1, kernel.lx), 1);
   for (const std::string& name : names_in(own.per_point)) op.per_point(name, storage);
+  for (const std::string& name : names_in(own.per_layer)) op.uniform(name, kernel.lx);
   for (const std::string& name : names_in(own.results)) op.result(name);
   for (const std::string& name : names_in(own.host_scalars)) op.host_scalar(name);
   if (kernel.is_affine) op.per_element("constants", affine_constants);

@@ -32,7 +32,13 @@ const void* solve_coarse(Step& step, const Solver& solver, void* conditions, voi
   step.device().fill(x, 0, 3 * bytes, step.stream());
 
   // With the boundary conditions in its weights, the solve needs no mask in each iteration.
-  const void* weight = step.masked_copy(space, conditions, space.mult, first_array + 3);
+  const void* weight = space.mult;
+  if (conditions != nullptr) {
+    void* masked = step.work_array(first_array + 3, points_of(space));
+    step.copy(space, masked, weight);
+    step.mask(conditions, masked);
+    weight = masked;
+  }
   step.apply(kernels::coarse_start, space, {z}, {r, solver.inverse_diagonal, weight});
   for (int n = 0; n < solver.most_iterations; ++n) {
     CoarseSums& sums = numbers.on_device()[n % 2];

@@ -54,7 +54,7 @@ class Iteration {
       : step_(step),
         solver_(solver),
         space_(solver.space),
-        nodes_(Nodes::of(step, space_)),
+        nodes_(step.state<ByTables<Nodes>>().of(step, space_)),
         inverse_diagonal_(step.work_array(0, nodes_.count())),
         weight_(step.work_array(1, nodes_.count())),
         limits_(limits_of(solver, step.precision())),
@@ -123,7 +123,7 @@ class Iteration {
 
  private:
   void apply(const Operation& op, const Outputs& outputs, Inputs inputs) const {
-    nodes_.apply(step_, op, space_, outputs, std::move(inputs));
+    nodes_.plans().apply(step_, op, space_, outputs, std::move(inputs));
   }
 
   [[nodiscard]] double norm_of(const Sums& sums) const {

@@ -5,12 +5,6 @@
 namespace semtune::neko {
 namespace {
 
-// Neko differentiates the coordinates, so a parallelepiped's arrays vary by some thousand
-// roundings. This is still far less than the checks allow.
-double allowed_variation(Precision precision) {
-  return precision == Precision::f64 ? 0x1p-34 : 0x1p-16;
-}
-
 const void* advanced(const void* array, std::int64_t values, Precision precision) {
   return static_cast<const char*>(array) +
          values * static_cast<std::int64_t>(real_bytes(precision));
@@ -78,7 +72,7 @@ std::shared_ptr<void> constants_if_affine(const Step& step, const Space& space,
 
 // It takes each element's arrays at one inner point, and all of B. At a Gauss point, any node that
 // moves shows in M. Among the nodes, one that shows in neither would have to keep the volume.
-Geometry::Fingerprint Geometry::fingerprint_of(Step& step, const Space& space) const {
+Geometry::Fingerprint Geometry::fingerprint_of(Step& step, const Space& space, Arrays which) {
   Fingerprint& print = step.state<Scalars<Fingerprint>>().on_host();
   print = {};
   const int point = 1 + space.lx * (space.lx / 2 + space.lx * (space.lx - 2));
@@ -87,7 +81,7 @@ Geometry::Fingerprint Geometry::fingerprint_of(Step& step, const Space& space) c
     step.apply(kernels::fingerprint_of_samples, space, {&term}, arrays);
   };
   take_samples(print[0], inputs_from(space.metrics));
-  if (arrays_ == Arrays::all) {
+  if (which == Arrays::all) {
     take_samples(print[1], inputs_from(space.g, space.mass, space.inverse_mass, space.mult));
     step.apply(kernels::fingerprint, space, {&print[2]}, {space.mass});
   }
@@ -95,12 +89,16 @@ Geometry::Fingerprint Geometry::fingerprint_of(Step& step, const Space& space) c
   return print;
 }
 
+bool Geometry::has_same_metrics(Step& step, const Space& space) const {
+  return first_ && fingerprint_of(step, space, Arrays::metrics)[0] == (*first_)[0];
+}
+
 void Geometry::look_at(Step& step, const Space& space) {
   if (has_changed_) return;
   if (first_) {
     // The advection has nothing else that a change could spoil.
     if (arrays_ == Arrays::metrics && !constants_) return;
-    has_changed_ = fingerprint_of(step, space) != *first_;
+    has_changed_ = fingerprint_of(step, space, arrays_) != *first_;
     if (has_changed_) constants_.reset();
     return;
   }
@@ -111,7 +109,8 @@ void Geometry::look_at(Step& step, const Space& space) {
     groups.push_back({{space.mass}, weights});
   }
   constants_ = constants_if_affine(step, space, groups);
-  first_ = arrays_ == Arrays::all || constants_ ? fingerprint_of(step, space) : Fingerprint{};
+  first_ =
+      arrays_ == Arrays::all || constants_ ? fingerprint_of(step, space, arrays_) : Fingerprint{};
 }
 
 }  // namespace semtune::neko

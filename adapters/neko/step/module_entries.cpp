@@ -77,6 +77,30 @@ int serve_part(const Work& work, const std::function<Touched()>& touched,
 
 }  // namespace
 
+// All ranks come to one choice here, so the calls of MPI need not be those of Neko's entry.
+double take_cfl(const CflTerms& terms, const std::function<double()>& nekos_own) {
+  std::optional<Step>& step = the_step();
+  if (!step || !step->state<Watch>().can_find_cfl(terms)) return nekos_own();
+  Real cfl = 0;
+  const auto ask_neko = [&] {
+    double own = nekos_own();
+    if (const auto largest = step->neko().largest_over_ranks) largest(&own, 1);
+    return own;
+  };
+  const auto touched = [&] {
+    return Touched{{{&cfl, 1}}, regions(terms.velocity, points_in(terms.elements, terms.lx))};
+  };
+  const auto ours = [&](Step& same) {
+    const std::optional<double> found = same.state<Watch>().find_cfl(same, terms);
+    cfl = static_cast<Real>(found ? *found : ask_neko());
+  };
+  for (auto next = Next::solvers_own_and_ask_again; next == Next::solvers_own_and_ask_again;) {
+    next = static_cast<Next>(serve_part({"the CFL number", terms.lx}, touched, ours));
+    if (next != Next::nothing) cfl = static_cast<Real>(ask_neko());
+  }
+  return cfl;
+}
+
 void semtune_neko_expect_start() { start_is_awaited = true; }
 
 int semtune_neko_start(int is_hip, int real_bytes, const Callbacks* callbacks) {
@@ -245,6 +269,15 @@ int semtune_neko_gmres(const Gmres* gmres, System* system) {
 
 int semtune_neko_precondition(const Multigrid* multigrid, void* z, const void* r) {
   const Space& space = multigrid->fine.space;
+  bool is_possible = false;
+  run_in_step({"hsmg", space.lx}, [&](Adapter& /*adapter*/, Step& step) {
+    is_possible = can_precondition(step, *multigrid);
+  });
+  if (!is_possible) {
+    semtune_neko_keep("the pressure's preconditioner",
+                      "the faces of the elements do not meet in pairs");
+    return static_cast<int>(Next::solvers_own);
+  }
   return serve_part(
       {"hsmg", space.lx},
       [&] { return Touched{regions({z}, points_of(space)), regions({r}, points_of(space)), true}; },

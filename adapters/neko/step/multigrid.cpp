@@ -1,6 +1,7 @@
 #include "neko/step/multigrid.hpp"
 
 #include "neko/step/coarse_solve.hpp"
+#include "neko/step/overlap.hpp"
 
 namespace semtune::neko {
 namespace {
@@ -8,13 +9,9 @@ namespace {
 // Each smoother takes two, and the coarse solve four.
 enum WorkArray : std::uint8_t {
   of_fine_smoother = 0,
-  masked_residual = 2,
-  smoothed = 3,
-  middle_residual = 4,
-  middle_correction = 5,
-  coarse_residual = 6,
-  of_middle_smoother = 7,
-  of_coarse_solve = 9
+  of_middle_smoother = 2,
+  coarse_residual = 4,
+  of_coarse_solve = 5
 };
 
 // Neko joins the smoother's result on the fine level, masks and weighs it, adds the correction from
@@ -42,47 +39,45 @@ class MeanWeights {
   std::pair<const void*, std::uint64_t> source_;
 };
 
-// Solves on each element with one layer of its neighbours, and leaves each its share of the
-// solutions. Neighbours swap a layer by adding it up on their common face, where each then takes
-// its own away.
+Space extended_space_of(const Level& level) {
+  return {.gather_scatter = level.extended_gather_scatter,
+          .lx = level.space.lx + 2,
+          .elements = level.space.elements};
+}
+
+Overlap& overlap_of(Step& step, const Level& level) {
+  return step.state<ByTables<Overlap>>().of(step, extended_space_of(level));
+}
+
+// Solves on each extended element of a level, and leaves each point its share of the solutions.
 class Smoother {
  public:
-  Smoother(Step& step, const Level& level, int first_array, void* e)
+  Smoother(Step& step, const Level& level, int first_array)
       : step_(step),
         level_(level),
-        extended_{.gather_scatter = level.extended_gather_scatter,
-                  .lx = level.space.lx + 2,
-                  .elements = level.space.elements},
-        one_(step.work_array(first_array, points_of(extended_))),
-        other_(step.work_array(first_array + 1, points_of(extended_))),
-        e_(e) {}
+        extended_(extended_space_of(level)),
+        overlap_(overlap_of(step, level)),
+        right_side_(step.work_array(first_array, points_of(extended_))),
+        solution_(step.work_array(first_array + 1, points_of(extended_))) {}
 
-  void solve_on_elements(const void* r) const {
-    apply_between_sizes(kernels::extend, one_, r);
-    step_.join(extended_, {one_});
-    step_.apply(kernels::overlap, extended_, {other_}, {one_});
-    step_.apply(kernels::fdm, extended_, {one_},
-                {other_, level_.eigenvectors, level_.inverse_eigenvalues});
-    apply_between_sizes(kernels::fold_own, e_, one_);
+  [[nodiscard]] void* residual() const { return overlap_.residual(); }
+  [[nodiscard]] void* result() const { return overlap_.result(); }
+
+  void solve_on_elements() const {
+    overlap_.extend_residual(step_, extended_, right_side_);
+    step_.apply(kernels::fdm, extended_, {solution_},
+                {right_side_, level_.eigenvectors, level_.inverse_eigenvalues});
   }
 
-  void add_neighbours_layers() const {
-    step_.join(extended_, {one_});
-    apply_between_sizes(kernels::fold_faces, e_, one_);
-  }
+  void collect() const { overlap_.fold_into_result(step_, extended_, solution_); }
 
  private:
-  void apply_between_sizes(const Operation& op, void* to, const void* from) const {
-    step_.apply({.op = &op, .lx = level_.space.lx, .lxd = extended_.lx}, level_.space, {to},
-                {from});
-  }
-
   Step& step_;
   const Level& level_;
   Space extended_;
-  void* one_;
-  void* other_;
-  void* e_;
+  Overlap& overlap_;
+  void* right_side_;
+  void* solution_;
 };
 
 void restrict_residual(const Step& step, const Space& fine, const void* r, const Space& coarse,
@@ -99,16 +94,16 @@ void restrict_residual(const Step& step, const Space& fine, const void* r, const
 const void* correction_from_below(Step& step, const Multigrid& multigrid, const void* r) {
   const Space& middle = multigrid.middle.space;
   const Space& coarse = multigrid.coarse.space;
-  void* middle_r = step.work_array(middle_residual, points_of(middle));
-  void* middle_e = step.work_array(middle_correction, points_of(middle));
+  const Smoother smoother(step, multigrid.middle, of_middle_smoother);
+  void* middle_r = smoother.residual();
+  void* middle_e = smoother.result();
   void* coarse_r = step.work_array(coarse_residual, points_of(coarse));
   restrict_residual(step, multigrid.fine.space, r, middle, middle_r);
   step.mask(multigrid.middle.conditions, middle_r);
   restrict_residual(step, middle, middle_r, coarse, coarse_r);
 
-  const Smoother smoother(step, multigrid.middle, of_middle_smoother, middle_e);
-  smoother.solve_on_elements(middle_r);
-  smoother.add_neighbours_layers();
+  smoother.solve_on_elements();
+  smoother.collect();
   step.join(middle, {middle_e});
   step.mask(multigrid.middle.conditions, middle_e);
   step.apply(kernels::multiply, middle, {middle_e}, {multigrid.middle.weight});
@@ -121,19 +116,31 @@ const void* correction_from_below(Step& step, const Multigrid& multigrid, const 
 
 }  // namespace
 
+bool can_precondition(Step& step, const Multigrid& multigrid) {
+  return overlap_of(step, multigrid.fine).is_usable() &&
+         overlap_of(step, multigrid.middle).is_usable();
+}
+
 // The fine level is bound by the memory and those below it by their launches, so they run side by
 // side.
 void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r) {
   const Space& fine = multigrid.fine.space;
   const Space& middle = multigrid.middle.space;
-  // The caller's residual has to stay as it is.
-  r = step.masked_copy(fine, multigrid.fine.conditions, r, masked_residual);
-  void* fine_e = step.work_array(smoothed, points_of(fine));
-  const Smoother smoother(step, multigrid.fine, of_fine_smoother, fine_e);
-  const auto finish_smoother = [&] { step.put_aside([&] { smoother.add_neighbours_layers(); }); };
+  const Smoother smoother(step, multigrid.fine, of_fine_smoother);
+  const auto finish_smoother = [&] { step.put_aside([&] { smoother.collect(); }); };
 
+  // The lower levels wait for the smoother's copy of the residual only if that is masked.
+  void* const conditions = multigrid.fine.conditions;
+  if (conditions != nullptr) {
+    step.copy(fine, smoother.residual(), r);
+    step.mask(conditions, smoother.residual());
+    r = smoother.residual();
+  }
   step.split();
-  step.put_aside([&] { smoother.solve_on_elements(r); });
+  step.put_aside([&] {
+    if (conditions == nullptr) step.copy(fine, smoother.residual(), r);
+    smoother.solve_on_elements();
+  });
   // An exchange with other ranks would hold the host back until the elements are solved.
   if (!step.has_other_ranks()) finish_smoother();
   const void* middle_e = correction_from_below(step, multigrid, r);
@@ -142,7 +149,8 @@ void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r
 
   step.apply(
       {.op = &kernels::finish_multigrid, .lx = middle.lx, .lxd = fine.lx, .quadrature = Basis::gll},
-      fine, {z}, {middle_e, fine_e, step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
+      fine, {z},
+      {middle_e, smoother.result(), step.state<MeanWeights>().of(step, multigrid.fine), fine.mult});
   step.join(fine, {z});
 }
 

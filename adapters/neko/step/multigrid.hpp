@@ -5,6 +5,9 @@
 
 namespace semtune::neko {
 
+// It is the same on every rank.
+bool can_precondition(Step& step, const Multigrid& multigrid);
+
 void precondition(Step& step, const Multigrid& multigrid, void* z, const void* r);
 
 }  // namespace semtune::neko

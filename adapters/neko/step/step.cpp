@@ -29,8 +29,8 @@ void Step::launch(const Plan& plan, std::int64_t count, const Outputs& outputs,
 
 void Step::apply(const Kernel& kernel, const Space& space, const Outputs& outputs,
                  const Inputs& inputs) const {
-  launch(adapter_->plan_of(kernel, space.elements),
-         std::int64_t{space.elements} * count_per_element(kernel), outputs, inputs);
+  launch(plan_of(kernel, space), std::int64_t{space.elements} * count_per_element(kernel), outputs,
+         inputs);
   if (kernel.op->takes_list) count_passes(space, *static_cast<const double*>(inputs.back()));
 }
 
@@ -69,14 +69,6 @@ void Step::join(const Space& space, const Outputs& arrays, Joined which) const {
     callbacks_.receive(nekos, stream());
     joiner().scatter_shared(shared, array);
   }
-}
-
-const void* Step::masked_copy(const Space& space, void* conditions, const void* array, int number) {
-  if (conditions == nullptr) return array;
-  void* masked = work_array(number, points_of(space));
-  copy(space, masked, array);
-  mask(conditions, masked);
-  return masked;
 }
 
 void Step::sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) const {

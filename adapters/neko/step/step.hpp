@@ -17,8 +17,8 @@ Kernel add_geometry(Kernel kernel, const Space& space, Inputs& inputs);
 // Launches kernels on Neko's main stream, and owns the work arrays. One thread uses it at a time.
 class Step {
  public:
-  // The multigrid takes the most, of which several are small.
-  static constexpr int work_arrays = 13;
+  // Conjugate gradients takes the most: three for each system, and two more.
+  static constexpr int work_arrays = 11;
 
   Step(Adapter& adapter, Backend backend, const Callbacks& callbacks, void* const* stream);
 
@@ -30,6 +30,10 @@ class Step {
   [[nodiscard]] Joiner joiner() const { return {*adapter_, backend_, stream()}; }
   [[nodiscard]] Request request_for(const Kernel& kernel, const Space& space) const {
     return adapter_->request_for(kernel, space.elements);
+  }
+
+  [[nodiscard]] const Plan& plan_of(const Kernel& kernel, const Space& space) const {
+    return adapter_->plan_of(kernel, space.elements);
   }
 
   void launch(const Plan& plan, std::int64_t count, const Outputs& outputs,
@@ -76,9 +80,6 @@ class Step {
     count_passes(space, 2);
     device().copy(to, from, bytes_of(space), Direction::within_device, stream());
   }
-
-  // Gives the array itself if there are no conditions, and else the work array of that number.
-  const void* masked_copy(const Space& space, void* conditions, const void* array, int number);
 
   // The array keeps its values only while no larger one of that number is asked for.
   void* work_array(int number, std::int64_t values) {

@@ -5,6 +5,20 @@
 
 namespace semtune::neko {
 
+// Holds the arguments of Neko's entry for the CFL number.
+struct CflTerms {
+  double dt;
+  Three<const void*> velocity;
+  std::array<const void*, 9> metrics;
+  Three<const void*> inverse_spacings;
+  const void* inverse_jacobian;
+  int elements;
+  int lx;
+};
+
+// That entry is served only with the module, which knows whether the elements are parallelepipeds.
+double take_cfl(const CflTerms& terms, const std::function<double()>& nekos_own);
+
 // Keeps what the step before has seen.
 class Watch {
  public:
@@ -20,9 +34,16 @@ class Watch {
   // and the elements parallelepipeds. Ranks may differ in that.
   Solver look_at_solver(Step& step, Solver solver);
 
+  // Whether these are the fluid's elements, and all ranks had parallelepipeds in the step before.
+  [[nodiscard]] bool can_find_cfl(const CflTerms& terms) const;
+
+  // Gives the largest of all ranks, or nothing if the geometry has changed on any.
+  std::optional<double> find_cfl(Step& step, const CflTerms& terms) const;
+
  private:
   Geometry nodes_{Geometry::Arrays::all};
-  const void* mass_of_nodes_ = nullptr;
+  Space watched_{};
+  bool all_are_affine_ = false;
   std::map<int, Geometry> advections_;
   std::optional<Constants> before_;
 };

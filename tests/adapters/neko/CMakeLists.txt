@@ -53,8 +53,9 @@ find_library(STATIC_GFORTRAN libgfortran.a PATHS ${CMAKE_Fortran_IMPLICIT_LINK_D
 function(neko_with_module backend bits)
   set(program neko_module_${backend}_f${bits})
   add_executable(${program} stand_ins/neko.F90 ${PROJECT_SOURCE_DIR}/adapters/neko/fortran/semtune_neko.f90
-                            ${PROJECT_SOURCE_DIR}/examples/neko/user.f90 step/comparison.f90 step/descent.f90
-                            step/main.f90 step/projected_solves.f90 step/set_up.f90 step/time_step.f90)
+                            ${PROJECT_SOURCE_DIR}/examples/neko/user.f90 step/cfl_numbers.f90 step/comparison.f90
+                            step/descent.f90 step/main.f90 step/projected_solves.f90 step/set_up.f90
+                            step/time_step.f90)
   # CMake needs these to find the files that are included, and so the order of the modules.
   target_include_directories(${program} PRIVATE stand_ins ${PROJECT_SOURCE_DIR}/adapters/neko/fortran)
   target_compile_definitions(${program} PRIVATE BITS=${bits} IS_HIP=$<STREQUAL:${backend},hip>)

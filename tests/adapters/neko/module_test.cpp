@@ -80,6 +80,7 @@ void check_one_rank(Sandbox& box) {
   // The pressure's residual waits only for the geometry's fingerprint, and hsmg not at all.
   CHECK(said(finished, 3, "waits") == "1, 0, 0");
   CHECK(said(finished, 3, "diagonals") == "0");
+  CHECK(said(finished, 3, "CFL numbers by Neko") == "3");
   CHECK_THAT(finished.errors, !CONTAINS("_affine"));
 }
 
@@ -87,6 +88,7 @@ void check_projection_on_parallelepipeds(Sandbox& box) {
   box.set("SEMTUNE_LOG", "info");
   const core::Finished finished = check_all_is_served({"affine", "projection"});
   box.set("SEMTUNE_LOG", "");
+  CHECK(said(finished, 3, "CFL numbers by Neko") == "2");
   for (const std::string part : {"projection of the pressure", "projection of the velocity"})
     CHECK_THAT(finished.errors, CONTAINS(part + " at lx 4: 12 calls; 2 checked, 0 differing"));
   for (const std::string kernel :

@@ -1,6 +1,7 @@
 ! Calls the parts of a step in Neko's order. Every step starts from the same values.
 module time_step
   use any_scheme, only: scheme_t
+  use cfl_numbers, only: ask_for_cfl
   use comparison
   use device, only: device_memcpy, DEVICE_TO_HOST
   use field, only: field_t
@@ -23,6 +24,7 @@ contains
     type(time_state_t), intent(in) :: time
     integer :: k
     call start_step(time%tstep)
+    call ask_for_cfl()
     select type (fluid => C%fluid)
     type is (fluid_pnpn_t)
       call advect_velocity(fluid)

@@ -1,0 +1,1 @@
+inline void pointwise(real& x, real y) { x -= y; }
