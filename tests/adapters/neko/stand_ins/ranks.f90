@@ -21,7 +21,7 @@ contains
     real(dp), intent(inout) :: received(*)
     type(MPI_Handle), intent(in) :: datatype, op, comm
     if (op%value == MPI_MAX%value) then
-      call mock_largest_over_ranks(received)
+      if (count >= 3) call mock_largest_over_ranks(received)
     else
       sums_over_ranks = sums_over_ranks + 1
       call mock_sum_over_ranks(received, count, merge(1, 0, NEKO_DEVICE_MPI))
