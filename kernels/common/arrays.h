@@ -36,30 +36,29 @@ constexpr uint64 arrays_with(Value ArraySpec::* member, Value value) {
   for (int n = 0; n < array_count; ++n) mask |= uint64{array_specs[n].*member == value} << n;
   return mask;
 }
-template <Role Wanted>
-constexpr unsigned with_role = arrays_with(&ArraySpec::role, Wanted);
-template <Terms Wanted>
-constexpr unsigned with_terms = arrays_with(&ArraySpec::terms, Wanted);
+constexpr unsigned with_role(Role wanted) { return arrays_with(&ArraySpec::role, wanted); }
+constexpr unsigned with_terms(Terms wanted) { return arrays_with(&ArraySpec::terms, wanted); }
 
-constexpr bool has_workspace = with_role<Role::workspace> != 0;
-constexpr int first_input = array_count - bits_in(with_role<Role::read>);
+constexpr bool has_workspace = with_role(Role::workspace) != 0;
+constexpr int first_input = array_count - bits_in(with_role(Role::read));
 constexpr int outputs = first_input - (has_workspace ? 1 : 0);
 constexpr int index_arrays = bits_in(arrays_with(&ArraySpec::type, ValueType::int32));
 constexpr int inputs = array_count - first_input - index_arrays;
 
 // These number the inputs from 0.
-template <Domain Wanted>
-constexpr unsigned inputs_on = arrays_with(&ArraySpec::domain, Wanted) >> first_input;
+constexpr unsigned inputs_on(Domain wanted) {
+  return arrays_with(&ArraySpec::domain, wanted) >> first_input;
+}
 constexpr unsigned host_inputs = arrays_with(&ArraySpec::owner, Owner::callers_host) >> first_input;
-constexpr unsigned summed_inputs = uint64{with_terms<Terms::node_sum>} >> first_input;
-constexpr unsigned table_inputs = uint64{with_terms<Terms::table>} >> first_input;
+constexpr unsigned summed_inputs = uint64{with_terms(Terms::node_sum)} >> first_input;
+constexpr unsigned table_inputs = uint64{with_terms(Terms::table)} >> first_input;
 constexpr unsigned point_inputs =
-    inputs_on<Domain::point> | inputs_on<Domain::node> | inputs_on<Domain::mesh_node>;
+    inputs_on(Domain::point) | inputs_on(Domain::node) | inputs_on(Domain::mesh_node);
 
-constexpr bool in_place(int output) { return bit(with_role<Role::in_place>, output); }
+constexpr bool in_place(int output) { return bit(with_role(Role::in_place), output); }
 constexpr bool per_point(int input) { return bit(point_inputs, input); }
 // These two are read through a numbering, and then passed like any input per point.
-constexpr bool per_mesh_node(int input) { return bit(inputs_on<Domain::mesh_node>, input); }
+constexpr bool per_mesh_node(int input) { return bit(inputs_on(Domain::mesh_node), input); }
 constexpr bool is_summed(int input) { return bit(summed_inputs, input); }
 
 // Counts the components of the arrays from `first` up to, but not including, `end`.

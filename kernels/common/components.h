@@ -25,30 +25,45 @@ constexpr unsigned arrays_where(bool (*test)(const ArraySpec&)) {
 constexpr unsigned plain_arrays = arrays_where(lies_plainly);
 constexpr bool all_lie_plainly = bits_in(plain_arrays) == array_count;
 
+// Says how a Component finds its values. NVRTC makes each named constant a symbol, and each symbol
+// slows the loading of a kernel by some microseconds. So these are one constant, and not six.
+struct Form {
+  bool is_unsummed, converts, is_dense;
+  Layout layout;
+  int components, places;
+};
+
+constexpr Form form_of(const ArraySpec& array, bool at_nodes) {
+  const bool is_unsummed = is_summed_to_nodes(array) && !at_nodes;
+  const Layout layout = is_unsummed ? Layout::by_component : array.layout;
+  return {is_unsummed,
+          is_converted(array) && !is_unsummed,
+          layout == Layout::by_component || layout == Layout::by_element,
+          layout,
+          components_of(array),
+          array.places};
+}
+
 // Gives access to one component of array N, as an Array does. `first` counts the points of one
 // element after another, and `step` stays within an element. An output that is summed to the nodes
 // stands for its values at the points, unless `AtNodes` is set.
 template <int N, bool AtNodes = false>
 class Component {
-  static constexpr bool is_unsummed = is_summed_to_nodes(array_specs[N]) && !AtNodes;
-  static constexpr bool converts = is_converted(array_specs[N]) && !is_unsummed;
-  static constexpr Layout layout = is_unsummed ? Layout::by_component : array_specs[N].layout;
-  static constexpr int components = components_of(array_specs[N]);
-  static constexpr int places = array_specs[N].places;
-  static constexpr bool is_dense = layout == Layout::by_component || layout == Layout::by_element;
+  static constexpr Form form = form_of(array_specs[N], AtNodes);
   using Other = Choice<sizeof(real) == 8, float, double>::Type;
-  using Stored = typename Choice<converts, Other, real>::Type;
+  using Stored = typename Choice<form.converts, Other, real>::Type;
 
  public:
   template <class Given>
   SEMTUNE_INLINE Component(const Given& arguments, int component) {
     values_ = reinterpret_cast<Stored*>(arguments.arrays_[N]);
-    if constexpr (is_unsummed) {
+    if constexpr (form.is_unsummed) {
       values_ = arguments.unsummed_[N].values + component * arguments.unsummed_[N].component_stride;
-    } else if constexpr (layout == Layout::interleaved || layout == Layout::by_element) {
-      strides_ = {is_dense ? 1 : components, is_dense ? places : 1, int64{components} * places};
+    } else if constexpr (form.layout == Layout::interleaved || form.layout == Layout::by_element) {
+      strides_ = {form.is_dense ? 1 : form.components, form.is_dense ? form.places : 1,
+                  int64{form.components} * form.places};
       values_ += component * strides_.component;
-    } else if constexpr (layout == Layout::strided || components > 1) {
+    } else if constexpr (form.layout == Layout::strided || form.components > 1) {
       strides_ = arguments.strides_[N];
       values_ += component * strides_.component;
     }
@@ -57,7 +72,7 @@ class Component {
   // The first three follow the knobs of platform/memory.h, and the others access memory plainly.
   template <class Index>
   SEMTUNE_INLINE real read(Index first, int step) const {
-    if constexpr (converts) {
+    if constexpr (form.converts) {
       return get(first, step);
     } else {
       return load(address(first, step));
@@ -65,7 +80,7 @@ class Component {
   }
   template <class Index>
   SEMTUNE_INLINE real read_once(Index first, int step) const {
-    if constexpr (converts || !is_dense) {
+    if constexpr (form.converts || !form.is_dense) {
       return read(first, step);
     } else {
       return load_once(address(first, step));
@@ -73,7 +88,7 @@ class Component {
   }
   template <class Index>
   SEMTUNE_INLINE void write(Index first, int step, real value) const {
-    if constexpr (converts || !is_dense) {
+    if constexpr (form.converts || !form.is_dense) {
       set(first, step, value);
     } else {
       store(address(first, step), value);
@@ -92,11 +107,11 @@ class Component {
   template <class Index>
   static SEMTUNE_INLINE void read_all(const Arguments& arguments, Index first, int step,
                                       real* values) {
-    if constexpr (layout == Layout::interleaved && !converts) {
-      load_neighbours<components>(Component(arguments, 0).address(first, step), values);
+    if constexpr (form.layout == Layout::interleaved && !form.converts) {
+      load_neighbours<form.components>(Component(arguments, 0).address(first, step), values);
     } else {
       SEMTUNE_UNROLL
-      for (int c = 0; c < components; ++c)
+      for (int c = 0; c < form.components; ++c)
         values[c] = Component(arguments, c).read_once(first, step);
     }
   }
@@ -105,11 +120,12 @@ class Component {
   template <bool WholeElements = false, class Index>
   static SEMTUNE_INLINE void prefetch(const Arguments& arguments, Index first, int step, int count,
                                       int member, int team) {
-    constexpr int runs =
-        layout == Layout::by_component || (is_dense && !WholeElements) ? components : 1;
-    const int reals = count * (components / runs) * sizeof(Stored) / sizeof(real);
+    constexpr int runs = form.layout == Layout::by_component || (form.is_dense && !WholeElements)
+                             ? form.components
+                             : 1;
+    const int reals = count * (form.components / runs) * sizeof(Stored) / sizeof(real);
     SEMTUNE_UNROLL
-    for (int c = 0; c < runs && layout != Layout::strided; ++c) {
+    for (int c = 0; c < runs && form.layout != Layout::strided; ++c) {
       const Stored* const start = Component(arguments, c).address(uint64{first}, step);
       kernel::prefetch(reinterpret_cast<const real*>(start), reals, member, team);
     }
@@ -117,13 +133,14 @@ class Component {
 
   template <class Index>
   SEMTUNE_INLINE Stored* address(Index first, int step) const {
-    if constexpr (layout == Layout::by_component) {
+    if constexpr (form.layout == Layout::by_component) {
       return locate(values_, first, step);
-    } else if constexpr (layout == Layout::interleaved) {
-      return locate(values_, uint64{first} * components, step * components);
+    } else if constexpr (form.layout == Layout::interleaved) {
+      return locate(values_, uint64{first} * form.components, step * form.components);
     } else {
-      const uint64 start = uint64{first / places} * strides_.element;
-      return locate(values_, start + (static_cast<int>(first % places) + step) * strides_.point, 0);
+      const uint64 start = uint64{first / form.places} * strides_.element;
+      return locate(values_,
+                    start + (static_cast<int>(first % form.places) + step) * strides_.point, 0);
     }
   }
 

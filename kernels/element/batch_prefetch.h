@@ -10,7 +10,7 @@ namespace kernel {
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments) {
   for_each_field_array([&](auto array) {
     constexpr int n = decltype(array)::array;
-    if constexpr (n - first_input == place_of_bit(inputs_on<Domain::mesh_node>, 0) &&
+    if constexpr (n - first_input == place_of_bit(inputs_on(Domain::mesh_node), 0) &&
                   !SEMTUNE_ELEMENT_LIST) {
       constexpr int nodes = points_in(Slots<n>::side);
       const int* const table = arguments.indices(Index<array_specs[n].index_array>::value);

@@ -47,7 +47,7 @@ struct Coefficients {
       constexpr int n = decltype(index)::value;
       if constexpr (per_point(n) && (!WithoutStaged || room_in_stage(array_specs[first_input + n],
                                                                      sizeof(real)) == 0))
-        Component<first_input + n>::read_all(arguments, first, step, value + first_value_of<n>);
+        Component<first_input + n>::read_all(arguments, first, step, value + first_value_of<n>());
     });
     read_before(arguments, first, step);
   }
@@ -156,7 +156,7 @@ class Evaluator : BoundInput<Input>... {
   template <class Function>
   SEMTUNE_INLINE auto with_coefficients([[maybe_unused]] const Coefficients& coefficients,
                                         const Function& function) const {
-    return function(BoundInput<Input>::argument(coefficients.value[first_value_of<Input>])...);
+    return function(BoundInput<Input>::argument(coefficients.value[first_value_of<Input>()])...);
   }
 
   // The terms start at what the point has.
@@ -166,7 +166,7 @@ class Evaluator : BoundInput<Input>... {
     SEMTUNE_UNROLL
     for (int n = 0; n < fields; ++n) {
       op::pointwise(location, point.output[n], point.field[n],
-                    BoundInput<Input>::argument(coefficients.value[first_value_of<Input>])...);
+                    BoundInput<Input>::argument(coefficients.value[first_value_of<Input>()])...);
     }
 #else
     call(location, coefficients, point, Count<0, outputs>{}, FieldArrays{});
@@ -179,7 +179,7 @@ class Evaluator : BoundInput<Input>... {
                            [[maybe_unused]] const Coefficients& coefficients, Point& point,
                            Indices<Out...> /*outputs*/, Indices<In...> /*fields*/) const {
     op::pointwise(location, point.parameter<Out>()..., point.parameter<In>()...,
-                  BoundInput<Input>::argument(coefficients.value[first_value_of<Input>])...);
+                  BoundInput<Input>::argument(coefficients.value[first_value_of<Input>()])...);
   }
 
   const Arguments& arguments_;

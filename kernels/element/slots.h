@@ -67,8 +67,8 @@ constexpr bool is_among(Indices<N...> /*outputs*/, int output) {
       ...);
 }
 
-constexpr unsigned flux_arrays = with_terms<Terms::flux> | with_terms<Terms::direct_and_flux>;
-constexpr unsigned direct_arrays = with_terms<Terms::direct> | with_terms<Terms::direct_and_flux>;
+constexpr unsigned flux_arrays = with_terms(Terms::flux) | with_terms(Terms::direct_and_flux);
+constexpr unsigned direct_arrays = with_terms(Terms::direct) | with_terms(Terms::direct_and_flux);
 constexpr bool is_interpolated(const ArraySpec& array) { return array.matrix >= 0; }
 constexpr unsigned restricted_arrays =
     arrays_where(is_interpolated) & (flux_arrays | direct_arrays);

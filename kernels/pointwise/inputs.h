@@ -10,8 +10,11 @@ constexpr int values_of(int input) { return array_specs[first_input + input].val
 
 // A point's values are kept side by side: each input has one for each of its components.
 template <int Input>
-constexpr int first_value_of = components_between(first_input, first_input + Input);
-constexpr int input_values = at_least_one(first_value_of<inputs>);
+constexpr int first_value_of() {
+  constexpr int first = components_between(first_input, first_input + Input);
+  return first;
+}
+constexpr int input_values = at_least_one(first_value_of<inputs>());
 
 // Gives access to one per-element or uniform input. A short one is copied, so that the compiler can
 // see that it does not change, and works out whatever follows from it once for a thread's points.
@@ -21,7 +24,7 @@ class TableInput {
   template <class Element>
   SEMTUNE_INLINE TableInput(const Arguments& arguments, Element element)
       : source_(arguments.input(Input)
-                    .from(bit(inputs_on<Domain::element>, Input) ? element * size : 0)
+                    .from(bit(inputs_on(Domain::element), Input) ? element * size : 0)
                     .as()) {
     SEMTUNE_UNROLL
     for (int n = 0; n < copied; ++n) copy_[n] = load(source_ + n);

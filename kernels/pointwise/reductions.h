@@ -5,7 +5,7 @@
 
 namespace kernel::reduction {
 
-constexpr unsigned mask = with_role<Role::reduced>;
+constexpr unsigned mask = with_role(Role::reduced);
 constexpr int count = bits_in(mask);
 
 // NVRTC has no constant for this.
@@ -23,9 +23,9 @@ constexpr int output_among(Indices<N...> /*reductions*/, int n) {
 }
 constexpr int output_of(int n) { return output_among(Count<0, count>{}, n); }
 
-constexpr bool is_sum(int n) { return bit(with_terms<Terms::sum>, output_of(n)); }
+constexpr bool is_sum(int n) { return bit(with_terms(Terms::sum), output_of(n)); }
 // A minimum is kept as the maximum of the negated terms, so that only two cases remain.
-constexpr bool is_negated(int n) { return bit(with_terms<Terms::min>, output_of(n)); }
+constexpr bool is_negated(int n) { return bit(with_terms(Terms::min), output_of(n)); }
 SEMTUNE_INLINE double identity(int n) { return is_sum(n) ? 0 : -infinity(); }
 SEMTUNE_INLINE double signed_for(int n, double value) { return is_negated(n) ? -value : value; }
 

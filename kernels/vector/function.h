@@ -47,7 +47,7 @@ class Evaluator : BoundInput<Input>... {
   template <class T, int... Output>
   SEMTUNE_INLINE void call(Place<T>& place, Indices<Output...> /*outputs*/) const {
     op::pointwise(place.template parameter<Output>()...,
-                  BoundInput<Input>::argument(place.input[first_value_of<Input>])...);
+                  BoundInput<Input>::argument(place.input[first_value_of<Input>()])...);
   }
 };
 

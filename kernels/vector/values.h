@@ -35,7 +35,7 @@ class Operands {
     });
     for_each_index(Count<0, inputs>{}, [&](auto index) {
       constexpr int n = decltype(index)::value;
-      Values* const values = input_ + first_value_of<n>;
+      Values* const values = input_ + first_value_of<n>();
       if constexpr (is_plain_vector(n)) {
         *values = arguments.input(n).template read_run<Values>(first);
       } else if constexpr (per_mesh_node(n)) {
@@ -57,7 +57,7 @@ class Operands {
     SEMTUNE_UNROLL
     for (int n = 0; n < output_values; ++n) place.output[n] = output_[n].value[q];
     SEMTUNE_UNROLL
-    for (int n = 0; n < first_value_of<inputs>; ++n) place.input[n] = input_[n].value[q];
+    for (int n = 0; n < first_value_of<inputs>(); ++n) place.input[n] = input_[n].value[q];
     if constexpr (SEMTUNE_CONTINUES_SUM == 1) {
       place.terms.of[0] = partials.of[0];
       function(place);
@@ -120,7 +120,7 @@ class Operands {
       SEMTUNE_UNROLL
       for (int q = 0; q < Length; ++q) sums[q].finish(table, value);
       for_each_value<n>(
-          [&](int c, int q) { input_[first_value_of<Input> + c].value[q] = sums[q][c]; });
+          [&](int c, int q) { input_[first_value_of<Input>() + c].value[q] = sums[q][c]; });
     } else if constexpr (Input < inputs) {
       read_sums<Input + 1>(arguments, first);
     }

@@ -1,5 +1,7 @@
 #include "kinds/source.hpp"
 
+#include <charconv>
+#include <cmath>
 #include <deque>
 #include <locale>
 #include <set>
@@ -182,10 +184,18 @@ void cut_into_pieces(Pieces& code, const Problem& problem, const Target& target,
 }  // namespace
 
 std::string real_literals(std::span<const double> values) {
-  Words texts;
-  texts.reserve(values.size());
-  for (const double value : values) texts.push_back(fmt::format("real({:a})", value));
-  return join(texts);
+  // Each hit comes here, and fmt takes several times as long over hexadecimal digits.
+  std::string text;
+  for (const double value : values) {
+    std::array<char, 32> digits{};
+    char* end = std::to_chars(digits.data(), digits.data() + digits.size(), std::abs(value),
+                              std::chars_format::hex)
+                    .ptr;
+    text.append(text.empty() ? "" : ", ")
+        .append(std::signbit(value) ? "real(-0x" : "real(0x")
+        .append(digits.data(), end) += ')';
+  }
+  return text;
 }
 
 // The namespace keeps a user's names from clashing with the families'.

@@ -23,7 +23,8 @@ std::string_view trim(std::string_view text) {
 
 std::string keyword_of(std::string_view text) {
   std::string keyword(trim(text));
-  for (char& c : keyword) c = std::tolower(c, std::locale::classic());
+  std::use_facet<std::ctype<char>>(std::locale::classic())
+      .tolower(keyword.data(), keyword.data() + keyword.size());
   return keyword;
 }
 

@@ -9,12 +9,14 @@ namespace semtune::test {
 inline Words with_file_faults(Sandbox& box, const std::string& fault,
                               const std::function<void()>& work) {
   write_file(box.path("operations"), "");
-  box.set("LD_PRELOAD", FILE_FAULTS_LIBRARY);
+  // An emulator of a GPU may be preloaded too.
+  const std::string before = core::environment("LD_PRELOAD");
+  box.set("LD_PRELOAD", FILE_FAULTS_LIBRARY + (" " + before));
   box.set("FILE_FAULTS_UNDER", box.cache());
   box.set("FILE_FAULTS_LOG", box.path("operations"));
   box.set("FILE_FAULTS", fault);
   work();
-  box.set("LD_PRELOAD", "");
+  box.set("LD_PRELOAD", before);
   return core::split(read_file(box.path("operations")), '\n');
 }
 

@@ -23,7 +23,7 @@ SEMTUNE_INLINE void evaluate_element(const Arguments& arguments, int member, int
         take_from(arguments.input(n).as(), q, point.parameter<first_input + n>());
       } else if constexpr (per_point(n)) {
         take_from(arguments.input(n).as(), q,
-                  parameter_from<first_input + n>(coefficients.value[first_value_of<n>]));
+                  parameter_from<first_input + n>(coefficients.value[first_value_of<n>()]));
       }
     });
     for_each_index(Count<0, outputs>{}, [&](auto index) {

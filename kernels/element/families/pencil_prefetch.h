@@ -26,7 +26,7 @@ SEMTUNE_INLINE void prefetch_portion(const Arguments& arguments, const Column& c
 // The next block can do nothing until its fields arrive.
 SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Column& column) {
   for_successor<elements_per_block>(arguments, column.position, [&](Offset successor) {
-    if constexpr (inputs_on<Domain::mesh_node> != 0) {
+    if constexpr (inputs_on(Domain::mesh_node) != 0) {
       const int* const node_of_point = arguments.indices(SEMTUNE_ELEMENT_LIST);
       prefetch(reinterpret_cast<const real*>(node_of_point + successor * element_nodes),
                element_nodes * sizeof(int) / sizeof(real), column.member, plane_points);

@@ -70,7 +70,7 @@ class Stage {
       constexpr int components = components_of(array_specs[n]);
       SEMTUNE_UNROLL
       for (int c = 0; c < components; ++c)
-        coefficients.value[first_value_of<n - first_input> + c] =
+        coefficients.value[first_value_of<n - first_input>() + c] =
             room[is_copied_together(array_specs[n]) ? thread_index() * (components | 1) + c
                                                     : c * threads + thread_index()];
     });

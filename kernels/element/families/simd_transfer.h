@@ -74,7 +74,7 @@ class AtPoints {
   static constexpr int longest = greater(points_1d, nodes_1d);
 
   real cube_[at_least_one(greater(fields, has_own_outputs ? point_outputs : 0))]
-            [two_sizes || !all_lie_plainly || inputs_on<Domain::mesh_node> != 0 ? element_points
+            [two_sizes || !all_lie_plainly || inputs_on(Domain::mesh_node) != 0 ? element_points
                                                                                 : 1];
   real first_[two_sizes ? nodes_1d * nodes_1d * points_1d : 1];
   real second_[two_sizes ? nodes_1d * longest * longest : 1];

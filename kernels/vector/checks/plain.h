@@ -22,7 +22,7 @@ SEMTUNE_INLINE void evaluate_values(const Arguments& arguments, int member, int 
     for_each_index(Count<0, inputs>{}, [&](auto index) {
       if constexpr (constexpr int n = decltype(index)::value; per_point(n))
         take_from(arguments.input(n).as(), q,
-                  parameter_from<first_input + n>(place.input[first_value_of<n>]));
+                  parameter_from<first_input + n>(place.input[first_value_of<n>()]));
     });
     function(place);
     for_each_index(Count<0, outputs>{}, [&](auto index) {
