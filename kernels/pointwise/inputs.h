@@ -39,6 +39,12 @@ class TableInput {
   static constexpr int size = values_of(Input);
 #if defined(SEMTUNE_TABLES_STAY_IN_PLACE)
   static constexpr int copied = 0;
+#elif defined(SEMTUNE_POINTS_1D)
+  // A uniform input with a value for each point of a line is most likely indexed by the point.
+  // Registers cannot be indexed, so a copy would send every input's copy to scratch memory.
+  static constexpr bool is_along_line =
+      size == SEMTUNE_POINTS_1D && !bit(inputs_on(Domain::element), Input);
+  static constexpr int copied = size <= 32 && !is_along_line ? size : 0;
 #else
   static constexpr int copied = size <= 32 ? size : 0;
 #endif

@@ -74,6 +74,19 @@ TEST_CASE("Those functions, structs and sums to nodes compile with the vendors' 
   CHECK(row["scratch_bytes"] < 1024);
 }
 
+TEST_CASE("A uniform input that the point indexes needs no scratch on AMD", "[unsanitized]") {
+  Sandbox box;
+  box.share_binaries();
+  SKIP_UNLESS(SEMTUNE_WITH_HIP != 0, "no compiler for gfx90a");
+  write_file(box.path("spacing.json"), R"({"lx": 8, "operator": {"name": "spacing",
+    "source": "void pointwise(Node n, Output& w, real u, const real* dr) { w.direct = u * dr[n.i]; }",
+    "outputs": [{"name": "w", "terms": ["direct"]}],
+    "inputs": [{"name": "u", "kind": "per_point"}, {"name": "dr", "kind": "uniform", "values": 8}]}})");
+  const Json rows = rows_of({"compile", "--arch", "gfx90a", "--requests", box.path("spacing.json"),
+                             "--strategy", "kstep,exact"});
+  CHECK(rows.at(0)["scratch_bytes"] == 0);
+}
+
 TEST_CASE("A source includes files as a compiler would, however they were saved") {
   const Sandbox box;
   write_file(
