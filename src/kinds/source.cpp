@@ -44,7 +44,7 @@ class IncludedFiles {
 
 // Holds a source in pieces, most of which lie in the embedded files. A hit needs only its hash, and
 // touching fresh memory for the whole would take a quarter of the hit's time.
-class Pieces {
+class SourcePieces {
  public:
   void add(std::string_view piece) { pieces_.push_back(piece); }
   void add_copy(std::string piece) { add(copies_.emplace_back(std::move(piece))); }
@@ -62,7 +62,7 @@ class Pieces {
 // Resolves the includes, so that what is hashed is all that is compiled. It does not follow #if, so
 // a file must first be included outside any. The #line marks keep the compiler's messages pointing
 // at the real files.
-void append_file(Pieces& unit, IncludedFiles& files, std::string_view path) {
+void append_file(SourcePieces& unit, IncludedFiles& files, std::string_view path) {
   const std::string_view text = files.take(path);
   if (text.empty()) return;
   unit.add_copy(fmt::format("#line 1 \"{}\"\n", path));
@@ -165,7 +165,7 @@ std::string undefine_macros_of(const std::string& source) {
   return text;
 }
 
-void cut_into_pieces(Pieces& code, const Problem& problem, const Target& target,
+void cut_into_pieces(SourcePieces& code, const Problem& problem, const Target& target,
                      const SourceParts& parts) {
   IncludedFiles files(problem, kernel_files());
   append_file(code, files, parts.file);
@@ -207,13 +207,13 @@ std::string operator_file(const std::string& name, const std::string& source) {
 }
 
 Source assemble_source(const Problem& problem, const Target& target, const SourceParts& parts) {
-  Pieces code;
+  SourcePieces code;
   cut_into_pieces(code, problem, target, parts);
   return fmt::format("{}", fmt::join(code.all(), ""));
 }
 
 std::string hash_of_source(const Problem& problem, const Target& target, const SourceParts& parts) {
-  Pieces code;
+  SourcePieces code;
   cut_into_pieces(code, problem, target, parts);
   return hash_of_pieces(code.all());
 }

@@ -46,17 +46,16 @@ class Arnoldi {
   // whether the solve is over.
   bool take_cycle() {
     start_basis();
-    std::optional<LeastSquares> small;
+    // The residual's length arrives with the first inner products.
+    Values products = extend_basis(0);
+    const double first = std::sqrt(on_host_.sums.of_residual);
+    if (system_.iterations == 0) system_.first_residual = first / std::sqrt(space_.volume);
+    if (first < epsilon_) return true;
+    LeastSquares small(first);
     bool is_over = false;
     double cancellation = 1;
     for (int j = 0; j < gmres_.restart && !is_over; ++j) {
-      const Values products = extend_basis(j);
-      if (j == 0) {
-        const double first = std::sqrt(on_host_.sums.of_residual);
-        if (system_.iterations == 0) system_.first_residual = first / std::sqrt(space_.volume);
-        if (first < epsilon_) return true;
-        small.emplace(first);
-      }
+      if (j > 0) products = extend_basis(j);
       const Values column = products[std::slice(0, j + 1, 1)];
       const double squares = products[j + 1] - (column * column).sum();
       // Each difference magnifies the errors of those before it, so they may take half the digits.
@@ -65,8 +64,8 @@ class Arnoldi {
           cancellation < 1 / std::sqrt(epsilon_) && squares < longest_to_scale * longest_to_scale;
       const double length = is_accurate ? std::sqrt(squares) : orthogonalise(column);
 
-      small->add_column(column, length);
-      system_.last_residual = length < epsilon_ ? 0 : small->residual() / std::sqrt(space_.volume);
+      small.add_column(column, length);
+      system_.last_residual = length < epsilon_ ? 0 : small.residual() / std::sqrt(space_.volume);
       is_over = ++system_.iterations >= gmres_.most_iterations || length < epsilon_ ||
                 system_.last_residual < gmres_.tolerance;
       if (is_over || j + 1 == gmres_.restart) break;
@@ -76,7 +75,7 @@ class Arnoldi {
         step_.apply(kernels::scal, space_, {vector(j + 1)}, {sent({1 / length})});
       }
     }
-    if (small) add_weighted(system_.x, small->solution(), on_device_.lists.preconditioned.data());
+    add_weighted(system_.x, small.solution(), on_device_.lists.preconditioned.data());
     return is_over;
   }
 
