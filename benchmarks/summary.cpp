@@ -1,5 +1,5 @@
-// summary PEERS.csv PLOT.svg BENCH.json... prints the table of docs/performance.md, and draws its
-// plot.
+// summary PEERS.csv PLOT.svg BENCH.json... prints the table of docs/dev/performance.md, and draws
+// its plot.
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>

@@ -178,7 +178,7 @@ def test_each_link_leads_somewhere(page):
 
 
 def test_the_page_of_families_has_each_knob_with_its_default_and_where_it_does_nothing():
-    lines = (ROOT / "docs/families.md").read_text().splitlines()
+    lines = (ROOT / "docs/dev/families.md").read_text().splitlines()
     for row in json.loads(output_of(BUILD / "bin/semtune", "info", "--json")):
         if row["kind"] != "knob":
             continue
