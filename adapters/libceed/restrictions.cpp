@@ -26,7 +26,7 @@ void free_on_device(Ceed ceed, const void* memory) {
 template <class Value>
 std::shared_ptr<const Value> taken_to_host(Ceed ceed, const Value* array, std::size_t count,
                                            CeedMemType memory, CeedCopyMode mode) {
-  const auto owning = [](const Value* values) {
+  const auto owning = [](auto* values) {
     return std::shared_ptr<const Value>(
         values, [](const Value* owned) { std::free(const_cast<Value*>(owned)); });
   };
