@@ -50,7 +50,7 @@ TEST_CASE("Without --elements, a case is tuned in every size class") {
   box.set("SEMTUNE_STRATEGY", "simd,width=0,evenodd=0,prefetch=0");
   box.set("SEMTUNE_MEMORY_LIMIT", "160M");
   box.set("OMPI_COMM_WORLD_RANK", "1");
-  box.set("OMPI_COMM_WORLD_SIZE", "100");
+  box.set("OMPI_COMM_WORLD_SIZE", "1000");
   std::set<int> classes;
   const std::string sample = SOURCE_DIR "/tests/case_file/sample.case";
   for (const Json& row : rows_of({"tune", "--case", sample, "--effort", "quick"})) {
