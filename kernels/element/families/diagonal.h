@@ -49,6 +49,13 @@ SEMTUNE_INLINE real term_of(const Output& terms) {
   return Term == 0 ? terms.direct : Term == 1 ? terms.r : Term == 2 ? terms.s : terms.t;
 }
 
+// A choice between two structs would become one between their addresses, and AMD's compiler would
+// then keep both in scratch memory.
+SEMTUNE_INLINE Output one_of(bool is_first, const Output& a, const Output& b) {
+  const auto pick = [&](real of_a, real of_b) { return is_first ? of_a : of_b; };
+  return {pick(a.direct, b.direct), pick(a.r, b.r), pick(a.s, b.s), pick(a.t, b.t)};
+}
+
 // Gives the terms of one component of the output at one point, for given terms of one of the
 // unknown's.
 template <class Entry>
@@ -96,7 +103,7 @@ class Responses {
     });
     Output chosen = response[0];
     SEMTUNE_UNROLL
-    for (int c = 1; c < unknowns; ++c) chosen = c == row ? response[c] : chosen;
+    for (int c = 1; c < unknowns; ++c) chosen = one_of(c == row, response[c], chosen);
     return chosen;
   }
 
