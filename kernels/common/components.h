@@ -25,8 +25,8 @@ constexpr unsigned arrays_where(bool (*test)(const ArraySpec&)) {
 constexpr unsigned plain_arrays = arrays_where(lies_plainly);
 constexpr bool all_lie_plainly = bits_in(plain_arrays) == array_count;
 
-// Says how a Component finds its values. NVRTC makes each named constant a symbol, and each symbol
-// slows the loading of a kernel by some microseconds. So these are one constant, and not six.
+// Says how a Component finds its values. These are one constant and not six, for the reason that
+// Index gives.
 struct Form {
   bool is_unsummed, converts, is_dense;
   Layout layout;

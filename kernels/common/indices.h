@@ -37,10 +37,11 @@ struct Choice<false, A, B> {
   using Type = B;
 };
 
-// Carries one number in its type.
+// Carries one number in its type. NVRTC makes a symbol of each constant but not of an enumerator,
+// and each symbol slows the loading of a kernel. So what most kernels have is an enumerator.
 template <int N>
 struct Index {
-  static constexpr int value = N;
+  enum : int { value = N };
 };
 
 // A loop that is always unrolled. NVRTC ignores the pragma on a large body, and then keeps the

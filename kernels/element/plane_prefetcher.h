@@ -49,9 +49,11 @@ class PlanePrefetcher {
   }
 
  private:
-  static constexpr int plane_lines = (plane_points + line_values - 1) / line_values;
-  static constexpr int lines = streams_before(inputs) * plane_lines;
-  static constexpr int trips = (lines + plane_points - 1) / plane_points;
+  enum : int {
+    plane_lines = covering(plane_points, line_values),
+    lines = streams_before(inputs) * plane_lines,
+    trips = covering(lines, plane_points)
+  };
   InputArray first_[at_least_one(trips)];
 };
 

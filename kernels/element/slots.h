@@ -34,14 +34,17 @@ constexpr int components_before(int end, bool (*test)(const ArraySpec&)) {
 // Describes array N, which is a field or has terms.
 template <int N>
 struct Slots {
-  static constexpr int array = N;
-  static constexpr int first =
-      components_before(N, N < outputs ? has_terms<ArraySpec> : is_field<ArraySpec>);
-  static constexpr int count = components_of(array_specs[N]);
-  static constexpr int side = array_specs[N].nodes_1d;
-  static constexpr int matrix = array_specs[N].matrix;  // it is negative if there is none
-  static constexpr bool has_flux = has_flux_terms(array_specs[N].terms);
-  static constexpr bool adds = takes_element_sums(array_specs[N]);
+  enum : int {
+    array = N,
+    first = components_before(N, N < outputs ? has_terms<ArraySpec> : is_field<ArraySpec>),
+    count = components_of(array_specs[N]),
+    side = array_specs[N].nodes_1d,
+    matrix = array_specs[N].matrix  // it is negative if there is none
+  };
+  enum : bool {
+    has_flux = has_flux_terms(array_specs[N].terms),
+    adds = takes_element_sums(array_specs[N])
+  };
 };
 
 // These two call body(Slots<N>{}) for each such array.
@@ -67,13 +70,14 @@ constexpr bool is_among(Indices<N...> /*outputs*/, int output) {
       ...);
 }
 
-constexpr unsigned flux_arrays = with_terms(Terms::flux) | with_terms(Terms::direct_and_flux);
-constexpr unsigned direct_arrays = with_terms(Terms::direct) | with_terms(Terms::direct_and_flux);
 constexpr bool is_interpolated(const ArraySpec& array) { return array.matrix >= 0; }
-constexpr unsigned restricted_arrays =
-    arrays_where(is_interpolated) & (flux_arrays | direct_arrays);
-constexpr unsigned summing_arrays = arrays_where(takes_element_sums<ArraySpec>);
-constexpr unsigned adding_arrays = summing_arrays & ~restricted_arrays;
+enum : unsigned {
+  flux_arrays = with_terms(Terms::flux) | with_terms(Terms::direct_and_flux),
+  direct_arrays = with_terms(Terms::direct) | with_terms(Terms::direct_and_flux),
+  restricted_arrays = arrays_where(is_interpolated) & (flux_arrays | direct_arrays),
+  summing_arrays = arrays_where(takes_element_sums<ArraySpec>),
+  adding_arrays = summing_arrays & ~restricted_arrays
+};
 
 constexpr bool has_flux(int output) { return is_among<flux_arrays>(Count<0, outputs>{}, output); }
 constexpr bool is_restricted(int output) {

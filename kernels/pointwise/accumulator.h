@@ -9,13 +9,15 @@
 
 namespace kernel::accumulator {
 
-// A digit stands for 32 bits but has 64, so 2^31 numbers can be added with no carry.
-constexpr int digit_bits = 32;
-constexpr int words = accumulator_words;
-constexpr int digits = words - 2;
-// These two count the infinite terms of either sign. A NaN counts as both.
-constexpr int infinite_above = digits;
-constexpr int infinite_below = digits + 1;
+enum : int {
+  // A digit stands for 32 bits but has 64, so 2^31 numbers can be added with no carry.
+  digit_bits = 32,
+  words = accumulator_words,
+  digits = words - 2,
+  // These two count the infinite terms of either sign. A NaN counts as both.
+  infinite_above = digits,
+  infinite_below = digits + 1
+};
 
 // Lays out the workspace of one reduction. A maximum uses only the first word of each copy.
 struct Accumulator {
