@@ -19,16 +19,17 @@ DeviceArrays::DeviceArrays(const Device& device, const Signature& signature, con
       signature_(data_.binding() != nullptr ? data_.binding()->signature
                                             : signature.with_list_length(size.listed_vectors)),
       arrangement_(data_.arrange(size.elements)),
-      tables_(device,
-              data_.binding() != nullptr ? data_.binding()->tables : std::vector<IndexTable>()),
+      tables_(make_tables()),
       copies_(copies),
       queue_(device.make_queue()) {
   for (const ArraySpec& array : signature_.callers_arrays())
     buffers_.push_back(make_buffer(array, size.misaligned));
-  for (std::size_t array = 0; array < buffers_.size(); ++array) reset(array, copies);
+  for (int k = 0; signature_.list && k < size.listed_vectors; ++k)
+    listed_vectors_.push_back(make_buffer(signature_.list->vector, size.misaligned && k % 2 == 1));
   if (signature_.sums_to_nodes())
     unsummed_ = allocate_on(device, 1 + signature_.unsummed_bytes(elements()));
-  if (signature_.list) add_list(*signature_.list, size);
+  for (std::size_t array = 0; array < signature_.outputs().size(); ++array) reset(array, copies);
+  fill_inputs(copies);
   device.synchronize(queue_->stream());
 }
 
@@ -40,6 +41,11 @@ DeviceArrays::~DeviceArrays() {
   }
 }
 
+PlanArrays DeviceArrays::make_tables() const {
+  return {device_,
+          data_.binding() != nullptr ? data_.binding()->tables : std::vector<IndexTable>()};
+}
+
 DeviceArrays::Buffer DeviceArrays::make_buffer(const ArraySpec& array, bool misaligned) const {
   const std::size_t lead = guard_bytes + (misaligned ? array.value_bytes() : 0);
   const std::size_t bytes = array.bytes_for(elements());
@@ -47,13 +53,16 @@ DeviceArrays::Buffer DeviceArrays::make_buffer(const ArraySpec& array, bool misa
   return {allocate_on(device_, stride * copies_), lead, bytes, stride};
 }
 
-void DeviceArrays::add_list(const VectorList& list, TestSize size) {
-  if (size.listed_vectors == 0) return;
-  for (int k = 0; k < size.listed_vectors; ++k) {
-    listed_vectors_.push_back(make_buffer(list.vector, size.misaligned && k % 2 == 1));
-    fill(listed_vectors_.back(), list.vector, data_.listed_vector(k), copies_);
-  }
-  for (int copy = 0; copy < copies_; ++copy) {
+void DeviceArrays::fill_inputs(int copies) {
+  for (std::size_t array = signature_.outputs().size(); array < buffers_.size(); ++array)
+    reset(array, copies);
+  if (signature_.list && !listed_vectors_.empty()) fill_list(*signature_.list, copies);
+}
+
+void DeviceArrays::fill_list(const VectorList& list, int copies) {
+  for (int k = 0; const Buffer& vector : listed_vectors_)
+    fill(vector, list.vector, data_.listed_vector(k++), copies);
+  for (int copy = 0; copy < copies; ++copy) {
     std::vector<char*> pointers;
     pointers.reserve(listed_vectors_.size());
     for (const Buffer& vector : listed_vectors_) pointers.push_back(vector.values(copy));
@@ -111,6 +120,7 @@ void DeviceArrays::reset(std::size_t array, int copies) {
 }
 
 void DeviceArrays::launch(const LoadedKernel& kernel, std::optional<std::int64_t> count) {
+  may_be_spoilt_ = true;
   std::array<void*, max_arrays> arrays{};
   for (std::size_t n = 0; n < buffers_.size(); ++n) {
     arrays[n] = signature_.arrays[n].is_on_host() ? const_cast<char*>(data_.contents(n).data())
@@ -154,6 +164,11 @@ std::string DeviceArrays::run_and_fetch(const LoadedKernel& kernel,
 }
 
 Verdict DeviceArrays::check(const LoadedKernel& kernel) {
+  if (may_be_spoilt_) {
+    device_.synchronize(queue_->stream());
+    tables_ = make_tables();
+    fill_inputs(1);
+  }
   std::vector<std::string> outputs;
   std::string fault = run_and_fetch(kernel, outputs);
   std::string hashes;
@@ -165,6 +180,7 @@ Verdict DeviceArrays::check(const LoadedKernel& kernel) {
   if (!fault.empty()) return {.fault = fault};
   Verdict verdict = data_.judge(arrangement_, {outputs.begin(), outputs.end()});
   verdict.output_hash = hash_of(hashes);
+  may_be_spoilt_ = !verdict.ok();
   return verdict;
 }
 

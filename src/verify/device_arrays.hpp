@@ -39,8 +39,10 @@ class DeviceArrays final : public TestArrays {
     [[nodiscard]] char* values(int copy) const { return memory.get() + copy * stride + lead; }
   };
 
+  [[nodiscard]] PlanArrays make_tables() const;
   [[nodiscard]] Buffer make_buffer(const ArraySpec& array, bool misaligned) const;
-  void add_list(const VectorList& list, TestSize size);
+  void fill_inputs(int copies);
+  void fill_list(const VectorList& list, int copies);
   void fill_values(char* values, const ArraySpec& array, std::string_view contents);
   void fill(const Buffer& buffer, const ArraySpec& array, std::string_view contents, int copies);
   void reset(std::size_t array, int copies);
@@ -56,6 +58,8 @@ class DeviceArrays final : public TestArrays {
   PlanArrays tables_;
   int copies_;
   int turn_ = 0;
+  // A kernel that has not passed may have written anywhere, and the next must not get the blame.
+  bool may_be_spoilt_ = false;
   std::unique_ptr<Queue> queue_;
   std::vector<Buffer> buffers_;
   std::vector<Buffer> listed_vectors_;

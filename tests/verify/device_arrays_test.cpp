@@ -79,6 +79,22 @@ TEST_CASE("The verifier refuses no-op, partial, NaN, transposed and out-of-bound
         "it writes outside w");
 }
 
+TEST_CASE("A kernel that overwrites an input does not make the next one fail") {
+  const Sandbox box;
+  KernelBench bench(3, {});
+  DeviceArrays arrays(*bench.context.device, bench.request.problem.signature, bench.data(),
+                      {bench.data().distinct_elements()});
+  const Candidate right = bench.candidate("simd");
+  const std::string start = "Scratch scratch;";
+  const Kernel spoiler =
+      bench.kernel(edited(right, start, start + "const_cast<real&>(arguments.input(1)[0]) = 99;"));
+  CHECK_THAT(arrays.check(spoiler).fault, CONTAINS("is off by"));
+  CHECK(arrays.check(bench.kernel(right)).ok());
+  // A race launches its finalists on the arrays on which it then checks the winner.
+  arrays.launch(spoiler, std::nullopt);
+  CHECK(arrays.check(bench.kernel(right)).ok());
+}
+
 TEST_CASE("The verifier judges every value of an element whose inputs repeat an earlier one's") {
   const Sandbox box;
   KernelBench bench(3, {{"precision", GENERATE("f64", "f32")}});
