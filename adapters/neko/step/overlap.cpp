@@ -48,14 +48,17 @@ bool take_from_neighbours(const Numbering& joined, std::vector<std::int64_t>& so
   return true;
 }
 
-// Its nodes are the level's points. A face that another rank shares gets what it has to send, and
+}  // namespace
+
+// The nodes are the level's points. A face that another rank shares gets what it has to send, and
 // points with no source get spare nodes, a few to each so that no sum is long.
-Numbering numbering_by_source(const Step& step, const Space& extended, bool& is_usable) {
+Overlap::Sources Overlap::sources_of(const Step& step, const Space& extended) {
   constexpr int points_of_spare_node = 4;
   const auto& [nekos, own, shared] = extended.gather_scatter;
   std::vector<std::int64_t> sources(points_of(extended), none);
   const Numbering* joined = step.joiner().numbering_of(own, extended.lx);
-  is_usable = joined != nullptr ? take_from_neighbours(*joined, sources) : own.listed == 0;
+  const bool are_paired =
+      joined != nullptr ? take_from_neighbours(*joined, sources) : own.listed == 0;
 
   std::vector<int> shared_points(shared.listed);
   if (shared.listed > 0)
@@ -72,14 +75,15 @@ Numbering numbering_by_source(const Step& step, const Space& extended, bool& is_
     if (point.outer_indices == 0) sources[n] = point.inner;
     if (sources[n] == none) sources[n] = first_spare + without_source++ / points_of_spare_node;
   }
-  return Numbering::from_nodes(extended.lx, sources);
+  return {Numbering::from_nodes(extended.lx, sources), are_paired};
 }
 
-}  // namespace
-
 Overlap::Overlap(const Step& step, const Space& extended)
-    : plans_(numbering_by_source(step, extended, is_usable_)), sent_(step.device()) {
-  double has_failed = is_usable_ ? 0 : 1;
+    : Overlap(step, sources_of(step, extended)) {}
+
+Overlap::Overlap(const Step& step, const Sources& sources)
+    : plans_(sources.numbering), sent_(step.device()) {
+  double has_failed = sources.are_paired ? 0 : 1;
   if (const auto largest = step.neko().largest_over_ranks) largest(&has_failed, 1);
   is_usable_ = has_failed == 0;
   const std::size_t bytes = plans_.numbering().nodes() * real_bytes(step.precision());

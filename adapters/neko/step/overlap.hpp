@@ -27,9 +27,17 @@ class Overlap {
   void fold_into_result(const Step& step, const Space& extended, void* from);
 
  private:
+  // Numbers the extended points by their sources, and says whether this rank's faces are in pairs.
+  struct Sources {
+    Numbering numbering;
+    bool are_paired;
+  };
+
+  static Sources sources_of(const Step& step, const Space& extended);
+  Overlap(const Step& step, const Sources& sources);
   void swap_with_other_ranks(const Step& step, const Space& extended, void* array);
 
-  bool is_usable_ = true;
+  bool is_usable_;
   MeshPlans plans_;
   std::shared_ptr<void> residual_;
   std::shared_ptr<void> result_;
