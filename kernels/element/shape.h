@@ -45,9 +45,15 @@ struct Coefficients {
   SEMTUNE_INLINE void read(const Arguments& arguments, Offset first, int step) {
     for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
       constexpr int n = decltype(index)::value;
-      if constexpr (per_point(n) && (!WithoutStaged || room_in_stage(array_specs[first_input + n],
-                                                                     sizeof(real)) == 0))
+      constexpr bool is_read =
+          per_point(n) &&
+          (!WithoutStaged || room_in_stage(array_specs[first_input + n], sizeof(real)) == 0);
+      // A Component would do the same, but each one has to be compiled.
+      if constexpr (is_read && bit(plain_arrays, first_input + n)) {
+        value[first_value_of<n>()] = arguments.input(n).read_once(first, step);
+      } else if constexpr (is_read) {
         Component<first_input + n>::read_all(arguments, first, step, value + first_value_of<n>());
+      }
     });
     read_before(arguments, first, step);
   }

@@ -106,15 +106,15 @@ SEMTUNE_INLINE OutputArray output_array(const Arguments& arguments, int output) 
 template <class Body>
 SEMTUNE_INLINE void with_output(const Arguments& arguments, int output, const Body& body) {
   if constexpr (all_lie_plainly) {
-    return body(output_array(arguments, output),
-                is_among<summing_arrays>(Count<0, outputs>{}, output));
+    body(output_array(arguments, output), is_among<summing_arrays>(Count<0, outputs>{}, output));
+  } else {
+    for_each_output_array([&](auto array) {
+      using Array = decltype(array);
+      const bool is_here = output >= Array::first && output < Array::first + Array::count;
+      if (Array::count == point_outputs || is_here)
+        body(Component<Array::array>(arguments, output - Array::first), Array::adds);
+    });
   }
-  for_each_output_array([&](auto array) {
-    using Array = decltype(array);
-    const bool is_here = output >= Array::first && output < Array::first + Array::count;
-    if (Array::count == point_outputs || is_here)
-      body(Component<Array::array>(arguments, output - Array::first), Array::adds);
-  });
 }
 
 SEMTUNE_INLINE void write_output(const Arguments& arguments, int output, Offset first, int step,
@@ -140,7 +140,8 @@ SEMTUNE_INLINE real component_value(const Arguments& arguments, int number, Offs
   }
 }
 
-SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, Offset first, int step) {
+SEMTUNE_INLINE_IF_USED real field_value(const Arguments& arguments, int field, Offset first,
+                                        int step) {
   if constexpr (all_lie_plainly && index_arrays <= SEMTUNE_ELEMENT_LIST + 1) {
     InputArray array = arguments.input(0);
     for_each_index(Count<0, fields>{}, [&](auto index) {
@@ -150,15 +151,16 @@ SEMTUNE_INLINE real field_value(const Arguments& arguments, int field, Offset fi
       return array.read(
           static_cast<unsigned>(arguments.indices(SEMTUNE_ELEMENT_LIST)[first + step]), 0);
     return two_sizes ? array.read(first, step) : array.read_once(first, step);
+  } else {
+    real value = 0;
+    for_each_field_array([&](auto array) {
+      using Array = decltype(array);
+      const bool is_here = field >= Array::first && field < Array::first + Array::count;
+      if (Array::count == fields || is_here)
+        value = component_value<Array::array>(arguments, field - Array::first, first, step);
+    });
+    return value;
   }
-  real value = 0;
-  for_each_field_array([&](auto array) {
-    using Array = decltype(array);
-    const bool is_here = field >= Array::first && field < Array::first + Array::count;
-    if (Array::count == fields || is_here)
-      value = component_value<Array::array>(arguments, field - Array::first, first, step);
-  });
-  return value;
 }
 
 }  // namespace kernel

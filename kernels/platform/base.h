@@ -22,6 +22,12 @@
 #define SEMTUNE_ROLLED _Pragma("unroll 1")
 #endif
 
+// A function that many kernels never call is made a template, so that only the others pay for
+// compiling it. Within a template, `if constexpr` also spares the work of the branch not taken.
+#define SEMTUNE_INLINE_IF_USED \
+  template <class = void>      \
+  SEMTUNE_INLINE
+
 // These enclose an operator's source, whose functions need no __device__. NVRTC has an option.
 #if defined(SEMTUNE_AMD)
 #define SEMTUNE_BEGIN_DEVICE_CODE _Pragma("clang force_cuda_host_device begin")

@@ -13,9 +13,9 @@ constexpr int pace = (runs_on_amd ? 0 : 1) * SEMTUNE_KNOB_PACE;
 // Without fluxes the block ends with its last plane, so the relay starts with its last loads.
 constexpr int relay_plane = any_flux ? points_1d : points_1d - at_least_one(planes_ahead);
 
-SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
-                                       const Column& column,
-                                       real (&value)[at_least_one(fields)][points_1d]) {
+SEMTUNE_INLINE_IF_USED void interpolate_fields(const Arguments& arguments, Cubes& cubes,
+                                               const Column& column,
+                                               real (&value)[at_least_one(fields)][points_1d]) {
   Steps::for_each_node_line(arguments, 0, [&](const NodeLine& nodes) {
     real lines[at_least_one(fields)][nodes_1d];
     SEMTUNE_UNROLL
@@ -39,8 +39,9 @@ SEMTUNE_INLINE void interpolate_fields(const Arguments& arguments, Cubes& cubes,
 }
 
 // A thread writes only to its own column of a cube, so this needs no barrier ahead of it.
-SEMTUNE_INLINE void restrict_outputs(const Arguments& arguments, Cubes& cubes, const Column& column,
-                                     const real (&result)[at_least_one(point_outputs)][points_1d]) {
+SEMTUNE_INLINE_IF_USED void restrict_outputs(
+    const Arguments& arguments, Cubes& cubes, const Column& column,
+    const real (&result)[at_least_one(point_outputs)][points_1d]) {
   SEMTUNE_UNROLL
   for (int n = 0; n < point_outputs; ++n) {
     real* const own = cubes.r[n] + Steps::place_of(column);

@@ -12,10 +12,10 @@ constexpr int portion_planes = covering(points_1d, at_least_one(portions));
 
 // Asks for the coefficients of the portion that starts at plane k.
 SEMTUNE_INLINE void prefetch_portion(const Arguments& arguments, const Column& column, int k) {
-  if (portions == 0 || k >= points_1d) return;
+  if (k >= points_1d) return;
   const int planes = k + portion_planes < points_1d ? portion_planes : points_1d - k;
   for_each_index(Count<field_arrays, inputs>{}, [&](auto index) {
-    if constexpr (constexpr int n = decltype(index)::value; per_point(n)) {
+    if constexpr (constexpr int n = decltype(index)::value; portions > 0 && per_point(n)) {
       Component<first_input + n>::prefetch(arguments, column.element * element_points,
                                            k * plane_points, planes * plane_points, column.member,
                                            plane_points);
@@ -24,7 +24,8 @@ SEMTUNE_INLINE void prefetch_portion(const Arguments& arguments, const Column& c
 }
 
 // The next block can do nothing until its fields arrive.
-SEMTUNE_INLINE void prefetch_for_successor(const Arguments& arguments, const Column& column) {
+SEMTUNE_INLINE_IF_USED void prefetch_for_successor(const Arguments& arguments,
+                                                   const Column& column) {
   for_successor<elements_per_block>(arguments, column.position, [&](Offset successor) {
     if constexpr (inputs_on(Domain::mesh_node) != 0) {
       const int* const node_of_point = arguments.indices(SEMTUNE_ELEMENT_LIST);

@@ -40,7 +40,7 @@ class Stage {
   }
 
   // Starts to copy plane k.
-  SEMTUNE_INLINE void request(int k) const {
+  SEMTUNE_INLINE_IF_USED void request(int k) const {
     for_each_staged_array([&](auto array, real* room) {
       constexpr int n = decltype(array)::value;
       constexpr int components = components_of(array_specs[n]);
@@ -62,7 +62,7 @@ class Stage {
   }
 
   // Reads plane k, which has been requested, and requests the next.
-  SEMTUNE_INLINE void take(int k, Coefficients& coefficients) const {
+  SEMTUNE_INLINE_IF_USED void take(int k, Coefficients& coefficients) const {
     finish_copies();
     element_barrier();
     for_each_staged_array([&](auto array, const real* room) {
