@@ -175,6 +175,18 @@ TEST_CASE("The guards of sums and of outputs in place cost no scratch on gfx90a"
   }
 }
 
+TEST_CASE("A diagonal that chooses its component at run time has no scratch", "[thorough]") {
+  Sandbox box;
+  SKIP_UNLESS(use_compiler_for(box, "gfx90a"), "built without HIP");
+  write_file(box.path("request.json"),
+             R"({"lx": 4, "assemble": "diagonal", "operator": {"name": "coupled",
+    "source": "void pointwise(Node, Output (&w)[3], const Field (&u)[3], const real (&k)[3]) { for (int c = 0; c < 3; ++c) w[c] = {0, k[c] * u[c].r, k[c] * (u[c].s + u[2 - c].r), k[c] * u[c].t}; }",
+    "outputs": [{"name": "w", "terms": "flux", "components": 3}],
+    "inputs": [{"name": "u", "kind": "field", "components": 3}, {"name": "k", "kind": "per_point", "components": 3}]}})");
+  CHECK(rows_of({"compile", "--arch", "gfx90a", "--requests", box.path("request.json"),
+                 "--strategy", "diagonal,unroll=0,exact"})[0]["scratch_bytes"] == 0);
+}
+
 TEST_CASE("Each mechanism engages on gfx90a", "[unsanitized]") { check_mechanisms("gfx90a"); }
 TEST_CASE("Each mechanism engages on gfx942", "[thorough]") { check_mechanisms("gfx942"); }
 
