@@ -26,6 +26,7 @@ add_compile_options(
 
 include(cmake/Layout.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Notices.cmake)
 include(cmake/Unity.cmake)
 add_subdirectory(src)
 add_subdirectory(adapters)

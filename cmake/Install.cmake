@@ -58,6 +58,7 @@ install(TARGETS semtune_worker RUNTIME DESTINATION ${CMAKE_INSTALL_LIBEXECDIR})
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY cache_schema request_schema DESTINATION ${CMAKE_INSTALL_DATADIR}/semtune)
 install(FILES README.md CHANGELOG.md TYPE DOC)
+install_notices(${CMAKE_INSTALL_DOCDIR}/licenses Unspecified)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -20,3 +20,10 @@ install(FILES $<TARGET_FILE:semtune> DESTINATION semtune/lib RENAME $<TARGET_SON
         COMPONENT python)
 install(TARGETS semtune_cli RUNTIME DESTINATION semtune/bin COMPONENT python)
 install(TARGETS semtune_worker RUNTIME DESTINATION semtune/libexec COMPONENT python)
+
+# The licence of nanobind's hash table stands only in that table's header.
+install_notices(semtune/licenses python)
+file(GLOB nanobind_license ${NB_DIR}-*.dist-info/licenses/LICENSE)
+install(FILES ${nanobind_license} RENAME nanobind DESTINATION semtune/licenses COMPONENT python)
+install(FILES ${NB_DIR}/ext/robin_map/include/tsl/robin_map.h OPTIONAL DESTINATION semtune/licenses
+        COMPONENT python)
