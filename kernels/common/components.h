@@ -25,8 +25,8 @@ constexpr unsigned arrays_where(bool (*test)(const ArraySpec&)) {
 constexpr unsigned plain_arrays = arrays_where(lies_plainly);
 constexpr bool all_lie_plainly = bits_in(plain_arrays) == array_count;
 
-// Says how a Component finds its values. These are one constant and not six, for the reason that
-// Index gives.
+// Says how a Component finds its values. These are one constant and not six, since NVRTC makes each
+// constant a symbol, which slows the loading of a kernel.
 struct Form {
   bool is_unsummed, converts, is_dense;
   Layout layout;

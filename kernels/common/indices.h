@@ -41,6 +41,7 @@ struct Choice<false, A, B> {
 // and each symbol slows the loading of a kernel. So what most kernels have is an enumerator.
 template <int N>
 struct Index {
+  // NOLINTNEXTLINE(performance-enum-size): it is never stored.
   enum : int { value = N };
 };
 

@@ -49,6 +49,7 @@ class PlanePrefetcher {
   }
 
  private:
+  // NOLINTNEXTLINE(performance-enum-size): it is never stored.
   enum : int {
     plane_lines = covering(plane_points, line_values),
     lines = streams_before(inputs) * plane_lines,

@@ -34,6 +34,7 @@ constexpr int components_before(int end, bool (*test)(const ArraySpec&)) {
 // Describes array N, which is a field or has terms.
 template <int N>
 struct Slots {
+  // NOLINTNEXTLINE(performance-enum-size): it is never stored.
   enum : int {
     array = N,
     first = components_before(N, N < outputs ? has_terms<ArraySpec> : is_field<ArraySpec>),
@@ -71,6 +72,7 @@ constexpr bool is_among(Indices<N...> /*outputs*/, int output) {
 }
 
 constexpr bool is_interpolated(const ArraySpec& array) { return array.matrix >= 0; }
+// NOLINTNEXTLINE(performance-enum-size): it is never stored.
 enum : unsigned {
   flux_arrays = with_terms(Terms::flux) | with_terms(Terms::direct_and_flux),
   direct_arrays = with_terms(Terms::direct) | with_terms(Terms::direct_and_flux),

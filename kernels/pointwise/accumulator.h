@@ -9,6 +9,7 @@
 
 namespace kernel::accumulator {
 
+// NOLINTNEXTLINE(performance-enum-size): it is never stored.
 enum : int {
   // A digit stands for 32 bits but has 64, so 2^31 numbers can be added with no carry.
   digit_bits = 32,
