@@ -18,7 +18,9 @@ core::Finished run_built(const std::string& program) {
 
 TEST_CASE("Every function and constant of the C interface is in the Fortran module") {
   const std::string header = read_file(SOURCE_DIR "/include/semtune/semtune.h");
-  const std::string module = read_file(SOURCE_DIR "/include/semtune/semtune.f90");
+  std::string module = read_file(SOURCE_DIR "/include/semtune/semtune.f90");
+  for (const std::string& part : matches_in(module, "include '(.+)'"))
+    module += read_file(SOURCE_DIR "/include/semtune/" + part);
   const std::string declarations = module.substr(0, module.find("interface"));
   const Words functions = matches_in(header, R"(SEMTUNE_API [^;(]*\b(semtune_\w+)\()");
   CHECK(functions.size() + 1 == matches_in(header, "(SEMTUNE_API)").size());
@@ -36,9 +38,11 @@ TEST_CASE("Every function and constant of the C interface is in the Fortran modu
 // Intel's or NVIDIA's compiler is no bool to C++. Neither shows in a run of one thread with
 // gfortran.
 TEST_CASE("The Fortran modules return no deferred length, and pass no logical to C") {
-  std::vector<fs::path> files = files_in(SOURCE_DIR "/include", ".f90");
-  for (const char* extension : {".f90", ".inc"})
-    std::ranges::copy(files_in(SOURCE_DIR "/adapters", extension), std::back_inserter(files));
+  std::vector<fs::path> files;
+  for (const char* folder : {SOURCE_DIR "/include", SOURCE_DIR "/adapters"}) {
+    for (const char* extension : {".f90", ".inc"})
+      std::ranges::copy(files_in(folder, extension), std::back_inserter(files));
+  }
   CHECK(files.size() > 2);
   for (const fs::path& file : files) {
     INFO(file);
