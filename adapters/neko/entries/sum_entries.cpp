@@ -6,8 +6,6 @@
 namespace semtune::neko {
 namespace {
 
-constexpr int most_vectors = 64;
-
 // These are the numbers of Neko's device_mpi_op.h.
 enum Reduction : std::uint8_t { sum_of_ranks = 0, largest_of_ranks = 1 };
 
@@ -20,7 +18,7 @@ void reduce_over_ranks(void* on_host, std::size_t count, std::size_t bytes, Redu
 // Holds memory of the host that kernels write and copies read with no wait. Like Neko's own
 // buffer, it serves one call at a time.
 struct Staging {
-  using Row = std::array<double, most_vectors>;
+  using Row = std::array<double, longest_list>;
   Row sums;
   std::array<Row, 2> coefficients;
 };
@@ -166,7 +164,7 @@ class GramSchmidt {
 };
 
 bool is_left_for_its_count(Adapter& adapter, const Call& call, int count) {
-  if (count >= 1 && count <= most_vectors) return false;
+  if (count >= 1 && count <= longest_list) return false;
   leave_to_neko(adapter, call, "semtune does not serve its count");
   return true;
 }

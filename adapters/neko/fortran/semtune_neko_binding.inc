@@ -5,6 +5,7 @@ module semtune_neko_binding
 
   ! A function that serves a part says with one of these what is left to do.
   integer(c_int), parameter :: nothing = 0, nekos_own_and_ask_again = 1, nekos_own = 2
+  ! This is the constant of that name in kernels/catalogue.hpp.
   integer, parameter :: longest_list = 64
 
   type, bind(c) :: c_callbacks

@@ -7,6 +7,9 @@
 
 namespace semtune::neko {
 
+// dot_many and axpy_many take lists of up to this length, so longer ones are left to Neko.
+constexpr int longest_list = 64;
+
 constexpr int min_lx = 2;
 constexpr int max_lx = 24;
 

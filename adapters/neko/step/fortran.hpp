@@ -169,9 +169,6 @@ struct PressureTerms {
   Constants constants;
 };
 
-// dot_many and axpy_many take lists of up to this length, so the module leaves longer ones to Neko.
-constexpr int longest_list = 64;
-
 // Those that serve a part return a Next, which tells the module whether to run Neko's own type.
 extern "C" {
 #pragma GCC visibility push(default)

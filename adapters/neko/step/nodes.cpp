@@ -22,8 +22,8 @@ Nodes::Nodes(const Step& step, const Space& space)
 }
 
 void Nodes::join_the_rest(const Step& step, const Space& space, const Outputs& arrays) const {
-  step.join(space, arrays,
-            joins_own_points_ ? Step::Joined::shared_nodes : Step::Joined::all_nodes);
+  if (!joins_own_points_) return step.join(space, arrays);
+  for (void* array : arrays) step.join_shared(space, array);
 }
 
 }  // namespace semtune::neko

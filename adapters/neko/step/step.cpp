@@ -46,29 +46,26 @@ void Step::apply_with_geometry(Kernel kernel, const Space& space, const Outputs&
   apply(kernel, space, outputs, inputs);
 }
 
-void Step::join(const Space& space, const Outputs& arrays, Joined which) const {
-  const auto& [nekos, own, shared] = space.gather_scatter;
-  const auto join_own = [&, &own = own](const Outputs& some) {
-    if (which == Joined::shared_nodes) return;
+void Step::join(const Space& space, const Outputs& arrays) const {
+  const auto join_own = [&](const Outputs& some) {
     count_passes(space, 2.0 * static_cast<double>(some.size()));
-    joiner().join_own(own, some, Combining::sum);
+    joiner().join_own(space.gather_scatter.own, some, Combining::sum);
   };
-  if (callbacks_.send == nullptr) {
-    if (arrays.size() == 3) return join_own(arrays);
-    for (void* array : arrays) join_own({array});
-    return;
-  }
+  if (!exchanges_nodes() && arrays.size() == 3) return join_own(arrays);
+  // Neko has one buffer, so the arrays go one by one.
+  for (void* array : arrays) join_shared(space, array, [&] { join_own({array}); });
+}
 
-  // Neko has one buffer, so the arrays go one by one. A rank joins its own nodes while the shared
-  // ones travel.
-  for (void* array : arrays) {
-    callbacks_.expect(nekos);
-    joiner().gather_shared(shared, array, Combining::sum);
-    callbacks_.send(nekos, stream());
-    join_own({array});
-    callbacks_.receive(nekos, stream());
-    joiner().scatter_shared(shared, array);
-  }
+void Step::join_shared(const Space& space, void* array,
+                       const std::function<void()>& while_they_travel) const {
+  if (!exchanges_nodes()) return while_they_travel();
+  const auto& [nekos, own, shared] = space.gather_scatter;
+  callbacks_.expect(nekos);
+  joiner().gather_shared(shared, array, Combining::sum);
+  callbacks_.send(nekos, stream());
+  while_they_travel();
+  callbacks_.receive(nekos, stream());
+  joiner().scatter_shared(shared, array);
 }
 
 void Step::sum_over_ranks(void* on_device, void* on_host, std::size_t bytes) const {

@@ -66,8 +66,11 @@ class Step {
 
   // Adds up the copies of each node, over all ranks. Unlike Neko's own gather-scatter, it waits for
   // the device only where MPI needs that.
-  enum class Joined : std::uint8_t { all_nodes, shared_nodes };
-  void join(const Space& space, const Outputs& arrays, Joined which = Joined::all_nodes) const;
+  void join(const Space& space, const Outputs& arrays) const;
+  // Does so only for the nodes that ranks share.
+  void join_shared(
+      const Space& space, void* array,
+      const std::function<void()>& while_they_travel = [] {}) const;
 
   void mask(void* conditions, void* array) const {
     if (conditions != nullptr) callbacks_.mask(conditions, array);
@@ -107,6 +110,7 @@ class Step {
   void bring_to_host(const void* on_device, void* on_host, std::size_t bytes) const;
 
  private:
+  [[nodiscard]] bool exchanges_nodes() const { return callbacks_.send != nullptr; }
   [[nodiscard]] std::size_t bytes_of(const Space& space) const {
     return points_of(space) * real_bytes(precision());
   }
