@@ -28,7 +28,7 @@ struct Key {
   // This is a hash of the search and its seeds, or 1 for a strategy that was not timed.
   int search_version = 0;
 
-  bool operator==(const Key&) const = default;
+  auto operator<=>(const Key&) const = default;
 };
 
 inline bool is_users_kernel(const Key& key) {

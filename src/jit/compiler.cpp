@@ -38,6 +38,11 @@ fs::path find_worker() {
 
 Variables worker_variables() {
   Variables variables{{"AMD_COMGR_CACHE", "0"}, {"CUDA_CACHE_DISABLE", "1"}, {"LC_ALL", "C"}};
+  // A compiler makes a great many small allocations and then exits. It ends sooner if its heap
+  // grows in large steps, on huge pages, and never shrinks.
+  variables["GLIBC_TUNABLES"] =
+      "glibc.malloc.tcache_count=4096:glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:"
+      "glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x40000000";
   // These would change the code, but not its key.
   for (const char* name :
        {"AMD_COMGR_DRIVER_OPTIONS_APPEND", "AMD_COMGR_USE_EMBEDDED_LIBCXX", "CCC_OVERRIDE_OPTIONS",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -33,7 +34,7 @@ struct HashedTable {
   std::string name;
   std::string hash;
 
-  bool operator==(const HashedTable&) const = default;
+  auto operator<=>(const HashedTable&) const = default;
 };
 
 // Holds the values that a kernel is compiled for. Each but lx has the name of the option that sets
@@ -57,7 +58,7 @@ struct Parameters {
     return tables.contains(table) ? tables.at(table).name : "";
   }
 
-  bool operator==(const Parameters&) const = default;
+  auto operator<=>(const Parameters&) const = default;
 };
 
 }  // namespace semtune::core

@@ -26,17 +26,14 @@ struct Remembered {
   std::optional<Limits> limits;  // only for a stopgap
 };
 
-// ProcessLock guards the result.
-std::map<std::string, Remembered>& remembered_decisions() {
-  static auto& instance = *never_destroyed<std::map<std::string, Remembered>>();
-  return instance;
-}
-
 // The name includes the caches, so that a call that names another folder fills that one too. The
 // effort is no part of it, so that a new tuning takes the place of whatever was known before.
-std::string memory_name(const Context& context, const Key& key) {
-  const auto& roots = context.store.roots();
-  return join({roots.begin(), roots.end()}, "\n") + "\n" + key_hash(key);
+using MemoryName = std::pair<std::vector<std::filesystem::path>, Key>;
+
+// ProcessLock guards the result.
+std::map<MemoryName, Remembered>& remembered_decisions() {
+  static auto& instance = *never_destroyed<std::map<MemoryName, Remembered>>();
+  return instance;
 }
 
 }  // namespace
@@ -47,16 +44,14 @@ void remember_decision(const Request& request, const Context& context, const Key
   Remembered kept{.decision = decision};
   if (key.size_class != 0) kept.effort = is_stopgap ? settings.effort : decision.entry.effort();
   if (is_stopgap) kept.limits = {settings.time_limit, settings.memory_limit, settings.noise_limit};
-  const std::string name = memory_name(context, key);
   const ProcessLock lock;
-  remembered_decisions()[name] = std::move(kept);
+  remembered_decisions()[{context.store.roots(), key}] = std::move(kept);
 }
 
 std::optional<Decision> recall_decision(const Request& request, const Context& context,
                                         const Key& key, std::optional<Effort> effort) {
-  const std::string name = memory_name(context, key);
   const ProcessLock lock;
-  const auto found = remembered_decisions().find(name);
+  const auto found = remembered_decisions().find({context.store.roots(), key});
   if (found == remembered_decisions().end()) return std::nullopt;
   const Remembered& known = found->second;
   if (std::ranges::count(efforts_serving(effort), known.effort) == 0) return std::nullopt;

@@ -63,6 +63,7 @@ int main() try {
   // A compiler's crash is reported, and should leave no core file in the user's folder.
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
+  std::ios::sync_with_stdio(false);  // Otherwise each byte of the request costs a call.
   const WorkerRequest request = decode_request({std::istreambuf_iterator<char>(std::cin), {}});
   supervise(request.caller, request.seconds_allowed, [&] { return reply_to(request); });
 } catch (const std::exception& error) {
