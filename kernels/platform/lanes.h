@@ -9,6 +9,19 @@ namespace kernel {
 // With `combine=shared`, no values meet through the wave.
 constexpr int combined_lanes = SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1;
 
+#if defined(SEMTUNE_AMD)
+// Lanes exchange 32 bits at a time.
+template <class T, class Exchange>
+SEMTUNE_INLINE T word_by_word(T value, const Exchange& exchange) {
+  int words[sizeof(T) / 4];
+  __builtin_memcpy(words, &value, sizeof(T));
+  SEMTUNE_UNROLL
+  for (int& word : words) word = exchange(word);
+  __builtin_memcpy(&value, words, sizeof(T));
+  return value;
+}
+#endif
+
 // Fetches the value of the other half of a cluster of 2·Half lanes. The lanes of a half hold the
 // same value, so any of them serves, and DPP's mirrors can stand in for the exchanges that it
 // lacks. With `Exact` the lanes may all differ, and each gets the value of the one in its own
@@ -16,23 +29,30 @@ constexpr int combined_lanes = SEMTUNE_KNOB_COMBINE == 0 ? wave_size : 1;
 template <int Half, bool Exact = false, class T>
 SEMTUNE_INLINE T from_other_half(T value) {
 #if defined(SEMTUNE_AMD)
-  int words[sizeof(T) / 4];
-  __builtin_memcpy(words, &value, sizeof(T));
-  SEMTUNE_UNROLL
-  for (int& word : words) {
+  return word_by_word(value, [](int word) {
     if constexpr (Half <= (Exact ? 2 : 8)) {
       // quad_perm twice, row_half_mirror, row_mirror
       constexpr int controls[] = {0, 0xb1, 0x4e, 0, 0x141, 0, 0, 0, 0x140};
       constexpr int control = controls[Half];
-      word = __builtin_amdgcn_update_dpp(0, word, control, 0xf, 0xf, true);
+      return __builtin_amdgcn_update_dpp(0, word, control, 0xf, 0xf, true);
     } else {
-      word = __builtin_amdgcn_ds_bpermute(4 * ((thread_index() % wave_size) ^ Half), word);
+      return __builtin_amdgcn_ds_bpermute(4 * ((thread_index() % wave_size) ^ Half), word);
     }
-  }
-  __builtin_memcpy(&value, words, sizeof(T));
-  return value;
+  });
 #else
   return __shfl_xor_sync(~0U, value, Half);
+#endif
+}
+
+// Fetches the value of one lane in this lane's cluster of `Width`. The whole wave calls it.
+template <int Width, class T>
+SEMTUNE_INLINE T from_lane(T value, unsigned lane) {
+#if defined(SEMTUNE_AMD)
+  const int source = thread_index() % wave_size / Width * Width + static_cast<int>(lane);
+  return word_by_word(value,
+                      [&](int word) { return __builtin_amdgcn_ds_bpermute(4 * source, word); });
+#else
+  return __shfl_sync(~0U, value, lane, Width);
 #endif
 }
 

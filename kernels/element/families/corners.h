@@ -4,6 +4,7 @@
 #pragma once
 
 #include "element/batch_prefetch.h"
+#include "element/families/corners_loads.h"
 #include "platform/lanes.h"
 
 namespace kernel {
@@ -86,7 +87,11 @@ SEMTUNE_INLINE void store_terms(const Arguments& arguments, const Corner& corner
 
 SEMTUNE_INLINE void evaluate_corner(const Arguments& arguments, const Corner& corner) {
   Coefficients coefficients;
-  coefficients.read(arguments, corner.index, 0);
+  if constexpr (SEMTUNE_KNOB_TEAM == 1) {
+    read_as_team(arguments, corner.index, coefficients);
+  } else {
+    coefficients.read(arguments, corner.index, 0);
+  }
   coefficients.is_spare = corner.is_spare;
   Point point;
   for_each_field_array([&](auto array) {

@@ -149,6 +149,7 @@ int ElementProblem::most_of_use(const Knob& knob) const {
                                           {"handover", points_1d()},
                                           {"cubes", std::max(1, 2 * shape.slots - 2)},
                                           {"pairs", interleaves},
+                                          {"team", interleaves},
                                           {"stage", is_users_own},
                                           {"contract", is_users_own}};
   return limits.contains(knob.name) ? limits.at(knob.name) : knob.most;

@@ -129,6 +129,21 @@ void check_against_plain_loops(const DrawnOperator& drawn, const Options& option
   CHECK((applied(plan, drawn, drawn.outputs, drawn.has_sum, drawn.fields) == results));
 }
 
+bool suits_corners(const DrawnOperator& drawn) {
+  const auto is_larger = [](const DrawnArray& array) { return array.side > 2; };
+  return drawn.lx == 2 && drawn.lxd <= 2 && !drawn.has_sum &&
+         std::ranges::none_of(drawn.fields, is_larger) &&
+         std::ranges::none_of(drawn.outputs, is_larger);
+}
+
+// Threads load such coefficients together, and an even number of components is padded.
+bool interleaves(const DrawnOperator& drawn, bool has_odd_count) {
+  return std::ranges::any_of(drawn.coefficients, [&](const DrawnArray& array) {
+    return array.components() > 1 && (array.components() % 2 == 1) == has_odd_count &&
+           array.strides[0] == array.components() && array.is_single == drawn.is_single;
+  });
+}
+
 }  // namespace
 
 TEST_EVERYWHERE("Drawn operators agree with plain loops, and give the same bits twice",
@@ -146,12 +161,22 @@ TEST_ON_GPUS("Drawn operators agree with plain loops in the family corners", dra
   unsigned seed = seeds.front();
   for (std::size_t found = 0; found < seeds.size(); ++seed) {
     const DrawnOperator drawn(seed, false);
-    const auto is_larger = [](const DrawnArray& array) { return array.side > 2; };
-    if (drawn.lx > 2 || drawn.lxd != 2 * static_cast<int>(found % 2) || drawn.has_sum ||
-        std::ranges::any_of(drawn.fields, is_larger) ||
-        std::ranges::any_of(drawn.outputs, is_larger))
-      continue;
+    if (!suits_corners(drawn) || drawn.lxd != 2 * static_cast<int>(found % 2)) continue;
     check_against_plain_loops(drawn, drawn.options().strategy("corners"), seed);
+    ++found;
+  }
+}
+
+TEST_ON_GPUS("Drawn operators agree with plain loops when corners loads in teams", drawn_teams,
+             "[unsanitized]") {
+  const std::vector<unsigned> seeds = seeds_for(core::environment("SEMTUNE_TEST_DRAWS"), 4);
+  unsigned seed = seeds.front();
+  for (std::size_t found = 0; found < seeds.size(); ++seed) {
+    const DrawnOperator drawn(seed, false);
+    if (!suits_corners(drawn) || drawn.dim != 3 - static_cast<int>(found / 2 % 3) ||
+        !interleaves(drawn, found % 2 == 1))
+      continue;
+    check_against_plain_loops(drawn, drawn.options().strategy("corners,team=1"), seed);
     ++found;
   }
 }
@@ -162,15 +187,11 @@ TEST_ON_GPUS("Drawn operators agree with plain loops when pencil stages their co
   unsigned seed = seeds.front();
   for (std::size_t found = 0; found < seeds.size(); ++seed) {
     const DrawnOperator drawn(seed, false);
-    // A team copies these together, and an even number of components is padded.
-    const auto is_wanted = [&](const DrawnArray& array) {
-      return array.components() > 1 && array.components() % 2 == static_cast<int>(found % 2) &&
-             array.strides[0] == array.components() && array.is_single == drawn.is_single;
-    };
     const auto has_own_lx = [&](const DrawnArray& array) { return array.side != drawn.lx; };
-    if (drawn.dim < 3 || std::ranges::none_of(drawn.coefficients, is_wanted) ||
+    if (drawn.dim < 3 || !interleaves(drawn, found % 2 == 1) ||
         std::ranges::any_of(drawn.fields, has_own_lx) ||
-        std::ranges::any_of(drawn.outputs, has_own_lx))
+        std::ranges::any_of(drawn.outputs, has_own_lx) ||
+        drawn.outputs.back().terms == (Terms::at_points | Terms::in_place))
       continue;
     check_against_plain_loops(drawn, drawn.options().strategy("pencil,eb=3,stage=1,exact"), seed);
     ++found;

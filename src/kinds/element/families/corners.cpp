@@ -48,6 +48,7 @@ Family corners_family() {
                     {.name = "evict"},
                     once_knob(),
                     pairs_knob(),
+                    {.name = "team"},
                     occupancy_knob(),
                     address_knob(),
                     contract_knob()},
