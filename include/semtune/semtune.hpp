@@ -755,16 +755,20 @@ class Plan {
                                           all.substr(start, all.find('"', start) - start));
   }
 
+  // Clearing all of these would slow every call.
   template <class Void>
   struct Lists {
-    std::array<Void*, max_arrays> pointers{};
-    std::array<std::size_t, max_arrays> bytes{};
+    std::array<Void*, max_arrays> pointers;
+    std::array<std::size_t, max_arrays> bytes;
   };
 
   template <class Void>
   Lists<Void> checked(std::initializer_list<Argument<Void>> arguments, const char* role,
                       const Types& wanted) const {
     Lists<Void> lists;
+    // A compiler would warn of an empty list that has no value set.
+    lists.pointers[0] = nullptr;
+    lists.bytes[0] = 0;
     std::size_t n = 0;
     for (const auto& argument : arguments) {
       if (n == max_arrays) break;  // semtune_apply refuses the count

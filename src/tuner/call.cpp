@@ -35,16 +35,24 @@ Call::Call(const Signature& signature, const std::string& op, std::int64_t eleme
   if (std::cmp_not_equal(inputs.count, count_ - outputs_))
     refuse_count(signature.callers_inputs(), inputs.count, "inputs", op);
 
+  const auto leave_out = [&](std::size_t n) {
+    pointers_[n] = nullptr;
+    bytes_[n] = 0;
+  };
   const auto take = [&](const GivenArrays& given, std::size_t count, std::size_t first,
                         const char* role) {
-    if (count == 0 || (given.pointers == nullptr && elements == 0)) return;
-    if (given.pointers == nullptr) fail(SEMTUNE_BAD_ARGUMENT, "the list of {} is null", role);
+    if (given.pointers == nullptr && count > 0) {
+      if (elements != 0) fail(SEMTUNE_BAD_ARGUMENT, "the list of {} is null", role);
+      for (std::size_t n = 0; n < count; ++n) leave_out(first + n);
+      return;
+    }
     for (std::size_t n = 0; n < count; ++n) {
       pointers_[first + n] = const_cast<void*>(given.pointers[n]);
       bytes_[first + n] = given.bytes != nullptr ? given.bytes[n] : SEMTUNE_UNKNOWN_SIZE;
     }
   };
   take(outputs, needed, 0, "outputs");
+  if (needed < outputs_) leave_out(needed);
   take(inputs, count_ - outputs_, outputs_, "inputs");
 }
 
@@ -88,11 +96,12 @@ void Call::check_layout(std::size_t n, std::size_t bytes) const {
 
 void Call::check_arrays() const {
   const int listed = list_length();
-  std::array<std::uintptr_t, max_arrays> end{};
+  std::array<std::uintptr_t, max_arrays> end;
   for (std::size_t n = 0; n < count_; ++n) {
     const ArraySpec& array = signature_.arrays[n];
     const std::size_t bytes =
         array.bytes_for(elements_) * (array.domain == Domain::listed_vector ? listed : 1);
+    end[n] = 0;
     if (bytes == 0 || array.role == Role::workspace) continue;
     const std::uintptr_t begin = address_of(pointers_[n]);
     end[n] = begin + bytes;

@@ -44,8 +44,9 @@ class Call {
   std::int64_t elements_;
   std::size_t outputs_;
   std::size_t count_;
-  std::array<void*, max_arrays> pointers_{};
-  std::array<std::size_t, max_arrays> bytes_{};
+  // Only the first `count_` of each are set, since clearing the rest would slow every call.
+  std::array<void*, max_arrays> pointers_;
+  std::array<std::size_t, max_arrays> bytes_;
 };
 
 }  // namespace semtune::core
