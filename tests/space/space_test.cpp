@@ -87,9 +87,12 @@ std::set<std::pair<std::string, int>> seeds_in_use() {
   }
   note_seeds(
       3, {.own = {.op = std::make_shared<Declaration>(coupled)}, .assemble = Assembly::diagonal});
-  Declaration heavy = own;
-  heavy.inputs.push_back({.name = "q", .layout = Layout::interleaved, .length = 19});
-  for (const int lx : {2, 4}) note_seeds(lx, {.own = {.op = std::make_shared<Declaration>(heavy)}});
+  for (const int stored : {6, 19}) {
+    Declaration reading = own;
+    reading.inputs.push_back({.name = "q", .layout = Layout::interleaved, .length = stored});
+    for (const int lx : {2, 4})
+      note_seeds(lx, {.own = {.op = std::make_shared<Declaration>(reading)}});
+  }
   note_seeds(2, {});
   note_seeds(16, {.op = "ax_stress"});
   note_seeds(4, {.op = "advect", .lxd = 6});
