@@ -193,8 +193,8 @@ def test_the_page_of_families_has_each_knob_with_its_default_and_where_it_does_n
 
 
 def test_each_message_on_the_page_of_errors_is_one_that_semtune_gives():
-    files = [*ROOT.glob("src/**/*.[ch]pp"), *ROOT.glob("src/**/*.py"), *ROOT.glob("include/*/*")]
-    files += ROOT.glob("adapters/libceed/*.cpp")
+    files = [*ROOT.glob("src/**/*.[ch]pp"), *ROOT.glob("src/**/*.py")]
+    files += [*ROOT.glob("include/**/*.*"), *ROOT.glob("adapters/libceed/*.cpp")]
     sources = re.sub(r'"\s+f?"', "", "".join(file.read_text() for file in files))
     messages = re.findall(r"^\| `([^`]+)` \|", (ROOT / "docs/errors.md").read_text(), re.MULTILINE)
     assert len(messages) > 15
